@@ -1,0 +1,9 @@
+"""Operate a real, unmodified iPhone with a camera and a pen-plotter arm.
+
+The names in `__all__` are the Python interface. Everything in the sub-modules is internal.
+"""
+
+from physiclaw.errors import PhysiclawError
+from physiclaw.listing import Box, Diff, Element, Listing
+
+__all__ = ["Box", "Diff", "Element", "Listing", "PhysiclawError"]

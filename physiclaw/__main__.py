@@ -1,0 +1,3 @@
+from physiclaw.cli.app import main
+
+main()

@@ -1,0 +1,1 @@
+"""Millimetres to G-code to serial: the only code that can move anything."""

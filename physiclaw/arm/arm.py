@@ -1,0 +1,305 @@
+"""The arm: every move passes one check, and every press ends itself on the board."""
+
+from __future__ import annotations
+
+import math
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from physiclaw.arm import firmware
+from physiclaw.arm.board import Board, BoardFault
+from physiclaw.arm.heat import BUDGET_S, Heat
+from physiclaw.arm.ports import find_port, open_port
+from physiclaw.arm.state import Latch, Rest, StoppedError
+from physiclaw.arm.travel import ArmPoint, Travel
+from physiclaw.arm.wire import Wire
+from physiclaw.clock import Clock
+from physiclaw.errors import PhysiclawError
+from physiclaw.supervisor import NeedsPersonError
+
+# Full power seats the core. iOS needs about 50 ms of contact, so this is also a whole tap.
+STRIKE_S = 0.08
+# At two thirds of this, a still press reads as a tap.
+HOLD_POWER = 750
+# The return spring needs this long; moving sooner drags the tip across the glass.
+LIFT_S = 0.2
+# The longest axis of the gantry.
+MOST_JOG_MM = 200.0
+_MOST_COOLING_S = 15.0
+# A reset board can fire the coil for about this long.
+_OPENING_HEAT_S = 1.0
+# Far below the rig's 167 mm/s, so that a cautiously configured board is not called silent.
+_SLOWEST_MM_S = 25.0
+# Each motor rounds to a step of 0.0125 mm; coarser gearing is allowed for.
+_ROUNDING_MM = 0.1
+_STRIKE = ["M3 S1000", f"G4 P{STRIKE_S}"]
+
+
+class Arm:
+    """`position` is None while it is unknown, and then only `jog` moves.
+
+    Moves are sent relative to where the arm stands, so a board that has lost its coordinates cannot
+    drive it into the frame.
+    """
+
+    def __init__(self, port: str, folder: Path, clock: Clock) -> None:
+        self._port, self._folder, self._clock = port, folder, clock
+        self.latch = Latch(folder)
+        self.position: ArmPoint | None = None
+        self.travel = Travel.around_origin(0)
+        self.park_at: ArmPoint | None = None
+        self.firmware = ""
+        self.on_disconnect: Callable[[PhysiclawError], None] = lambda _: None
+        self.rest = Rest.load(folder)
+        self._heat = Heat(self.rest.heat_s, clock.now() - max(0, time.time() - self.rest.saved_at))
+        self._board: Board | None = None
+        self._reported = ArmPoint(0, 0)
+        self._talking = threading.RLock()
+
+    @property
+    def heat(self) -> float:
+        """The share of the heat budget that is in use."""
+        return self._heat.level(self._clock.now()) / BUDGET_S
+
+    @property
+    def parked(self) -> bool:
+        return bool(self.position and self.park_at and math.dist(self.position, self.park_at) < 0.01)
+
+    def find_port(self) -> str:
+        return find_port(self._port)
+
+    def connect(self, attended: bool) -> None:
+        """Open the port. Only a clean shutdown at park leaves the position known."""
+        port = self.find_port()
+        self.latch.check()
+        if not (attended or self.rest.parked):
+            raise NeedsPersonError(
+                "arm",
+                "the arm was not left at park, and opening its port can drop the stylus",
+                "Check that a press where the tip stands would do no harm.",
+            )
+        trusted = self.rest.parked and self.rest.clean
+        self._board = board = self.open_board(port)
+        try:
+            self.firmware = firmware.identify(board)
+            if reason := firmware.unsafe(board, self.firmware):
+                recovery = "Load the file from firmware/; `physiclaw firmware check` compares."
+                raise NeedsPersonError("firmware", reason, recovery)
+            self._reported = board.report().position
+            self._remember(self.rest.parked)
+        except BaseException as error:
+            self._hang_up()
+            if isinstance(error, BoardFault | OSError):
+                raise _unreachable(port, error) from error
+            raise
+        self.position = self.park_at if trusted else None
+
+    def open_board(self, port: str) -> Board:
+        """A board at rest on `port`, whose set-up has not been checked."""
+        wire = Wire(open_port(port), self._clock, self._folder / "serial.jsonl")
+        self._heat.add(_OPENING_HEAT_S, self._clock.now())
+        board = Board(wire, self._clock, self.latch.check)
+        try:
+            board.greet()
+        except BaseException as error:
+            wire.close()
+            if isinstance(error, BoardFault | OSError):
+                raise _unreachable(port, error) from error
+            raise
+        return board
+
+    def close(self) -> None:
+        with self._talking:
+            if self._board:
+                with suppress(PhysiclawError):
+                    if self.parked and not self.latch:
+                        with self._conversation():  # a restart that nobody noticed is not clean
+                            pass
+                    self._remember(self.rest.parked, clean=self.parked)
+                self._hang_up()
+
+    def stop(self) -> None:
+        """Latch the emergency stop from any thread. A move or press under way sees it in 10 ms."""
+        self.latch.set()
+        if self._talking.acquire(timeout=3):  # only to return once the coil is known to be off
+            self._talking.release()
+
+    def locate(self, position: ArmPoint | None) -> None:
+        """Take the word of the camera or of a person for where the arm stands."""
+        self.position = position
+        self._remember(self.parked)
+
+    def check_move(self, target: ArmPoint) -> ArmPoint:
+        """The one check before any byte is sent. Returns where the move would start."""
+        self.latch.check()
+        if not (math.isfinite(target.x) and math.isfinite(target.y)):
+            raise PhysiclawError("arm", f"{tuple(target)} is not a place", "Give finite numbers.")
+        if self.position is None:
+            raise PhysiclawError(
+                "arm", "the arm's position is unknown", "Run `physiclaw calibrate --check`."
+            )
+        if target not in self.travel:
+            raise PhysiclawError(
+                "arm",
+                f"({target.x:.1f}, {target.y:.1f}) mm is outside the travel limits",
+                "Aim at a place within them.",
+            )
+        return self.position
+
+    def move(self, target: ArmPoint) -> None:
+        start = self.check_move(target)
+        with self._conversation() as board:
+            if step := _step(start, target):
+                self._remember(parked=False)
+                board.run([f"G91 G0 {step}"])
+                # A move's `ok` means only that it is queued. The dwell's means that it is over.
+                board.run(["G4 P0"], math.dist(start, target) / _SLOWEST_MM_S)
+                self._arrive(board, start, target)
+        if self.parked:
+            self._remember(parked=True)
+
+    def park(self) -> None:
+        if self.park_at:
+            self.move(self.park_at)
+
+    def jog(self, dx: float, dy: float, *, tap: bool = False) -> None:
+        """Move from wherever the arm stands, on a person's say. Its position is unknown after."""
+        travel, park_at = self.travel, self.park_at
+        self.position, self.park_at = ArmPoint(0, 0), None
+        self.travel = Travel.around_origin(MOST_JOG_MM)
+        try:
+            (self.tap if tap else self.move)(ArmPoint(dx, dy))
+        finally:
+            self.position, self.travel, self.park_at = None, travel, park_at
+
+    def tap(self, at: ArmPoint) -> None:
+        self._press(at, [*_STRIKE, "M5"], at, STRIKE_S)
+
+    def double_tap(self, at: ArmPoint) -> None:
+        self._press(at, [*_STRIKE, "M5", "G4 P0.1", *_STRIKE, "M5"], at, 2 * STRIKE_S)
+
+    def stroke(
+        self, start: ArmPoint, end: ArmPoint, mm_per_min: float, rest_s: tuple[float, float] = (0, 0)
+    ) -> None:
+        """Press at `start`, slide to `end` and lift, resting before and after the slide.
+
+        With `end` at `start` this is a long press.
+        """
+        self.check_move(end)
+        before, after = ([f"G4 P{rest:.2f}"] if rest else [] for rest in rest_s)
+        slide = [f"G91 G1 {step} F{mm_per_min:.0f}"] if (step := _step(start, end)) else []
+        # Grbl drives CoreXY at 71% of the feed. The rest is for speeding up and slowing down.
+        held_s = sum(rest_s) + math.dist(start, end) / (0.7 * mm_per_min / 60) + 0.2
+        # After a rejected line grblHAL rejects M5 too, unless an empty line comes first.
+        lines = [*_STRIKE, f"M3 S{HOLD_POWER}", *before, *slide, *after, "", "M5"]
+        self._press(start, lines, end, STRIKE_S + held_s * HOLD_POWER / 1000)
+
+    def _press(self, start: ArmPoint, lines: list[str], end: ArmPoint, heat_s: float) -> None:
+        self.check_move(start)
+        wait_s = self._heat.wait_s(heat_s, self._clock.now())
+        if not wait_s <= _MOST_COOLING_S:
+            raise PhysiclawError(
+                "arm",
+                "this press would overheat the coil",
+                f"Let it cool for {wait_s:.0f} s." if wait_s < math.inf else "Press for less long.",
+            )
+        self._clock.wait_for(lambda: self.latch, wait_s)
+        self.move(start)
+        try:
+            with self._conversation() as board:
+                self._heat.add(heat_s, self._clock.now())
+                # One write, so that the board lifts the stylus even if this process dies now.
+                board.run(lines, 3 * heat_s)
+                board.run([f"G4 P{LIFT_S}"], LIFT_S)
+                self._arrive(board, start, end)
+        except PhysiclawError as error:
+            reason = f"{error.reason}; the press may have happened, and was not repeated"
+            raise type(error)(error.phase, reason, error.recovery) from error
+
+    def _arrive(self, board: Board, start: ArmPoint, target: ArmPoint) -> None:
+        x, y = self._reported
+        self._reported = self._confirm(board, ArmPoint(x + target.x - start.x, y + target.y - start.y))
+        self.position = target
+
+    def _confirm(self, board: Board, expected: ArmPoint) -> ArmPoint:
+        report = board.report()
+        if report.state != "Idle" or report.power:
+            raise BoardFault(f"the board is in {report.state} with the coil at S{report.power}")
+        if math.dist(report.position, expected) > _ROUNDING_MM:
+            raise BoardFault("the board is not where it was sent")
+        return report.position
+
+    @contextmanager
+    def _conversation(self) -> Iterator[Board]:
+        """Talk to a board known to be at rest. Whatever goes wrong, the coil is cut."""
+        with self._talking:
+            if not (board := self._board):
+                raise PhysiclawError("arm", "the board is not connected", "Run `physiclaw retry`.")
+            try:
+                self._confirm(board, self._reported)
+                yield board
+            except (StoppedError, KeyboardInterrupt):
+                self.latch.set()
+                self._abort(board)
+                raise
+            except (BoardFault, OSError) as fault:
+                self.position = None
+                self._abort(board)
+                raise PhysiclawError(
+                    "arm",
+                    f"{_describe(fault)}, so the arm's position is unknown",
+                    "Check the cable and the power. A peek finds the arm again by its marker; "
+                    "without one, run `physiclaw calibrate --check`.",
+                ) from fault
+
+    def _abort(self, board: Board) -> None:
+        position, self.position = self.position, None
+        # A reply that went missing should not cost the connection, so there is a second try.
+        for _ in range(2):
+            try:
+                rest = board.abort()
+                reported = (rest or Board(board.wire, self._clock, lambda: None).report()).position
+            except (BoardFault, OSError) as error:
+                fault, position = error, None
+                continue
+            if position and rest:
+                dx, dy = reported.x - self._reported.x, reported.y - self._reported.y
+                self.position = ArmPoint(position.x + dx, position.y + dy)
+            self._reported = reported
+            self._clock.sleep(LIFT_S)
+            return
+        self._hang_up()
+        self.on_disconnect(_unreachable(self._port or "USB", fault))
+
+    def _hang_up(self) -> None:
+        if self._board:
+            self._board.wire.close()
+        self._board = self.position = None
+
+    def _remember(self, parked: bool, clean: bool = False) -> None:
+        heat_s = self._heat.level(self._clock.now())
+        if (parked, clean) != (self.rest.parked, self.rest.clean) or heat_s > self.rest.heat_s:
+            rest = Rest(parked=parked, clean=clean, heat_s=heat_s, saved_at=time.time())
+            rest.save(self._folder)
+            self.rest = rest
+
+
+def _step(start: ArmPoint, end: ArmPoint) -> str:
+    dx, dy = end.x - start.x, end.y - start.y
+    return f"X{dx:z.3f} Y{dy:z.3f}" if math.hypot(dx, dy) >= 0.001 else ""
+
+
+def _describe(fault: Exception) -> str:
+    return str(fault) if isinstance(fault, BoardFault) else f"the serial link failed ({fault})"
+
+
+def _unreachable(port: str, fault: Exception) -> PhysiclawError:
+    return PhysiclawError(
+        "arm",
+        f"{port}: {_describe(fault)}",
+        "Check the cable, the power and the board's configuration. If the stylus is down, "
+        "switch the rig off.",
+    )

@@ -1,0 +1,140 @@
+"""The Grbl protocol, as FluidNC, Grbl and grblHAL all speak it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from physiclaw.arm.travel import ArmPoint
+from physiclaw.arm.wire import Wire
+from physiclaw.clock import Clock
+
+_DOOR, _RESET = "\x84", "\x18"
+# Grbl drops whatever does not fit its buffer, and says nothing.
+_MOST_BYTES, _LONGEST_LINE = 127, 79
+_REPLY_S = 2.0
+# Opening the port can reset the board, whose boot loader must not be spoken to.
+_BOOT_S = 2.0
+# FluidNC may first spend a while looking for Wi-Fi.
+_SLOW_BOOT_S = 12.0
+_BANNER = re.compile(r"Grbl(HAL)? \d")
+_REPORT = re.compile(r"<([A-Za-z]+(?::\d+)?)\|[MW]Pos:(-?\d+\.\d+),(-?\d+\.\d+)[^<>]*>")
+_POWER = re.compile(r"\|FS:[\d.]+,(\d+)")
+
+
+class BoardFault(Exception):  # noqa: N818
+    """The board did not do as it was told, or we cannot know that it did."""
+
+
+@dataclass(frozen=True)
+class Report:
+    state: str
+    position: ArmPoint
+    power: int
+
+
+def _report(line: str) -> Report | None:
+    if not (match := _REPORT.fullmatch(line)):
+        return None
+    power = _POWER.search(line)
+    return Report(match[1], ArmPoint(float(match[2]), float(match[3])), int(power[1]) if power else 0)
+
+
+class Board:
+    """One conversation. `interrupt` is called every 10 ms of waiting, and may raise to end it."""
+
+    def __init__(self, wire: Wire, clock: Clock, interrupt: Callable[[], None]) -> None:
+        self.wire, self._clock, self._interrupt = wire, clock, interrupt
+
+    def greet(self) -> None:
+        """Bring a board that has just been opened to rest, whatever it was left doing."""
+        if not any(map(_BANNER.match, self._lines(_BOOT_S))):
+            self._await_report(lambda _: True, _SLOW_BOOT_S)
+        self.abort()
+        # A leftover G92 would vanish at the next reset and make the reported position jump.
+        self.run(["G92.1"])
+
+    def run(self, lines: Sequence[str], seconds: float = 0.0) -> list[str]:
+        """Send `lines` in one write and wait for every `ok`, allowing `seconds` for the work."""
+        text = "".join(line + "\n" for line in lines)
+        if len(text) > _MOST_BYTES or not all(
+            len(line) <= _LONGEST_LINE and line.isascii() and line.isprintable() for line in lines
+        ):
+            raise ValueError(f"not safe to send: {text!r}")
+        self._interrupt()
+        self.wire.write(text)
+        replies, pending = [], len(lines)
+        for line in self._replies(seconds + _REPLY_S):
+            if line != "ok":
+                replies.append(line)
+            elif not (pending := pending - 1):
+                return replies
+        raise BoardFault("the board stopped answering")
+
+    def report(self) -> Report:
+        """Where the board stands. Anything else that it has said meanwhile is a fault."""
+        self._interrupt()
+        self.wire.write("?")
+        for line in self._replies(_REPLY_S):
+            if report := _report(line):
+                return report
+            raise BoardFault(f"the board said {line!r} out of turn")
+        raise BoardFault("the board stopped answering")
+
+    def abort(self) -> Report | None:
+        """Stop, cut the coil and empty the board's queues. Returns a report if no step was lost.
+
+        The door command brakes and then cuts the coil; a reset in motion would lose steps. No line
+        may be sent between the two, as FluidNC would run it after the reset.
+        """
+        self.wire.write(_DOOR)
+        braked = self._await_report(lambda r: r.state.startswith(("Door:0", "Alarm")), 0.8)
+        self.wire.write(_RESET)
+        heard = []
+        for line in self._lines(3.0):
+            heard.append(line)
+            if _BANNER.match(line):
+                break
+        else:
+            raise BoardFault("the board does not answer like FluidNC, Grbl or grblHAL")
+        # A line that survived the reset adds an `ok` of its own. `$G` marks where ours end.
+        self.wire.write("M5\n$G\n")
+        replies = self._lines(_REPLY_S + 2)
+        if not (any(line.startswith("[GC:") for line in replies) and "ok" in replies):
+            raise BoardFault("the board stopped answering")
+        quiet = Board(self.wire, self._clock, lambda: None)
+        if alarmed := quiet.report().state.startswith("Alarm"):
+            quiet.run(["$X"])
+        quiet.run(["G21 G90", "M5", "G4 P0"], 3.0)
+        rest = quiet.report()
+        if rest.power:
+            raise BoardFault("the coil is still on after M5: switch the rig off")
+        intact = braked and braked.state == "Door:0" and braked.position == rest.position
+        return rest if intact and not alarmed else None
+
+    def _await_report(self, wanted: Callable[[Report], bool], seconds: float) -> Report | None:
+        deadline = self._clock.now() + seconds
+        while self._clock.now() < deadline:
+            self.wire.write("?")
+            for line in self._lines(0.05):
+                if (report := _report(line)) and wanted(report):
+                    return report
+        return None
+
+    def _lines(self, seconds: float, each_poll: Callable[[], None] = lambda: None) -> Iterator[str]:
+        deadline = self._clock.now() + seconds
+        while self._clock.now() < deadline:
+            each_poll()
+            if line := self.wire.poll():
+                yield line
+
+    def _replies(self, seconds: float) -> Iterator[str]:
+        for line in self._lines(seconds, self._interrupt):
+            if _BANNER.match(line):
+                raise BoardFault("the board restarted")
+            if line.startswith(("error:", "ALARM:")):
+                hint = ": its configuration is missing or invalid" if line == "error:152" else ""
+                raise BoardFault(f"the board answered {line}{hint}")
+            if not line.startswith("[MSG:"):
+                yield line

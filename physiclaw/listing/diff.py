@@ -1,0 +1,146 @@
+"""What changed between two listings."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import median
+from typing import Any, Protocol
+
+from physiclaw.listing import labels
+from physiclaw.listing.box import Box
+from physiclaw.listing.element import Element, quote
+
+# The clock and the battery live above this fraction of the screen, and change by themselves.
+STATUS_BAR = 0.052
+_JITTER = 0.008
+_MOST_NAMED = 8
+
+Pair = tuple[Element, Element]
+
+
+class Pixels(Protocol):
+    """The picture behind a listing."""
+
+    def changes_since(self, earlier: Any) -> list[Box] | None:
+        """Where the two pictures differ, or None if they cannot be compared."""
+
+
+@dataclass(frozen=True)
+class Diff:
+    """`scrolled` is in screens, positive when the page moved up to show what was below.
+
+    `moved` holds (before, after) pairs, less those that the scroll explains. `repainted` holds
+    the places where only the pixels changed.
+    """
+
+    appeared: tuple[Element, ...] = ()
+    vanished: tuple[Element, ...] = ()
+    moved: tuple[Pair, ...] = ()
+    flipped: tuple[Element, ...] = ()
+    scrolled: float = 0.0
+    repainted: tuple[Box, ...] = ()
+
+    @property
+    def changed(self) -> bool:
+        return self != Diff()
+
+    def __str__(self) -> str:
+        lines = [f"screen: {'changed' if self.changed else 'no visible change'}"]
+        if self.scrolled:
+            way = "down" if self.scrolled > 0 else "up"
+            lines.append(f"scrolled: {way} by {abs(self.scrolled):.2f} of the screen")
+        for title, names in (
+            ("flipped", [f"switch {e.id} is now {e.state}" for e in self.flipped]),
+            ("appeared", [_name(e) for e in sorted(self.appeared, key=lambda e: not e.label)]),
+            ("vanished", [_name(e) for e in sorted(self.vanished, key=lambda e: not e.label)]),
+            ("moved", [_name(after) for _, after in self.moved]),
+            ("repainted", [str(box) for box in self.repainted]),
+        ):
+            if names:
+                more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
+                lines.append(f"{title}: {', '.join(names[:_MOST_NAMED])}{more}")
+        return "\n".join(lines)
+
+
+def _name(element: Element) -> str:
+    return quote(element.label) if element.label else f"icon {element.bbox}"
+
+
+def _is_caret(region: Box) -> bool:
+    # Taller than a typed "l" or "1" in the same field, and no wider than the blur makes it.
+    return region.width < 0.02 and 0.021 < region.height < 0.05
+
+
+def _alike(a: Element, b: Element, *, exactly: bool) -> bool:
+    if a.kind != b.kind or (a.state is None) != (b.state is None):
+        return False
+    if a.kind == "icon":
+        return 0.5 < a.bbox.area / b.bbox.area < 2
+    distance = labels.distance(a.label.strip("|"), b.label.strip("|"))
+    return distance is not None and (distance <= 1 or not exactly)
+
+
+def _in_place(a: Box, b: Box, scrolled: float) -> bool:
+    return abs(a.x - b.x) <= max(_JITTER * 2, a.width / 8) and abs(a.y - scrolled - b.y) <= _JITTER
+
+
+def _pair_off(old: list[Element], new: list[Element], pairs: list[Pair]) -> list[Pair]:
+    """Take `pairs` out of `old` and `new`, using no element twice."""
+    taken = []
+    for a, b in pairs:
+        if a in old and b in new:
+            old.remove(a)
+            new.remove(b)
+            taken.append((a, b))
+    return taken
+
+
+def _scroll(pairs: list[Pair]) -> float:
+    """The vertical shift on which two or more lines agree."""
+    shifts = [a.bbox.y - b.bbox.y for a, b in pairs if _in_place(a.bbox, b.bbox, a.bbox.y - b.bbox.y)]
+    groups = [[s for s in shifts if abs(s - shift) <= _JITTER] for shift in shifts]
+    largest = max(groups, key=lambda group: (len(group), -abs(group[0])), default=[])
+    return round(median(largest), 3) if len(largest) >= 2 else 0.0
+
+
+def compare(before: Sequence[Element], after: Sequence[Element], regions: list[Box] | None) -> Diff:
+    """`regions` is where the pixels changed. Without it, labels must be allowed to jitter."""
+    old, new = ([e for e in side if e.bbox.y > STATUS_BAR] for side in (before, after))
+    painted = [r for r in regions or [] if r.y > STATUS_BAR and not _is_caret(r)]
+
+    def repainted(element: Element) -> bool:
+        return any(element.bbox.overlap(region) for region in painted)
+
+    def matches(scrolled: float) -> list[Pair]:
+        return [
+            (a, b)
+            for a in old
+            for b in new
+            if _in_place(a.bbox, b.bbox, scrolled)
+            and _alike(a, b, exactly=not scrolled and repainted(b))
+        ]
+
+    if regions is not None:
+        # Where no pixel changed, any difference between the rows is the models' own jitter.
+        old, new = ([e for e in side if repainted(e)] for side in (old, new))
+    kept = _pair_off(old, new, matches(0.0))
+    same_words = [
+        (a, b)
+        for a in old
+        for b in new
+        if a.label and _alike(a, b, exactly=False) and not _in_place(a.bbox, b.bbox, 0.0)
+    ]
+    scrolled = _scroll(same_words)
+    if scrolled:
+        # Switches in a list repeat at the row pitch, so those that seemed to stand still did not.
+        for a, b in [pair for pair in kept if pair[0].state]:
+            kept.remove((a, b))
+            old.append(a)
+            new.append(b)
+        kept += _pair_off(old, new, matches(scrolled))
+    moved = _pair_off(old, new, same_words)
+    flipped = [b for a, b in kept if a.state != b.state]
+    named = [e.bbox for e in (*old, *new, *flipped, *(e for pair in moved for e in pair))]
+    rest = [] if scrolled else [r for r in painted if not any(r.overlap(box) for box in named)]
+    return Diff(tuple(new), tuple(old), tuple(moved), tuple(flipped), scrolled, tuple(rest))

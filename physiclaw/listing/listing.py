@@ -1,0 +1,97 @@
+"""Everything seen on one screen."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+
+from rapidfuzz import fuzz
+
+from physiclaw.errors import PhysiclawError
+from physiclaw.listing import labels
+from physiclaw.listing.diff import Diff, Pixels, compare
+from physiclaw.listing.element import Element, quote
+
+HEADER = 'id [kind] "label" [left,top,right,bottom] conf'
+_MOST_WRAPPED_LINES = 6
+
+
+@dataclass(frozen=True)
+class Listing:
+    """The elements of a screen in reading order. `str()` gives the text that a model reads."""
+
+    elements: tuple[Element, ...]
+    notes: tuple[str, ...] = ()
+    _pixels: Pixels | None = field(default=None, compare=False, repr=False, kw_only=True)
+
+    @classmethod
+    def of(cls, elements: Iterable[Element]) -> Listing:
+        """Sort top to bottom, then left to right within a visual line, and number from 0."""
+        lines: list[list[Element]] = []
+        for element in sorted(elements, key=lambda e: (e.bbox.y, e.bbox.x)):
+            if lines and all(element.bbox.shares_line_with(e.bbox) for e in lines[-1]):
+                lines[-1].append(element)
+            else:
+                lines.append([element])
+        ordered = (e for line in lines for e in sorted(line, key=lambda e: e.bbox.left))
+        return cls(tuple(replace(e, id=number) for number, e in enumerate(ordered)))
+
+    def __str__(self) -> str:
+        switches = [f"switch {e.id} is {e.state}" for e in self.elements if e.state]
+        notes = [f"note: {note}" for note in (*switches, *self.notes)]
+        return "\n".join([HEADER, *map(str, self.elements), *notes])
+
+    def find(self, label: str) -> Element:
+        """The one element with this label. None, or several that match equally, is an error."""
+        texts = [e for e in self.elements if e.label]
+        # At an equal distance, a line on its own beats a wrapped label.
+        scored = [
+            ((distance, wrapped), element)
+            for wrapped, group in enumerate((texts, _wrapped_labels(texts)))
+            for element in group
+            if (distance := labels.distance(label, element.label)) is not None
+        ]
+        if not scored:
+            texts.sort(key=lambda e: -fuzz.WRatio(label.casefold(), e.label.casefold()))
+            nearest = "; ".join(map(str, texts[:3])) or "none"
+            raise PhysiclawError(
+                "target",
+                f"nothing on the screen is labelled {quote(label)}. Nearest: {nearest}",
+                "Use a label, an @id or a box from the listing.",
+            )
+        best = min(score for score, _ in scored)
+        matches = [element for score, element in scored if score == best]
+        if len(matches) > 1:
+            raise PhysiclawError(
+                "target",
+                f"{len(matches)} elements match {quote(label)}: " + "; ".join(map(str, matches)),
+                "Choose one by its @id or its box.",
+            )
+        return matches[0]
+
+    def diff(self, later: Listing) -> Diff:
+        """What happened between this listing and a `later` one of the same screen."""
+        regions = None
+        if self._pixels is not None and later._pixels is not None:
+            regions = later._pixels.changes_since(self._pixels)
+        return compare(self.elements, later.elements, regions)
+
+
+def _wrapped_labels(texts: list[Element]) -> Iterator[Element]:
+    """Each run of closely stacked lines as one element, under the id of its first line."""
+    for first in texts:
+        joined = line = first
+        for _ in range(_MOST_WRAPPED_LINES - 1):
+            below = next((e for e in texts if _continues(line, e)), None)
+            if below is None:
+                break
+            line = below
+            label, box = f"{joined.label} {line.label}", joined.bbox.union(line.bbox)
+            joined = replace(joined, label=label, bbox=box, conf=min(joined.conf, line.conf))
+            yield joined
+
+
+def _continues(upper: Element, lower: Element) -> bool:
+    a, b = upper.bbox, lower.bbox
+    stacked = b.y > a.bottom and b.top - a.bottom < min(a.height, b.height) * 0.6
+    return stacked and (a.left < b.x < a.right or b.left < a.x < b.right)

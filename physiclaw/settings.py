@@ -1,0 +1,91 @@
+"""The user's settings: `settings.toml`, overridden by `PHYSICLAW_<SECTION>__<KEY>` variables."""
+
+from __future__ import annotations
+
+import difflib
+import os
+import tomllib
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsError
+
+from physiclaw.errors import PhysiclawError
+
+
+def user_dir() -> Path:
+    default = platformdirs.user_data_dir("physiclaw", appauthor=False)
+    return Path(os.environ.get("PHYSICLAW_DIR") or default).expanduser()
+
+
+def models_dir() -> Path:
+    default = platformdirs.user_cache_path("physiclaw", appauthor=False) / "models"
+    return Path(os.environ.get("PHYSICLAW_MODELS") or default).expanduser()
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True)
+
+
+class ArmSettings(_Section):
+    port: str = ""
+
+
+class CameraSettings(_Section):
+    name: str = ""
+
+
+class BridgeSettings(_Section):
+    address: str = ""
+
+
+class VisionSettings(_Section):
+    providers: tuple[str, ...] = Field(("CPUExecutionProvider",), min_length=1)
+
+
+class Settings(
+    BaseSettings, frozen=True, extra="forbid", env_prefix="PHYSICLAW_", env_nested_delimiter="__"
+):
+    arm: ArmSettings = ArmSettings()
+    camera: CameraSettings = CameraSettings()
+    bridge: BridgeSettings = BridgeSettings()
+    vision: VisionSettings = VisionSettings()
+
+    @classmethod
+    def settings_customise_sources(
+        cls, *_: Any, **sources: PydanticBaseSettingsSource
+    ) -> tuple[PydanticBaseSettingsSource, ...]:  # type: ignore[override]
+        return sources["env_settings"], sources["init_settings"]
+
+
+def _lower_keys(table: dict[str, Any]) -> dict[str, Any]:
+    if len({key.lower() for key in table}) < len(table):
+        raise ValueError(f"two of {', '.join(table)} differ only in letter case")
+    return {k.lower(): _lower_keys(v) if isinstance(v, dict) else v for k, v in table.items()}
+
+
+def _explain(error: ValidationError) -> str:
+    problem = error.errors()[0]
+    key = ".".join(map(str, problem["loc"]))
+    if problem["type"] != "extra_forbidden":
+        return f"`{key}`: {problem['msg']}"
+    defaults = Settings.model_construct().model_dump()
+    known = [*defaults, *(f"{name}.{key}" for name, section in defaults.items() for key in section)]
+    return f"there is no `{key}`; the nearest is `{difflib.get_close_matches(key, known, 1, 0)[0]}`"
+
+
+def load_settings() -> Settings:
+    path = user_dir() / "settings.toml"
+    try:
+        table = _lower_keys(tomllib.loads(path.read_text("utf-8-sig"))) if path.exists() else {}
+        if table.pop("version", 1) != 1:
+            raise ValueError("this release reads only `version = 1`")
+        return Settings(**table)
+    except (OSError, ValueError, SettingsError) as error:
+        raise PhysiclawError(
+            "settings",
+            _explain(error) if isinstance(error, ValidationError) else str(error),
+            f"Correct {path} (TOML, saved as UTF-8) or the PHYSICLAW_ variable that sets it.",
+        ) from error

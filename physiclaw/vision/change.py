@@ -1,0 +1,142 @@
+"""Tell a change on the screen from a change in the camera.
+
+Between two frames of one screen, noise is fresh, exposure drifts, OLED bands slide and focus
+breathes. All of that is either smooth or small beside the contrast of the ink it touches. A changed
+digit is neither.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from physiclaw.listing import Box, Rect
+from physiclaw.vision.pictures import Picture, point_size, resize
+
+Plane = NDArray[Any]
+_COLOUR_SHRINK = 4
+# Keeps the ratio of two nearly black pixels from being all noise.
+_BLACK = 24.0
+# No auto-exposure makes a bigger step than this between two looks; a screen that dims does.
+_MOST_DRIFT = 1.6
+
+
+def _relight(old: Plane, new: Plane, reach: int) -> Plane:
+    """`old` in the light of `new`: overall gain first, then glare and bands along either axis."""
+    lifted = old + _BLACK
+    ratio = (new + _BLACK) / lifted
+    gain = np.median(ratio[::8, ::8], axis=(0, 1)).clip(1 / _MOST_DRIFT, _MOST_DRIFT)
+    rest = np.clip(ratio / gain - 1, -0.12, 0.12)
+    across = max(1, reach // 16) | 1
+    rows = cv2.blur(rest, (reach, across))
+    columns = cv2.blur(rest - rows, (across, reach))
+    relit: Plane = lifted * (gain * (1 + rows + columns)) - _BLACK
+    return relit
+
+
+def _differs(old: Plane, new: Plane, floor: float) -> Plane:
+    """Where the difference is more than noise, and more than a slight shift or blur can explain."""
+    gap = cv2.absdiff(old, new)
+    noise = float(np.median(gap[::4, ::4])) * 1.5
+    square = np.ones((5, 5), np.uint8)
+    contrast = cv2.min(*(cv2.morphologyEx(x, cv2.MORPH_GRADIENT, square) for x in (old, new)))
+    differs: Plane = gap > contrast * 0.16 + (floor + 4 * min(noise, 4.0))
+    return differs
+
+
+@dataclass(frozen=True, eq=False)
+class Imprint:
+    """A picture made ready for comparing: brightness in full, colour at a quarter of the size."""
+
+    grey: Plane
+    colour: Plane
+    point: float
+
+    @classmethod
+    def of(cls, picture: Picture) -> Imprint:
+        height, width = picture.shape[:2]
+        point = point_size(picture)
+        grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY).astype(np.float32)
+        colour = resize(picture, width / _COLOUR_SHRINK, height / _COLOUR_SHRINK)
+        return cls(
+            cv2.GaussianBlur(grey, (0, 0), 0.7 * point),
+            cv2.GaussianBlur(colour.astype(np.float32), (0, 0), 0.7),
+            point,
+        )
+
+    def changed_from(self, old: Imprint) -> tuple[Plane, Imprint]:
+        """A mask of the changed pixels, and `old` in this picture's light."""
+        reach = round(64 * self.point) | 1
+        grey = _relight(old.grey, self.grey, reach)
+        colour = _relight(old.colour, self.colour, reach // _COLOUR_SHRINK | 1)
+        mask = _differs(grey, self.grey, 4).view(np.uint8)
+        # Brightness is judged above, at full size. Here only the hue counts.
+        tinted = _differs(colour, self.colour, 8) & (np.ptp(colour - self.colour, axis=2) > 16)[..., None]
+        if tinted.any():
+            mask |= self._enlarge(tinted.any(axis=2).view(np.uint8))
+        # The rim shows whatever lies beside the screen, and wavers with the rectification.
+        rim = round(2 * self.point) + 1
+        mask[:rim] = mask[-rim:] = mask[:, :rim] = mask[:, -rim:] = 0
+        return mask, Imprint(grey, colour, self.point)
+
+    def _enlarge(self, mask: Plane) -> Plane:
+        return cv2.resize(mask, self.grey.shape[::-1], interpolation=cv2.INTER_NEAREST_EXACT)
+
+    def regions(self, mask: Plane) -> list[Rect]:
+        """The mask's patches, in pixels, less single specks."""
+        if not cv2.countNonZero(mask):
+            return []
+        reach = round(5 * self.point) | 1
+        joined = cv2.morphologyEx(mask, cv2.MORPH_CLOSE, np.ones((reach, reach), np.uint8))
+        stats = cv2.connectedComponentsWithStats(joined)[2].tolist()[1:]
+        return [Rect(x, y, x + w, y + h) for x, y, w, h, n in stats if n >= 1.5 * self.point**2]
+
+    def changes_since(self, earlier: Imprint) -> list[Box] | None:
+        if earlier is self:
+            return []
+        if earlier.grey.shape != self.grey.shape:
+            return None
+        height, width = self.grey.shape
+        return [
+            Box(r.left / width, r.top / height, r.right / width, r.bottom / height)
+            for r in self.regions(self.changed_from(earlier)[0])
+        ]
+
+    def keeping(self, old: Imprint, strips: list[Rect]) -> Imprint:
+        """This picture inside `strips` and `old` elsewhere, so that slow changes add up."""
+        grey, colour = old.grey.copy(), old.colour.copy()
+        for strip in strips:
+            top, bottom = round(strip.top), round(strip.bottom)
+            grey[top:bottom] = self.grey[top:bottom]
+            small = np.s_[top // _COLOUR_SHRINK : bottom // _COLOUR_SHRINK + 1]
+            colour[small] = self.colour[small]
+        return Imprint(grey, colour, self.point)
+
+    def scroll_from(self, old: Imprint) -> float:
+        """The likeliest distance, in pixels, that the content has moved down."""
+        height = len(self.grey)
+        a, b = (np.diff(np.diff(x.grey[:, ::3], axis=1), axis=0) for x in (old, self))
+        size = cv2.getOptimalDFTSize(2 * height)
+        spectrum = np.fft.rfft(b, size, axis=0) * np.fft.rfft(a, size, axis=0).conj()
+        agreement = np.fft.irfft(spectrum.sum(axis=1), size)
+        # Bars that stand still make a peak at zero.
+        near = round(4 * self.point) + 1
+        peak = near + int(agreement[near:-near].argmax())
+        before, at, after = agreement[peak - 1 : peak + 2].tolist()
+        bend = before - 2 * at + after
+        fraction = min(0.5, max(-0.5, (before - after) / (2 * bend))) if bend < 0 else 0.0
+        return float(peak + fraction - size * (peak > size // 2))
+
+    def lowered(self, pixels: float) -> Imprint:
+        def slide(plane: Plane, down: float) -> Plane:
+            matrix = np.array([[1, 0, 0], [0, 1, down]], np.float32)
+            size = plane.shape[1::-1]
+            return cv2.warpAffine(plane, matrix, size, None, cv2.INTER_CUBIC, cv2.BORDER_REPLICATE)
+
+        return Imprint(
+            slide(self.grey, pixels), slide(self.colour, pixels / _COLOUR_SHRINK), self.point
+        )

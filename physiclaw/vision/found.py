@@ -1,0 +1,38 @@
+"""What a finder returns."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from physiclaw.listing import Rect
+
+
+@dataclass(frozen=True)
+class Found:
+    """A candidate for the listing. `rect` is in the picture's pixels."""
+
+    rect: Rect
+    conf: float
+    label: str = ""
+    state: Literal["on", "off"] | None = None
+
+    def lowered(self, pixels: float) -> Found:
+        return replace(self, rect=lowered(self.rect, pixels))
+
+
+def lowered(rect: Rect, pixels: float) -> Rect:
+    return Rect(rect.left, rect.top + pixels, rect.right, rect.bottom + pixels)
+
+
+def grown(rect: Rect, pixels: float) -> Rect:
+    return Rect(rect.left - pixels, rect.top - pixels, rect.right + pixels, rect.bottom + pixels)
+
+
+def distinct(candidates: list[Found], overlap: float) -> list[Found]:
+    """The most confident of each group that overlaps by more than this, over its union."""
+    kept: list[Found] = []
+    for candidate in sorted(candidates, key=lambda found: -found.conf):
+        if all(candidate.rect.iou(other.rect) <= overlap for other in kept):
+            kept.append(candidate)
+    return kept

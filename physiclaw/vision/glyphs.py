@@ -1,0 +1,44 @@
+"""Find small marks that stand alone, with no weights: ticks, chevrons, crosses, single letters."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+
+from physiclaw.listing import Rect
+from physiclaw.vision.found import Found, grown
+from physiclaw.vision.pictures import Picture, crop, point_size, scaled
+
+_PIXELS_PER_POINT = 1.2
+# From a small chevron to a home-screen icon, in points.
+_SMALLEST, _LARGEST = 9, 72
+
+
+def find_glyphs(picture: Picture) -> list[Found]:
+    """Compact clusters of edges with calm surroundings. Short words are among them."""
+    scale = _PIXELS_PER_POINT / point_size(picture)
+    smooth = cv2.GaussianBlur(scaled(picture, scale), (0, 0), 0.9)
+    blue, green, red = cv2.split(cv2.morphologyEx(smooth, cv2.MORPH_GRADIENT, np.ones((3, 3), "B")))
+    slope = cv2.max(cv2.max(blue, green), red)
+    # Most of a screen is flat, so a low percentile of the slope measures the camera's noise.
+    floor = 6 + 1.6 * float(np.percentile(slope[::3, ::3], 40))
+    edges = (slope > floor).astype(np.uint8)
+    # The soft rim of a strong edge would bridge the gap to its neighbour.
+    edges &= slope > cv2.dilate(slope, np.ones((5, 5), "B")) // 4
+    joined = cv2.morphologyEx(edges, cv2.MORPH_CLOSE, np.ones((3, 3), "B"))
+    glyphs = []
+    for x, y, w, h, _ in cv2.connectedComponentsWithStats(joined)[2].tolist()[1:]:
+        short, long = (side / _PIXELS_PER_POINT for side in sorted((w, h)))
+        if not _SMALLEST <= long <= _LARGEST or short < 4.5 or long > 4 * short:
+            continue
+        rect = Rect(x, y, x + w, y + h)
+        strength = float(crop(slope, rect).max())
+        if strength < 1.5 * floor or x == 0 or x + w == slope.shape[1]:
+            continue
+        level = max(0.7 * floor, strength / 3)
+        around, within = (crop(slope, r) > level for r in (grown(rect, 4), rect))
+        clutter = (int(around.sum()) - int(within.sum())) / max(1, around.size - within.size)
+        # A faint mark that runs on past its box is a piece of some outline.
+        if clutter < (0.1 if strength > 3 * floor else 0.02):
+            glyphs.append(Found(Rect(*(edge / scale for edge in rect)), 0.5 - 2 * clutter))
+    return glyphs

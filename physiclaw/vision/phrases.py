@@ -1,0 +1,98 @@
+"""Split a line that OCR read as one into the things that can be tapped apart.
+
+The detector joins a row of keys, a symbol and its caption, or a sentence and the link that ends
+it. A tap on the middle of such a line would miss each of them.
+"""
+
+from __future__ import annotations
+
+import unicodedata
+from statistics import fmean
+from typing import Any, NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from physiclaw.listing import Rect
+from physiclaw.vision.found import Found
+from physiclaw.vision.pictures import Picture
+
+# Gaps, in heights of the line's letters. A space between words is about 0.3.
+_APART = 0.95
+_AFTER_SYMBOL = 0.42
+_BETWEEN_COLOURS = 0.22
+# What OCR makes of a magnifier, a chevron, a cross or a radio button before a caption.
+_SYMBOLS = set("Q<>〈〉‹›×√✓○◎□口⊗←→")
+
+
+class Character(NamedTuple):
+    text: str
+    x: float
+    conf: float
+
+
+def _is_wide_punctuation(text: str) -> bool:
+    """Chinese punctuation brings most of a character's width of empty space with it."""
+    return unicodedata.category(text[0])[0] == "P" and (
+        unicodedata.east_asian_width(text[0]) in "FWA" or text in ",:;!?()"
+    )
+
+
+def _mid_word(characters: list[Character], x: float) -> bool:
+    before = [c.text for c in characters if c.x < x]
+    after = [c.text for c in characters if c.x >= x]
+    pair = "".join(before[-1:] + after[:1])
+    return pair.isascii() and pair.isalnum()
+
+
+def _other_colour(left: NDArray[Any], right: NDArray[Any]) -> bool:
+    a, b = left.sum(axis=0), right.sum(axis=0)
+    return bool(a @ b < 0.95 * np.linalg.norm(a) * np.linalg.norm(b))
+
+
+def split_line(pixels: Picture, line: Rect, characters: list[Character]) -> list[Found]:
+    solid = [c for c in characters if c.text.strip()]
+    if not solid:
+        return []
+    smooth = cv2.GaussianBlur(pixels, (0, 0), 0.6).astype(np.float32)
+    edges = np.concatenate([smooth[:, :2], smooth[:, -2:]], axis=1)
+    paper = np.median(edges, axis=(0, 1))
+    contrast = np.abs(smooth - paper).max(axis=2)
+    ink = contrast > 0.3 * np.percentile(contrast, 98)
+    rows = np.flatnonzero(ink.any(axis=1))
+    columns = np.flatnonzero(ink[len(ink) // 6 : len(ink) * 5 // 6].any(axis=0))
+    if not len(columns):
+        return []
+    size = float(np.clip(rows[-1] - rows[0], 0.6 * line.height, 0.8 * line.height))
+    tint = ((smooth - paper) * ink[..., None]).sum(axis=0)
+    reach = round(size * 1.5)
+
+    starts, ends = [int(columns[0])], []
+    for i in np.flatnonzero(np.diff(columns) > _BETWEEN_COLOURS * size).tolist():
+        end, start = int(columns[i]) + 1, int(columns[i + 1])
+        before = [c.text for c in solid if starts[-1] - size / 2 <= c.x < (end + start) / 2]
+        after = [c.text for c in solid if c.x >= (end + start) / 2]
+        gap = (start - end) / size
+        spaced = any(_is_wide_punctuation(text) for text in before[-1:] + after[:1])
+        symbol = any(set(side) <= _SYMBOLS and len(side) <= 1 for side in (before, after))
+        link = (
+            min(len(before), len(after)) > 1
+            and not _mid_word(characters, (end + start) / 2)
+            and _other_colour(tint[max(0, end - reach) : end], tint[start : start + reach])
+        )
+        if gap > _APART + 0.6 * spaced or (symbol and gap > _AFTER_SYMBOL) or link:
+            ends.append(end)
+            starts.append(start)
+    ends.append(int(columns[-1]) + 1)
+
+    cuts = [-1.0, *((a + b) / 2 for a, b in zip(ends, starts[1:], strict=False)), line.width + 1]
+    phrases = []
+    for i, (start, end) in enumerate(zip(starts, ends, strict=True)):
+        inside = [c for c in characters if cuts[i] <= c.x < cuts[i + 1]]
+        if label := "".join(c.text for c in inside).strip():
+            left = line.left + max(0, start - size / 5)
+            right = line.left + min(line.width, end + size / 5)
+            conf = fmean(c.conf for c in inside if c.text.strip())
+            phrases.append(Found(Rect(left, line.top, right, line.bottom), conf, label))
+    return phrases

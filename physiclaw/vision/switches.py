@@ -1,0 +1,86 @@
+"""Find switches and tell on from off, with no weights.
+
+A switch is three flat tones: the page, a rounded track, and a lighter knob at one end of it. Each
+place on the screen is fitted with that model, so colour, dark mode and exposure do not matter. The
+state is the end at which the knob sits.
+"""
+
+from __future__ import annotations
+
+from functools import cache
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from physiclaw.listing import Rect
+from physiclaw.vision.found import Found, distinct
+from physiclaw.vision.pictures import Picture, scaled
+
+# Track width, track height and knob width in points: up to iOS 18, and from iOS 26.
+_STYLES = ((51, 31, 27), (63, 28, 37))
+_MARGIN = 4
+_PIXELS_PER_POINT = 0.5
+_MIN_FIT = 0.74
+# An off switch on a white cell is 22 grey levels darker than it, less through a camera.
+_MIN_CONTRAST = 6
+
+
+def _pill(size: tuple[int, int], x: float, width: float, height: float) -> NDArray[Any]:
+    """How much of each pixel a pill covers, centred `x` from the middle of a patch."""
+    dy, dx = np.meshgrid(*(np.arange(n) - (n - 1) / 2 for n in size), indexing="ij")
+    outside = np.hypot(np.maximum(np.abs(dx - x) - (width - height) / 2, 0), dy) - height / 2
+    cover: NDArray[Any] = np.clip(0.5 - outside / 1.6, 0, 1)
+    return cover
+
+
+@cache
+def _shapes(style: tuple[int, int, int], zoom: float) -> list[NDArray[Any]]:
+    """The track, and the knob at its left and right, each with its mean taken out."""
+    unit = zoom * _PIXELS_PER_POINT
+    width, height, knob = (side * unit for side in style)
+    size = round(height + 2 * _MARGIN * unit), round(width + 2 * _MARGIN * unit)
+    reach = (width - knob) / 2 - 2 * unit
+    knobs = [_pill(size, side * reach, knob, height - 4 * unit) for side in (-1, 1)]
+    return [(s - s.mean()).astype(np.float32) for s in (_pill(size, 0, width, height), *knobs)]
+
+
+def _matches(grey: NDArray[Any], shapes: list[NDArray[Any]]) -> list[Found]:
+    height, width = shapes[0].shape
+    if grey.shape[0] <= height or grey.shape[1] <= width:
+        return []
+    with_track, *with_knobs = (cv2.matchTemplate(grey, shape, cv2.TM_CCORR) for shape in shapes)
+    valid = np.s_[: with_track.shape[0], : with_track.shape[1]]
+    total, squares = (
+        cv2.boxFilter(x, -1, (width, height), anchor=(0, 0), normalize=False)[valid]
+        for x in (grey, grey * grey)
+    )
+    variation = squares - total * total / (width * height) + width * height
+    found = []
+    for on, with_knob in enumerate(with_knobs):
+        basis = np.stack([shapes[0].ravel(), shapes[1 + on].ravel()])
+        (a, b), (_, d) = np.linalg.inv(basis @ basis.T).tolist()
+        track, knob = a * with_track + b * with_knob, b * with_track + d * with_knob
+        fit = (track * with_track + knob * with_knob) / variation
+        plausible = (np.abs(track) > np.maximum(_MIN_CONTRAST, knob / 12)) & (knob > -0.6 * track)
+        for y, x in np.argwhere((fit > _MIN_FIT) & plausible & (knob > _MIN_CONTRAST)).tolist():
+            rect = Rect(x + 2, y + 2, x + width - 2, y + height - 2)
+            found.append(Found(rect, min(1.0, float(fit[y, x])), state="on" if on else "off"))
+    return found
+
+
+def find_switches(picture: Picture, point: float) -> list[Found]:
+    """Switches in `picture`, part of a screen that has `point` pixels to the point."""
+    scale = _PIXELS_PER_POINT / point
+    grey = scaled(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), scale).astype(np.float32) - 128
+    found = [
+        match
+        for style in _STYLES
+        for zoom in (0.91, 0.98, 1.05)
+        for match in _matches(grey, _shapes(style, zoom))
+    ]
+    return [
+        Found(Rect(*(edge / scale for edge in f.rect)), f.conf, state=f.state)
+        for f in distinct(found, 0.1)
+    ]
