@@ -1,14 +1,18 @@
-"""Files that ship with the package, and atomic writes of the user's own."""
+"""Files that ship with the package, and reading and writing the user's own."""
 
 from __future__ import annotations
 
 import os
 import secrets
 from pathlib import Path
+from typing import TypeVar
+
+from pydantic import BaseModel, ValidationError
 
 from physiclaw.errors import PhysiclawError
 
 _PACKAGE = Path(__file__).parent
+Record = TypeVar("Record", bound=BaseModel)
 
 
 def shipped(name: str) -> Path:
@@ -17,12 +21,29 @@ def shipped(name: str) -> Path:
     return (packed if packed.is_dir() else _PACKAGE.parent) / name
 
 
-def write_atomically(path: Path, content: bytes) -> None:
+def read_record(path: Path, kind: type[Record], phase: str, recovery: str) -> Record | None:
+    """The versioned JSON record in `path`, or None if there is no such file."""
+    try:
+        return kind.model_validate_json(path.read_text("utf-8-sig"))
+    except FileNotFoundError:
+        return None
+    except (OSError, ValueError) as error:
+        reason = str(error)
+        if isinstance(error, ValidationError):
+            problem = error.errors()[0]
+            reason = f"{'.'.join(map(str, problem['loc'])) or 'the file'}: {problem['msg']}"
+            if problem["loc"] == ("version",) and problem["type"] != "missing":
+                reason = f"its version, {problem['input']!r}, is not one that this release reads"
+        raise PhysiclawError(phase, f"cannot use {path}: {reason}", recovery) from error
+
+
+def write_atomically(path: Path, content: bytes, *, private: bool = False) -> None:
     """Leave `path` with its old content or the new, whenever the process or the power dies."""
     draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
+            draft.touch(0o600 if private else 0o666)
             with draft.open("wb") as file:
                 file.write(content)
                 file.flush()

@@ -1,0 +1,1 @@
+"""The phone's side: Shortcut uploads and the calibration page."""

@@ -1,0 +1,39 @@
+"""What the computer is waiting for from the phone."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from physiclaw.bridge.page import Page
+from physiclaw.bridge.pairing import Pairing
+from physiclaw.clock import Clock
+
+
+@dataclass
+class Upload:
+    """One request for a screenshot. Only a picture sent while it is open can answer it."""
+
+    data: bytes | None = None
+
+
+class Bridge:
+    def __init__(self, folder: Path, clock: Clock) -> None:
+        self.pairing = Pairing(folder)
+        self.page = Page(clock)
+        self.upload: Upload | None = None
+        self.urls: list[str] = []
+        """Where the phone can reach us, likeliest first."""
+
+    def page_urls(self) -> list[str]:
+        return [f"{url}/bridge?token={self.pairing.token}" for url in self.urls]
+
+    @contextmanager
+    def expecting_upload(self) -> Iterator[Upload]:
+        self.upload = Upload()
+        try:
+            yield self.upload
+        finally:
+            self.upload = None

@@ -1,0 +1,273 @@
+"""Calibration from start to finish. Each step needs the one before."""
+
+from __future__ import annotations
+
+import math
+import random
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Protocol
+
+import numpy as np
+
+from physiclaw.arm.arm import Arm
+from physiclaw.arm.travel import ArmPoint, Travel
+from physiclaw.bridge.bridge import Bridge
+from physiclaw.bridge.page import PagePoint, PageSize
+from physiclaw.calibration import edges, markers, patterns, probe, sighting
+from physiclaw.calibration.geometry import Affine, CameraMap, CameraPoint, points
+from physiclaw.calibration.probe import Prober, ResizedError
+from physiclaw.calibration.profile import CORNERS, PARK, Profile
+from physiclaw.calibration.rectify import rectify
+from physiclaw.calibration.report import Miss, draw_residuals
+from physiclaw.calibration.shortcut import take_screenshot
+from physiclaw.calibration.tracking import Tracker, fit_carriage
+from physiclaw.camera import optics
+from physiclaw.camera.camera import Camera
+from physiclaw.camera.quality import Quality
+from physiclaw.clock import Clock
+from physiclaw.errors import PhysiclawError
+from physiclaw.files import write_atomically
+from physiclaw.vision.pictures import Picture, encode
+
+MOST_ERROR_MM = 1.5
+_OPENING_S = 300
+_SHOWING_S = 0.5
+
+
+class Person(Protocol):
+    """Whoever stands at the rig. Each of the last three returns when it is done."""
+
+    def open_page(self, url: str) -> None: ...
+    def centre_tip(self) -> None: ...
+    def place_button(self) -> None: ...
+    def leave_page(self) -> None: ...
+
+
+@dataclass(frozen=True)
+class Calibration:
+    arm: Arm
+    camera: Camera
+    bridge: Bridge
+    clock: Clock
+    folder: Path
+    person: Person
+    say: Callable[[str], None]
+    connect_arm: Callable[[], None]
+
+    def run(self) -> Profile:
+        """Save and return a new profile. If anything fails, the old one stays as it is."""
+        self._open_page()
+        self.person.centre_tip()
+        self.connect_arm()  # only now, since opening the port can drop the stylus
+        self.arm.park_at = None
+        self.arm.locate(ArmPoint(0, 0))
+        try:
+            for _ in range(3):
+                try:
+                    return self._measure()
+                except ResizedError:
+                    self.say("The page changed size, so the fit starts again.")
+                    self.arm.move(ArmPoint(0, 0))
+                    if (size := self.bridge.page.size) and size.width > size.height:
+                        break
+            raise _restless()
+        except BaseException:
+            # These millimetres belong to no saved profile.
+            self.arm.park_at = None
+            self.arm.locate(None)
+            raise
+
+    def check(self, profile: Profile) -> None:
+        """Verify `profile` in a few taps, first finding the arm again if it is lost."""
+        if (size := self._open_page()) != profile.page:
+            raise PhysiclawError(
+                "calibration",
+                "the page is not the size that it was when calibrated",
+                "Put Safari's bars and zoom back as they were, or run `physiclaw calibrate`.",
+            )
+        prober = Prober(self.arm, self.bridge.page, size, self.clock)
+        try:
+            if self.arm.position is None:
+                self._find_arm(prober, profile.page_to_screen.then(profile.screen_to_mm))
+                self.arm.travel, self.arm.park_at = profile.travel(), profile.park
+                self.arm.park()
+            self.bridge.page.show(partial(patterns.message, words=""))
+            tracker = Tracker(self.arm, profile, self.folder, self._look)
+            tracker.check_screen(tracker.parked_frame())
+            profile = tracker.profile
+            to_mm = profile.page_to_screen.then(profile.screen_to_mm)
+            self._check(prober, profile.camera_map, to_mm, tracker.frame)
+        except ResizedError:
+            raise _restless() from None
+        self.arm.park()
+        self._finish("The profile holds.")
+
+    def _open_page(self) -> PageSize:
+        page = self.bridge.page
+        if not page.size:
+            self.person.open_page(self.bridge.page_urls()[0])
+        draw = partial(patterns.message, words="Put the tip over the cross", crosshair=True)
+        size = page.show(draw, _OPENING_S)
+        if size.width > size.height:
+            raise _restless()
+        return size
+
+    def _find_arm(self, prober: Prober, to_mm: Affine) -> None:
+        self.person.centre_tip()
+        self.connect_arm()
+        self.arm.travel, self.arm.park_at = Travel.around_origin(1), None
+        self.arm.locate(ArmPoint(0, 0))
+        try:
+            heard = [touch for _ in range(3) for touch in prober.touches(ArmPoint(0, 0))]
+        finally:
+            self.arm.locate(None)
+        places = to_mm(heard)
+        for place in places:  # a stray touch has no second beside it
+            if len(near := places[np.linalg.norm(places - place, axis=1) < 1.5]) >= 2:
+                self.arm.position = ArmPoint(*near.mean(axis=0).tolist())
+                return
+        raise probe.unfelt()
+
+    def _look(self, wait_s: float = optics.HUNTING_S) -> Picture:
+        return self.camera.frame(self.clock.now() + wait_s)
+
+    def _measure(self) -> Profile:
+        arm, page = self.arm, self.bridge.page
+        size = page.show(partial(patterns.message, words="Hands off: tapping"))
+        prober = Prober(arm, page, size, self.clock)
+        to_mm = prober.fit()
+        self.say(f"1/4 Arm: {len(prober.pairs)} touches, scattered by {prober.scatter_mm:.2f} mm.")
+
+        board = patterns.Board(size)
+        page.show(board.draw)
+        arm.move(to_mm.to_arm(prober.clear_of_page()))
+        self.camera.use(optics.Optics().apply)
+        frame = self._look()
+        prober.check_size()
+        rough, _ = sighting.fit_camera(frame, board, size, to_mm)
+        whole_page = Affine.fit(CORNERS, to_mm(probe.page_corners(size)))
+        lens = optics.lock(
+            self.camera, lambda: Quality.of(rectify(self._look(0.3), rough, whole_page))
+        )
+        # Focusing changes a lens's scale a little, so the fit that counts comes after the lock.
+        frame = self._look()
+        prober.check_size()
+        camera, corners = sighting.fit_camera(frame, board, size, to_mm)
+        locked = "locked" if lens.locked else "cannot both be locked, so each peek waits for them"
+        self.say(f"2/4 Camera: {len(corners)} corners; focus and exposure {locked}.")
+
+        page.show(partial(board.draw, circle=True))
+        self.person.place_button()
+        prober.check_size()
+        centre = np.array(patterns.button_centre(size))
+        screenshot, shortcut = take_screenshot(arm, self.bridge, self.clock, to_mm.to_arm(centre), None)
+        prober.check_size()
+        to_screen = sighting.place_page(screenshot, board)
+        screen_to_mm = to_screen.inverse.then(to_mm)
+        if not camera.sees(screen_to_mm(CORNERS)):
+            raise sighting.out_of_frame()
+        button = to_screen([centre - patterns.BUTTON_RADIUS, centre + patterns.BUTTON_RADIUS])
+        profile = Profile.model_validate({
+            "version": 1, "camera": self.camera.identity, "optics": lens, "camera_map": camera,
+            "screen_to_mm": screen_to_mm, "park_mm": screen_to_mm.to_arm(PARK), "page": size,
+            "page_to_screen": to_screen, "button": button.ravel().tolist(), "shortcut": shortcut,
+            "error_mm": 0,
+        })  # fmt: skip
+        arm.travel = profile.travel()
+        width, height = profile.screen_mm
+        self.say(f"3/4 Screen: {width:.1f} × {height:.1f} mm, with the {shortcut} Shortcut.")
+
+        arm.move(profile.park)
+        checks = self._check(prober, camera, to_mm, self._look)
+        error_mm = round(max(math.dist(*miss) for miss in checks), 2)
+        profile = self._learn_surroundings(profile.model_copy(update={"error_mm": error_mm}))
+        pixels, corners = board.find(frame)
+        misses = {
+            "camera": list(zip(to_mm(corners), camera.to_mm(pixels), strict=True)),
+            "probe taps": [(np.array(at), to_mm(touch)[0]) for at, touch in prober.pairs],
+            "checks": checks,
+        }
+        picture = draw_residuals(rectify(frame, camera, screen_to_mm), profile, {**misses})
+        write_atomically(self.folder / "residuals.png", encode(picture))
+        profile.save(self.folder)
+        arm.park_at = profile.park
+        arm.park()
+        self._finish(f"Saved {self.folder / 'profile.json'}, with residuals.png beside it.")
+        return profile
+
+    def _check(
+        self, prober: Prober, camera: CameraMap, to_mm: Affine, look: Callable[[], Picture]
+    ) -> list[Miss]:
+        """Tap what the camera sees, and hear from the page how far off that was."""
+        size, pick = prober.size, random.Random(str(to_mm))
+        targets = patterns.Targets([
+            PagePoint(size.width * (x + pick.uniform(0, 0.12)), size.height * (y + pick.uniform(0, 0.15)))
+            for x, y in ((0.26, 0.12), (0.58, 0.12), (0.58, 0.73), (0.26, 0.73))
+        ])  # fmt: skip
+        self.bridge.page.show(targets.draw)
+        self.clock.sleep(_SHOWING_S)
+        seen = targets.find(look())
+        prober.check_size()
+        if len(seen) < len(targets.centres):
+            raise PhysiclawError(
+                "calibration",
+                f"the camera sees only {len(seen)} of the 4 targets",
+                "Clear its view of the phone, shade any glare, and try again.",
+            )
+        misses: list[Miss] = []
+        for number, centre in enumerate(targets.centres):
+            at = camera.locate(CameraPoint(*seen[number].mean(axis=0).tolist()))
+            repeats = 3 if prober.scatter_mm > probe.QUIET_MM else 1
+            if not (heard := [t for _ in range(repeats) if (t := prober.touch(at, to_mm))]):
+                raise probe.unfelt()
+            misses.append((to_mm(centre)[0], to_mm(heard).mean(axis=0)))
+        errors = [math.dist(*miss) for miss in misses]
+        self.say(f"4/4 Check: off by {', '.join(f'{error:.2f}' for error in errors)} mm.")
+        if max(errors) > MOST_ERROR_MM:
+            self.arm.locate(None)
+            raise PhysiclawError(
+                "calibration",
+                f"a check missed by {max(errors):.2f} mm, and the limit is {MOST_ERROR_MM} mm",
+                "Look for a slipping belt, a loose tip, or a camera or phone that moves. Then run "
+                "`physiclaw calibrate`.",
+            )
+        return misses
+
+    def _learn_surroundings(self, profile: Profile) -> Profile:
+        """Note the phone's outline and the printed markers, by which later changes are measured."""
+        self.arm.move(profile.park)
+        frame = self._look()
+        seen = markers.find(frame, profile)
+        bed = {
+            number: tuple(map(tuple, points(profile.camera_map.to_mm(seen[number])).tolist()))
+            for number in markers.BED
+            if number in seen
+        }
+        carriage = markers.CARRIAGE in seen and fit_carriage(self.arm, profile, self._look)
+        self.say(
+            f"Markers: {len(bed)} on the bed{' (3 are needed)' * (0 < len(bed) < 3)}, "
+            f"{'one' if carriage else 'none'} on the carriage."
+        )
+        return profile.model_copy(
+            update={
+                "body_mm": edges.learn_body(edges.measure(frame, profile)[1]),
+                "bed_markers": bed if len(bed) >= 3 else {},
+                "carriage_to_mm": carriage or None,
+            }
+        )
+
+    def _finish(self, news: str) -> None:
+        self.say(news)
+        self.bridge.page.show(partial(patterns.message, words="Done. You can leave this page."))
+        self.person.leave_page()
+
+
+def _restless() -> PhysiclawError:
+    return PhysiclawError(
+        "calibration",
+        "the page is sideways, or keeps changing size",
+        "Turn Portrait Orientation Lock on, leave Safari's bars alone, and try again.",
+    )

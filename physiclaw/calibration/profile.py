@@ -1,0 +1,81 @@
+"""The saved result of calibration."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field, FiniteFloat
+
+from physiclaw.arm.travel import ArmPoint, Travel
+from physiclaw.bridge.page import PageSize
+from physiclaw.calibration.geometry import Affine, CameraMap
+from physiclaw.camera.devices import Identity
+from physiclaw.camera.optics import Optics
+from physiclaw.files import read_record, write_atomically
+from physiclaw.listing import Box, ScreenPoint
+
+CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
+# Just off the screen's top left corner: out of the camera's way, and clear of the glass.
+PARK = ScreenPoint(-0.1, -0.05)
+
+_Point = tuple[FiniteFloat, FiniteFloat]
+Quad = tuple[_Point, _Point, _Point, _Point]
+_Fraction = Annotated[float, Field(ge=0, le=1)]
+
+
+class Profile(BaseModel):
+    """Millimetres are along the arm's own axes, from where the tip stood when calibration began."""
+
+    model_config = ConfigDict(frozen=True, use_attribute_docstrings=True, extra="forbid")
+
+    version: Literal[1]
+    camera: Identity
+    optics: Optics
+    camera_map: CameraMap
+    screen_to_mm: Affine
+    """From fractions of the screen."""
+    park_mm: _Point
+    page: PageSize
+    page_to_screen: Affine
+    """From the calibration page's CSS pixels."""
+    button: tuple[_Fraction, _Fraction, _Fraction, _Fraction]
+    """The box of the AssistiveTouch button."""
+    shortcut: Literal["one_tap", "two_step"]
+    body_mm: tuple[FiniteFloat, FiniteFloat, FiniteFloat, FiniteFloat] | None = None
+    """How far the phone's outline lies beyond the screen: left, top, right, bottom."""
+    bed_markers: dict[int, Quad] = {}
+    """The corners of each, in millimetres."""
+    carriage_to_mm: Affine | None = None
+    """From where the carriage's marker seems to lie on the glass, to where the tip stands."""
+    error_mm: FiniteFloat
+    """The worst of calibration's checks."""
+
+    @classmethod
+    def load(cls, folder: Path) -> Profile | None:
+        recovery = "Correct the file, or run `physiclaw calibrate` to make a new one."
+        return read_record(folder / "profile.json", cls, "profile", recovery)
+
+    def save(self, folder: Path) -> None:
+        write_atomically(folder / "profile.json", self.model_dump_json(indent=1).encode() + b"\n")
+
+    @property
+    def park(self) -> ArmPoint:
+        return ArmPoint(*self.park_mm)
+
+    @property
+    def button_box(self) -> Box:
+        return Box(*self.button)
+
+    @property
+    def screen_mm(self) -> tuple[float, float]:
+        width, height = np.linalg.norm(self.screen_to_mm.linear, axis=0).tolist()
+        return width, height
+
+    def aim(self, point: ScreenPoint) -> ArmPoint:
+        """Where the stylus must stand to touch `point`."""
+        return self.screen_to_mm.to_arm(point)
+
+    def travel(self) -> Travel:
+        return Travel([*map(self.screen_to_mm.to_arm, CORNERS), self.park])

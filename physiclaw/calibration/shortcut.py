@@ -1,0 +1,44 @@
+"""Run the screenshot Shortcut by pressing AssistiveTouch."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from physiclaw.arm.arm import Arm
+from physiclaw.arm.travel import ArmPoint
+from physiclaw.bridge.bridge import Bridge
+from physiclaw.clock import Clock
+from physiclaw.errors import PhysiclawError
+from physiclaw.vision.pictures import Picture, decode
+
+Kind = Literal["one_tap", "two_step"]
+# The two-step Shortcut reads the picture back from Photos, which takes this long to get it.
+_SAVING_S = 5.0
+_UPLOAD_S = 20.0
+
+
+def take_screenshot(
+    arm: Arm, bridge: Bridge, clock: Clock, button: ArmPoint, kind: Kind | None
+) -> tuple[Picture, Kind]:
+    """The phone's own screenshot. If the `kind` of Shortcut is not known, it is found out."""
+    with bridge.expecting_upload() as upload:
+
+        def arrived() -> bool:
+            arm.latch.check()
+            return upload.data is not None
+
+        arm.tap(button)
+        if kind != "one_tap" and not clock.wait_for(arrived, _SAVING_S * (1 if kind else 2)):
+            kind = "two_step"
+            arm.double_tap(button)
+        arm.park()
+        clock.wait_for(arrived, _UPLOAD_S)
+    if upload.data is None:
+        raise PhysiclawError(
+            "screenshot",
+            "the phone did not upload a screenshot",
+            "Run the Shortcut once by hand and allow what it asks. It must post to "
+            f"{bridge.urls[0]}/api/bridge/screenshot. If the phone's address has changed, or "
+            "AssistiveTouch has moved, calibrate again.",
+        )
+    return decode(upload.data, "the screenshot"), kind or "one_tap"

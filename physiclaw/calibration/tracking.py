@@ -1,0 +1,209 @@
+"""Keep a profile true while the camera is bumped, the phone slides and the carriage is pushed."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from physiclaw.arm.arm import Arm
+from physiclaw.arm.travel import ArmPoint
+from physiclaw.calibration import edges, markers
+from physiclaw.calibration.geometry import Affine, CameraMap, Points, distances, points
+from physiclaw.calibration.profile import CORNERS, Profile
+from physiclaw.errors import PhysiclawError
+from physiclaw.vision.pictures import Picture, resize
+
+# Smaller movements than these are within the noise of measuring them.
+_BUMP_MM, _PUSH_MM, _SHIFT_MM = 0.2, 0.35, 0.45
+# Fractions of the screen. Here the beam leaves the carriage's marker in view.
+_CARRIAGE_STOPS = ((0.5, 0.05), (0.5, 0.5), (0.05, 0.5))
+_RECALIBRATE = "run `physiclaw calibrate`."
+
+Look = Callable[[], Picture]
+"""Returns a steady frame, taken after the arm's last move."""
+
+
+class UnverifiedError(PhysiclawError):
+    """The frame is good to read, but does not show that a press would land true."""
+
+
+def fit_carriage(arm: Arm, profile: Profile, look: Look) -> Affine | None:
+    """Fit the carriage's marker in its own plane, by moving it about with no presses."""
+    stops = [*map(profile.screen_to_mm.to_arm, _CARRIAGE_STOPS), profile.park]
+    seen = []
+    for stop in stops:
+        arm.move(stop)
+        seen.append(markers.carriage_mm(markers.find(look(), profile), profile))
+    found = [place for place in seen if place is not None]
+    if len(found) < len(stops):
+        return None
+    fit = Affine.fit(found, stops)
+    if distances(fit(found), stops).max() > 1:
+        return None
+    # The arm is always looked for at park in the end, so the fit is made exact there.
+    dx, dy = (points(profile.park) - fit(found[-1]))[0].tolist()
+    return fit.then(Affine.of([(1, 0, dx), (0, 1, dy)]))
+
+
+class Tracker:
+    def __init__(self, arm: Arm, profile: Profile, folder: Path, look: Look) -> None:
+        self._arm, self._folder, self._look = arm, folder, look
+        self.profile = profile
+        self.corrections: list[str] = []
+        arm.travel, arm.park_at = profile.travel(), profile.park
+
+    def frame(self) -> Picture:
+        """A frame at the calibrated size."""
+        frame, (width, height) = self._look(), self.profile.camera_map.size
+        if abs(frame.shape[1] / frame.shape[0] * height / width - 1) > 0.01:
+            raise PhysiclawError(
+                "camera",
+                f"frames are {frame.shape[1]}×{frame.shape[0]}, but were {width}×{height} when "
+                "calibrated",
+                f"Plug the camera into the port it had, or {_RECALIBRATE}",
+            )
+        return frame if frame.shape[1] == width else resize(frame, width, height)
+
+    def parked_frame(self) -> Picture:
+        """A frame with the arm parked, after correcting for whatever the markers say has moved."""
+        profile = self.profile
+        if not profile.bed_markers and not profile.carriage_to_mm:
+            self._arm.park()
+            return self.frame()
+        for _ in range(5):
+            frame = self.frame()
+            seen = markers.find(frame, self.profile)
+            if self._correct_camera(seen):
+                continue
+            self._find_arm(seen)
+            if self._arm.parked:
+                return frame
+            self._arm.park()
+        raise PhysiclawError(
+            "tracking",
+            "the arm or the camera keeps moving",
+            "Check the belts and the camera's mount, then run `physiclaw calibrate --check`.",
+        )
+
+    def _adopt(self, correction: str, **changes: object) -> None:
+        profile = self.profile.model_copy(update=changes)
+        profile.save(self._folder)
+        self.profile, self._arm.travel = profile, profile.travel()
+        self.corrections.append(correction)
+
+    def _correct_camera(self, seen: dict[int, Points]) -> bool:
+        """Refit the camera to the bed markers if it was bumped, and say whether it was."""
+        profile, old = self.profile, self.profile.camera_map
+        if not profile.bed_markers:
+            return False
+        visible = [number for number in profile.bed_markers if number in seen]
+        pixels = points([seen[number] for number in visible])
+        mm = points([profile.bed_markers[number] for number in visible])
+        if len(visible) >= 2:
+            slips = np.linalg.norm((old.to_mm(pixels) - mm).reshape(-1, 4, 2).mean(axis=1), axis=1)
+            if (bump_mm := float(slips.max())) < _BUMP_MM:
+                return False
+        if len(visible) < 3:
+            raise PhysiclawError(
+                "tracking",
+                f"the camera sees only {len(visible)} of the bed markers",
+                f"Uncover them, or point the camera back at them; if they are gone, {_RECALIBRATE}",
+            )
+        camera = CameraMap.fit(old.size, pixels, mm, old.radial)
+        if distances(camera.to_mm(pixels), mm).max() > 0.5:
+            raise PhysiclawError(
+                "tracking", "a bed marker has moved", f"Stick it down, and {_RECALIBRATE}"
+            )
+        if not camera.sees(profile.screen_to_mm(CORNERS)):
+            raise PhysiclawError(
+                "tracking",
+                "the camera was bumped, and the screen is now partly out of frame",
+                "Point the camera back at the phone.",
+            )
+        carriage = self._refit_carriage(profile.model_copy(update={"camera_map": camera}), seen, bump_mm)
+        correction = f"The camera had moved by {bump_mm:.1f} mm; corrected."
+        self._adopt(correction, camera_map=camera, carriage_to_mm=carriage)
+        return True
+
+    def _refit_carriage(self, profile: Profile, seen: dict[int, Points], bump_mm: float) -> Affine | None:
+        """A moved camera sees the raised marker from another angle, so it has to be fitted again."""
+        if not (old := profile.carriage_to_mm):
+            return None
+        marker, believed = markers.carriage_mm(seen, profile), self._arm.position
+        parallax = 1 - math.sqrt(abs(np.linalg.det(old.linear)))
+        if marker is not None and believed:
+            if math.dist(old.to_arm(marker), believed) > _PUSH_MM + 1.3 * parallax * bump_mm:
+                self._arm.locate(None)
+            elif carriage := fit_carriage(self._arm, profile, self.frame):
+                return carriage
+        raise PhysiclawError(
+            "tracking",
+            "the camera has moved, and the arm's position cannot be confirmed",
+            "Point the camera so that it sees the carriage's marker, and run "
+            "`physiclaw calibrate --check`.",
+        )
+
+    def _find_arm(self, seen: dict[int, Points]) -> None:
+        if not (to_mm := self.profile.carriage_to_mm):
+            return
+        if (marker := markers.carriage_mm(seen, self.profile)) is None:
+            if self._arm.position and not self._arm.parked:
+                return  # it may be out of view here; park will tell
+            raise PhysiclawError(
+                "tracking",
+                "the camera cannot see the carriage's marker",
+                "Uncover it, or slide the carriage towards the screen's top left corner.",
+            )
+        found: ArmPoint = to_mm.to_arm(marker)
+        if self._arm.position is None:
+            self.corrections.append("The arm was found by its marker.")
+        elif (push_mm := math.dist(found, self._arm.position)) <= _PUSH_MM:
+            return
+        elif not self.profile.bed_markers:
+            self._arm.locate(None)
+            raise PhysiclawError(
+                "tracking",
+                "either the carriage or the camera has moved, and only bed markers could tell which",
+                "Run `physiclaw calibrate --check`.",
+            )
+        elif push_mm > 1:
+            self.corrections.append(f"The carriage had been pushed by {push_mm:.1f} mm; corrected.")
+        self._arm.locate(found)
+
+    def check_screen(self, frame: Picture) -> None:
+        """Follow a phone that has slid, or refuse if that cannot be measured."""
+        profile = self.profile
+        lit, outline = edges.measure(frame, profile)
+        motion = edges.motion(lit, profile)
+        # A dark page's first bright row passes for an edge. Four of them cannot all fit.
+        if motion.sides < 4 and profile.body_mm:
+            body = edges.motion(edges.beyond_body(outline, profile.body_mm), profile)
+            if body.sides >= 3 and body.largest_mm < _SHIFT_MM:
+                return
+            if body.sides >= 3 and not profile.bed_markers:
+                raise _shifted(body.largest_mm)
+        if motion.sides >= 3 and motion.largest_mm < _SHIFT_MM:
+            return
+        if motion.sides < 4:
+            raise UnverifiedError(
+                "tracking",
+                "the screen's edge is unclear, so the phone may have moved",
+                "Show a light page, or put the phone back. A light sheet under it lets its outline "
+                "stand in for the edge on dark pages.",
+            )
+        if not profile.bed_markers:
+            raise _shifted(motion.largest_mm)
+        correction = f"The phone had moved by {motion.largest_mm:.1f} mm; corrected."
+        self._adopt(correction, screen_to_mm=motion.on_screen.then(profile.screen_to_mm))
+
+
+def _shifted(by_mm: float) -> PhysiclawError:
+    return PhysiclawError(
+        "tracking",
+        f"the screen has shifted by {by_mm:.1f} mm, and without bed markers a moved phone cannot be "
+        "told from a moved camera",
+        f"Put it back, or {_RECALIBRATE}",
+    )

@@ -1,0 +1,1 @@
+"""Fresh frames from a webcam."""

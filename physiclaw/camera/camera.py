@@ -1,0 +1,109 @@
+"""The capture loop."""
+
+from __future__ import annotations
+
+import math
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import Any, TypeVar
+
+import cv2
+from numpy.typing import NDArray
+
+from physiclaw.camera.devices import Capture, Identity
+from physiclaw.clock import Clock
+from physiclaw.errors import PhysiclawError
+
+T = TypeVar("T")
+Opener = Callable[[Identity | None], tuple[Capture | None, Identity]]
+
+# A frame is this old at most when it reaches the driver, which can then hold four of them.
+_LATENCY_S, _BUFFERED = 0.15, 4
+# A camera's first frames are badly exposed.
+_WARM_UP_FRAMES = 15
+_HUNG_S = 4.0
+
+
+class _Loop:
+    """Owns one capture, which is not thread-safe, and keeps its buffer drained."""
+
+    def __init__(self, capture: Capture, clock: Clock, on_end: Callable[[_Loop], None]) -> None:
+        self.running = True
+        self.grabs: deque[float] = deque([-math.inf] * (_BUFFERED + 1), _BUFFERED + 1)
+        self.jobs: deque[tuple[float, Callable[[Capture], Any], Future[Any]]] = deque()
+        self._capture, self._clock, self._on_end = capture, clock, on_end
+
+    def run(self) -> None:
+        count = 0
+        try:
+            while self.running and self._capture.grab():
+                count += 1
+                self.grabs.append(now := self._clock.now())
+                seen_after = min(self.grabs[0], now - _LATENCY_S)
+                while count > _WARM_UP_FRAMES and self.jobs and self.jobs[0][0] <= seen_after:
+                    _, job, result = self.jobs.popleft()
+                    result.set_result(job(self._capture))
+        except cv2.error:
+            pass  # the same news as a failed grab
+        finally:
+            self._capture.release()
+            self._on_end(self)
+
+
+class Camera:
+    def __init__(self, opener: Opener, clock: Clock) -> None:
+        self._opener, self._clock = opener, clock
+        self._loop: _Loop | None = None
+        self.identity: Identity | None = None
+        self.on_lost: Callable[[PhysiclawError], None] = lambda _: None
+
+    def open(self) -> None:
+        """The first call must be on the main thread, or macOS never asks for permission."""
+        self.close()
+        capture, identity = self._opener(self.identity)
+        if capture is None:
+            raise PhysiclawError(
+                "camera",
+                f"cannot open the camera {identity.name!r}",
+                "Plug it in and close other programs that use it. On macOS, allow the camera when "
+                "asked: the first attempt always fails.",
+            )
+        self.identity, self._loop = identity, _Loop(capture, self._clock, self._lose)
+        self._clock.spawn("camera", self._loop.run)
+
+    def close(self) -> None:
+        if loop := self._loop:
+            self._loop, loop.running = None, False
+            self._clock.sleep(0.1)  # a grab's worth, for the loop to let go of the device
+
+    def frame(self, since: float | None = None) -> NDArray[Any]:
+        """A frame taken after `since`, which is now by default."""
+        since = self._clock.now() if since is None else since
+        for _ in range(3):  # a frame can be damaged on the cable
+            decoded, frame = self.use(lambda capture: capture.retrieve(), since)
+            if decoded:
+                picture: NDArray[Any] = frame
+                return picture
+        raise self._lose(self._loop)
+
+    def use(self, job: Callable[[Capture], T], since: float = -math.inf) -> T:
+        """Run `job` on the loop's thread, just after a frame taken after `since` is grabbed."""
+        result: Future[T] = Future()
+        if loop := self._loop:
+            loop.jobs.append((since, job, result))
+            patience_s = _HUNG_S + max(0, since - self._clock.now())
+            self._clock.wait_for(lambda: result.done() or not loop.running, patience_s)
+        if not result.done():
+            raise self._lose(loop)
+        return result.result()
+
+    def _lose(self, loop: _Loop | None) -> PhysiclawError:
+        """Give a loop up. One that hangs in a read cannot be stopped, only left behind."""
+        error = PhysiclawError(
+            "camera", "the camera stopped sending frames", "Check its cable, and avoid USB hubs."
+        )
+        if loop and loop is self._loop:
+            self._loop, loop.running = None, False
+            self.on_lost(error)
+        return error

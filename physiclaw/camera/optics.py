@@ -1,0 +1,71 @@
+"""Lock focus and exposure, so that the passing arm does not set them hunting."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+
+import cv2
+from pydantic import BaseModel
+
+from physiclaw.camera.camera import Camera
+from physiclaw.camera.devices import Capture
+from physiclaw.camera.quality import Quality
+
+# How long automatic focus and exposure take to settle.
+HUNTING_S = 1.5
+# Longest first. Under about 4 ms an OLED's dimming pulses show as bands.
+_EXPOSURES_S = (1 / 16, 1 / 24, 1 / 32, 1 / 48, 1 / 64, 1 / 80, 1 / 120, 1 / 240)
+
+
+class Optics(BaseModel, frozen=True):
+    """None means automatic: on macOS, OpenCV can set neither."""
+
+    focus: float | None = None
+    exposure_s: float | None = None
+
+    @property
+    def locked(self) -> bool:
+        return self.focus is not None and self.exposure_s is not None
+
+    def apply(self, capture: Capture) -> None:
+        capture.set(cv2.CAP_PROP_AUTOFOCUS, self.focus is None)
+        if self.focus is not None:
+            capture.set(cv2.CAP_PROP_FOCUS, self.focus)
+        v4l2 = capture.getBackendName() == "V4L2"
+        manual, automatic = (1, 3) if v4l2 else (0, 1)
+        capture.set(cv2.CAP_PROP_AUTO_EXPOSURE, manual if self.exposure_s else automatic)
+        if self.exposure_s:
+            # V4L2 counts in 100 µs, DirectShow in powers of two of a second.
+            units = self.exposure_s * 1e4 if v4l2 else math.log2(self.exposure_s)
+            capture.set(cv2.CAP_PROP_EXPOSURE, round(units))
+
+
+def lock(camera: Camera, judge: Callable[[], Quality]) -> Optics:
+    """Fix what automatic focus has settled on, and expose white just short of clipping.
+
+    Drivers accept settings that they then ignore, so only the frames are believed.
+    """
+
+    def trial(optics: Optics) -> Quality:
+        camera.use(optics.apply)
+        return judge()
+
+    automatic = judge()
+    focus: float | None = camera.use(lambda capture: capture.get(cv2.CAP_PROP_FOCUS))
+    if (
+        not camera.use(lambda capture: capture.set(cv2.CAP_PROP_AUTOFOCUS, 0))
+        or trial(Optics(focus=focus)).sharpness < 0.9 * automatic.sharpness
+    ):
+        focus = None
+    optics = Optics(focus=focus)
+    darkest = trial(Optics(focus=focus, exposure_s=_EXPOSURES_S[-1]))
+    if abs(darkest.white - automatic.white) > 10:
+        for exposure_s in _EXPOSURES_S:
+            quality = trial(Optics(focus=focus, exposure_s=exposure_s))
+            if quality.clipped <= 0.02:
+                if quality.white > 120:
+                    optics = Optics(focus=focus, exposure_s=exposure_s)
+                break
+    camera.use(optics.apply)
+    return optics

@@ -1,0 +1,1 @@
+"""The twin: a controller, a gantry, a camera and a phone, all beneath the real drivers."""

@@ -1,0 +1,1 @@
+"""The controller board, as the three firmwares were recorded."""

@@ -1,0 +1,96 @@
+"""Draw one screen in points, noting what can be touched."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+
+import cv2
+import numpy as np
+from PIL import Image as Pillow
+from PIL import ImageDraw, ImageFont
+
+from physiclaw.listing import Rect
+from physiclaw.sim.ios.display import Image
+from physiclaw.sim.spec import Handset
+
+Colour = tuple[int, int, int]
+Action = Callable[[], object]
+WHITE, GREY, BLUE, GREEN, RED = (
+    (255, 255, 255), (138, 138, 142), (0, 122, 255), (52, 199, 89), (255, 59, 48),
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Theme:
+    page: Colour
+    cell: Colour
+    ink: Colour
+    fill: Colour
+
+
+LIGHT = Theme((242, 242, 247), WHITE, (0, 0, 0), (233, 233, 234))
+DARK = Theme((0, 0, 0), (28, 28, 30), WHITE, (57, 57, 61))
+
+
+@cache
+def _font(pixels: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    return ImageFont.load_default(pixels)
+
+
+class Canvas:
+    def __init__(self, handset: Handset, theme: Theme) -> None:
+        self.width, self.height, self.top = handset.width_pt, handset.height_pt, handset.status_pt
+        self.theme, self._scale = theme, handset.scale
+        size = self.width * self._scale, self.height * self._scale
+        self._image = Pillow.new("RGB", size, theme.page)
+        self._pen = ImageDraw.Draw(self._image)
+        self._touchable: list[tuple[Rect, Action | None]] = []
+
+    def pixels(self) -> Image:
+        return cv2.cvtColor(np.asarray(self._image), cv2.COLOR_RGB2BGR)
+
+    def touchable(self, rect: Rect, tap: Action | None) -> None:
+        """With no `tap`, the area only shields what was drawn under it."""
+        self._touchable.append((rect, tap))
+
+    def action_at(self, x: float, y: float) -> Action | None:
+        return next((tap for rect, tap in reversed(self._touchable) if rect.holds(x, y)), None)
+
+    def box(self, rect: Rect, colour: Colour, radius: float = 0) -> None:
+        self._pen.rounded_rectangle([e * self._scale for e in rect], radius * self._scale, colour)
+
+    def dot(self, x: float, y: float, radius: float, colour: Colour) -> None:
+        self._pen.circle((x * self._scale, y * self._scale), radius * self._scale, colour)
+
+    def line(self, points: list[tuple[float, float]], colour: Colour, width: float = 2) -> None:
+        scaled = [(x * self._scale, y * self._scale) for x, y in points]
+        self._pen.line(scaled, colour, round(width * self._scale), joint="curve")
+
+    def text(
+        self, x: float, y: float, words: str, size: int = 17, colour: Colour | None = None, at: str = "l"
+    ) -> None:
+        """`y` is the line's middle; `x` is its left, middle or right, by `at`."""
+        place, font = (x * self._scale, y * self._scale), _font(size * self._scale)
+        self._pen.text(place, words, colour or self.theme.ink, font, f"{at}m")
+
+    def picture(self, picture: Image, top: float, height: float) -> None:
+        size = self.width * self._scale, round(height * self._scale)
+        fitted = Pillow.fromarray(picture[..., ::-1]).resize(size, Pillow.Resampling.LANCZOS)
+        self._image.paste(fitted, (0, round(top * self._scale)))
+
+    def chevron(self, x: float, y: float, reach: float, colour: Colour) -> None:
+        """Pointing right, or left if `reach` is negative."""
+        self.line([(x - reach, y - reach), (x, y), (x - reach, y + reach)], colour)
+
+    def switch(self, right: float, y: float, on: bool, tap: Action) -> None:
+        track = Rect(right - 51, y - 15.5, right, y + 15.5)
+        self.box(track, GREEN if on else self.theme.fill, 15.5)
+        self.dot(right - (15.5 if on else 35.5), y, 13.5, WHITE)
+        self.touchable(track, tap)
+
+    def status_bar(self, clock: str, colour: Colour | None = None) -> None:
+        y = self.top / 2
+        self.text(self.width * 0.17, y, clock, 15, colour, "m")
+        self.box(Rect(self.width - 58, y - 5, self.width - 34, y + 5), colour or self.theme.ink, 3)

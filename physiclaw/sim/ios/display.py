@@ -1,0 +1,46 @@
+"""What the glass shows at one instant."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+Image = NDArray[Any]
+BUTTON_RADIUS_PT = 28
+
+
+@dataclass(frozen=True, eq=False)
+class Display:
+    """`content`, part of the way through a change from `before`, under the AssistiveTouch button.
+
+    The button is in pixels. It is not part of `content`, so screenshots leave it out.
+    """
+
+    content: Image
+    button: tuple[int, int, int]
+    button_opacity: float
+    before: Image | None = None
+    progress: float = 1.0
+    slide_px: float = 0.0
+    """How far the content moves up during the change; with 0 it fades in."""
+
+    def picture(self) -> Image:
+        if self.before is None:
+            picture = self.content.copy()
+        elif self.slide_px:
+            # Inertia: fast at first, then a long glide.
+            to_go = round(self.slide_px * (1 - self.progress) ** 2)
+            picture = np.roll(self.content, to_go, axis=0)
+        else:
+            picture = cv2.addWeighted(self.content, self.progress, self.before, 1 - self.progress, 0)
+        x, y, radius = self.button
+        patch = picture[y - radius : y + radius + 1, x - radius : x + radius + 1]
+        drawn = patch.copy()
+        for share, grey in ((1.0, 40), (0.72, 120), (0.5, 235)):
+            cv2.circle(drawn, (radius, radius), round(radius * share), [grey] * 3, -1, cv2.LINE_AA)
+        patch[:] = cv2.addWeighted(drawn, self.button_opacity, patch, 1 - self.button_opacity, 0)
+        return picture

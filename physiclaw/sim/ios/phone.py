@@ -1,0 +1,173 @@
+"""The twin's phone: it turns contact into gestures, and gestures into screens."""
+
+from __future__ import annotations
+
+import heapq
+import itertools
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from physiclaw.sim.ios import system
+from physiclaw.sim.ios.canvas import DARK, GREY, LIGHT, Action, Canvas, Colour
+from physiclaw.sim.ios.display import BUTTON_RADIUS_PT, Display, Image
+from physiclaw.sim.ios.network import Shortcuts
+from physiclaw.sim.ios.screen import Screen
+from physiclaw.sim.spec import Handset
+
+_SHORTEST_S, _LONG_PRESS_S, _DOUBLE_TAP_S = 0.05, 0.5, 0.3
+_SLOP_PT = 10
+_FADE_S, _GLIDE_S = 0.35, 0.8
+
+Timed = list[tuple[float, int, Action]]
+
+
+@dataclass(frozen=True)
+class App:
+    colour: Colour
+    start: Callable[[Ios], Screen]
+
+
+class Ios:
+    """Places are complex numbers, in points from the screen's top left corner."""
+
+    def __init__(self, handset: Handset, *, two_step_shortcut: bool) -> None:
+        self.handset = handset
+        self.now = 0.0
+        self.apps = {"Settings": App(GREY, system.settings)}
+        self.switches = defaultdict(bool, {"Wi-Fi": True, "Bluetooth": True})
+        self.home: Screen = system.Home(self)
+        self.stack: list[Screen] = []
+        self.shortcuts = Shortcuts(self, two_step=two_step_shortcut)
+        self.button = complex(39, handset.height_pt * 0.6)
+        self.touches: list[tuple[float, float]] = []
+        self.gestures: list[str] = []
+        self._timers: Timed = []
+        self._requests: Timed = []
+        self._order = itertools.count()
+        self._button_tapped_at: float | None = None
+        self._button_used_at = -10.0
+        self._canvas = self._draw()
+        self._content = self._canvas.pixels()
+        self._before, self._changed_at, self._slide_pt = self._content, -10.0, 0.0
+        self._display: Display | None = None
+        self._minute = self.time_of_day
+
+    @property
+    def screen(self) -> Screen:
+        return self.stack[-1] if self.stack else self.home
+
+    @property
+    def time_of_day(self) -> str:
+        minutes = 9 * 60 + 41 + int(self.now // 60)
+        return f"{minutes // 60 % 24}:{minutes % 60:02}"
+
+    def launch(self, name: str) -> None:
+        self.stack = [self.apps[name].start(self)]
+
+    def push(self, screen: Screen) -> None:
+        self.stack.append(screen)
+
+    def back(self) -> None:
+        if len(self.stack) > 1:
+            self.stack.pop()
+
+    def after(self, seconds: float, action: Action) -> None:
+        """Run `action` later, and redraw."""
+        heapq.heappush(self._timers, (self.now + seconds, next(self._order), action))
+
+    def online(self, action: Action, seconds: float = 0) -> None:
+        """Run `action` on the phone's own thread, where it may wait for the network."""
+        heapq.heappush(self._requests, (self.now + seconds, next(self._order), action))
+
+    def next_request(self) -> Action | None:
+        due = self._requests and self._requests[0][0] <= self.now
+        return heapq.heappop(self._requests)[2] if due else None
+
+    def advance(self, now: float) -> None:
+        while self._timers and self._timers[0][0] <= now:
+            due, _, action = heapq.heappop(self._timers)
+            self.now = max(self.now, due)
+            action()
+            self.refresh()
+        self.now = max(self.now, now)
+        if self._minute != self.time_of_day:
+            self._minute = self.time_of_day
+            self.refresh()
+
+    def feel(self, stroke: list[tuple[float, complex]]) -> None:
+        """One contact, once it has lifted."""
+        (landed, start), (lifted, end) = stroke[0], stroke[-1]
+        width, height = self.handset.width_pt, self.handset.height_pt
+        if lifted - landed < _SHORTEST_S or not (0 <= start.real <= width and 0 <= start.imag <= height):
+            return
+        self.advance(lifted)
+        self.touches.append((start.real / width, start.imag / height))
+        held = "long_press" if lifted - landed >= _LONG_PRESS_S else "tap"
+        self.gestures.append(gesture := "swipe" if abs(end - start) > _SLOP_PT else held)
+        slide_pt = 0.0
+        if abs(start - self.button) <= BUTTON_RADIUS_PT:
+            self._use_button(gesture, landed)
+        else:
+            self.screen.touched(start.real, start.imag)
+            if gesture == "swipe":
+                slide_pt = self._swipe(start, end, lifted - landed)
+            elif gesture == "tap" and (action := self._canvas.action_at(start.real, start.imag)):
+                action()
+        self.refresh(slide_pt)
+
+    def _swipe(self, start: complex, end: complex, seconds: float) -> float:
+        way = end - start
+        if start.imag > self.handset.height_pt - 34 and way.imag < 0:
+            self.stack = []
+        elif abs(way.imag) > abs(way.real):
+            return self.screen.scroll(-way.imag * (1 + 0.25 / max(seconds, 0.25)))
+        elif start.real < 0.07 * self.handset.width_pt:
+            self.back()
+        return 0
+
+    def _use_button(self, gesture: str, landed: float) -> None:
+        self._button_used_at = self.now
+        if gesture != "tap":
+            return
+        if self._button_tapped_at and landed - self._button_tapped_at < _DOUBLE_TAP_S:
+            self._button_tapped_at = None
+            self.shortcuts.double_tap()
+            return
+
+        def unless_doubled() -> None:
+            if self._button_tapped_at == landed:
+                self.shortcuts.single_tap()
+
+        self._button_tapped_at = landed
+        self.after(_DOUBLE_TAP_S + 0.1, unless_doubled)
+
+    def _draw(self) -> Canvas:
+        canvas = Canvas(self.handset, DARK if self.switches["Dark Mode"] else LIGHT)
+        self.screen.draw(canvas)
+        return canvas
+
+    def refresh(self, slide_pt: float = 0) -> None:
+        self._canvas = self._draw()
+        content = self._canvas.pixels()
+        if (content != self._content).any():
+            self._before, self._content = self._content, content
+            self._changed_at, self._slide_pt = self.now, slide_pt
+
+    def screenshot(self) -> Image:
+        return self._content
+
+    def display(self) -> Display:
+        scale = self.handset.scale
+        x, y = round(self.button.real * scale), round(self.button.imag * scale)
+        button = x, y, BUTTON_RADIUS_PT * scale
+        # The button fades when it has been left alone.
+        opacity = 0.9 if self.now - self._button_used_at < 4 else 0.4
+        progress = (self.now - self._changed_at) / (_GLIDE_S if self._slide_pt else _FADE_S)
+        if progress < 1:
+            slide_px = self._slide_pt * scale
+            return Display(self._content, button, opacity, self._before, progress, slide_px)
+        old = self._display
+        if not old or old.content is not self._content or (old.button, old.button_opacity) != (button, opacity):
+            self._display = old = Display(self._content, button, opacity)
+        return old

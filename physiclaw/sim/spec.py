@@ -1,0 +1,101 @@
+"""The hidden truth about one rig.
+
+The world is measured in millimetres on the plane of the glass, as complex numbers: x to the phone's
+right, y towards its bottom, 0 where the screen's centre was first put.
+"""
+
+from __future__ import annotations
+
+import random
+from dataclasses import dataclass
+
+from physiclaw.sim.board.dialects import DIALECTS, Dialect
+
+
+@dataclass(frozen=True)
+class Handset:
+    width_pt: int
+    height_pt: int
+    scale: int
+    mm_per_pt: float
+    status_pt: int
+    toolbar_pt: int
+    """Safari's page lies between the status bar and its toolbar."""
+
+
+# iPhone 15, 15 Pro Max, 13 mini, 11 and SE.
+HANDSETS = (
+    Handset(393, 852, 3, 0.1657, 59, 134),
+    Handset(430, 932, 3, 0.1657, 59, 134),
+    Handset(375, 812, 3, 0.1536, 50, 133),
+    Handset(414, 896, 2, 0.1558, 48, 133),
+    Handset(375, 667, 2, 0.1558, 20, 99),
+)
+
+
+@dataclass(frozen=True)
+class RigSpec:
+    seed: int
+    dialect: Dialect
+    handset: Handset
+    phone_turn_deg: float
+    x_axis: complex
+    """Where a millimetre along the machine's X takes the carriage; likewise `y_axis`."""
+    y_axis: complex
+    placing_error: complex
+    """How far from the page's centre a person puts the tip."""
+    focal_px: float
+    px_per_mm: float
+    tilt_deg: float
+    tilt_towards_deg: float
+    roll_deg: float
+    aim: complex
+    barrel: float
+    blur_px: float
+    noise: float
+    glare: float
+    glare_at: complex
+    fires_on_open: bool
+    touch_noise_mm: float = 0.15
+    touch_loss: float = 0.0
+    """The share of presses that the glass does not feel."""
+    stray_touches: float = 0.0
+    """The chance that a press comes with a touch from elsewhere."""
+    belt_slip: float = 0.0
+    """The share of one motor's forward travel that is lost."""
+    markers: bool = True
+    lockable_optics: bool = True
+    """False is a camera on macOS."""
+    two_step_shortcut: bool = False
+
+    @classmethod
+    def from_seed(cls, seed: int) -> RigSpec:
+        pick = random.Random(seed)
+
+        def within(radius: float) -> complex:
+            return complex(pick.uniform(-radius, radius), pick.uniform(-radius, radius))
+
+        x_axis = pick.choice([1, -1, 1j, -1j])
+        y_axis = x_axis * pick.choice([1j, -1j])
+        return cls(
+            seed,
+            DIALECTS[seed % len(DIALECTS)],
+            HANDSETS[seed % len(HANDSETS)],
+            phone_turn_deg=pick.uniform(-5, 5),
+            # No belt has quite its nominal pitch, and no frame is quite square.
+            x_axis=x_axis * (1 + within(0.003)),
+            y_axis=y_axis * (1 + within(0.003)),
+            placing_error=within(4),
+            focal_px=pick.uniform(1300, 1550),
+            px_per_mm=pick.uniform(6.7, 7.2),
+            tilt_deg=pick.uniform(0, 15),
+            tilt_towards_deg=pick.uniform(0, 360),
+            roll_deg=pick.choice([90, 270]) + pick.uniform(-3, 3),
+            aim=within(3),
+            barrel=pick.uniform(0.02, 0.12),
+            blur_px=pick.uniform(0.45, 0.7),
+            noise=pick.uniform(1.5, 3.5),
+            glare=pick.uniform(5, 30),
+            glare_at=within(40),
+            fires_on_open=pick.random() < 0.5,
+        )

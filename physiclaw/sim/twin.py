@@ -1,0 +1,157 @@
+"""A whole rig in software, and the person at its side."""
+
+from __future__ import annotations
+
+import cmath
+import math
+import random
+from dataclasses import replace
+from typing import Any
+from urllib.parse import urlsplit
+
+import cv2
+
+from physiclaw.sim.board.controller import Controller
+from physiclaw.sim.clock import TwinClock
+from physiclaw.sim.gantry import Gantry, Stroke
+from physiclaw.sim.ios.display import Image
+from physiclaw.sim.ios.network import Safari
+from physiclaw.sim.ios.phone import Ios
+from physiclaw.sim.ios.system import Still
+from physiclaw.sim.protocol_twin import Cable
+from physiclaw.sim.scene import Pose
+from physiclaw.sim.spec import RigSpec
+from physiclaw.sim.webcam import Moment, Webcam
+
+# Height over width of the phones that the twin can become, to suit a picture.
+_SQUAREST, _TALLEST = 1.75, 2.18
+
+
+def _to_suit(spec: RigSpec, picture: Image) -> tuple[RigSpec, Image]:
+    """A phone of the picture's shape. A picture that no phone is shaped like gets margins."""
+    height, width = picture.shape[:2]
+    aspect = min(_TALLEST, max(_SQUAREST, height / width))
+    down, across = max(0, round((width * aspect - height) / 2)), max(0, round((height / aspect - width) / 2))
+    if max(down, across) > 2000:
+        return _to_suit(spec, cv2.resize(picture, (max(1, width // 2), max(1, height // 2))))
+    grey = (128, 128, 128)
+    framed = cv2.copyMakeBorder(picture, down, down, across, across, cv2.BORDER_CONSTANT, value=grey)
+    handset = replace(spec.handset, height_pt=round(spec.handset.width_pt * aspect))
+    return replace(spec, handset=handset), framed
+
+
+class Twin:
+    """`port` and `webcam.open` go to the drivers. The rest is the truth, for tests and benchmarks."""
+
+    def __init__(self, spec: RigSpec, picture: Image | None = None) -> None:
+        if picture is not None:
+            spec, picture = _to_suit(spec, picture)
+        self.spec, self.clock = spec, TwinClock()
+        self.ios = Ios(spec.handset, two_step_shortcut=spec.two_step_shortcut)
+        if picture is not None:
+            self.ios.home = Still(self.ios, picture)
+            self.ios.refresh()
+        self.gantry = Gantry(spec, self._touch)
+        self.controller = Controller(spec.dialect, pins=self.gantry.on_pins)
+        self.cable = Cable(self.controller, self.clock, fires_on_open=spec.fires_on_open)
+        self.port = self.cable.url
+        self.phone_at, self.phone_turn_deg = 0j, spec.phone_turn_deg
+        self.camera_shift = self.camera_nudge = 0j
+        self.webcam = Webcam(spec, self.clock, self.observe)
+        self.presses: list[complex] = []
+        """Where the tip has come down, in points, whether or not the glass felt it."""
+        self._random = random.Random(spec.seed)
+        self._on = True
+        self.clock.spawn("twin phone", self._run_phone)
+
+    def close(self) -> None:
+        self._on = False
+        self.clock.sleep(0.1)
+
+    def observe(self) -> Moment:
+        with self.cable.lock:
+            self.cable.catch_up()
+            self.ios.advance(self.clock.now())
+            pose = Pose(
+                self.gantry.position, self.phone_at, self.phone_turn_deg,
+                self.camera_shift, self.camera_nudge,
+            )  # fmt: skip
+            return Moment(self.clock.now(), self.ios.display(), pose, self.gantry.moved_at)
+
+    def state(self) -> dict[str, Any]:
+        with self.cable.lock:
+            self.observe()
+            return {
+                "touches": [{"x": x, "y": y} for x, y in self.ios.touches],
+                "screen": self.ios.screen.title,
+                "switches": dict(self.ios.switches),
+            }
+
+    def _screen_frame(self) -> tuple[complex, complex]:
+        """The screen's centre in points, and what one point is in the world."""
+        handset = self.spec.handset
+        centre = complex(handset.width_pt, handset.height_pt) / 2
+        return centre, cmath.rect(handset.mm_per_pt, math.radians(self.phone_turn_deg))
+
+    def to_points(self, world: complex) -> complex:
+        centre, point = self._screen_frame()
+        return centre + (world - self.phone_at) / point
+
+    def to_world(self, points: complex) -> complex:
+        centre, point = self._screen_frame()
+        return self.phone_at + (points - centre) * point
+
+    def _touch(self, stroke: Stroke) -> None:
+        spec, pick = self.spec, self._random
+        self.presses.append(self.to_points(stroke[0][1]))
+        if pick.random() < spec.stray_touches:
+            stray = complex(pick.random() * spec.handset.width_pt, pick.random() * spec.handset.height_pt)
+            self.ios.screen.touched(stray.real, stray.imag)
+        if pick.random() >= spec.touch_loss:
+            # The soft tip does not land quite the same way twice.
+            slip = complex(pick.gauss(0, spec.touch_noise_mm), pick.gauss(0, spec.touch_noise_mm))
+            self.ios.feel([(time, self.to_points(place + slip)) for time, place in stroke])
+
+    def _run_phone(self) -> None:
+        while self._on:
+            with self.cable.lock:
+                self.observe()
+                request = self.ios.next_request()
+            if request:
+                request()
+            else:
+                self.clock.sleep(0.05)
+
+
+class Helper:
+    """Does by hand what calibration asks of a person."""
+
+    def __init__(self, twin: Twin) -> None:
+        self._twin = twin
+
+    def open_page(self, url: str) -> None:
+        ios = self._twin.ios
+        with self._twin.cable.lock:
+            ios.shortcuts.server = f"http://{urlsplit(url).netloc}"
+            ios.stack = [Safari(ios, url)]
+            ios.refresh()
+
+    def centre_tip(self) -> None:
+        twin = self._twin
+        with twin.cable.lock:
+            if isinstance(safari := twin.ios.screen, Safari):
+                centre = twin.to_world(complex(safari.page.x, safari.page.y))
+                twin.gantry.position = centre + twin.spec.placing_error
+
+    def place_button(self) -> None:
+        """Drag AssistiveTouch onto the orange circle, found by eye."""
+        ios = self._twin.ios
+        self._twin.clock.sleep(1)
+        with self._twin.cable.lock:
+            orange = cv2.moments(cv2.inRange(ios.screenshot(), (0, 120, 230), (60, 180, 255)))
+            ios.button = complex(orange["m10"], orange["m01"]) / orange["m00"] / ios.handset.scale
+
+    def leave_page(self) -> None:
+        with self._twin.cable.lock:
+            self._twin.ios.stack = []
+            self._twin.ios.refresh()
