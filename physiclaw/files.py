@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import secrets
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -35,6 +36,22 @@ def read_record(path: Path, kind: type[Record], phase: str, recovery: str) -> Re
             if problem["loc"] == ("version",) and problem["type"] != "missing":
                 reason = f"its version, {problem['input']!r}, is not one that this release reads"
         raise PhysiclawError(phase, f"cannot use {path}: {reason}", recovery) from error
+
+
+def append_line(path: Path, line: str, limit: int) -> None:
+    """Add to a log, which becomes `<name>.previous<suffix>` once it has `limit` bytes.
+
+    A log that cannot be written is no reason to drop an action half-way, so this never fails.
+    """
+    with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if path.exists() and path.stat().st_size >= limit:
+            path.replace(path.with_suffix(f".previous{path.suffix}"))
+        with path.open("a+b") as file:
+            # A line that a crash or a full disk cut short must not spoil this one too.
+            file.seek(max(0, file.tell() - 1))
+            torn = file.read(1) not in (b"", b"\n")
+            file.write(b"\n" * torn + line.encode() + b"\n")
 
 
 def write_atomically(path: Path, content: bytes, *, private: bool = False) -> None:

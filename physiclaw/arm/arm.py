@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from physiclaw.arm import firmware
-from physiclaw.arm.board import Board, BoardFault
+from physiclaw.arm.board import LIFT_S, Board, BoardFault
 from physiclaw.arm.heat import BUDGET_S, Heat
 from physiclaw.arm.ports import find_port, open_port
 from physiclaw.arm.state import Latch, Rest, StoppedError
@@ -24,8 +24,6 @@ from physiclaw.supervisor import NeedsPersonError
 STRIKE_S = 0.08
 # At two thirds of this, a still press reads as a tap.
 HOLD_POWER = 750
-# The return spring needs this long; moving sooner drags the tip across the glass.
-LIFT_S = 0.2
 # The longest axis of the gantry.
 MOST_JOG_MM = 200.0
 _MOST_COOLING_S = 15.0
@@ -52,6 +50,7 @@ class Arm:
         self.travel = Travel.around_origin(0)
         self.park_at: ArmPoint | None = None
         self.firmware = ""
+        self.moved_at = -math.inf
         self.on_disconnect: Callable[[PhysiclawError], None] = lambda _: None
         self.rest = Rest.load(folder)
         self._heat = Heat(self.rest.heat_s, clock.now() - max(0, time.time() - self.rest.saved_at))
@@ -82,34 +81,38 @@ class Arm:
                 "Check that a press where the tip stands would do no harm.",
             )
         trusted = self.rest.parked and self.rest.clean
-        self._board = board = self.open_board(port)
-        try:
+        with self._opening(port) as board:
             self.firmware = firmware.identify(board)
             if reason := firmware.unsafe(board, self.firmware):
                 recovery = "Load the file from firmware/; `physiclaw firmware check` compares."
                 raise NeedsPersonError("firmware", reason, recovery)
             self._reported = board.report().position
             self._remember(self.rest.parked)
-        except BaseException as error:
-            self._hang_up()
-            if isinstance(error, BoardFault | OSError):
-                raise _unreachable(port, error) from error
-            raise
-        self.position = self.park_at if trusted else None
+        self._board, self.position = board, self.park_at if trusted else None
 
-    def open_board(self, port: str) -> Board:
-        """A board at rest on `port`, whose set-up has not been checked."""
+    def inspect(self) -> tuple[str, str | None, list[firmware.Difference]]:
+        """The firmware's name, why it is unsafe if it is, and how it differs from ours."""
+        with self._opening(self.find_port()) as board:
+            name = firmware.identify(board)
+            differences = firmware.differences(board, name)
+            unsafe = firmware.unsafe(board, name)
+        board.wire.close()
+        return name, unsafe, differences
+
+    @contextmanager
+    def _opening(self, port: str) -> Iterator[Board]:
+        """A board at rest on `port`, which is closed again if anything goes wrong."""
         wire = Wire(open_port(port), self._clock, self._folder / "serial.jsonl")
         self._heat.add(_OPENING_HEAT_S, self._clock.now())
-        board = Board(wire, self._clock, self.latch.check)
         try:
+            board = Board(wire, self._clock, self.latch.check)
             board.greet()
+            yield board
         except BaseException as error:
             wire.close()
             if isinstance(error, BoardFault | OSError):
                 raise _unreachable(port, error) from error
             raise
-        return board
 
     def close(self) -> None:
         with self._talking:
@@ -222,7 +225,7 @@ class Arm:
     def _arrive(self, board: Board, start: ArmPoint, target: ArmPoint) -> None:
         x, y = self._reported
         self._reported = self._confirm(board, ArmPoint(x + target.x - start.x, y + target.y - start.y))
-        self.position = target
+        self.position, self.moved_at = target, self._clock.now()
 
     def _confirm(self, board: Board, expected: ArmPoint) -> ArmPoint:
         report = board.report()
@@ -269,7 +272,6 @@ class Arm:
                 dx, dy = reported.x - self._reported.x, reported.y - self._reported.y
                 self.position = ArmPoint(position.x + dx, position.y + dy)
             self._reported = reported
-            self._clock.sleep(LIFT_S)
             return
         self._hang_up()
         self.on_disconnect(_unreachable(self._port or "USB", fault))

@@ -10,6 +10,8 @@ from physiclaw.arm.travel import ArmPoint
 from physiclaw.arm.wire import Wire
 from physiclaw.clock import Clock
 
+# The return spring needs this long; moving sooner drags the tip across the glass.
+LIFT_S = 0.2
 _DOOR, _RESET = "\x84", "\x18"
 # Grbl drops whatever does not fit its buffer, and says nothing.
 _MOST_BYTES, _LONGEST_LINE = 127, 79
@@ -106,7 +108,7 @@ class Board:
         quiet = Board(self.wire, self._clock, lambda: None)
         if alarmed := quiet.report().state.startswith("Alarm"):
             quiet.run(["$X"])
-        quiet.run(["G21 G90", "M5", "G4 P0"], 3.0)
+        quiet.run(["G21 G90", "M5", f"G4 P{LIFT_S}"], 3.0)
         rest = quiet.report()
         if rest.power:
             raise BoardFault("the coil is still on after M5: switch the rig off")

@@ -9,6 +9,7 @@ from pathlib import Path
 import serial
 
 from physiclaw.clock import Clock
+from physiclaw.files import append_line
 
 _LOG_BYTES = 5_000_000
 
@@ -20,7 +21,7 @@ class Wire:
         self._port, self._clock, self._log = port, clock, log
         self._opened_at = clock.now()
         self._unread = b""
-        self._logged = _LOG_BYTES  # each connection starts a file of its own
+        self._log_limit = 0  # each connection starts a file of its own
 
     def write(self, text: str) -> None:
         self._port.write(text.encode("latin-1"))
@@ -44,10 +45,5 @@ class Wire:
 
     def _record(self, way: str, text: str) -> None:
         entry = json.dumps({"t": round(self._clock.now() - self._opened_at, 4), way: text})
-        with suppress(OSError):  # a full disk is no reason to drop a press half-way
-            if self._logged >= _LOG_BYTES:
-                self._logged = 0
-                self._log.parent.mkdir(parents=True, exist_ok=True)
-                self._log.replace(self._log.with_suffix(".previous.jsonl"))
-        with suppress(OSError), self._log.open("a", encoding="ascii", newline="") as file:
-            self._logged += file.write(entry + "\n")
+        append_line(self._log, entry, self._log_limit)
+        self._log_limit = _LOG_BYTES

@@ -18,7 +18,7 @@ from physiclaw.errors import PhysiclawError
 FIRST_REACH_MM = 15
 _FIRST = [(-11, -11), (11, -11), (11, 11), (-11, 11), (0, -12), (12, 0), (0, 12), (-12, 0)]
 # Fractions of the page. They keep clear of Safari's bars, and of AssistiveTouch on either edge.
-_WIDE = [(0.2, 0.1), (0.8, 0.1), (0.8, 0.5), (0.8, 0.9), (0.2, 0.9), (0.2, 0.5)]
+_WIDE = [(0.2, 0.8), (0.8, 0.15), (0.2, 0.05), (0.8, 0.05), (0.8, 0.85), (0.8, 0.95), (0.2, 0.95)]
 _MORE = [(x, y) for y in (0.12, 0.3, 0.7, 0.88) for x in (0.22, 0.5, 0.78)]
 # Every iPhone has between 6.0 and 6.6 CSS pixels to the millimetre, and an iPad 5.2.
 _PIXELS_PER_MM = 4.5, 8.0

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import random
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -38,7 +39,7 @@ _SHOWING_S = 0.5
 
 
 class Person(Protocol):
-    """Whoever stands at the rig. Each of the last three returns when it is done."""
+    """Whoever stands at the rig. All but `open_page` return only once it is done."""
 
     def open_page(self, url: str) -> None: ...
     def centre_tip(self) -> None: ...
@@ -80,8 +81,11 @@ class Calibration:
             self.arm.locate(None)
             raise
 
-    def check(self, profile: Profile) -> None:
-        """Verify `profile` in a few taps, first finding the arm again if it is lost."""
+    def check(self, profile: Profile) -> Profile:
+        """Verify `profile` in a few taps, first finding the arm again if it is lost.
+
+        Returns it as corrected by the markers.
+        """
         if (size := self._open_page()) != profile.page:
             raise PhysiclawError(
                 "calibration",
@@ -89,12 +93,12 @@ class Calibration:
                 "Put Safari's bars and zoom back as they were, or run `physiclaw calibrate`.",
             )
         prober = Prober(self.arm, self.bridge.page, size, self.clock)
+        prober.scatter_mm = profile.scatter_mm
         try:
             if self.arm.position is None:
                 self._find_arm(prober, profile.page_to_screen.then(profile.screen_to_mm))
                 self.arm.travel, self.arm.park_at = profile.travel(), profile.park
                 self.arm.park()
-            self.bridge.page.show(partial(patterns.message, words=""))
             tracker = Tracker(self.arm, profile, self.folder, self._look)
             tracker.check_screen(tracker.parked_frame())
             profile = tracker.profile
@@ -104,6 +108,7 @@ class Calibration:
             raise _restless() from None
         self.arm.park()
         self._finish("The profile holds.")
+        return profile
 
     def _open_page(self) -> PageSize:
         page = self.bridge.page
@@ -174,7 +179,7 @@ class Calibration:
             "version": 1, "camera": self.camera.identity, "optics": lens, "camera_map": camera,
             "screen_to_mm": screen_to_mm, "park_mm": screen_to_mm.to_arm(PARK), "page": size,
             "page_to_screen": to_screen, "button": button.ravel().tolist(), "shortcut": shortcut,
-            "error_mm": 0,
+            "scatter_mm": round(prober.scatter_mm, 2), "error_mm": 0,
         })  # fmt: skip
         arm.travel = profile.travel()
         width, height = profile.screen_mm
@@ -261,7 +266,8 @@ class Calibration:
 
     def _finish(self, news: str) -> None:
         self.say(news)
-        self.bridge.page.show(partial(patterns.message, words="Done. You can leave this page."))
+        with suppress(PhysiclawError):  # the page is no longer needed
+            self.bridge.page.show(partial(patterns.message, words="Done. You can leave this page."))
         self.person.leave_page()
 
 

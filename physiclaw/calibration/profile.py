@@ -49,6 +49,8 @@ class Profile(BaseModel):
     """The corners of each, in millimetres."""
     carriage_to_mm: Affine | None = None
     """From where the carriage's marker seems to lie on the glass, to where the tip stands."""
+    scatter_mm: FiniteFloat
+    """The standard deviation of touches, along each axis."""
     error_mm: FiniteFloat
     """The worst of calibration's checks."""
 

@@ -15,7 +15,7 @@ from physiclaw.camera.quality import Quality
 # How long automatic focus and exposure take to settle.
 HUNTING_S = 1.5
 # Longest first. Under about 4 ms an OLED's dimming pulses show as bands.
-_EXPOSURES_S = (1 / 16, 1 / 24, 1 / 32, 1 / 48, 1 / 64, 1 / 80, 1 / 120, 1 / 240)
+_EXPOSURES_S = (1 / 16, 1 / 24, 1 / 32, 1 / 48, 1 / 64, 1 / 80, 1 / 96, 1 / 120, 1 / 160, 1 / 240)
 
 
 class Optics(BaseModel, frozen=True):

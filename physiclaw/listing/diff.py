@@ -57,7 +57,8 @@ class Diff:
             ("moved", [_name(after) for _, after in self.moved]),
             ("repainted", [str(box) for box in self.repainted]),
         ):
-            if names:
+            # Where rows came or went, the pixels around them are no news.
+            if names and not (title == "repainted" and len(lines) > 1):
                 more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
                 lines.append(f"{title}: {', '.join(names[:_MOST_NAMED])}{more}")
         return "\n".join(lines)

@@ -29,6 +29,11 @@ class Element:
     def __str__(self) -> str:
         return f"{self.id} [{self.kind}] {quote(self.label)} {self.bbox} {self.conf:.2f}"
 
+    @classmethod
+    def from_json(cls, row: dict[str, Any]) -> Element:
+        box = Box(*row["bbox"])
+        return cls(row["id"], row["kind"], row["label"], box, row["conf"], row.get("state"))
+
     def to_json(self) -> dict[str, Any]:
         return {
             "id": self.id,

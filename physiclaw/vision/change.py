@@ -7,7 +7,7 @@ digit is neither.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import cv2
@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from physiclaw.listing import Box, Rect
-from physiclaw.vision.pictures import Picture, point_size, resize
+from physiclaw.vision.pictures import Picture, crop, point_size, resize
 
 Plane = NDArray[Any]
 _COLOUR_SHRINK = 4
@@ -50,14 +50,19 @@ def _differs(old: Plane, new: Plane, floor: float) -> Plane:
 
 @dataclass(frozen=True, eq=False)
 class Imprint:
-    """A picture made ready for comparing: brightness in full, colour at a quarter of the size."""
+    """A picture made ready for comparing: brightness in full, colour at a quarter of the size.
+
+    Changes inside `blind` do not count.
+    """
 
     grey: Plane
     colour: Plane
     point: float
+    blind: Rect | None
 
     @classmethod
-    def of(cls, picture: Picture) -> Imprint:
+    def of(cls, picture: Picture, blind: Rect | None = None) -> Imprint:
+        """`blind` is in fractions of the picture."""
         height, width = picture.shape[:2]
         point = point_size(picture)
         grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY).astype(np.float32)
@@ -66,6 +71,7 @@ class Imprint:
             cv2.GaussianBlur(grey, (0, 0), 0.7 * point),
             cv2.GaussianBlur(colour.astype(np.float32), (0, 0), 0.7),
             point,
+            blind and Rect(*np.multiply(list(blind), (width, height, width, height)).tolist()),
         )
 
     def changed_from(self, old: Imprint) -> tuple[Plane, Imprint]:
@@ -81,7 +87,9 @@ class Imprint:
         # The rim shows whatever lies beside the screen, and wavers with the rectification.
         rim = round(2 * self.point) + 1
         mask[:rim] = mask[-rim:] = mask[:, :rim] = mask[:, -rim:] = 0
-        return mask, Imprint(grey, colour, self.point)
+        if self.blind:
+            crop(mask, self.blind)[:] = 0
+        return mask, replace(self, grey=grey, colour=colour)
 
     def _enlarge(self, mask: Plane) -> Plane:
         return cv2.resize(mask, self.grey.shape[::-1], interpolation=cv2.INTER_NEAREST_EXACT)
@@ -114,7 +122,7 @@ class Imprint:
             grey[top:bottom] = self.grey[top:bottom]
             small = np.s_[top // _COLOUR_SHRINK : bottom // _COLOUR_SHRINK + 1]
             colour[small] = self.colour[small]
-        return Imprint(grey, colour, self.point)
+        return replace(self, grey=grey, colour=colour)
 
     def scroll_from(self, old: Imprint) -> float:
         """The likeliest distance, in pixels, that the content has moved down."""
@@ -137,6 +145,5 @@ class Imprint:
             size = plane.shape[1::-1]
             return cv2.warpAffine(plane, matrix, size, None, cv2.INTER_CUBIC, cv2.BORDER_REPLICATE)
 
-        return Imprint(
-            slide(self.grey, pixels), slide(self.colour, pixels / _COLOUR_SHRINK), self.point
-        )
+        colour = slide(self.colour, pixels / _COLOUR_SHRINK)
+        return replace(self, grey=slide(self.grey, pixels), colour=colour)

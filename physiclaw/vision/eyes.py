@@ -67,13 +67,16 @@ class Eyes:
         self.icons = IconFinder(icon_model, providers) if icon_model else None
         self._pool = ThreadPoolExecutor(max(2, min(CORES, 8)), "eyes")
 
-    def see(self, picture: Picture, old: Sight | None = None) -> Sight:
-        """Look at a whole screen. Given the `old` sight of it, read only what has changed."""
+    def see(self, picture: Picture, old: Sight | None = None, blind: Rect | None = None) -> Sight:
+        """Look at a whole screen. Given the `old` sight of it, read only what has changed.
+
+        What lies in `blind`, in fractions of the screen, is left out.
+        """
         if (pixels := picture.shape[0] * picture.shape[1]) > _MOST_PIXELS:
             picture = scaled(picture, (_MOST_PIXELS / pixels) ** 0.5)
         height, width = picture.shape[:2]
         whole = [Rect(0, 0, width, height)]
-        imprint = Imprint.of(picture)
+        imprint = Imprint.of(picture, blind)
         blank = Sight(Listing(()), imprint, [], [], [], [])
         if old is None or old.imprint.grey.shape != (height, width):
             return self._update(picture, blank, whole, lambda _: True, [])
@@ -151,7 +154,7 @@ class Eyes:
             for kept, jobs in ((old.icons, icon_jobs), (old.switches, switch_jobs))
         )
         listing = merge(
-            (width, height), point, phrases=phrases, icons=icons, glyphs=glyphs, switches=switches
+            (width, height), point, old.imprint.blind, phrases=phrases, icons=icons, glyphs=glyphs, switches=switches
         )
         return Sight(replace(listing, _pixels=old.imprint), old.imprint, lines, icons, glyphs, switches)
 

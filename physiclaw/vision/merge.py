@@ -73,6 +73,7 @@ def _gaps_in_grid(icons: list[Found], words: list[Found], point: float) -> list[
 def merge(
     size: tuple[int, int],
     point: float,
+    blind: Rect | None,
     *,
     phrases: list[Found],
     icons: list[Found],
@@ -114,6 +115,8 @@ def merge(
     elements = []
     for found in (*texts, *marks, *switches):
         rect = found.rect
+        if blind and blind.holds(rect.x, rect.y) and found not in (*words, *switches):
+            continue
         left, right = max(0.0, rect.left / width), min(1.0, rect.right / width)
         top, bottom = max(0.0, rect.top / height), min(1.0, rect.bottom / height)
         if min((right - left) * width, (bottom - top) * height) >= _TINY_POINTS * point:

@@ -1,0 +1,1 @@
+"""Measurements. Run each from the top of the checkout: `python -m benchmarks.<name>`."""

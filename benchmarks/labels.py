@@ -1,0 +1,48 @@
+"""Tap each uniquely labelled text target of shared/screens/truth, through the twin."""
+
+import json
+from collections import Counter
+
+from benchmarks.rigs import twin_rig
+from benchmarks.sweep import SHARED, sweep
+from physiclaw.cli.seeing import read_picture
+from physiclaw.errors import PhysiclawError
+from physiclaw.listing import Rect
+
+SCREENS = sorted((SHARED / "screens" / "truth").glob("*.webp"))
+
+
+def unique_targets(path):
+    targets = json.loads(path.with_suffix(".json").read_text("utf-8"))["targets"]
+    counts = Counter(target["label"] for target in targets)
+    return [t for t in targets if t["kind"] == "text" and counts[t["label"]] == 1]
+
+
+def case(number):
+    path = SCREENS[number % len(SCREENS)]
+    outcomes = []
+    # The first round uses the twin that `serve --sim` makes, and each later one the next seed.
+    with twin_rig(number // len(SCREENS), read_picture(path)) as wired:
+        touches = wired.twin.ios.touches
+        for target in unique_targets(path):
+            touches.clear()
+            try:
+                wired.gate.call("tap", {"label": target["label"]})
+                outcome, why = "inside" if Rect(*target["bbox"]).holds(*touches[0]) else "ELSEWHERE", ""
+            except PhysiclawError as error:
+                assert not touches
+                outcome, why = "refused", error.reason
+                if " elements match " in why:
+                    outcome = "refused, as the screen shows it twice"
+            outcomes.append({"label": target["label"], "outcome": outcome, "why": why})
+    return {"screen": path.stem, "targets": outcomes}
+
+
+if __name__ == "__main__":
+    rows = sweep("labels", case, len(SCREENS), __doc__)
+    counts = Counter(target["outcome"] for row in rows for target in row["targets"])
+    for row in rows:
+        for target in row["targets"]:
+            if target["outcome"] != "inside":
+                print(f"  {row['screen']}: {target['label']!r} {target['outcome']}: {target['why'][:150]}")
+    print(f"Twin: {counts['inside'] / counts.total():.1%} of {counts.total()} inside; {dict(counts)}")

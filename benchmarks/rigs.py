@@ -1,0 +1,50 @@
+"""Twins wired to the product, and the truth about their aim. The tests use these too."""
+
+import tempfile
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from physiclaw.cli.seeing import load_eyes
+from physiclaw.cli.wiring import wire
+from physiclaw.settings import Settings
+from physiclaw.sim.spec import RigSpec
+from physiclaw.sim.twin import Twin
+
+
+@cache
+def eyes():
+    return load_eyes(Settings())
+
+
+@contextmanager
+def twin_rig(seed, picture=None, *, calibrate=True, **changes):
+    twin = Twin(replace(RigSpec.from_seed(seed), **changes), picture)
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        wire(Settings(), Path(folder), twin, phone_port=0, eyes=eyes) as wired,
+    ):
+        if calibrate:
+            wired.rig.calibrate(wired.helper, lambda _: None)
+            twin.clock.sleep(5)  # for the home screen to come back, and AssistiveTouch to fade
+        yield wired
+    twin.close()
+
+
+def world_of(twin, x, y):
+    """Where a fraction of the screen truly is."""
+    handset = twin.spec.handset
+    return twin.to_world(complex(x * handset.width_pt, y * handset.height_pt))
+
+
+def where_tip_would_be(wired, millimetres):
+    """Where the carriage would truly stand if it were sent to each of these points."""
+    spec, moves = wired.twin.spec, np.asarray(millimetres) - wired.rig.arm.position
+    return wired.twin.gantry.position + moves[:, 0] * spec.x_axis + moves[:, 1] * spec.y_axis
+
+
+def last_touch_error_mm(twin, x, y):
+    return abs(world_of(twin, *twin.ios.touches[-1]) - world_of(twin, x, y))

@@ -1,0 +1,150 @@
+"""The stock pipeline and ours on the same pictures: time, peak memory and scores.
+
+Each pipeline has a process to itself, and they take turns picture by picture, so that a busy spell
+on the machine slows both. It needs ../shared and the icon model, on Linux or macOS.
+"""
+
+import argparse
+import multiprocessing
+import random
+import runpy
+import sys
+import time
+from collections import defaultdict
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache
+from pathlib import Path
+from statistics import median
+
+import cv2
+
+import physiclaw.vision  # noqa: F401  (turns ONNX Runtime's telemetry off, for the baseline too)
+from benchmarks.sweep import SHARED
+from physiclaw.settings import Settings, models_dir
+from physiclaw.vision.weights import FLOAT_FILE
+
+_stages = defaultdict(float)
+
+
+def _timed(owner, name, stage):
+    inner = getattr(owner, name)
+
+    def timed(*arguments):
+        start = time.perf_counter()
+        result = inner(*arguments)
+        _stages[stage] += time.perf_counter() - start
+        return result
+
+    setattr(owner, name, timed)
+
+
+@cache
+def _stock():
+    from benchmarks.stock import Stock
+
+    stock = Stock(models_dir() / FLOAT_FILE)
+    for stage in ("icons", "text"):
+        _timed(stock, stage, stage)
+    return lambda picture, _: stock.icons(picture) + stock.text(picture)
+
+
+@cache
+def _ours():
+    from physiclaw.cli.seeing import load_eyes
+    from physiclaw.vision import eyes as module
+
+    eyes = load_eyes(Settings())
+    _timed(eyes.icons, "find", "icons")
+    _timed(eyes.text, "find_lines", "find lines")
+    _timed(eyes.text, "characters", "read lines")
+    _timed(module, "find_glyphs", "glyphs")
+    _timed(module, "find_switches", "switches")
+    return eyes.see
+
+
+def _run(load, picture, earlier):
+    see = load()
+    old = see(earlier, None) if earlier is not None else None
+    _stages.clear()
+    start = time.perf_counter()
+    found = see(picture, old)
+    seconds = time.perf_counter() - start
+    rows = found if load is _stock else [element.to_json() for element in found.listing.elements]
+    return {"seconds": seconds, "stages": dict(_stages), "elements": rows}
+
+
+def _peak_mb():
+    if sys.platform == "linux":  # ru_maxrss would include the parent's peak
+        return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) / 1000
+    import resource
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
+
+
+def _twin_pairs(count):
+    """Rectified crops from the twin's camera, as (earlier, later) for each kind of second look."""
+    from benchmarks.changes import Prices
+    from benchmarks.rigs import twin_rig
+    from physiclaw.sim.ios.screen import Row, Table
+
+    pairs, pick = defaultdict(list), random.Random(0)
+    with twin_rig(0) as wired:
+        ios = wired.twin.ios
+
+        def crop():
+            ios.refresh()
+            wired.twin.clock.sleep(1)
+            wired.phone.peek()
+            return wired.phone.picture
+
+        for _ in range(count):
+            ios.stack = [page := Prices(ios, pick)]
+            first, second = crop(), crop()
+            page.change_one_thing(pick)
+            pairs["unchanged"].append((first, second))
+            pairs["one change"].append((second, crop()))
+            rows = [Row(f"{line.word} and more for {line.price}") for line in page.lines] * 3
+            ios.stack = [table := Table(ios, "List", lambda rows=rows: rows)]
+            first = crop()
+            table.scroll(pick.uniform(60, 300))
+            pairs["scrolled"].append((first, crop()))
+    return pairs
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--count", type=int, default=20, help="pictures from each folder")
+    count = parser.parse_args().count
+    score = runpy.run_path(str(SHARED / "score_listing.py"))["score"]
+    sets = {
+        folder: [(path, None, cv2.imread(str(path))) for path in paths[:: max(1, 20 // count)]]
+        for folder, suffix in (("camera", "jpg"), ("truth", "webp"))
+        if (paths := sorted((SHARED / "screens" / folder).glob(f"*.{suffix}")))
+    }
+    for name, pairs in _twin_pairs(max(1, count * 2 // 5)).items():
+        sets[f"{name} (twin)"] = [(None, *pair) for pair in pairs]
+    spawn = multiprocessing.get_context("spawn")
+    with ProcessPoolExecutor(1, spawn) as stock, ProcessPoolExecutor(1, spawn) as ours:
+        sides = {"stock": (stock, _stock), "ours": (ours, _ours)}
+        for pool, load in sides.values():
+            pool.submit(_run, load, sets["camera"][0][2], None).result()  # warm up
+        for name, pictures in sets.items():
+            runs = defaultdict(list)
+            for path, earlier, picture in pictures:
+                for side, (pool, load) in sides.items():
+                    before = earlier if side == "ours" else None
+                    runs[side].append(pool.submit(_run, load, picture, before).result() | {"source": path})
+            times = {side: median(run["seconds"] for run in runs[side]) for side in sides}
+            print(f"{name}: {times['stock'] / times['ours']:.1f}× the stock pipeline")
+            for side in sides:
+                names = dict.fromkeys(stage for run in runs[side] for stage in run["stages"])
+                stages = (f"{s} {median(r['stages'].get(s, 0) for r in runs[side]):.3f}" for s in names)
+                print(f"  {side:5} {times[side]:.3f} s ({', '.join(stages)})", flush=True)
+                if pictures[0][0]:
+                    print(f"        {score(runs[side])}")
+        stock_mb, our_mb = (pool.submit(_peak_mb).result() for pool in (stock, ours))
+        print(f"peak memory: {our_mb / stock_mb:.2f}× ({our_mb:.0f} MB against {stock_mb:.0f} MB)")
+
+
+if __name__ == "__main__":
+    main()

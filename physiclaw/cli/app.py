@@ -1,0 +1,51 @@
+"""The `physiclaw` command."""
+
+from __future__ import annotations
+
+import io
+import json
+import sys
+
+import typer
+
+from physiclaw.cli import acting, calibrating, demo, hardware, seeing, serving
+from physiclaw.cli.options import DASHES, tell
+from physiclaw.control.tools import TOOLS
+from physiclaw.errors import PhysiclawError
+
+app = typer.Typer(
+    help="Operate a real, unmodified iPhone with a camera and a pen-plotter arm.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (
+    demo.demo, seeing.parse, calibrating.calibrate,
+    serving.serve, serving.status, serving.stop, serving.retry,
+):  # fmt: skip
+    app.command()(command)
+for tool in TOOLS.values():
+    app.command(help=tool.description, context_settings=DASHES)(getattr(acting, tool.name))
+app.add_typer(hardware.arm, name="arm")
+for group, about, name, action in (
+    ("models", "The icon model.", "install", seeing.install),
+    ("firmware", "The controller board's configuration.", "check", hardware.check_firmware),
+):
+    commands = typer.Typer(help=about, no_args_is_help=True)
+    commands.command(name)(action)
+    app.add_typer(commands, name=group)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):  # listings hold Chinese, whatever the locale
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        app(prog_name="physiclaw")
+    except PhysiclawError as error:
+        if "--json" in sys.argv:
+            print(json.dumps({"error": error.reason, **error.to_json()}))
+        else:
+            tell(error)
+        sys.exit(1)

@@ -1,0 +1,98 @@
+"""`calibrate`, and the terminal's side of it."""
+
+from __future__ import annotations
+
+import sys
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import segno
+import typer
+
+from physiclaw.cli.options import Sim, SimScreen, SimSeed, running_server
+from physiclaw.errors import PhysiclawError
+
+if TYPE_CHECKING:
+    from physiclaw.client import Client
+
+
+class Terminal:
+    def open_page(self, url: str) -> None:
+        segno.make(url).terminal(compact=True)
+        print(f"Scan this with the phone's camera, or open {url} in Safari.")
+        print("If it does not load, put the right address of this computer in `bridge.address`.")
+
+    def centre_tip(self) -> None:
+        self._ask("Slide the carriage by hand until the tip is over the cross, and let go.")
+
+    def place_button(self) -> None:
+        self._ask("Drag the AssistiveTouch button onto the orange circle, without moving the arm.")
+
+    def leave_page(self) -> None:
+        """The page says so itself."""
+
+    def _ask(self, request: str) -> None:
+        print(request, "Then press Enter.", flush=True)
+        if not sys.stdin.readline():
+            raise PhysiclawError(
+                "calibration", "there is nobody to answer", "Run it in a terminal, at the rig."
+            )
+
+
+def _through(server: Client, check: bool) -> None:
+    terminal, read = Terminal(), 0
+    progress = server.request("POST", "calibration", {"check": check})
+    try:
+        while True:
+            news, read = progress["news"][read:], len(progress["news"])
+            for item in news:
+                if "say" in item:
+                    print(item["say"], flush=True)
+                elif "open_page" in item:
+                    terminal.open_page(item["open_page"])
+                else:
+                    (terminal.centre_tip if item["ask"] == "centre_tip" else terminal.place_button)()
+            if not progress["running"]:
+                break
+            time.sleep(0.2)
+            proceed = any("ask" in item for item in news)
+            progress = server.request("POST", "calibration/progress", {"proceed": proceed})
+    except (KeyboardInterrupt, PhysiclawError):
+        server.request("POST", "stop")
+        raise
+    if progress["error"]:
+        raise PhysiclawError(**progress["error"])
+
+
+def calibrate(
+    check: Annotated[
+        bool, typer.Option("--check", help="Verify the profile in a few taps, and find a lost arm.")
+    ] = False,
+    markers: Annotated[
+        Path | None, typer.Option(metavar="FILE.svg", help="Only save the printable marker sheet.")
+    ] = None,
+    sim: Sim = False,
+    sim_seed: SimSeed = None,
+    sim_screen: SimScreen = None,
+) -> None:
+    """Measure how the camera, the arm and the phone sit, and save the profile."""
+    if markers:
+        from physiclaw.files import shipped, write_atomically
+
+        write_atomically(markers, shipped("calibration/markers.svg").read_bytes())
+        print(f"Saved {markers}. Print it at 100%.")
+        return
+    simulated = sim or sim_seed is not None or sim_screen
+    if not simulated and (server := running_server()):
+        _through(server, check)
+        return
+    from physiclaw.cli.wiring import PHONE_PORT, make_twin, wire
+    from physiclaw.settings import load_settings, user_dir
+
+    twin, folder = make_twin(sim_seed or 0, sim_screen) if simulated else (None, user_dir())
+    with wire(load_settings(), folder, twin, phone_port=0 if twin else PHONE_PORT) as wired:
+        person = wired.helper or Terminal()
+        if twin and check:
+            wired.rig.calibrate(person, print)
+        wired.rig.calibrate(person, print, check=check)

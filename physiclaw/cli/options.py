@@ -1,0 +1,44 @@
+"""Options and habits that several commands share."""
+
+from __future__ import annotations
+
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from physiclaw.client import Client
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, errors included.")]
+Sim = Annotated[bool, typer.Option("--sim", help="Use the twin instead of a real rig.")]
+SimSeed = Annotated[
+    int | None, typer.Option(metavar="N", min=0, help="A different twin. Implies --sim.")
+]
+SimScreen = Annotated[
+    Path | None,
+    typer.Option(metavar="IMAGE", help="The twin's phone shows this picture. Implies --sim."),
+]
+# Lets a negative number, or a label that starts with a dash, through as an argument.
+DASHES = {"ignore_unknown_options": True}
+
+
+def tell(news: object) -> None:
+    print(news, file=sys.stderr, flush=True)
+
+
+def running_server() -> Client | None:
+    """The server that owns the hardware. One that PHYSICLAW_URL names has to be there."""
+    from physiclaw.client import DEFAULT_URL, Client, NoServerError
+
+    named = os.environ.get("PHYSICLAW_URL")
+    client = Client(named or DEFAULT_URL)
+    try:
+        client.request("GET", "status")
+    except NoServerError:
+        if named:
+            raise
+        return None
+    return client

@@ -1,0 +1,102 @@
+"""`parse` and `models install`."""
+
+from __future__ import annotations
+
+import json
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from physiclaw.cli.options import AsJson, tell
+from physiclaw.errors import PhysiclawError
+
+if TYPE_CHECKING:
+    from physiclaw.settings import Settings
+    from physiclaw.vision.eyes import Eyes
+    from physiclaw.vision.pictures import Picture
+
+
+def read_picture(path: Path) -> Picture:
+    from physiclaw.vision.pictures import MAX_BYTES, decode
+
+    try:
+        with path.open("rb") as file:
+            return decode(file.read(MAX_BYTES + 1), str(path))
+    except OSError as error:
+        reason = f"cannot read {path}: {error.strerror}"
+        raise PhysiclawError("picture", reason, "Give the path of a picture.") from error
+
+
+def install(
+    source: Annotated[
+        Path | None, typer.Option("--from", metavar="FILE", help="A copy of icon_detect/model.pt.")
+    ] = None,
+) -> None:
+    """Download the icon model, check it and convert it to ONNX."""
+    from physiclaw.settings import models_dir
+    from physiclaw.vision import weights
+
+    model = weights.manifest()
+    tell(f"Installing {model['name']}. Its licence is {model['licence']}, not physiclaw's MIT.")
+    weights.install(models_dir(), source)
+    tell(f"Installed in {models_dir()}.")
+
+
+def load_eyes(settings: Settings, *, fetch: bool = False) -> Eyes:
+    """With `fetch`, a missing icon model is installed if the hub can be reached."""
+    from physiclaw.settings import models_dir
+    from physiclaw.vision import weights
+    from physiclaw.vision.eyes import Eyes
+
+    providers, why = settings.vision.providers, ""
+    if fetch and not weights.installed(models_dir(), providers):
+        try:
+            install()
+        except PhysiclawError as error:
+            why = f" (Just now: {error.reason}. `--from FILE` takes a copy.)"
+    if not (model := weights.installed(models_dir(), providers)):
+        tell(weights.MISSING + why)
+    return Eyes(model, providers)
+
+
+def parse(
+    images: Annotated[list[Path], typer.Argument(metavar="IMAGE...")],
+    as_json: AsJson = False,
+    draw: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Save each picture with its boxes drawn.")
+    ] = None,
+) -> None:
+    """List what is in pictures of a screen."""
+    from physiclaw.files import write_atomically
+    from physiclaw.settings import load_settings
+    from physiclaw.vision.draw import draw as with_boxes
+    from physiclaw.vision.pictures import encode
+
+    settings, eyes, failed = load_settings(), None, False
+    taken = {path.resolve() for path in images}
+    for path in images:
+        try:
+            picture = read_picture(path)
+        except PhysiclawError as error:  # one bad file does not cost the others their turn
+            tell(json.dumps({"source": str(path), **error.to_json()}) if as_json else error)
+            failed = True
+            continue
+        eyes = eyes or load_eyes(settings)
+        start = time.perf_counter()
+        listing = eyes.see(picture).listing
+        seconds = round(time.perf_counter() - start, 3)
+        if as_json:
+            elements = [element.to_json() for element in listing.elements]
+            print(json.dumps({"source": str(path), "seconds": seconds, "elements": elements}), flush=True)
+        else:
+            print(f"# {path}\n" * (len(images) > 1) + str(listing), flush=True)
+        if draw:
+            # Neither an original nor an earlier drawing of the same name is overwritten.
+            names = (f"{path.stem}{f'-{n}' * (n > 1)}.png" for n in range(1, len(taken) + 2))
+            target = next(place for name in names if (place := (draw / name).resolve()) not in taken)
+            taken.add(target)
+            write_atomically(target, encode(with_boxes(picture, listing)))
+    if failed:
+        raise typer.Exit(1)

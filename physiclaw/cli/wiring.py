@@ -1,0 +1,73 @@
+"""Put the parts together, around real devices or around the twin."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import cache, partial
+from pathlib import Path
+
+from physiclaw.arm.arm import Arm
+from physiclaw.bridge.bridge import Bridge
+from physiclaw.bridge.routes import listening
+from physiclaw.camera.camera import Camera, Opener
+from physiclaw.camera.devices import Identity, open_webcam
+from physiclaw.cli.seeing import load_eyes, read_picture
+from physiclaw.clock import Clock
+from physiclaw.control.gate import Gate
+from physiclaw.phone.phone import Phone
+from physiclaw.phone.rig import Rig
+from physiclaw.settings import Settings, user_dir
+from physiclaw.sim.spec import RigSpec
+from physiclaw.sim.twin import Helper, Twin
+from physiclaw.vision.eyes import Eyes
+
+PHONE_PORT = 8049
+
+
+@dataclass(frozen=True)
+class Wired:
+    rig: Rig
+    phone: Phone
+    gate: Gate
+    eyes: Callable[[], Eyes]
+    twin: Twin | None
+
+    @property
+    def helper(self) -> Helper | None:
+        return self.twin and Helper(self.twin)
+
+
+def make_twin(seed: int, screen: Path | None) -> tuple[Twin, Path]:
+    """A twin, and a folder of its own, so that it never touches a real rig's profile."""
+    twin = Twin(RigSpec.from_seed(seed), read_picture(screen) if screen else None)
+    folder = user_dir() / "sim" / f"seed-{seed}"
+    for stale in ("profile.json", "arm.json", "stopped"):  # each twin is newly built
+        (folder / stale).unlink(missing_ok=True)
+    return twin, folder
+
+
+@contextmanager
+def wire(
+    settings: Settings,
+    folder: Path,
+    twin: Twin | None = None,
+    *,
+    phone_port: int = PHONE_PORT,
+    eyes: Callable[[], Eyes] | None = None,
+) -> Iterator[Wired]:
+    """No device is opened yet. On the way out the arm parks, and everything closes."""
+    opener: Opener = partial(open_webcam, settings.camera.name)
+    clock, port, address = Clock(), settings.arm.port, settings.bridge.address
+    if twin:
+        webcam = twin.webcam
+        clock, port, address = twin.clock, twin.port, "127.0.0.1"
+        opener = lambda _: (webcam.open(), Identity(name="Twin"))  # noqa: E731
+    eyes = cache(eyes or partial(load_eyes, settings))
+    with ExitStack() as stack:
+        rig = Rig(Arm(port, folder, clock), Camera(opener, clock), Bridge(folder, clock), clock, folder)
+        stack.enter_context(listening(rig.bridge, address, phone_port))
+        stack.callback(rig.close)
+        phone = Phone(rig, eyes)
+        yield Wired(rig, phone, Gate(phone, folder), eyes, twin)

@@ -1,0 +1,1 @@
+"""The tools, declared once, and the one gate that every call passes."""

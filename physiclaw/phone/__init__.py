@@ -1,0 +1,1 @@
+"""A body made of a camera, an arm and a bridge."""

@@ -1,0 +1,139 @@
+"""The devices, kept running, and the calibration that ties them together."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from physiclaw.arm.arm import Arm
+from physiclaw.bridge.bridge import Bridge
+from physiclaw.calibration.procedure import Calibration, Person
+from physiclaw.calibration.profile import Profile
+from physiclaw.calibration.tracking import Tracker
+from physiclaw.camera.camera import Camera
+from physiclaw.camera.optics import HUNTING_S
+from physiclaw.clock import Clock
+from physiclaw.errors import PhysiclawError
+from physiclaw.events import Events
+from physiclaw.supervisor import Supervisor
+from physiclaw.vision.pictures import Picture
+
+
+class Rig:
+    def __init__(self, arm: Arm, camera: Camera, bridge: Bridge, clock: Clock, folder: Path) -> None:
+        self.arm, self.camera, self.bridge = arm, camera, bridge
+        self.clock, self.folder = clock, folder
+        self.events = Events()
+        self._arm_keeper = Supervisor("arm", arm.connect, clock, self.events)
+        self._camera_keeper = Supervisor("camera", self._open_camera, clock, self.events)
+        arm.on_disconnect, camera.on_lost = self._arm_keeper.crashed, self._camera_keeper.crashed
+        self._tracker: Tracker | None = None
+        self._no_profile = PhysiclawError(
+            "profile", f"there is no calibration profile in {folder}", "Run `physiclaw calibrate`."
+        )
+        try:
+            self._adopt(Profile.load(folder))
+        except PhysiclawError as error:  # calibrating again must still be possible
+            self._no_profile = error
+
+    @property
+    def calibrated(self) -> bool:
+        return self._tracker is not None
+
+    @property
+    def tracker(self) -> Tracker:
+        if self._tracker is None:
+            raise self._no_profile
+        return self._tracker
+
+    def start(self, *, attended: bool = False) -> None:
+        """Open what is not open. The first call belongs on the main thread, for the camera."""
+        self._camera_keeper.start()
+        # Opening the port can drop the stylus, which is not worth it for a rig that cannot look.
+        if self.calibrated and self._camera_keeper.state == "running":
+            self._arm_keeper.start(attended=attended)
+
+    def require(self) -> Tracker:
+        """Raise whatever keeps the rig from working."""
+        tracker = self.tracker
+        self.arm.latch.check()
+        self._camera_keeper.require()
+        self._arm_keeper.require()
+        return tracker
+
+    def close(self) -> None:
+        self._camera_keeper.stop()
+        self._arm_keeper.stop()
+        with suppress(PhysiclawError):  # then the next start does not trust the position
+            self.arm.park()
+        self.arm.close()
+        self.camera.close()
+
+    def stop(self) -> None:
+        self.arm.stop()
+        self.events.publish({"stopped": True})
+
+    def clear_stop(self) -> None:
+        self.arm.latch.clear()
+        self.events.publish({"stopped": False})
+
+    def status(self) -> dict[str, Any]:
+        arm, problem = self.arm, None
+        try:
+            profile = self.require().profile
+            if not profile.carriage_to_mm:
+                arm.check_move(profile.park)
+        except PhysiclawError as error:
+            problem = error.to_json()
+        return {
+            "ready": problem is None,
+            "problem": problem,
+            "stopped": bool(arm.latch),
+            "error_mm": self._tracker and self._tracker.profile.error_mm,
+            "camera": self._camera_keeper.status(),
+            "arm": self._arm_keeper.status() | {"firmware": arm.firmware, "heat": round(arm.heat, 2)},
+        }
+
+    def calibrate(self, person: Person, say: Callable[[str], None], *, check: bool = False) -> None:
+        def connect_arm() -> None:
+            self._arm_keeper.start(attended=True)
+            self._arm_keeper.require()
+
+        old = self.tracker.profile if check else self._tracker and self._tracker.profile
+        # Everything that can be found wrong without the person's help is found first.
+        self.arm.latch.check()
+        self.arm.find_port()
+        if not check and self._camera_keeper.state != "running":
+            self.camera.identity = None  # the old profile's camera may be gone for good
+        self._camera_keeper.start()
+        self._camera_keeper.require()
+        if check:
+            self._arm_keeper.start()
+        calibration = Calibration(
+            self.arm, self.camera, self.bridge, self.clock, self.folder, person, say, connect_arm
+        )
+        try:
+            self._adopt(calibration.check(old) if old and check else calibration.run())
+        except BaseException:
+            if old:
+                self._adopt(Profile.load(self.folder))
+                with suppress(PhysiclawError):
+                    self.camera.use(old.optics.apply)
+            raise
+
+    def _adopt(self, profile: Profile | None) -> None:
+        if profile:
+            self.camera.identity = profile.camera
+            self._tracker = Tracker(self.arm, profile, self.folder, self._look)
+
+    def _open_camera(self, _attended: bool) -> None:
+        self.camera.open()
+        if self._tracker:
+            self.camera.use(self._tracker.profile.optics.apply)
+
+    def _look(self) -> Picture:
+        """A frame from now, or from when automatic focus and exposure will have stopped hunting."""
+        hunting_s = 0 if self.tracker.profile.optics.locked else HUNTING_S
+        return self.camera.frame(max(self.clock.now(), self.arm.moved_at + hunting_s))
