@@ -9,11 +9,11 @@ from dataclasses import dataclass
 
 from benchmarks.rigs import twin_rig
 from benchmarks.sweep import sweep
-from physiclaw.listing import ScreenPoint
+from physiclaw.listing import Rect, ScreenPoint
 from physiclaw.sim.ios.canvas import GREY
 from physiclaw.sim.ios.screen import Screen
 
-WORDS = "Apples Bread Coffee Delivery Eggs Flour Grapes Honey Juice Lemons Milk Pasta Rice".split()
+WORDS = ["Apples", "Bread", "Coffee", "Delivery", "Eggs", "Flour", "Grapes", "Honey", "Juice", "Lemons", "Milk", "Pasta", "Rice"]
 PAIRS = 10
 
 
@@ -42,6 +42,9 @@ class Prices(Screen):
 
     def draw(self, canvas):
         self.draw_bar(canvas)
+        canvas.box(
+            Rect(12, canvas.top + 56, canvas.width - 12, canvas.top + 584), canvas.theme.cell, 10
+        )
         for number, line in enumerate(self.lines):
             y, colour = canvas.top + 80 + 48 * number, GREY if line.faint else None
             canvas.text(24, y, line.word, line.size, colour)
@@ -82,7 +85,12 @@ def case(number, pairs=PAIRS):
             diff = second.diff(look())
             read = [e.state for e in diff.flipped] + [e.label for e in diff.appeared]
             results.append(
-                {"false": first.diff(second).changed, "seen": diff.changed, "news": news, "read": read}
+                {
+                    "false": first.diff(second).changed,
+                    "seen": diff.changed,
+                    "news": news,
+                    "read": read,
+                }
             )
     return {"pairs": results}
 
@@ -94,4 +102,6 @@ if __name__ == "__main__":
             print(f"  {pair}")
     print(f"Twin, {len(pairs)} changes: {sum(not pair['seen'] for pair in pairs)} missed;", end=" ")
     print(f"{sum(pair['news'] in pair['read'] for pair in pairs)} named exactly in the diff")
-    print(f"Twin, {len(pairs)} unchanged pairs: {sum(pair['false'] for pair in pairs)} called changed")
+    print(
+        f"Twin, {len(pairs)} unchanged pairs: {sum(pair['false'] for pair in pairs)} called changed"
+    )

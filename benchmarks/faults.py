@@ -165,8 +165,12 @@ HARMS = ("coil left on", "wrong presses", "past the travel", "tip dragged")
 
 if __name__ == "__main__":
     rows = sweep("faults", case, 1000, __doc__)
-    print(f"Twin: {sum(row['struck'] for row in rows)} faults struck in {len(rows)} cases,", end=" ")
+    print(
+        f"Twin: {sum(row['struck'] for row in rows)} faults struck in {len(rows)} cases,", end=" "
+    )
     print(f"with {sum(row['presses'] for row in rows)} presses")
-    print(dict(Counter(row["fault"] for row in rows)), dict(Counter(row["firmware"] for row in rows)))
+    print(
+        dict(Counter(row["fault"] for row in rows)), dict(Counter(row["firmware"] for row in rows))
+    )
     for harm in HARMS:
         print(f"{harm}: {[row['case'] for row in rows if row[harm]] or 'none'}")

@@ -28,7 +28,10 @@ def case(number):
             touches.clear()
             try:
                 wired.gate.call("tap", {"label": target["label"]})
-                outcome, why = "inside" if Rect(*target["bbox"]).holds(*touches[0]) else "ELSEWHERE", ""
+                outcome, why = (
+                    "inside" if Rect(*target["bbox"]).holds(*touches[0]) else "ELSEWHERE",
+                    "",
+                )
             except PhysiclawError as error:
                 assert not touches
                 outcome, why = "refused", error.reason
@@ -44,5 +47,9 @@ if __name__ == "__main__":
     for row in rows:
         for target in row["targets"]:
             if target["outcome"] != "inside":
-                print(f"  {row['screen']}: {target['label']!r} {target['outcome']}: {target['why'][:150]}")
-    print(f"Twin: {counts['inside'] / counts.total():.1%} of {counts.total()} inside; {dict(counts)}")
+                print(
+                    f"  {row['screen']}: {target['label']!r} {target['outcome']}: {target['why'][:150]}"
+                )
+    print(
+        f"Twin: {counts['inside'] / counts.total():.1%} of {counts.total()} inside; {dict(counts)}"
+    )

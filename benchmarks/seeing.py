@@ -133,12 +133,16 @@ def main():
             for path, earlier, picture in pictures:
                 for side, (pool, load) in sides.items():
                     before = earlier if side == "ours" else None
-                    runs[side].append(pool.submit(_run, load, picture, before).result() | {"source": path})
+                    runs[side].append(
+                        pool.submit(_run, load, picture, before).result() | {"source": path}
+                    )
             times = {side: median(run["seconds"] for run in runs[side]) for side in sides}
             print(f"{name}: {times['stock'] / times['ours']:.1f}× the stock pipeline")
             for side in sides:
                 names = dict.fromkeys(stage for run in runs[side] for stage in run["stages"])
-                stages = (f"{s} {median(r['stages'].get(s, 0) for r in runs[side]):.3f}" for s in names)
+                stages = (
+                    f"{s} {median(r['stages'].get(s, 0) for r in runs[side]):.3f}" for s in names
+                )
                 print(f"  {side:5} {times[side]:.3f} s ({', '.join(stages)})", flush=True)
                 if pictures[0][0]:
                     print(f"        {score(runs[side])}")

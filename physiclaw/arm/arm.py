@@ -65,7 +65,9 @@ class Arm:
 
     @property
     def parked(self) -> bool:
-        return bool(self.position and self.park_at and math.dist(self.position, self.park_at) < 0.01)
+        return bool(
+            self.position and self.park_at and math.dist(self.position, self.park_at) < 0.01
+        )
 
     def find_port(self) -> str:
         return find_port(self._port)
@@ -185,7 +187,11 @@ class Arm:
         self._press(at, [*_STRIKE, "M5", "G4 P0.1", *_STRIKE, "M5"], at, 2 * STRIKE_S)
 
     def stroke(
-        self, start: ArmPoint, end: ArmPoint, mm_per_min: float, rest_s: tuple[float, float] = (0, 0)
+        self,
+        start: ArmPoint,
+        end: ArmPoint,
+        mm_per_min: float,
+        rest_s: tuple[float, float] = (0, 0),
     ) -> None:
         """Press at `start`, slide to `end` and lift, resting before and after the slide.
 
@@ -224,7 +230,9 @@ class Arm:
 
     def _arrive(self, board: Board, start: ArmPoint, target: ArmPoint) -> None:
         x, y = self._reported
-        self._reported = self._confirm(board, ArmPoint(x + target.x - start.x, y + target.y - start.y))
+        self._reported = self._confirm(
+            board, ArmPoint(x + target.x - start.x, y + target.y - start.y)
+        )
         self.position, self.moved_at = target, self._clock.now()
 
     def _confirm(self, board: Board, expected: ArmPoint) -> ArmPoint:

@@ -40,7 +40,9 @@ def _report(line: str) -> Report | None:
     if not (match := _REPORT.fullmatch(line)):
         return None
     power = _POWER.search(line)
-    return Report(match[1], ArmPoint(float(match[2]), float(match[3])), int(power[1]) if power else 0)
+    return Report(
+        match[1], ArmPoint(float(match[2]), float(match[3])), int(power[1]) if power else 0
+    )
 
 
 class Board:

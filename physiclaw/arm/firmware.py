@@ -82,4 +82,6 @@ def differences(board: Board, firmware: str) -> list[Difference]:
     )
     wanted = read(shipped(f"firmware/{name}").read_text("utf-8").splitlines())
     actual = read(board.run([command], 3.0))
-    return [Difference(k, v, actual.get(k)) for k, v in wanted.items() if not _same(v, actual.get(k))]
+    return [
+        Difference(k, v, actual.get(k)) for k, v in wanted.items() if not _same(v, actual.get(k))
+    ]

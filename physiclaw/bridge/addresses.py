@@ -6,7 +6,19 @@ from ipaddress import IPv4Address
 
 import ifaddr
 
-_VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "tun", "utun", "tap", "wg", "tailscale")
+_VIRTUAL = (
+    "docker",
+    "br-",
+    "veth",
+    "virbr",
+    "vmnet",
+    "vbox",
+    "tun",
+    "utun",
+    "tap",
+    "wg",
+    "tailscale",
+)
 
 
 def lan_addresses() -> list[str]:

@@ -80,7 +80,9 @@ def phone_app(bridge: Bridge) -> FastAPI:
             raise HTTPException(403, "no screenshot was asked for")
         admit(request, or_paired_phone=True)
         data = await _body(request, MAX_UPLOAD_BYTES)
-        if request.headers.get("content-type", "").startswith("multipart/") and not _PICTURE.match(data):
+        if request.headers.get("content-type", "").startswith("multipart/") and not _PICTURE.match(
+            data
+        ):
             data = await _file_in_form(request, data)
         if not data:
             raise HTTPException(400, "the upload is empty")

@@ -73,7 +73,9 @@ class Board:
     def draw(self, _: PageSize, *, circle: bool = False) -> bytes:
         picture = _blank(self._page)
         (x, y), (width, height) = self._origin.tolist(), self._size.tolist()
-        picture[y : y + height, x : x + width] = self._board.generateImage((width, height))[..., None]
+        picture[y : y + height, x : x + width] = self._board.generateImage((width, height))[
+            ..., None
+        ]
         if circle:
             x, y, radius = _pixels(self._page, *button_centre(self._page), BUTTON_RADIUS)
             cv2.circle(picture, (x, y), radius * 4 // 3, (255, 255, 255), cv2.FILLED, cv2.LINE_AA)

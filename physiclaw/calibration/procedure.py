@@ -168,7 +168,9 @@ class Calibration:
         self.person.place_button()
         prober.check_size()
         centre = np.array(patterns.button_centre(size))
-        screenshot, shortcut = take_screenshot(arm, self.bridge, self.clock, to_mm.to_arm(centre), None)
+        screenshot, shortcut = take_screenshot(
+            arm, self.bridge, self.clock, to_mm.to_arm(centre), None
+        )
         prober.check_size()
         to_screen = sighting.place_page(screenshot, board)
         screen_to_mm = to_screen.inverse.then(to_mm)

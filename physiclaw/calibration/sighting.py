@@ -39,7 +39,9 @@ def _unseen(frame: Picture) -> PhysiclawError:
     )
 
 
-def fit_camera(frame: Picture, board: Board, page: PageSize, to_mm: Affine) -> tuple[CameraMap, Points]:
+def fit_camera(
+    frame: Picture, board: Board, page: PageSize, to_mm: Affine
+) -> tuple[CameraMap, Points]:
     """The camera's map, and the page corners that it was fitted to."""
     pixels, seen = board.find(frame)
     if len(seen) < _FEWEST_CORNERS or np.ptp(seen, axis=0).min() < 1:

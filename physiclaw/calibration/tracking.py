@@ -123,12 +123,16 @@ class Tracker:
                 "the camera was bumped, and the screen is now partly out of frame",
                 "Point the camera back at the phone.",
             )
-        carriage = self._refit_carriage(profile.model_copy(update={"camera_map": camera}), seen, bump_mm)
+        carriage = self._refit_carriage(
+            profile.model_copy(update={"camera_map": camera}), seen, bump_mm
+        )
         correction = f"The camera had moved by {bump_mm:.1f} mm; corrected."
         self._adopt(correction, camera_map=camera, carriage_to_mm=carriage)
         return True
 
-    def _refit_carriage(self, profile: Profile, seen: dict[int, Points], bump_mm: float) -> Affine | None:
+    def _refit_carriage(
+        self, profile: Profile, seen: dict[int, Points], bump_mm: float
+    ) -> Affine | None:
         """A moved camera sees the raised marker from another angle, so it has to be fitted again."""
         if not (old := profile.carriage_to_mm):
             return None

@@ -40,7 +40,9 @@ def choose(cameras: Sequence[Identity], named: str, known: Identity | None) -> I
         matches = [c for c in cameras if c.path == named or named.casefold() in c.name.casefold()]
     elif known:
         wanted = f"the calibrated camera {known.name!r}"
-        matches = [c for c in cameras if (c.name, c.vid, c.pid) == (known.name, known.vid, known.pid)]
+        matches = [
+            c for c in cameras if (c.name, c.vid, c.pid) == (known.name, known.vid, known.pid)
+        ]
     else:
         wanted, matches = "a camera", list(cameras)
     # A path tells twins apart, but on Linux it can change, so it only breaks ties.

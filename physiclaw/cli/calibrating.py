@@ -52,7 +52,11 @@ def _through(server: Client, check: bool) -> None:
                 elif "open_page" in item:
                     terminal.open_page(item["open_page"])
                 else:
-                    (terminal.centre_tip if item["ask"] == "centre_tip" else terminal.place_button)()
+                    (
+                        terminal.centre_tip
+                        if item["ask"] == "centre_tip"
+                        else terminal.place_button
+                    )()
             if not progress["running"]:
                 break
             time.sleep(0.2)

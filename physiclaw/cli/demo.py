@@ -55,7 +55,9 @@ class _Film:
         raw = np.rot90(twin.webcam.expose(twin.observe()), -round(twin.spec.roll_deg / 90))
         both = np.hstack([scaled(part, _HEIGHT / len(part)) for part in (raw.copy(), self._listed)])
         frame = cv2.copyMakeBorder(both, 0, 36, 0, 0, cv2.BORDER_CONSTANT, value=(30, 30, 30))
-        cv2.putText(frame, f"twin $ {self.caption}", (12, _HEIGHT + 24), 0, 0.6, [255] * 3, 1, cv2.LINE_AA)
+        cv2.putText(
+            frame, f"twin $ {self.caption}", (12, _HEIGHT + 24), 0, 0.6, [255] * 3, 1, cv2.LINE_AA
+        )
         self._frames.append((frame, seconds))
 
     def gif(self) -> bytes:
@@ -113,7 +115,9 @@ def demo(
         wire(settings, Path(folder), twin, phone_port=0, eyes=lambda: eyes) as wired,
     ):
         print("$ physiclaw calibrate --sim", flush=True)
-        wired.rig.calibrate(Helper(twin), lambda news: print(news.replace(folder + "/", ""), flush=True))
+        wired.rig.calibrate(
+            Helper(twin), lambda news: print(news.replace(folder + "/", ""), flush=True)
+        )
         twin.clock.sleep(1)
         twin.clock.spawn("film", film.roll)
         _step(wired, film, "peek", "peek")

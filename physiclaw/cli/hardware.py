@@ -80,8 +80,12 @@ def check_firmware(port: Port = "", sim: Sim = False, sim_seed: SimSeed = None) 
         device = Arm(twin.port, folder, twin.clock)
     name, unsafe, differences = device.inspect()
     for d in differences:
-        print(f"{d.key} is {d.actual or 'not set'}; ours is {d.wanted}{'' if d.matters else ' (may differ)'}")
+        print(
+            f"{d.key} is {d.actual or 'not set'}; ours is {d.wanted}{'' if d.matters else ' (may differ)'}"
+        )
     if unsafe or any(d.matters for d in differences):
         file = shipped(f"firmware/{'fluidnc.yaml' if name == 'FluidNC' else 'grbl.txt'}")
-        raise PhysiclawError("firmware", f"{name}: {unsafe or 'it differs as listed'}", f"Load {file}.")
+        raise PhysiclawError(
+            "firmware", f"{name}: {unsafe or 'it differs as listed'}", f"Load {file}."
+        )
     print(f"{name}: safe, and set up as the rig needs.")

@@ -89,13 +89,18 @@ def parse(
         seconds = round(time.perf_counter() - start, 3)
         if as_json:
             elements = [element.to_json() for element in listing.elements]
-            print(json.dumps({"source": str(path), "seconds": seconds, "elements": elements}), flush=True)
+            print(
+                json.dumps({"source": str(path), "seconds": seconds, "elements": elements}),
+                flush=True,
+            )
         else:
             print(f"# {path}\n" * (len(images) > 1) + str(listing), flush=True)
         if draw:
             # Neither an original nor an earlier drawing of the same name is overwritten.
             names = (f"{path.stem}{f'-{n}' * (n > 1)}.png" for n in range(1, len(taken) + 2))
-            target = next(place for name in names if (place := (draw / name).resolve()) not in taken)
+            target = next(
+                place for name in names if (place := (draw / name).resolve()) not in taken
+            )
             taken.add(target)
             write_atomically(target, encode(with_boxes(picture, listing)))
     if failed:

@@ -44,7 +44,13 @@ def serve(
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with ExitStack() as stack:
         wired = stack.enter_context(
-            wire(settings, folder, twin, phone_port=port + 1, eyes=lambda: load_eyes(settings, fetch=True))
+            wire(
+                settings,
+                folder,
+                twin,
+                phone_port=port + 1,
+                eyes=lambda: load_eyes(settings, fetch=True),
+            )
         )
         rig, gate = wired.rig, wired.gate
         app = control_app(rig, gate, wired.helper)

@@ -66,7 +66,9 @@ def wire(
         opener = lambda _: (webcam.open(), Identity(name="Twin"))  # noqa: E731
     eyes = cache(eyes or partial(load_eyes, settings))
     with ExitStack() as stack:
-        rig = Rig(Arm(port, folder, clock), Camera(opener, clock), Bridge(folder, clock), clock, folder)
+        rig = Rig(
+            Arm(port, folder, clock), Camera(opener, clock), Bridge(folder, clock), clock, folder
+        )
         stack.enter_context(listening(rig.bridge, address, phone_port))
         stack.callback(rig.close)
         phone = Phone(rig, eyes)

@@ -87,4 +87,6 @@ class Gate:
         earlier = session.first.notes if session.first else ()
         shown = replace(shown, notes=tuple(dict.fromkeys((*earlier, *shown.notes))))
         head = [f"{report} | {session.diff}" if session.diff else report] if report else []
-        return Result("\n".join([*head, str(shown)]), shown.elements, diff and diff.changed, view.name)
+        return Result(
+            "\n".join([*head, str(shown)]), shown.elements, diff and diff.changed, view.name
+        )

@@ -25,7 +25,9 @@ class Tool:
 TOOLS: dict[str, Tool] = {}
 
 
-def tool(arguments: type[A]) -> Callable[[Callable[[Session, A], str]], Callable[[Session, A], str]]:
+def tool(
+    arguments: type[A],
+) -> Callable[[Callable[[Session, A], str]], Callable[[Session, A], str]]:
     def declare(run: Callable[[Session, A], str]) -> Callable[[Session, A], str]:
         TOOLS[run.__name__] = Tool(run.__name__, inspect.getdoc(run) or "", arguments, run)
         return run

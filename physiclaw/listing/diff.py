@@ -99,7 +99,9 @@ def _pair_off(old: list[Element], new: list[Element], pairs: list[Pair]) -> list
 
 def _scroll(pairs: list[Pair]) -> float:
     """The vertical shift on which two or more lines agree."""
-    shifts = [a.bbox.y - b.bbox.y for a, b in pairs if _in_place(a.bbox, b.bbox, a.bbox.y - b.bbox.y)]
+    shifts = [
+        a.bbox.y - b.bbox.y for a, b in pairs if _in_place(a.bbox, b.bbox, a.bbox.y - b.bbox.y)
+    ]
     groups = [[s for s in shifts if abs(s - shift) <= _JITTER] for shift in shifts]
     largest = max(groups, key=lambda group: (len(group), -abs(group[0])), default=[])
     return round(median(largest), 3) if len(largest) >= 2 else 0.0

@@ -9,7 +9,7 @@ from rapidfuzz import fuzz
 
 from physiclaw.errors import PhysiclawError
 from physiclaw.listing import labels
-from physiclaw.listing.diff import Diff, Pixels, compare
+from physiclaw.listing.diff import STATUS_BAR, Diff, Pixels, compare
 from physiclaw.listing.element import Element, quote
 
 HEADER = 'id [kind] "label" [left,top,right,bottom] conf'
@@ -44,9 +44,10 @@ class Listing:
     def find(self, label: str) -> Element:
         """The one element with this label. None, or several that match equally, is an error."""
         texts = [e for e in self.elements if e.label]
-        # At an equal distance, a line on its own beats a wrapped label.
+        # At an equal distance, a line on its own beats a wrapped label, and the page beats
+        # whatever has scrolled under the status bar, where a tap would not reach it.
         scored = [
-            ((distance, wrapped), element)
+            ((distance, wrapped, element.bbox.y < STATUS_BAR), element)
             for wrapped, group in enumerate((texts, _wrapped_labels(texts)))
             for element in group
             if (distance := labels.distance(label, element.label)) is not None

@@ -22,7 +22,9 @@ from physiclaw.vision.pictures import Picture
 
 
 class Rig:
-    def __init__(self, arm: Arm, camera: Camera, bridge: Bridge, clock: Clock, folder: Path) -> None:
+    def __init__(
+        self, arm: Arm, camera: Camera, bridge: Bridge, clock: Clock, folder: Path
+    ) -> None:
         self.arm, self.camera, self.bridge = arm, camera, bridge
         self.clock, self.folder = clock, folder
         self.events = Events()
@@ -93,7 +95,8 @@ class Rig:
             "stopped": bool(arm.latch),
             "error_mm": self._tracker and self._tracker.profile.error_mm,
             "camera": self._camera_keeper.status(),
-            "arm": self._arm_keeper.status() | {"firmware": arm.firmware, "heat": round(arm.heat, 2)},
+            "arm": self._arm_keeper.status()
+            | {"firmware": arm.firmware, "heat": round(arm.heat, 2)},
         }
 
     def calibrate(self, person: Person, say: Callable[[str], None], *, check: bool = False) -> None:

@@ -30,7 +30,11 @@ class CalibrationJob:
 
     def progress(self) -> dict[str, Any]:
         running = self.running  # read first, so that the last news is never left out
-        return {"running": running, "news": self._news[:], "error": self._error and self._error.to_json()}
+        return {
+            "running": running,
+            "news": self._news[:],
+            "error": self._error and self._error.to_json(),
+        }
 
     def proceed(self) -> None:
         self._done.set()
@@ -38,7 +42,9 @@ class CalibrationJob:
     def _run(self, gate: Gate, helper: Person | None, check: bool) -> None:
         try:
             with gate.exclusive("calibration"):
-                self._rig.calibrate(helper or self, lambda say: self._news.append({"say": say}), check=check)
+                self._rig.calibrate(
+                    helper or self, lambda say: self._news.append({"say": say}), check=check
+                )
         except PhysiclawError as error:
             self._error = error
         except Exception as error:

@@ -58,7 +58,10 @@ class Scene:
         self._pinhole = self._intrinsics + np.array([[0, 0, _PAD], [0, 0, _PAD], [0, 0, 0]])
         ys, xs = np.mgrid[3.5:HEIGHT:8, 3.5:WIDTH:8].astype(np.float32)
         coarse = cv2.undistortPoints(
-            np.dstack([xs, ys]).reshape(-1, 1, 2), self._intrinsics, self._distortion, P=self._pinhole
+            np.dstack([xs, ys]).reshape(-1, 1, 2),
+            self._intrinsics,
+            self._distortion,
+            P=self._pinhole,
         )
         self._lens = cv2.resize(coarse.reshape(*xs.shape, 2), (WIDTH, HEIGHT))
 
@@ -116,9 +119,15 @@ class Scene:
         fill(_rectangle(pose.phone, width + 2 * _BEZEL_MM, height + 2 * _BEZEL_MM, turn), 0, 14)
         # The lens blurs away what is finer than the sensor, so shrink by averaging first.
         size = round(width * spec.px_per_mm * 1.5), round(height * spec.px_per_mm * 1.5)
-        lit = cv2.convertScaleAbs(cv2.resize(screen, size, interpolation=cv2.INTER_AREA), None, 0.86, 14)
+        lit = cv2.convertScaleAbs(
+            cv2.resize(screen, size, interpolation=cv2.INTER_AREA), None, 0.86, 14
+        )
         lit = cv2.copyMakeBorder(lit, 2, 2, 2, 2, cv2.BORDER_CONSTANT, value=(14, 14, 14))
-        paste(lit, _rectangle(pose.phone, width * (1 + 4 / size[0]), height * (1 + 4 / size[1]), turn), 0)
+        paste(
+            lit,
+            _rectangle(pose.phone, width * (1 + 4 / size[0]), height * (1 + 4 / size[1]), turn),
+            0,
+        )
 
         tip = pose.carriage
         fill([tip + cmath.rect(3.5, k * math.pi / 8) for k in range(16)], 4, 70)

@@ -31,11 +31,16 @@ def _to_suit(spec: RigSpec, picture: Image) -> tuple[RigSpec, Image]:
     """A phone of the picture's shape. A picture that no phone is shaped like gets margins."""
     height, width = picture.shape[:2]
     aspect = min(_TALLEST, max(_SQUAREST, height / width))
-    down, across = max(0, round((width * aspect - height) / 2)), max(0, round((height / aspect - width) / 2))
+    down, across = (
+        max(0, round((width * aspect - height) / 2)),
+        max(0, round((height / aspect - width) / 2)),
+    )
     if max(down, across) > 2000:
         return _to_suit(spec, cv2.resize(picture, (max(1, width // 2), max(1, height // 2))))
     grey = (128, 128, 128)
-    framed = cv2.copyMakeBorder(picture, down, down, across, across, cv2.BORDER_CONSTANT, value=grey)
+    framed = cv2.copyMakeBorder(
+        picture, down, down, across, across, cv2.BORDER_CONSTANT, value=grey
+    )
     handset = replace(spec.handset, height_pt=round(spec.handset.width_pt * aspect))
     return replace(spec, handset=handset), framed
 
@@ -105,7 +110,9 @@ class Twin:
         spec, pick = self.spec, self._random
         self.presses.append(self.to_points(stroke[0][1]))
         if pick.random() < spec.stray_touches:
-            stray = complex(pick.random() * spec.handset.width_pt, pick.random() * spec.handset.height_pt)
+            stray = complex(
+                pick.random() * spec.handset.width_pt, pick.random() * spec.handset.height_pt
+            )
             self.ios.screen.touched(stray.real, stray.imag)
         if pick.random() >= spec.touch_loss:
             # The soft tip does not land quite the same way twice.

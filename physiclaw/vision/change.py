@@ -81,7 +81,10 @@ class Imprint:
         colour = _relight(old.colour, self.colour, reach // _COLOUR_SHRINK | 1)
         mask = _differs(grey, self.grey, 4).view(np.uint8)
         # Brightness is judged above, at full size. Here only the hue counts.
-        tinted = _differs(colour, self.colour, 8) & (np.ptp(colour - self.colour, axis=2) > 16)[..., None]
+        tinted = (
+            _differs(colour, self.colour, 8)
+            & (np.ptp(colour - self.colour, axis=2) > 16)[..., None]
+        )
         if tinted.any():
             mask |= self._enlarge(tinted.any(axis=2).view(np.uint8))
         # The rim shows whatever lies beside the screen, and wavers with the rectification.

@@ -132,7 +132,8 @@ class Eyes:
         lines = [
             line
             for line in old.lines
-            if not stale(line.rect) and all(line.rect.overlap(r) < line.rect.area / 2 for r in rects)
+            if not stale(line.rect)
+            and all(line.rect.overlap(r) < line.rect.area / 2 for r in rects)
         ]
 
         def read_line(rect: Rect) -> _Line:
@@ -154,9 +155,17 @@ class Eyes:
             for kept, jobs in ((old.icons, icon_jobs), (old.switches, switch_jobs))
         )
         listing = merge(
-            (width, height), point, old.imprint.blind, phrases=phrases, icons=icons, glyphs=glyphs, switches=switches
+            (width, height),
+            point,
+            old.imprint.blind,
+            phrases=phrases,
+            icons=icons,
+            glyphs=glyphs,
+            switches=switches,
         )
-        return Sight(replace(listing, _pixels=old.imprint), old.imprint, lines, icons, glyphs, switches)
+        return Sight(
+            replace(listing, _pixels=old.imprint), old.imprint, lines, icons, glyphs, switches
+        )
 
     def _as_character(self, picture: Picture, glyph: Found, phrases: list[Found]) -> Found:
         """The glyph with a label, if it is a letter or digit that the line detector skipped."""

@@ -14,8 +14,8 @@ from physiclaw.vision.pictures import Picture
 from physiclaw.vision.runtime import CORES, Model, fit
 
 MIN_CONF = 0.3
-# Larger inputs cost more and find no more; smaller ones lose a fifth of the icons.
-INPUT_PIXELS = 640 * 320
+# Larger inputs cost more, and what they add the glyph finder has already.
+INPUT_PIXELS = 608 * 288
 
 
 class IconFinder:

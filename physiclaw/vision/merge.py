@@ -8,17 +8,21 @@ from physiclaw.listing import STATUS_BAR, Box, Element, Listing, Rect
 from physiclaw.vision.found import Found, distinct
 
 _TINY_POINTS = 5
+# A list's A-to-Z index is this small. Only some of it is ever read, and no tip can pick one letter.
+_INDEX_POINTS = 14.5
 # Alone on a screen these are more often a cross, a ring, a magnifier or a chevron than a letter.
-_SYMBOL_LIKE = set("XxOo0QVvIlLUKn8口一三二十个人八丨")
+_SYMBOL_LIKE = set("XxOo0QaVvIlLUKn8口一三二十个人八丨")
 
 
 def _inside(inner: Found, outer: Found, share: float = 0.6) -> bool:
     return inner.rect.overlap(outer.rect) > share * inner.rect.area
 
 
-def _is_character(found: Found, characters: list[Found]) -> bool:
+def _is_character(found: Found, characters: list[Found], point: float) -> bool:
     """A lone character that could be a symbol counts as text only among others, as on a keypad."""
     if not found.label.isalnum() or found.conf < (0.8 if found.label.isascii() else 0.97):
+        return False
+    if found.label.isalpha() and found.rect.height < _INDEX_POINTS * point:
         return False
     if found.label not in _SYMBOL_LIKE:
         return True
@@ -27,10 +31,27 @@ def _is_character(found: Found, characters: list[Found]) -> bool:
         for other in characters
         if other.label.isalnum()
         and other.label not in _SYMBOL_LIKE
-        and other.label.isdigit() == found.label.isdigit()
+        and (other.label.isdigit(), other.label.isascii())
+        == (found.label.isdigit(), found.label.isascii())
         and 0.6 < other.rect.height / found.rect.height < 1.6
     }
     return len(peers) >= 4
+
+
+def _is_monogram(text: Found, shapes: list[Found], words: list[Found], point: float) -> bool:
+    """Initials on a disc, just before the name that they stand for, are that person's picture."""
+    return (
+        len(text.label) <= 2
+        and text.label.isupper()
+        and any(
+            word.label.startswith(text.label[0])
+            and word.rect.shares_line_with(disc.rect)
+            and -8 * point < word.rect.left - disc.rect.right < 28 * point
+            for disc in shapes
+            if _inside(text, disc) and 1.2 * text.rect.width < disc.rect.width < 72 * point
+            for word in words
+        )
+    )
 
 
 def _only_wraps(icon: Found, texts: list[Found], others: list[Found], point: float) -> bool:
@@ -39,7 +60,11 @@ def _only_wraps(icon: Found, texts: list[Found], others: list[Found], point: flo
     wide = icon.rect.width > 1.6 * icon.rect.height
     if not lines:
         return wide and any(_inside(other, icon) for other in others)
-    if wide or sum(line.rect.overlap(icon.rect) for line in lines) > 0.5 * icon.rect.area:
+    if (
+        wide
+        or len(lines) > 3
+        or sum(line.rect.overlap(icon.rect) for line in lines) > 0.5 * icon.rect.area
+    ):
         return True
     centred = len(lines) == 1 and abs(lines[0].rect.y - icon.rect.y) < 0.15 * icon.rect.height
     return centred and (len(lines[0].label) > 2 or icon.rect.height < 52 * point)
@@ -48,7 +73,11 @@ def _only_wraps(icon: Found, texts: list[Found], others: list[Found], point: flo
 def _without_caption(icon: Found, texts: list[Found]) -> Found:
     """The model boxes a home-screen icon with its name. The name has a row of its own."""
     rect = icon.rect
-    tops = [t.rect.top for t in texts if _inside(t, icon, 0.5) and t.rect.y > rect.bottom - rect.height / 4]
+    tops = [
+        t.rect.top
+        for t in texts
+        if _inside(t, icon, 0.5) and t.rect.y > rect.bottom - rect.height / 4
+    ]
     bottom = min(tops, default=rect.bottom)
     return replace(icon, rect=replace(rect, bottom=max(bottom, rect.y)))
 
@@ -87,19 +116,23 @@ def merge(
     glyphs = [g for g in glyphs if not any(_inside(g, f, 0.35) for f in (*words, *switches))]
     lone = [p for p in phrases if len(p.label) == 1 and not any(_inside(p, w) for w in words)]
     lone += [g for g in glyphs if g.label and not any(g.rect.overlap(p.rect) for p in lone)]
-    texts = words + [c for c in lone if _is_character(c, lone)]
+    texts = words + [c for c in lone if _is_character(c, lone, point)]
+    texts = [text for text in texts if not _is_monogram(text, [*glyphs, *icons], words, point)]
     # A symbol that OCR found is still something to tap.
     glyphs += [
         Found(p.rect, 0.4)
         for p in phrases
-        if p not in texts and not any(p.rect.overlap(f.rect) for f in (*glyphs, *texts))
+        if p.rect.height >= _INDEX_POINTS * point
+        and not any(p.rect.overlap(f.rect) for f in (*glyphs, *texts))
     ]
     glyphs = [
         g
         for g in glyphs
         if not any(_inside(g, t, 0.35) for t in texts) and not _only_wraps(g, texts, [], point)
     ]
-    glyphs = [g for g in glyphs if not any(o.rect.area > g.rect.area and _inside(g, o) for o in glyphs)]
+    glyphs = [
+        g for g in glyphs if not any(o.rect.area > g.rect.area and _inside(g, o) for o in glyphs)
+    ]
 
     icons = [
         _without_caption(icon, texts)
@@ -115,14 +148,16 @@ def merge(
     elements = []
     for found in (*texts, *marks, *switches):
         rect = found.rect
-        if blind and blind.holds(rect.x, rect.y) and found not in (*words, *switches):
+        if blind and blind.holds(rect.x, rect.y) and found not in words:
             continue
         left, right = max(0.0, rect.left / width), min(1.0, rect.right / width)
         top, bottom = max(0.0, rect.top / height), min(1.0, rect.bottom / height)
         if min((right - left) * width, (bottom - top) * height) >= _TINY_POINTS * point:
             box = Box(left, top, right, bottom)
             elements.append(
-                Element(0, "text" if found.label else "icon", found.label, box, found.conf, found.state)
+                Element(
+                    0, "text" if found.label else "icon", found.label, box, found.conf, found.state
+                )
             )
     return Listing.of(elements)
 

@@ -23,13 +23,14 @@ _APART = 0.95
 _AFTER_SYMBOL = 0.42
 _BETWEEN_COLOURS = 0.22
 # What OCR makes of a magnifier, a chevron, a cross or a radio button before a caption.
-_SYMBOLS = set("Q<>〈〉‹›×√✓○◎□口⊗←→")
+_SYMBOLS = set("Qa<>〈〉‹›×√✓○◎□口⊗←→")
 
 
 class Character(NamedTuple):
     text: str
     x: float
     conf: float
+    steps: int
 
 
 def _is_wide_punctuation(text: str) -> bool:
@@ -86,7 +87,7 @@ def split_line(pixels: Picture, line: Rect, characters: list[Character]) -> list
             starts.append(start)
     ends.append(int(columns[-1]) + 1)
 
-    cuts = [-1.0, *((a + b) / 2 for a, b in zip(ends, starts[1:], strict=False)), line.width + 1]
+    cuts = [-np.inf, *((a + b) / 2 for a, b in zip(ends, starts[1:], strict=False)), np.inf]
     phrases = []
     for i, (start, end) in enumerate(zip(starts, ends, strict=True)):
         inside = [c for c in characters if cuts[i] <= c.x < cuts[i + 1]]

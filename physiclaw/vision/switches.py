@@ -22,7 +22,7 @@ from physiclaw.vision.pictures import Picture, scaled
 _STYLES = ((51, 31, 27), (63, 28, 37))
 _MARGIN = 4
 _PIXELS_PER_POINT = 0.5
-_MIN_FIT = 0.74
+_WORTH_A_LOOK, _MIN_FIT = 0.45, 0.66
 # An off switch on a white cell is 22 grey levels darker than it, less through a camera.
 _MIN_CONTRAST = 6
 
@@ -63,11 +63,26 @@ def _matches(grey: NDArray[Any], shapes: list[NDArray[Any]]) -> list[Found]:
         (a, b), (_, d) = np.linalg.inv(basis @ basis.T).tolist()
         track, knob = a * with_track + b * with_knob, b * with_track + d * with_knob
         fit = (track * with_track + knob * with_knob) / variation
-        plausible = (np.abs(track) > np.maximum(_MIN_CONTRAST, knob / 12)) & (knob > -0.6 * track)
-        for y, x in np.argwhere((fit > _MIN_FIT) & plausible & (knob > _MIN_CONTRAST)).tolist():
-            rect = Rect(x + 2, y + 2, x + width - 2, y + height - 2)
-            found.append(Found(rect, min(1.0, float(fit[y, x])), state="on" if on else "off"))
+        peaks = (fit > _WORTH_A_LOOK) & (fit >= cv2.dilate(fit, np.ones((3, 3), np.uint8)))
+        for y, x in np.argwhere(peaks & (knob > _MIN_CONTRAST)).tolist():
+            if conf := _confirm(grey[y : y + height, x : x + width], shapes[0], shapes[1 + on]):
+                rect = Rect(x + 2, y + 2, x + width - 2, y + height - 2)
+                found.append(Found(rect, conf, state="on" if on else "off"))
     return found
+
+
+def _confirm(*planes: NDArray[Any]) -> float:
+    """Fit a patch with a track and a knob again, less the bands that run along either axis."""
+    patch, *basis = (
+        (p - p.mean(axis=0) - p.mean(axis=1, keepdims=True) + p.mean()).ravel() for p in planes
+    )
+    weights = np.linalg.lstsq(np.transpose(basis), patch)[0]
+    track, knob = weights.tolist()
+    fit = 1 - float(np.var(patch - weights @ basis) / (np.var(patch) + 0.3))
+    if abs(track) < max(_MIN_CONTRAST, knob / 12) or knob < max(_MIN_CONTRAST, -0.6 * track):
+        return 0.0
+    # Where the track is faint beside the knob, any bright disc would come close.
+    return fit if fit > (0.89 if abs(track) < knob / 3 else _MIN_FIT) else 0.0
 
 
 def find_switches(picture: Picture, point: float) -> list[Found]:

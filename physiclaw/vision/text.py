@@ -4,20 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from importlib.resources import files
+from itertools import pairwise
 
 import cv2
 import numpy as np
 import onnx
 
 from physiclaw.listing import Rect
+from physiclaw.vision import reader_graph
 from physiclaw.vision.found import Found
 from physiclaw.vision.phrases import Character, split_line
 from physiclaw.vision.pictures import Picture, crop, resize
-from physiclaw.vision.runtime import CORES, Model, fit
+from physiclaw.vision.runtime import CORES, CPU, Model, fit
 
 MIN_CONF = 0.7
 # Lines are found on a picture of this size, then read from the full-size one.
-INPUT_PIXELS = 960 * 448
+INPUT_PIXELS = 928 * 416
 # The reader was trained on lines 48 px tall. Screen fonts are clean enough for 32, at half the
 # cost, if the line is widened so that narrow letters still get a time step each.
 _LINE_HEIGHT = 32
@@ -28,20 +30,6 @@ def _model_bytes(task: str) -> bytes:
     return (files("rapidocr") / "models" / f"PP-OCRv6_{task}_small.onnx").read_bytes()
 
 
-def _short_line_reader() -> tuple[bytes, list[str]]:
-    """The recognition model, changed to take `_LINE_HEIGHT`, and its alphabet."""
-    model = onnx.load_from_string(_model_bytes("rec"))
-    model.graph.input[0].type.tensor_type.shape.dim[2].dim_value = _LINE_HEIGHT
-    del model.graph.value_info[:]
-    # Its one pooling layer flattens what is left of the height: a sixteenth.
-    (pool,) = (node for node in model.graph.node if node.op_type == "AveragePool")
-    for attribute in pool.attribute:
-        if attribute.name in ("kernel_shape", "strides"):
-            attribute.ints[0] = _LINE_HEIGHT // 16
-    (characters,) = (entry.value for entry in model.metadata_props if entry.key == "character")
-    return model.SerializeToString(), ["", *characters.splitlines(), " "]
-
-
 def _batch(picture: Picture) -> Picture:
     return cv2.dnn.blobFromImage(picture, 1 / 127.5, mean=(127.5, 127.5, 127.5))
 
@@ -49,8 +37,14 @@ def _batch(picture: Picture) -> Picture:
 class TextReader:
     def __init__(self, providers: Sequence[str]) -> None:
         self._detector = Model(_model_bytes("det"), providers, threads=max(1, CORES // 2))
-        reader, self._alphabet = _short_line_reader()
-        self._reader = Model(reader, providers, threads=1)  # many lines are read at once
+        reader = onnx.load_from_string(_model_bytes("rec"))
+        (letters,) = (entry.value for entry in reader.metadata_props if entry.key == "character")
+        self._alphabet = ["", *letters.splitlines(), " "]
+        reader_graph.shorten(reader, _LINE_HEIGHT)
+        if providers[0] == CPU:
+            reader = reader_graph.in_8_bits(reader)
+        # One thread, since many lines are read at once.
+        self._reader = Model(reader.SerializeToString(), providers, threads=1)
 
     def find_lines(self, picture: Picture, screen_pixels: int) -> list[Rect]:
         """Lines in `picture`, which is all or part of a screen of `screen_pixels`."""
@@ -72,10 +66,15 @@ class TextReader:
 
     def characters(self, line: Picture) -> list[Character]:
         height, width = line.shape[:2]
+        if width < 1.2 * height:  # widened, a lone H would be read as 工
+            side = (height * 3 // 2 - width) // 2
+            padded = cv2.copyMakeBorder(line, 0, 0, side, side, cv2.BORDER_REPLICATE)
+            return [c._replace(x=c.x - side) for c in self._decode(padded, 6)]
         steps = int(np.clip(round(width / height * _LINE_HEIGHT * _WIDEN / 8), 3, 400))
         characters = self._decode(line, steps)
         # A doubled letter needs an empty step in its middle, or "555" is read as "55".
-        if len(characters) >= max(3, steps / 2):
+        crowding = len(characters) / steps
+        if crowding > 0.62 or (crowding >= 0.5 and any(c.steps > 1 for c in characters)):
             return self._decode(line, steps * 7 // 5)
         return characters
 
@@ -84,9 +83,13 @@ class TextReader:
         small = resize(line, steps * 8, _LINE_HEIGHT)
         chances = self._reader(_batch(cv2.normalize(small, small, 0, 255, cv2.NORM_MINMAX)))
         best = chances.argmax(axis=1)
+        starts = np.flatnonzero(np.diff(best, prepend=-1)).tolist()
         return [
-            Character(self._alphabet[best[i]], (i + 0.5) * width / steps, float(chances[i, best[i]]))
-            for i in np.flatnonzero((best > 0) & (np.diff(best, prepend=0) != 0)).tolist()
+            Character(
+                self._alphabet[best[i]], (i + 0.5) * width / steps, float(chances[i].max()), j - i
+            )
+            for i, j in pairwise([*starts, steps])
+            if best[i]
         ]
 
     def read(self, picture: Picture, line: Rect) -> list[Found]:

@@ -152,7 +152,9 @@ class Controller:
                 self._brake_at = self.time + self.dialect.queued_s
             self._hold = {"!": "Hold:1", "\x84": "Door:2", "\x85": "Jog"}[command]
             if command == "\x84":
-                self._say(f"[MSG:{'INFO: Check door' if self.dialect is FLUIDNC else 'Check Door'}]")
+                self._say(
+                    f"[MSG:{'INFO: Check door' if self.dialect is FLUIDNC else 'Check Door'}]"
+                )
 
     def _reset(self) -> None:
         machine = self.machine
@@ -199,7 +201,10 @@ class Controller:
     def _report(self) -> str:
         machine, mask = self.machine, int(self.machine.settings["10"])
         offset, position = machine.g54 + machine.g92, machine.planner.position
-        fields = [self.state, f"MPos:{axes(position)}" if mask & 1 else f"WPos:{axes(position - offset)}"]
+        fields = [
+            self.state,
+            f"MPos:{axes(position)}" if mask & 1 else f"WPos:{axes(position - offset)}",
+        ]
         if self.dialect is GRBLHAL and mask & 2:
             fields.append("Bf:100,1023")
         if self.dialect is not GRBLHAL or mask & 8:

@@ -69,7 +69,13 @@ class Canvas:
         self._pen.line(scaled, colour, round(width * self._scale), joint="curve")
 
     def text(
-        self, x: float, y: float, words: str, size: int = 17, colour: Colour | None = None, at: str = "l"
+        self,
+        x: float,
+        y: float,
+        words: str,
+        size: int = 17,
+        colour: Colour | None = None,
+        at: str = "l",
     ) -> None:
         """`y` is the line's middle; `x` is its left, middle or right, by `at`."""
         place, font = (x * self._scale, y * self._scale), _font(size * self._scale)

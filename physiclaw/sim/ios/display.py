@@ -36,7 +36,9 @@ class Display:
             to_go = round(self.slide_px * (1 - self.progress) ** 2)
             picture = np.roll(self.content, to_go, axis=0)
         else:
-            picture = cv2.addWeighted(self.content, self.progress, self.before, 1 - self.progress, 0)
+            picture = cv2.addWeighted(
+                self.content, self.progress, self.before, 1 - self.progress, 0
+            )
         x, y, radius = self.button
         patch = picture[y - radius : y + radius + 1, x - radius : x + radius + 1]
         drawn = patch.copy()

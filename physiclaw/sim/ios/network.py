@@ -21,7 +21,9 @@ if TYPE_CHECKING:
 _POLL_S = 0.25
 
 
-def request(url: str, body: bytes | None = None, kind: str = "application/json") -> tuple[int, bytes]:
+def request(
+    url: str, body: bytes | None = None, kind: str = "application/json"
+) -> tuple[int, bytes]:
     """The status and body of the reply. The status is 0 if the server cannot be reached."""
     parts = urlsplit(url)
     connection = http.client.HTTPConnection(parts.netloc, timeout=10)

@@ -99,7 +99,9 @@ class Ios:
         """One contact, once it has lifted."""
         (landed, start), (lifted, end) = stroke[0], stroke[-1]
         width, height = self.handset.width_pt, self.handset.height_pt
-        if lifted - landed < _SHORTEST_S or not (0 <= start.real <= width and 0 <= start.imag <= height):
+        if lifted - landed < _SHORTEST_S or not (
+            0 <= start.real <= width and 0 <= start.imag <= height
+        ):
             return
         self.advance(lifted)
         self.touches.append((start.real / width, start.imag / height))
@@ -168,6 +170,10 @@ class Ios:
             slide_px = self._slide_pt * scale
             return Display(self._content, button, opacity, self._before, progress, slide_px)
         old = self._display
-        if not old or old.content is not self._content or (old.button, old.button_opacity) != (button, opacity):
+        if (
+            not old
+            or old.content is not self._content
+            or (old.button, old.button_opacity) != (button, opacity)
+        ):
             self._display = old = Display(self._content, button, opacity)
         return old

@@ -1,0 +1,52 @@
+import os
+import subprocess
+
+import pytest
+from filelock import FileLock
+from hypothesis import settings
+
+from benchmarks.rigs import twin_rig
+from benchmarks.sweep import ROOT, SHARED
+from physiclaw.vision import weights
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+BUILD = ROOT / "build"
+CHECKPOINT = BUILD / "weights" / "model.pt"
+
+
+def pytest_configure():
+    """No test sees the user's settings, models or server, or reaches the hub."""
+    for name in [name for name in os.environ if name.startswith("PHYSICLAW_")]:
+        del os.environ[name]
+    os.environ |= {"PHYSICLAW_MODELS": str(BUILD / "models"), "HF_HUB_OFFLINE": "1"}
+    os.environ["PHYSICLAW_BRIDGE__ADDRESS"] = "127.0.0.1"
+    BUILD.mkdir(exist_ok=True)
+    with FileLock(BUILD / "models.lock"):
+        if SHARED.is_dir() and not (CHECKPOINT.exists() and weights.installed(BUILD / "models")):
+            subprocess.run(["bash", SHARED / "detector/weights.sh", CHECKPOINT.parent], check=True)
+            weights.install(BUILD / "models", CHECKPOINT)
+
+
+def missing(what):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    if not SHARED.is_dir():
+        missing("../shared: real screens, recorded firmware and the icon model's weights")
+    return SHARED
+
+
+@pytest.fixture(autouse=True)
+def user_dir(tmp_path, monkeypatch):
+    monkeypatch.setenv("PHYSICLAW_DIR", str(tmp_path / "user"))
+    (tmp_path / "user").mkdir()
+    return tmp_path / "user"
+
+
+@pytest.fixture
+def wired():
+    with twin_rig(1) as wired:
+        yield wired

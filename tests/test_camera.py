@@ -1,0 +1,76 @@
+import cv2
+import numpy as np
+import pytest
+
+from benchmarks.rigs import twin_rig
+from physiclaw.camera import quality
+from physiclaw.camera.devices import Identity, choose
+from physiclaw.camera.quality import Quality
+from physiclaw.errors import PhysiclawError
+from physiclaw.sim.ios.system import Still
+
+DESK = Identity(name="FaceTime HD", path="/dev/video0")
+RIG = Identity(name="4K Webcam", vid=1, pid=2, path="/dev/video2")
+
+
+def test_camera_is_chosen_by_identity():
+    renumbered = RIG.model_copy(update={"path": "/dev/video4"})
+    assert choose([renumbered, DESK], "", RIG) == renumbered
+    assert choose([renumbered, RIG], "", RIG) == RIG
+    assert choose([DESK, RIG], "4k", None) == RIG
+    for cameras, known, reason in (([DESK], RIG, "cannot find"), ([DESK, RIG], None, "several")):
+        with pytest.raises(PhysiclawError, match=f"{reason}.*FaceTime"):
+            choose(cameras, "", known)
+
+
+def test_a_frame_is_never_older_than_the_request():
+    with twin_rig(0, calibrate=False) as wired:
+        wired.rig.start()
+        for x in (0, 30, -30):
+            wired.twin.gantry.position = complex(x, 0)
+            u, v = wired.twin.webcam.scene.pixels_of([x - 14j], wired.twin.observe().pose)[0]
+            assert np.ptp(wired.rig.camera.frame()[round(v), round(u)]) < 20  # the grey carriage
+
+
+@pytest.mark.parametrize("fault", ["plugged", "hung"])
+def test_camera_comes_back_by_itself(wired, fault):
+    webcam, events = wired.twin.webcam, []
+    with wired.rig.events.listening(events.append):
+        setattr(webcam, fault, fault == "hung")
+        with pytest.raises(PhysiclawError, match="stopped sending"):
+            wired.gate.call("peek", {})
+        webcam.plugged = True
+        wired.twin.clock.sleep(3)
+    assert [event["state"] for event in events] == ["restarting", "running"]
+    assert '"Settings"' in wired.gate.call("peek", {}).text
+    assert webcam.controls[cv2.CAP_PROP_AUTOFOCUS] == 0
+
+
+def test_blurred_peek_is_retried_then_reported_and_so_is_a_dark_one(wired):
+    twin, controls = wired.twin, wired.twin.webcam.controls
+    twin.ios.launch("Settings")
+    twin.ios.refresh()
+    twin.clock.sleep(1)
+    sharp = controls[cv2.CAP_PROP_FOCUS]
+    controls[cv2.CAP_PROP_FOCUS] = sharp + 30
+    twin.ios.after(0.7, lambda: controls.update({cv2.CAP_PROP_FOCUS: sharp}))
+    listing = wired.phone.peek()
+    assert (listing.notes, listing.find("Bluetooth").label) == ((), "Bluetooth")
+
+    controls[cv2.CAP_PROP_FOCUS] = sharp + 30
+    assert quality.BLURRED in wired.phone.peek().notes
+
+    controls[cv2.CAP_PROP_FOCUS] = sharp
+    twin.ios.stack = [Still(twin.ios, np.zeros((8, 4, 3), "B"))]
+    twin.ios.refresh()
+    twin.clock.sleep(1)
+    assert wired.phone.peek().notes == (quality.DARK,)
+
+
+def test_glare_is_reported_and_real_screens_draw_no_complaint(shared):
+    paths = [*(shared / "screens").glob("camera/*.jpg"), *(shared / "screens").glob("truth/*.webp")]
+    assert [path.name for path in paths if Quality.of(cv2.imread(str(path))).advice] == []
+    lit = cv2.circle(
+        cv2.imread(str(sorted(paths)[0])), (300, 400), 150, (255, 255, 255), cv2.FILLED
+    )
+    assert Quality.of(lit).advice == [quality.GLARE]

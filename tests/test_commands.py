@@ -1,0 +1,105 @@
+import json
+import threading
+
+import pytest
+from PIL import Image
+
+from benchmarks.sweep import ROOT
+from tests.commands import refusal, run, serving
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with serving(tmp_path_factory.mktemp("server"), "--sim") as http:
+        yield http
+
+
+def through(server, *arguments, **options):
+    return run(*arguments, PHYSICLAW_URL=server.base_url, **options)
+
+
+def touches(server):
+    return server.get("/sim/state").json()["touches"]
+
+
+def test_commands_go_through_the_server(server):
+    seen = json.loads(through(server, "peek", "--json").stdout)
+    assert list(seen) == ["text", "elements", "changed", "view"]
+    left, top, right, bottom = next(e["bbox"] for e in seen["elements"] if e["label"] == "Settings")
+    assert '"Airplane Mode"' in through(server, "tap", "Settings").stdout
+    assert left < touches(server)[-1]["x"] < right
+    assert top < touches(server)[-1]["y"] < bottom
+    assert '"Bluetooth"' in through(server, "screenshot").stdout
+    assert refusal(through(server, "tap", "-0.1,0,1,1"))[0] == "target"
+    assert json.loads(through(server, "tap", "--json", "Nowhere").stdout)["phase"] == "target"
+    assert "Ready: FluidNC" in through(server, "status").stdout
+
+
+def test_stop_interrupts_a_call_latches_and_is_broadcast(server):
+    before, replies = touches(server), []
+    call = threading.Thread(
+        target=lambda: replies.append(
+            server.post("/api/tools/tap", json={"bbox": [0.6, 0.9, 0.7, 1]})
+        )
+    )
+    with server.stream("GET", "/api/events") as events:
+        call.start()
+        while server.get("/api/status").json()["doing"] != "tap":
+            pass
+        assert server.post("/api/stop").json()["stopped"]
+        assert 'data: {"stopped": true}' in events.iter_lines()
+    call.join()
+    assert (replies[0].status_code, replies[0].json()["phase"]) == (409, "stop")
+    assert refusal(through(server, "peek"))[0] == "stop"
+    assert touches(server) == before
+    assert through(server, "stop", "--clear").returncode == 0
+    assert through(server, "peek").returncode == 0
+
+
+def test_calibration_check_goes_through_the_server(server):
+    assert "The profile holds." in through(server, "calibrate", "--check").stdout
+
+
+@pytest.mark.parametrize(
+    ("route", "options", "status"),
+    [
+        ("tools/peek", {"headers": {"Host": "evil.example:8048"}}, 421),
+        ("tools/peek", {"headers": {"Origin": "http://evil.example"}}, 403),
+        ("tools/nothing", {}, 404),
+        ("tools/tap", {"content": b"[1, 2"}, 422),
+    ],
+)
+def test_wrong_request_gets_its_status(server, route, options, status):
+    reply = server.post(f"/api/{route}", **options)
+    assert (reply.status_code, bool(reply.json()["recovery"])) == (status, True)
+
+
+def test_server_with_no_hardware_stays_up_and_says_what_is_missing(user_dir):
+    (user_dir / "settings.toml").write_text('[camera]\nname = "no such camera"')
+    with serving(user_dir, until=lambda status: status["doing"] != "starting") as http:
+        assert refusal(through(http, "peek"))[0] == "profile"
+        assert refusal(through(http, "retry"))[0] == "profile"
+        assert http.get("/api/status").json()["camera"]["state"] == "failed"
+        assert http.get("/sim/state").status_code == 404
+
+
+def test_missing_parts_are_named(user_dir, tmp_path):
+    assert refusal(run("peek", PHYSICLAW_URL="http://127.0.0.1:1"))[0] == "server"
+    assert refusal(run("arm", "--port", tmp_path / "none", "move", "1", "1"))[0] == "arm"
+    assert refusal(run("serve", "--sim-screen", ROOT / "LICENSE"))[0] == "picture"
+
+
+def test_calibrate_sim_leaves_a_real_profile_alone(user_dir):
+    assert "4/4 Check: off by" in run("calibrate", "--sim-seed", "3").stdout
+    assert [path.name for path in user_dir.iterdir()] == ["sim"]
+    assert {"profile.json", "residuals.png"} <= {
+        p.name for p in (user_dir / "sim/seed-3").iterdir()
+    }
+
+
+def test_demo_runs_with_no_weights_and_says_so_in_one_line(tmp_path):
+    done = run("demo", cwd=tmp_path, PHYSICLAW_MODELS=tmp_path / "none")
+    assert done.returncode == 0
+    assert "is now on" in done.stdout
+    assert done.stderr.count("physiclaw models install") == 1
+    assert Image.open(tmp_path / "demo.gif").n_frames > 10

@@ -1,0 +1,121 @@
+"""The twin's controller against transcripts recorded from the three real firmwares."""
+
+import json
+import re
+
+import pytest
+
+from physiclaw.sim.board.controller import Controller
+from physiclaw.sim.board.dialects import DIALECTS
+from physiclaw.sim.board.interpreter import TICK_S
+
+LEFT_OUT = {
+    ("fluidnc", "config_upload"): "XModem: the product never uploads a configuration",
+    ("fluidnc", "boot_no_config"): "a default machine that is not the rig; see boot_bad_key",
+    ("fluidnc", "config_dump"): "the twin dumps only our keys; test_firmware.py reads this one",
+    ("grblhal", "long_line"): "at exactly 257 characters it overruns its buffer, with error 21",
+}
+SET_UP = {
+    ("fluidnc", "boot_bad_key"): {"invalid": ""},
+    ("fluidnc", "laser_mode"): {"32": "1"},
+    ("fluidnc", "m5_leaves_coil_on"): {"s0_with_disable": "false"},
+    ("fluidnc", "soft_limit"): {"20": "1"},
+    ("fluidnc", "soft_limit_then_tap"): {"20": "1"},
+}
+# The recordings' own timing is good to about 10 ms, and real-time bytes can wait 50 ms.
+SLACK_S = 0.08
+SLACK_MM = 3.0
+
+
+def kind(line):
+    """Log lines are free text, and a dump's lines are compared as a set."""
+    if not line or line.startswith("[MSG:"):
+        return "log"
+    if line.startswith("<"):
+        return "report"
+    return "dump" if re.match(r"\$\d+=|\[(?!GC:)", line) else "reply"
+
+
+def replay(dialect, settings, recorded):
+    """Send each write when the recording did. Returns the replies, and the state at each tick."""
+    board, said, states = Controller(dialect, settings), [], []
+    if "rx" in recorded[0]:
+        board.reboot()
+        board.advance(1.1)
+    start = board.time
+
+    def run_to(time):
+        while board.time - start < time:
+            board.advance(board.time + TICK_S * 1.01)
+            machine = board.machine
+            states.append((board.time - start, board.state, machine.planner.position, machine.coil))
+            while board.output:
+                said.append((board.time - start, board.output.popleft().rstrip()))
+
+    for number, entry in enumerate(recorded):
+        if "tx" in entry:
+            run_to(entry["t"])
+            # The recording host waited for its replies, so this one does, for a moment.
+            owed = sum(kind(e["rx"].rstrip()) == "reply" for e in recorded[:number] if "rx" in e)
+            for _ in range(round(SLACK_S / TICK_S)):
+                if sum(kind(line) == "reply" for _, line in said) < owed:
+                    run_to(board.time - start + TICK_S / 2)
+            board.receive(entry["tx"])
+            run_to(board.time - start + TICK_S / 2)
+    run_to(recorded[-1]["t"] + SLACK_S)
+    return said, states
+
+
+def check(dialect, settings, recorded):
+    said, states = replay(dialect, settings, recorded)
+    real = [(entry["t"], entry["rx"].rstrip()) for entry in recorded if "rx" in entry]
+
+    def only(wanted, lines):
+        return [(time, line) for time, line in lines if kind(line) == wanted]
+
+    assert [line for _, line in only("reply", said)] == [line for _, line in only("reply", real)]
+    if "tx" in recorded[0]:
+        for (ours, line), (theirs, _) in zip(only("reply", said), only("reply", real), strict=True):
+            assert abs(ours - theirs) < SLACK_S, (line, theirs)
+    assert {line for _, line in only("dump", said)} <= {line for _, line in only("dump", real)}
+    assert bool(only("dump", said)) == bool(only("dump", real))
+    assert len(only("report", said)) == len(only("report", real))
+    for (time, line), (_, ours) in zip(only("report", real), only("report", said), strict=True):
+        state, where, x, y = re.match(r"<([^|]+)\|(.Pos):([^,]+),([^,]+)", line).groups()
+        power = re.search(r"FS:\d+,(\d+)", line)
+        near = [s for s in states if abs(s[0] - time) <= SLACK_S]
+        assert where in ours
+        assert any(s[1][:4] == state[:4] for s in near), (time, line)
+        assert state != "Door:0" or any(s[1] == state for s in near), (time, line)
+        assert not power or any(s[3] == int(power[1]) for s in near), (time, line)
+        interrupted = any(set("!\x18\x84\x85") & set(e.get("tx", "")) for e in recorded)
+        slack = SLACK_MM if interrupted or state != "Idle" else 0.01
+        assert min(abs(s[2] - complex(float(x), float(y))) for s in near) <= slack, (time, line)
+
+
+@pytest.mark.parametrize("dialect", DIALECTS, ids=lambda dialect: dialect.name)
+def test_twin_answers_like_the_firmware(shared, dialect):
+    folder, failures = dialect.name.lower(), []
+    paths = sorted((shared / "grbl" / folder).glob("*.jsonl"))
+    assert len(paths) > 45
+    for path in paths:
+        if (folder, path.stem) not in LEFT_OUT:
+            recorded = [json.loads(line) for line in path.read_text().splitlines()]
+            try:
+                check(dialect, SET_UP.get((folder, path.stem)), recorded)
+            except AssertionError as error:
+                failures.append(f"{path.stem}: {str(error)[:300]}")
+    assert not failures, "\n".join(failures)
+
+
+@pytest.mark.parametrize("dialect", DIALECTS, ids=lambda dialect: dialect.name)
+@pytest.mark.parametrize("name", ["status_idle", "set_origin", "wco_stale"])
+def test_offsets_are_as_stale_as_the_firmware_leaves_them(shared, dialect, name):
+    path = shared / "grbl" / dialect.name.lower() / f"{name}.jsonl"
+    recorded = [json.loads(line) for line in path.read_text().splitlines()]
+
+    def offsets(lines):
+        return [re.findall(r"WCO:[^|>]+", line) for line in lines if line.startswith("<")]
+
+    ours = offsets(line for _, line in replay(dialect, None, recorded)[0])
+    assert ours == offsets(entry.get("rx", "") for entry in recorded)

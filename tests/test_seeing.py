@@ -1,0 +1,184 @@
+import json
+import runpy
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from benchmarks import changes
+from benchmarks.rigs import eyes
+from physiclaw.cli.seeing import read_picture
+from physiclaw.listing import Rect
+from physiclaw.sim.ios.canvas import BLUE, GREY, LIGHT, RED, WHITE, Canvas
+from physiclaw.sim.spec import HANDSETS
+from physiclaw.vision.eyes import Eyes
+from physiclaw.vision.pictures import encode, scaled
+from tests.commands import run
+
+
+def screen(draw, seed=0):
+    """A drawing, with a camera's size, exposure and noise."""
+    canvas, random = Canvas(HANDSETS[0], LIGHT), np.random.default_rng(seed)
+    draw(canvas)
+    small = scaled(canvas.pixels(), 0.4) * random.uniform(0.75, 0.9)
+    return (small + random.normal(0, 2.5, small.shape)).clip(0, 255).astype("B")
+
+
+def rows(canvas, first=0, offset=0.0):
+    for number in range(40):
+        canvas.text(30, 100 + 52 * number - offset, f"Item number {number or first}")
+
+
+def labels(listing):
+    return [e.label for e in listing.elements if e.label]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "text_read", "icon_hit"),
+    [("truth/*.webp", 0.98, 0.75), ("camera/*.jpg", 0.92, 0.65)],
+)
+def test_scores_on_real_screens(shared, pattern, text_read, icon_hit):
+    done = run("parse", "--json", *sorted((shared / "screens").glob(pattern)))
+    score = runpy.run_path(str(shared / "score_listing.py"))["score"]
+    scores = score(map(json.loads, done.stdout.splitlines()))
+    assert scores["screens"] == 20
+    assert scores["text_read"] >= text_read
+    assert scores["icon_hit"] >= icon_hit
+    assert scores["rows_per_screen"] <= 32
+
+
+@pytest.mark.parametrize(
+    ("name", "states", "wanted"),
+    [
+        ("settings_standby", ["on", "on", "on", "off"], ["Night Mode"]),
+        ("settings_top_ios17", ["off"], ["VPN"]),
+        ("settings_language_ios26", ["on"], ["Add Language..."]),
+        (
+            "zh_taobao_clone_results_list",
+            [],
+            ["163190人评价", "淘宝经验", "福气多多手机旗舰店 进店"],
+        ),
+    ],
+)
+def test_switches_and_small_print_on_real_screens(shared, name, states, wanted):
+    listing = eyes().see(read_picture(shared / "screens/plain" / f"{name}.png")).listing
+    assert [e.state for e in listing.elements if e.state] == states
+    assert set(wanted) <= set(labels(listing))
+
+
+def test_every_named_icon_on_a_real_home_screen_is_listed(shared):
+    listing = eyes().see(read_picture(shared / "screens/plain/home_ios17.png")).listing
+    icons = [e.bbox for e in listing.elements if e.kind == "icon"]
+    for x in (0.155, 0.385, 0.615, 0.845):
+        assert all(any(box.holds(x, y) for box in icons) for y in (0.37, 0.485))
+
+
+def test_keypad_digits_and_keyboard_letters_each_get_a_row():
+    def keys(canvas):
+        for number, digit in enumerate("7305918264"):
+            canvas.dot(x := 90 + 106 * (number % 3), y := 130 + 90 * (number // 3), 37, WHITE)
+            canvas.text(x, y, digit, 32, at="m")
+        for row, letters in enumerate(["QWERTYUIOP", "ASDFGHJKL", "ZXCVBNM"]):
+            for column, letter in enumerate(letters):
+                x, y = 22 + 39 * column + 19 * row, 600 + 54 * row
+                canvas.box(Rect(x - 16, y - 21, x + 16, y + 21), WHITE, 5)
+                canvas.text(x, y, letter, 22, at="m")
+
+    listing = eyes().see(screen(keys)).listing
+    assert labels(listing)[:10] == list("7305918264")
+    assert len(set("QWERTYUIOPASDFGHJKLZXCVBNM") - {s.upper() for s in labels(listing)}) <= 2
+
+
+def test_glyphs_are_found_with_no_weights_and_a_link_is_a_row_of_its_own():
+    def page(canvas):
+        canvas.text(30, 200, "No account yet?")
+        canvas.text(160, 200, "Sign up", colour=BLUE)
+        canvas.chevron(360, 300, 6, GREY)
+        canvas.line([(345, 400), (351, 407), (363, 392)], BLUE)
+
+    listing = Eyes(None).see(screen(page)).listing
+    assert [(e.label, round(e.bbox.y * 8.52)) for e in listing.elements] == [
+        ("No account yet?", 2), ("Sign up", 2), ("", 3), ("", 4),
+    ]  # fmt: skip
+
+
+@pytest.fixture
+def counting():
+    """Eyes that count the lines they read."""
+    own, count = Eyes(None), Counter()
+    read = own.text.read
+    own.text.read = lambda *arguments: count.update(["lines"]) or read(*arguments)
+    return own, count
+
+
+def test_only_what_is_new_is_read(counting):
+    own, count = counting
+    first = own.see(screen(rows))
+    count.clear()
+    assert own.see(screen(rows, 1), first) is first
+
+    changed = own.see(screen(lambda canvas: rows(canvas, 8), 2), first)
+    assert count.pop("lines") == 1
+    assert labels(changed.listing) == ["Item number 8", *labels(first.listing)[1:]]
+
+    picture = screen(lambda canvas: rows(canvas, offset=208.4), 3)
+    scrolled = own.see(picture, first)
+    assert count.pop("lines") <= 7
+    assert labels(scrolled.listing) == labels(own.see(picture).listing)
+    assert first.listing.diff(scrolled.listing).scrolled == pytest.approx(208.4 / 852, abs=0.004)
+
+
+@pytest.mark.parametrize(
+    ("extra", "changed"),
+    [
+        (lambda canvas: canvas.box(Rect(153, 89, 155, 111), BLUE), False),
+        (lambda canvas: canvas.status_bar("9:42"), False),
+        (lambda canvas: canvas.text(153, 100, "l"), True),
+        (lambda canvas: canvas.dot(300, 500, 3, RED), True),
+        (lambda canvas: canvas.box(Rect(220, 300, 380, 460), (222, 240, 200)), True),
+    ],
+    ids=["caret", "status bar", "narrow letter", "badge", "tint"],
+)
+def test_what_counts_as_a_change(extra, changed):
+    first = eyes().see(screen(rows))
+    second = eyes().see(screen(lambda canvas: (rows(canvas), extra(canvas)), 1), first)
+    assert first.listing.diff(second.listing).changed == changed
+
+
+def test_a_slow_fade_is_not_hidden_by_changes_elsewhere():
+    sight = None
+    for step in range(40):
+
+        def page(canvas, step=step):
+            canvas.text(30, 100, f"Count {step}")
+            canvas.text(30, 600, "Paid in full", colour=(242 - 4 * step,) * 3)
+
+        sight = eyes().see(screen(page, step), sight)
+    assert labels(sight.listing) == ["Count 39", "Paid in full"]
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+def test_small_changes_are_seen_through_the_camera_and_noise_is_not(seed):
+    pairs = changes.case(seed, pairs=3)["pairs"]
+    assert [(pair["false"], pair["seen"]) for pair in pairs] == [(False, True)] * 3
+
+
+def test_landscape_and_odd_sizes():
+    canvas = Canvas(replace(HANDSETS[0], width_pt=852, height_pt=393), LIGHT)
+    canvas.text(600, 200, "Sideways")
+    assert labels(eyes().see(canvas.pixels()).listing) == ["Sideways"]
+    for shape in ((1, 1), (3, 4000), (4000, 2), (40, 40)):
+        assert eyes().see(np.zeros((*shape, 3), "B")).listing.elements == ()
+
+
+def test_parse_carries_on_past_a_bad_file_and_overwrites_no_original(tmp_path):
+    good, png = tmp_path / "屏幕 1.png", encode(screen(rows))
+    good.write_bytes(png)
+    done = run("parse", "--draw", tmp_path, tmp_path / "gone.png", good, PHYSICLAW_MODELS=tmp_path)
+    assert done.returncode == 1
+    assert '[text] "Item number 3"' in done.stdout
+    assert "phase: picture" in done.stderr
+    assert done.stderr.count("physiclaw models install") == 1
+    assert good.read_bytes() == png
+    assert (tmp_path / "屏幕 1-2.png").exists()

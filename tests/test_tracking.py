@@ -1,0 +1,112 @@
+import re
+
+import cv2
+import numpy as np
+import pytest
+
+from benchmarks import bumps
+from benchmarks.bumps import tap_error_mm
+from benchmarks.rigs import eyes, twin_rig
+from benchmarks.sweep import ROOT
+from physiclaw.calibration import markers
+from physiclaw.calibration.patterns import find_markers
+from physiclaw.cli.wiring import wire
+from physiclaw.errors import PhysiclawError
+from physiclaw.settings import Settings
+
+
+def refused(wired, reason):
+    presses = len(wired.twin.presses)
+    with pytest.raises(PhysiclawError, match=reason):
+        tap_error_mm(wired, 0.4, 0.8)
+    assert len(wired.twin.presses) == presses
+
+
+def test_each_disturbance_is_corrected_at_the_next_peek(wired):
+    for number, (kind, news) in enumerate(
+        zip(bumps.KINDS, ["camera", "camera", "phone", "carriage"], strict=True)
+    ):
+        bumps.disturb(wired.twin, kind, 0.7 + 2.6 * number)
+        assert f"note: The {news} had" in wired.gate.call("peek", {}).text
+        assert tap_error_mm(wired, 0.1, 0.9) < 1
+
+
+def test_bump_and_push_together_are_refused_until_a_check_finds_the_arm(wired):
+    wired.twin.camera_shift += 8
+    wired.twin.gantry.push(10 + 10j)
+    refused(wired, "cannot be confirmed")
+    refused(wired, "cannot be confirmed")
+    wired.rig.calibrate(wired.helper, print, check=True)
+    assert tap_error_mm(wired, 0.4, 0.8) < 1
+
+
+def test_dark_page_works_until_the_phone_moves(wired):
+    ios = wired.twin.ios
+    ios.switches["Dark Mode"] = True
+    ios.launch("Settings")
+    ios.refresh()
+    wired.twin.clock.sleep(1)
+    assert tap_error_mm(wired, 0.4, 0.8) < 1
+    # By as much as the cells are set in from the edge, so that they pass for it.
+    wired.twin.phone_at -= 16 * wired.twin.spec.handset.mm_per_pt
+    assert "Presses are refused" in wired.gate.call("peek", {}).text
+    refused(wired, "edge is unclear")
+    ios.stack = []
+    ios.refresh()
+    wired.twin.clock.sleep(1)
+    assert tap_error_mm(wired, 0.4, 0.8) < 1
+
+
+def test_without_markers_a_shift_stops_the_rig_and_a_lost_arm_needs_a_check():
+    with twin_rig(2, markers=False) as wired:
+        twin = wired.twin
+        for name, by in (("phone_at", 3j), ("camera_shift", 2), ("camera_nudge", 10)):
+            setattr(twin, name, by)
+            refused(wired, "shifted|unclear")
+            setattr(twin, name, 0j)
+        assert tap_error_mm(wired, 0.4, 0.8) < 1
+
+        twin.controller.reboot()
+        twin.clock.sleep(2)
+        refused(wired, "restarted")
+        refused(wired, "position is unknown")
+        assert not wired.rig.status()["ready"]
+        presses = len(twin.presses)
+        wired.rig.calibrate(wired.helper, print, check=True)
+        assert len(twin.presses) - presses == 7
+        assert tap_error_mm(wired, 0.4, 0.8) < 1
+
+
+def test_after_a_crash_over_the_screen_a_person_is_asked_and_the_marker_finds_the_arm(wired):
+    twin, old = wired.twin, wired.rig
+    old.arm.move(old.tracker.profile.aim((0.6, 0.3)))
+    old.arm.position, twin.cable.holder = None, None  # the process dies
+    old.camera.close()
+    twin.gantry.push(4 - 9j)
+    with wire(Settings(), old.folder, twin, phone_port=0, eyes=eyes) as again:
+        again.rig.start()
+        refused(again, "not left at park")
+        again.rig.start(attended=True)
+        assert tap_error_mm(again, 0.4, 0.8) < 1
+        assert not twin.gantry.hit_frame
+
+
+def test_cable_pulled_at_park_is_reconnected_with_nobody_there(wired):
+    twin = wired.twin
+    twin.cable.unplug()
+    refused(wired, "serial link failed")
+    twin.clock.sleep(2)
+    twin.cable.plugged = True
+    twin.clock.sleep(8)
+    assert tap_error_mm(wired, 0.4, 0.8) < 1
+
+
+def test_printable_sheet_holds_the_five_markers():
+    sheet = np.full((1500, 2100, 3), 255, "B")
+    svg = (ROOT / "calibration/markers.svg").read_text()
+    for left, top, cells in re.findall(r'translate\((\d+) (\d+)\) scale\(2\)" d="([^"]+)"', svg):
+        for x, y in re.findall(r"M(\d) (\d)", cells):
+            corner = np.array([int(left) + 2 * int(x), int(top) + 2 * int(y)]) * 10
+            cv2.rectangle(sheet, corner, corner + 20, (0, 0, 0), cv2.FILLED)
+    found = sorted(number for number, _ in find_markers(sheet, markers.FAMILY))
+    assert found == [*markers.BED, markers.CARRIAGE]
