@@ -13,7 +13,21 @@ from physiclaw.listing import Rect, ScreenPoint
 from physiclaw.sim.ios.canvas import GREY
 from physiclaw.sim.ios.screen import Screen
 
-WORDS = ["Apples", "Bread", "Coffee", "Delivery", "Eggs", "Flour", "Grapes", "Honey", "Juice", "Lemons", "Milk", "Pasta", "Rice"]
+WORDS = [
+    "Apples",
+    "Bread",
+    "Coffee",
+    "Delivery",
+    "Eggs",
+    "Flour",
+    "Grapes",
+    "Honey",
+    "Juice",
+    "Lemons",
+    "Milk",
+    "Pasta",
+    "Rice",
+]
 PAIRS = 10
 
 

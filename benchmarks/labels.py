@@ -48,7 +48,10 @@ if __name__ == "__main__":
         for target in row["targets"]:
             if target["outcome"] != "inside":
                 print(
-                    f"  {row['screen']}: {target['label']!r} {target['outcome']}: {target['why'][:150]}"
+                    f"  {row['screen']}:",
+                    repr(target["label"]),
+                    target["outcome"],
+                    target["why"][:150],
                 )
     print(
         f"Twin: {counts['inside'] / counts.total():.1%} of {counts.total()} inside; {dict(counts)}"

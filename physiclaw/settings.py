@@ -6,11 +6,10 @@ import difflib
 import os
 import tomllib
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import platformdirs
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
-from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from physiclaw.errors import PhysiclawError
 
@@ -41,23 +40,21 @@ class BridgeSettings(_Section):
     address: str = ""
 
 
+def _split(value: object) -> object:
+    return value.split(",") if isinstance(value, str) else value
+
+
 class VisionSettings(_Section):
-    providers: tuple[str, ...] = Field(("CPUExecutionProvider",), min_length=1)
+    providers: Annotated[tuple[str, ...], BeforeValidator(_split), Field(min_length=1)] = (
+        "CPUExecutionProvider",
+    )
 
 
-class Settings(
-    BaseSettings, frozen=True, extra="forbid", env_prefix="PHYSICLAW_", env_nested_delimiter="__"
-):
+class Settings(_Section):
     arm: ArmSettings = ArmSettings()
     camera: CameraSettings = CameraSettings()
     bridge: BridgeSettings = BridgeSettings()
     vision: VisionSettings = VisionSettings()
-
-    @classmethod
-    def settings_customise_sources(
-        cls, *_: Any, **sources: PydanticBaseSettingsSource
-    ) -> tuple[PydanticBaseSettingsSource, ...]:  # type: ignore[override]
-        return sources["env_settings"], sources["init_settings"]
 
 
 def _lower_keys(table: dict[str, Any]) -> dict[str, Any]:
@@ -71,7 +68,7 @@ def _explain(error: ValidationError) -> str:
     key = ".".join(map(str, problem["loc"]))
     if problem["type"] != "extra_forbidden":
         return f"`{key}`: {problem['msg']}"
-    defaults = Settings.model_construct().model_dump()
+    defaults = Settings().model_dump()
     known = [*defaults, *(f"{name}.{key}" for name, section in defaults.items() for key in section)]
     return f"there is no `{key}`; the nearest is `{difflib.get_close_matches(key, known, 1, 0)[0]}`"
 
@@ -82,8 +79,14 @@ def load_settings() -> Settings:
         table = _lower_keys(tomllib.loads(path.read_text("utf-8-sig"))) if path.exists() else {}
         if table.pop("version", 1) != 1:
             raise ValueError("this release reads only `version = 1`")
-        return Settings(**table)
-    except (OSError, ValueError, SettingsError) as error:
+        for name, value in os.environ.items():
+            section, nested, key = name.removeprefix("PHYSICLAW_").lower().partition("__")
+            if name.startswith("PHYSICLAW_") and nested:
+                values = table.setdefault(section, {})
+                if isinstance(values, dict):  # anything else is refused below
+                    values[key] = value
+        return Settings.model_validate(table)
+    except (OSError, ValueError) as error:
         raise PhysiclawError(
             "settings",
             _explain(error) if isinstance(error, ValidationError) else str(error),

@@ -125,7 +125,7 @@ def test_stop_in_mid_swipe_cuts_the_coil_latches_and_keeps_the_position(bench):
     arm, stopped = bench.ready_arm(), []
 
     def stop_soon():
-        while not (bench.gantry.power and bench.controller.machine.planner.speed > 45):
+        while not (bench.gantry.power and bench.controller.machine.planner.speed > 30):
             bench.wait(0.01)
         Latch(bench.folder).set()  # as another process would
         stopped.append(bench.clock.now())
@@ -260,8 +260,15 @@ def test_travel_holds_the_screen_and_nothing_far_from_it(x, y):
                 "!",
                 "~",
                 "\x84",
+                "\x18",
+                "?",
+                "$X\n",
+                "G92 X3\n",
+                "$J=G91 X4 F600\n",
+                "\x85",
+                0.01,
+                0.3,
             ]
-            + ["\x18", "?", "$X\n", "G92 X3\n", "$J=G91 X4 F600\n", "\x85", 0.01, 0.3]
         ),
         max_size=12,
     ),

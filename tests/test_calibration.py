@@ -73,7 +73,7 @@ def test_a_missed_check_keeps_the_old_profile_and_distrusts_the_arm(wired):
     def bump_before_the_check(news):
         wired.twin.camera_shift += 3 * news.startswith("3/4")
 
-    with pytest.raises(PhysiclawError, match="the limit is 1.5 mm"):
+    with pytest.raises(PhysiclawError, match="a check missed by"):
         wired.rig.calibrate(wired.helper, bump_before_the_check)
     assert (wired.rig.folder / "profile.json").read_bytes() == saved
     assert wired.rig.arm.position is None

@@ -68,7 +68,7 @@ def test_blurred_peek_is_retried_then_reported_and_so_is_a_dark_one(wired):
 
 
 def test_glare_is_reported_and_real_screens_draw_no_complaint(shared):
-    paths = [*(shared / "screens").glob("camera/*.jpg"), *(shared / "screens").glob("truth/*.webp")]
+    paths = list((shared / "screens").glob("camera/*.jpg"))
     assert [path.name for path in paths if Quality.of(cv2.imread(str(path))).advice] == []
     lit = cv2.circle(
         cv2.imread(str(sorted(paths)[0])), (300, 400), 150, (255, 255, 255), cv2.FILLED

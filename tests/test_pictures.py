@@ -6,7 +6,7 @@ import zlib
 import cv2
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageCms
 
 from physiclaw.errors import PhysiclawError
 from physiclaw.vision.pictures import decode
@@ -46,15 +46,18 @@ def test_pictures_as_people_bring_them(data, expected):
     assert np.abs(decode(data, "x")[..., ::-1].astype(int) - expected).max() <= 3
 
 
-def test_display_p3_is_converted(shared):
-    pictures = map(Image.open, sorted((shared / "screens" / "plain").glob("*.png")))
-    profiles = [picture.info.get("icc_profile", b"") for picture in pictures]
-    p3 = next(p for p in profiles if b"Display P3" in p.replace(b"\0", b""))
-    srgb_red_in_p3 = np.full((8, 8, 3), (234, 51, 35), "B")
-    assert (
-        np.abs(decode(saved(srgb_red_in_p3, "PNG", icc_profile=p3), "x")[0, 0] - [0, 0, 255]).max()
-        < 12
-    )
+def test_display_p3_is_converted():
+    # sRGB's profile, with the primaries of Display P3 written over its own.
+    profile = bytearray(ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes())
+    for tag, xyz in (
+        (b"rXYZ", (0.5151, 0.2412, -0.0011)),
+        (b"gXYZ", (0.2920, 0.6922, 0.0419)),
+        (b"bXYZ", (0.1571, 0.0666, 0.7841)),
+    ):
+        (start,) = struct.unpack_from(">I", profile, profile.index(tag) + 4)
+        struct.pack_into(">3i", profile, start + 8, *(round(value * 65536) for value in xyz))
+    red = saved(np.full((8, 8, 3), (234, 51, 35), "B"), "PNG", icc_profile=bytes(profile))
+    assert np.abs(decode(red, "x")[0, 0] - [0, 0, 255]).max() < 12
 
 
 def claiming(width, height):

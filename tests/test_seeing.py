@@ -87,7 +87,7 @@ def test_keypad_digits_and_keyboard_letters_each_get_a_row():
 
     listing = eyes().see(screen(keys)).listing
     assert labels(listing)[:10] == list("7305918264")
-    assert len(set("QWERTYUIOPASDFGHJKLZXCVBNM") - {s.upper() for s in labels(listing)}) <= 2
+    assert "".join(labels(listing)[10:]).upper() == "QWERTYUIOPASDFGHJKLZXCVBNM"
 
 
 def test_glyphs_are_found_with_no_weights_and_a_link_is_a_row_of_its_own():

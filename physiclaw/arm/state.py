@@ -18,7 +18,7 @@ class Rest(BaseModel, frozen=True):
     version: Literal[1] = 1
     parked: bool = False
     clean: bool = False
-    heat_s: float = Field(0.0, ge=0, allow_inf_nan=False)
+    heat_s: float = Field(default=0.0, ge=0, allow_inf_nan=False)
     saved_at: float = 0.0
 
     @classmethod

@@ -209,9 +209,9 @@ class Calibration:
         self, prober: Prober, camera: CameraMap, to_mm: Affine, look: Callable[[], Picture]
     ) -> list[Miss]:
         """Tap what the camera sees, and hear from the page how far off that was."""
-        size, pick = prober.size, random.Random(str(to_mm))
+        size, pick = prober.size, random.Random(str(to_mm)).uniform
         targets = patterns.Targets([
-            PagePoint(size.width * (x + pick.uniform(0, 0.12)), size.height * (y + pick.uniform(0, 0.15)))
+            PagePoint(size.width * pick(x, x + 0.12), size.height * pick(y, y + 0.15))
             for x, y in ((0.26, 0.12), (0.58, 0.12), (0.58, 0.73), (0.26, 0.73))
         ])  # fmt: skip
         self.bridge.page.show(targets.draw)

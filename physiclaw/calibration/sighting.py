@@ -35,7 +35,7 @@ def _unseen(frame: Picture) -> PhysiclawError:
     return PhysiclawError(
         "calibration",
         "the camera does not see the board on the phone",
-        "Point it at the phone, turn the phone's brightness up, and check the setting `camera.name`.",
+        "Point it at the phone, turn the brightness up, and check the setting `camera.name`.",
     )
 
 

@@ -133,7 +133,7 @@ class Tracker:
     def _refit_carriage(
         self, profile: Profile, seen: dict[int, Points], bump_mm: float
     ) -> Affine | None:
-        """A moved camera sees the raised marker from another angle, so it has to be fitted again."""
+        """A moved camera sees the raised marker from another angle, so it is fitted again."""
         if not (old := profile.carriage_to_mm):
             return None
         marker, believed = markers.carriage_mm(seen, profile), self._arm.position
@@ -170,7 +170,7 @@ class Tracker:
             self._arm.locate(None)
             raise PhysiclawError(
                 "tracking",
-                "either the carriage or the camera has moved, and only bed markers could tell which",
+                "the carriage or the camera has moved, and only bed markers could tell which",
                 "Run `physiclaw calibrate --check`.",
             )
         elif push_mm > 1:
@@ -207,7 +207,7 @@ class Tracker:
 def _shifted(by_mm: float) -> PhysiclawError:
     return PhysiclawError(
         "tracking",
-        f"the screen has shifted by {by_mm:.1f} mm, and without bed markers a moved phone cannot be "
-        "told from a moved camera",
+        f"the screen has shifted by {by_mm:.1f} mm, and without bed markers a moved phone "
+        "cannot be told from a moved camera",
         f"Put it back, or {_RECALIBRATE}",
     )

@@ -28,7 +28,7 @@ _HUNG_S = 4.0
 class _Loop:
     """Owns one capture, which is not thread-safe, and keeps its buffer drained."""
 
-    def __init__(self, capture: Capture, clock: Clock, on_end: Callable[[_Loop], None]) -> None:
+    def __init__(self, capture: Capture, clock: Clock, on_end: Callable[[_Loop], object]) -> None:
         self.running = True
         self.grabs: deque[float] = deque([-math.inf] * (_BUFFERED + 1), _BUFFERED + 1)
         self.jobs: deque[tuple[float, Callable[[Capture], Any], Future[Any]]] = deque()

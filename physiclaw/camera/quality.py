@@ -39,16 +39,19 @@ class Quality:
         return cls(fine / max(coarse, 1), coarse, median, white, float((inner >= 250).mean()))
 
     @property
+    def dark(self) -> bool:
+        return self.median < 25 and self.white < 60 and self.contrast < 20
+
+    @property
     def blurred(self) -> bool:
         # A page with no edges says nothing about focus.
-        return self.contrast > 10 and self.sharpness < _SHARP_ENOUGH
+        return not self.dark and self.contrast > 10 and self.sharpness < _SHARP_ENOUGH
 
     @property
     def advice(self) -> list[str]:
         # A white page clips all over; a reflection clips one patch of a dimmer picture.
-        glare = self.clipped > 0.05 and (self.median < 235 or self.contrast < 10)
-        dark = self.median < 25 and self.white < 60 and self.contrast < 20
-        return [BLURRED] * self.blurred + [GLARE] * glare + [DARK] * dark
+        glare = self.clipped > 0.05 and (self.median < 200 or self.contrast < 10)
+        return [BLURRED] * self.blurred + [GLARE] * glare + [DARK] * self.dark
 
 
 def _top(slopes: NDArray[Any]) -> float:

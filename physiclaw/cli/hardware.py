@@ -80,9 +80,8 @@ def check_firmware(port: Port = "", sim: Sim = False, sim_seed: SimSeed = None) 
         device = Arm(twin.port, folder, twin.clock)
     name, unsafe, differences = device.inspect()
     for d in differences:
-        print(
-            f"{d.key} is {d.actual or 'not set'}; ours is {d.wanted}{'' if d.matters else ' (may differ)'}"
-        )
+        harmless = "" if d.matters else " (may differ)"
+        print(f"{d.key} is {d.actual or 'not set'}; ours is {d.wanted}{harmless}")
     if unsafe or any(d.matters for d in differences):
         file = shipped(f"firmware/{'fluidnc.yaml' if name == 'FluidNC' else 'grbl.txt'}")
         raise PhysiclawError(

@@ -36,7 +36,7 @@ class Wired:
 
     @property
     def helper(self) -> Helper | None:
-        return self.twin and Helper(self.twin)
+        return Helper(self.twin) if self.twin else None
 
 
 def make_twin(seed: int, screen: Path | None) -> tuple[Twin, Path]:

@@ -88,5 +88,8 @@ class Gate:
         shown = replace(shown, notes=tuple(dict.fromkeys((*earlier, *shown.notes))))
         head = [f"{report} | {session.diff}" if session.diff else report] if report else []
         return Result(
-            "\n".join([*head, str(shown)]), shown.elements, diff and diff.changed, view.name
+            "\n".join([*head, str(shown)]),
+            shown.elements,
+            diff.changed if diff else None,
+            view.name,
         )

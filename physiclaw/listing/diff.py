@@ -78,7 +78,7 @@ def _alike(a: Element, b: Element, *, exactly: bool) -> bool:
         return False
     if a.kind == "icon":
         return 0.5 < a.bbox.area / b.bbox.area < 2
-    distance = labels.distance(a.label.strip("|"), b.label.strip("|"))
+    distance = labels.distance(a.label, b.label)
     return distance is not None and (distance <= 1 or not exactly)
 
 

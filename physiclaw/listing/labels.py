@@ -40,7 +40,7 @@ def _slips(a: str, b: str) -> int | None:
     length = max(len(a), len(b))
     if length == 1:
         return None
-    edits = Levenshtein.editops(a, b).as_list()
+    edits = [(edit.tag, edit.src_pos, edit.dest_pos) for edit in Levenshtein.editops(a, b)]
     if len(edits) > (0 if length < 6 else 1 + length // 14):
         return None
     # Neighbouring edits make another word: "subscribe" and "unsubscribe".

@@ -15,7 +15,7 @@ _GONE_S = 600
 
 
 class CalibrationJob:
-    """Stands in for the person: each request waits here until their terminal says that it is done."""
+    """Stands in for the person: each request waits until their terminal says it is done."""
 
     def __init__(self, rig: Rig, gate: Gate, helper: Person | None, *, check: bool) -> None:
         self._rig, self._done = rig, threading.Event()

@@ -31,7 +31,7 @@ class Pose:
     phone: complex
     phone_turn_deg: float
     camera_shift: complex
-    """How far the camera has been carried sideways; `camera_nudge` is how far its aim was turned."""
+    """How far the camera was carried sideways; `camera_nudge` is how far its aim was turned."""
     camera_nudge: complex
 
 
@@ -139,4 +139,4 @@ class Scene:
         mask = np.zeros((HEIGHT, WIDTH), np.uint8)
         outline = self.pixels_of(_rectangle(pose.phone, width, height, turn), pose)
         cv2.fillConvexPoly(mask, outline.round().astype(np.int32), 1)
-        return cv2.remap(canvas, self._lens, None, cv2.INTER_CUBIC), mask  # type: ignore[call-overload]
+        return cv2.remap(canvas, self._lens, None, cv2.INTER_CUBIC), mask

@@ -23,6 +23,8 @@ _COLOUR_SHRINK = 4
 _BLACK = 24.0
 # No auto-exposure makes a bigger step than this between two looks; a screen that dims does.
 _MOST_DRIFT = 1.6
+# A place that is brighter or darker by more than this has changed, and says nothing of the light.
+_MOST_BANDING = 0.2
 
 
 def _relight(old: Plane, new: Plane, reach: int) -> Plane:
@@ -30,7 +32,10 @@ def _relight(old: Plane, new: Plane, reach: int) -> Plane:
     lifted = old + _BLACK
     ratio = (new + _BLACK) / lifted
     gain = np.median(ratio[::8, ::8], axis=(0, 1)).clip(1 / _MOST_DRIFT, _MOST_DRIFT)
-    rest = np.clip(ratio / gain - 1, -0.12, 0.12)
+    rest = ratio / gain - 1
+    if rest.ndim == 3:  # light changes every colour alike
+        rest = np.repeat(rest.mean(axis=2, keepdims=True), 3, axis=2)
+    rest[np.abs(rest) > _MOST_BANDING] = 0
     across = max(1, reach // 16) | 1
     rows = cv2.blur(rest, (reach, across))
     columns = cv2.blur(rest - rows, (across, reach))
@@ -86,7 +91,9 @@ class Imprint:
             & (np.ptp(colour - self.colour, axis=2) > 16)[..., None]
         )
         if tinted.any():
-            mask |= self._enlarge(tinted.any(axis=2).view(np.uint8))
+            # Colour is coarse, and would make a caret look as wide as a letter.
+            near = cv2.dilate(mask, np.ones((4 * _COLOUR_SHRINK + 1,) * 2, np.uint8))
+            mask |= self._enlarge(tinted.any(axis=2).view(np.uint8)) & ~near
         # The rim shows whatever lies beside the screen, and wavers with the rectification.
         rim = round(2 * self.point) + 1
         mask[:rim] = mask[-rim:] = mask[:, :rim] = mask[:, -rim:] = 0
@@ -134,13 +141,18 @@ class Imprint:
         size = cv2.getOptimalDFTSize(2 * height)
         spectrum = np.fft.rfft(b, size, axis=0) * np.fft.rfft(a, size, axis=0).conj()
         agreement = np.fft.irfft(spectrum.sum(axis=1), size)
-        # Bars that stand still make a peak at zero.
-        near = round(4 * self.point) + 1
-        peak = near + int(agreement[near:-near].argmax())
+        # Rows of a list look alike, so each distance is judged by the rows that overlap at it.
+        old_ink, new_ink = (np.concatenate([[0], np.cumsum((x * x).sum(axis=1))]) for x in (a, b))
+        down = np.arange(-(height * 4 // 5), height * 4 // 5)
+        top, bottom = np.maximum(0, down), np.minimum(len(a), len(a) + down)
+        ink = (new_ink[bottom] - new_ink[top]) * (old_ink[bottom - down] - old_ink[top - down])
+        agreement = agreement[down] / np.sqrt(ink + 1)
+        agreement[np.abs(down) <= 4 * self.point] = 0  # bars that stand still make a peak at zero
+        peak = 1 + int(agreement[1:-1].argmax())
         before, at, after = agreement[peak - 1 : peak + 2].tolist()
         bend = before - 2 * at + after
         fraction = min(0.5, max(-0.5, (before - after) / (2 * bend))) if bend < 0 else 0.0
-        return float(peak + fraction - size * (peak > size // 2))
+        return float(down[peak] + fraction)
 
     def lowered(self, pixels: float) -> Imprint:
         def slide(plane: Plane, down: float) -> Plane:

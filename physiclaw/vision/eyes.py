@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from physiclaw.listing import Listing, Rect
+from physiclaw.listing import STATUS_BAR, Listing, Rect
 from physiclaw.vision.change import Imprint, Plane
 from physiclaw.vision.found import Found, grown, lowered
 from physiclaw.vision.glyphs import find_glyphs
@@ -172,6 +172,7 @@ class Eyes:
         rect = glyph.rect
         if (
             rect.width > 1.25 * rect.height
+            or rect.y < STATUS_BAR * len(picture)
             or rect.height > 40 * point_size(picture)
             or any(rect.overlap(phrase.rect) > 0.35 * rect.area for phrase in phrases)
         ):

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from physiclaw.listing import STATUS_BAR, Box, Element, Listing, Rect
 from physiclaw.vision.found import Found, distinct
+from physiclaw.vision.keyboard import with_whole_keyboard
 
 _TINY_POINTS = 5
 # A list's A-to-Z index is this small. Only some of it is ever read, and no tip can pick one letter.
@@ -116,6 +117,7 @@ def merge(
     glyphs = [g for g in glyphs if not any(_inside(g, f, 0.35) for f in (*words, *switches))]
     lone = [p for p in phrases if len(p.label) == 1 and not any(_inside(p, w) for w in words)]
     lone += [g for g in glyphs if g.label and not any(g.rect.overlap(p.rect) for p in lone)]
+    lone = with_whole_keyboard(lone)
     texts = words + [c for c in lone if _is_character(c, lone, point)]
     texts = [text for text in texts if not _is_monogram(text, [*glyphs, *icons], words, point)]
     # A symbol that OCR found is still something to tap.

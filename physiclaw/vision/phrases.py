@@ -78,7 +78,7 @@ def split_line(pixels: Picture, line: Rect, characters: list[Character]) -> list
         spaced = any(_is_wide_punctuation(text) for text in before[-1:] + after[:1])
         symbol = any(set(side) <= _SYMBOLS and len(side) <= 1 for side in (before, after))
         link = (
-            min(len(before), len(after)) > 1
+            all(sum(map(str.isalnum, side)) > 1 for side in (before, after))
             and not _mid_word(characters, (end + start) / 2)
             and _other_colour(tint[max(0, end - reach) : end], tint[start : start + reach])
         )
@@ -91,7 +91,7 @@ def split_line(pixels: Picture, line: Rect, characters: list[Character]) -> list
     phrases = []
     for i, (start, end) in enumerate(zip(starts, ends, strict=True)):
         inside = [c for c in characters if cuts[i] <= c.x < cuts[i + 1]]
-        if label := "".join(c.text for c in inside).strip():
+        if label := "".join(c.text for c in inside).strip(" |"):  # a caret is read as "|"
             left = line.left + max(0, start - size / 5)
             right = line.left + min(line.width, end + size / 5)
             conf = fmean(c.conf for c in inside if c.text.strip())

@@ -34,6 +34,22 @@ def _batch(picture: Picture) -> Picture:
     return cv2.dnn.blobFromImage(picture, 1 / 127.5, mean=(127.5, 127.5, 127.5))
 
 
+def _busy_rows(picture: Picture) -> Picture:
+    """The rows that can hold text, a multiple of 32 of them. A third of a screen is often blank.
+
+    Letters vary along both axes. Bands, rules and the sides of cards vary along one only.
+    """
+    grey = cv2.GaussianBlur(
+        cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY).astype(np.float32), (0, 0), 1.2
+    )
+    corners = np.abs(cv2.Sobel(grey, -1, 1, 1))
+    peaks = cv2.dilate(corners[:, 4:-4].max(axis=1, keepdims=True), np.ones((21, 1), np.uint8))[
+        :, 0
+    ]
+    busy = int((peaks > 3 + 6 * np.percentile(corners[::2, ::2], 60)).sum())
+    return np.sort(np.argsort(-peaks, kind="stable")[: -(-busy // 32) * 32])
+
+
 class TextReader:
     def __init__(self, providers: Sequence[str]) -> None:
         self._detector = Model(_model_bytes("det"), providers, threads=max(1, CORES // 2))
@@ -49,7 +65,10 @@ class TextReader:
     def find_lines(self, picture: Picture, screen_pixels: int) -> list[Rect]:
         """Lines in `picture`, which is all or part of a screen of `screen_pixels`."""
         small = fit(picture, (INPUT_PIXELS / screen_pixels) ** 0.5)
-        chance = self._detector(_batch(small))[0]
+        rows = _busy_rows(small)
+        chance = np.zeros(small.shape[:2], np.float32)
+        if len(rows):
+            chance[rows] = self._detector(_batch(small[rows]))[0]
         _, blobs, stats, _ = cv2.connectedComponentsWithStats((chance > 0.3).astype(np.uint8))
         limit = np.tile(picture.shape[1::-1], 2)
         scale = limit / np.tile(small.shape[1::-1], 2)

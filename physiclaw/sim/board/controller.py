@@ -11,6 +11,8 @@ from physiclaw.sim.board.interpreter import TICK_S, Machine, axes
 
 _REAL_TIME = "?!~\x18\x84\x85\x0c"
 _BOOT_S = 1.0
+# Stands for the LF of a CRLF, which grblHAL answers only after an error.
+_SECOND_END = "\v"
 
 Pins = Callable[[float, complex, float], None]
 """Hears of each change at the outputs: the time, the step in machine mm, and the coil's power."""
@@ -57,6 +59,7 @@ class Controller:
                 self._echo |= self.dialect is FLUIDNC
             elif char == "\n" and self._after_cr and self.dialect is GRBLHAL:
                 self._after_cr = False
+                self._input += _SECOND_END + "\n"
             else:
                 self._after_cr = char == "\r"
                 # The first line is taken up at once, which makes room for that much more.
@@ -110,7 +113,10 @@ class Controller:
                 line, ended, rest = self._input.partition("\n")
                 if not ended:
                     return
-                self._input, self._line, self._line_ticks = rest, self.machine.execute(line), 0
+                self._input = rest
+                if line == _SECOND_END and not self.machine.sticky_error:
+                    continue
+                self._line, self._line_ticks = self.machine.execute(line), 0
                 if self._echo:
                     self._say(line)
             if not next(self._line, True):
@@ -178,8 +184,8 @@ class Controller:
 
     def _come_up(self, seconds: float, survivor: str, *, stray_ok: bool) -> Iterator[None]:
         for tick in range(round(seconds / TICK_S)):
-            # FluidNC plays out the steps that it had queued.
-            self.machine.planner.tick(TICK_S, braking=tick * TICK_S > self.dialect.queued_s)
+            if tick * TICK_S < self.dialect.queued_s:  # FluidNC plays out the steps it had queued
+                self.machine.planner.tick(TICK_S, braking=False)
             yield
         self.machine.forget()
         self._line, self._hold, self._input = None, "", survivor
