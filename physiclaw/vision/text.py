@@ -11,7 +11,7 @@ import numpy as np
 import onnx
 
 from physiclaw.listing import Rect
-from physiclaw.vision import reader_graph
+from physiclaw.vision import ocr_graph
 from physiclaw.vision.found import Found
 from physiclaw.vision.phrases import Character, split_line
 from physiclaw.vision.pictures import Picture, crop, resize
@@ -26,8 +26,14 @@ _LINE_HEIGHT = 32
 _WIDEN = 1.3
 
 
-def _model_bytes(task: str) -> bytes:
-    return (files("rapidocr") / "models" / f"PP-OCRv6_{task}_small.onnx").read_bytes()
+def _load(task: str) -> onnx.ModelProto:
+    path = files("rapidocr") / "models" / f"PP-OCRv6_{task}_small.onnx"
+    return onnx.load_from_string(path.read_bytes())
+
+
+def _start(model: onnx.ModelProto, providers: Sequence[str], threads: int) -> Model:
+    model = ocr_graph.in_8_bits(model) if providers[0] == CPU else model
+    return Model(model.SerializeToString(), providers, threads)
 
 
 def _batch(picture: Picture) -> Picture:
@@ -52,15 +58,12 @@ def _busy_rows(picture: Picture) -> Picture:
 
 class TextReader:
     def __init__(self, providers: Sequence[str]) -> None:
-        self._detector = Model(_model_bytes("det"), providers, threads=max(1, CORES // 2))
-        reader = onnx.load_from_string(_model_bytes("rec"))
+        self._detector = _start(_load("det"), providers, threads=max(1, CORES // 2))
+        reader = _load("rec")
         (letters,) = (entry.value for entry in reader.metadata_props if entry.key == "character")
         self._alphabet = ["", *letters.splitlines(), " "]
-        reader_graph.shorten(reader, _LINE_HEIGHT)
-        if providers[0] == CPU:
-            reader = reader_graph.in_8_bits(reader)
-        # One thread, since many lines are read at once.
-        self._reader = Model(reader.SerializeToString(), providers, threads=1)
+        ocr_graph.shorten(reader, _LINE_HEIGHT)
+        self._reader = _start(reader, providers, threads=1)  # many lines are read at once
 
     def find_lines(self, picture: Picture, screen_pixels: int) -> list[Rect]:
         """Lines in `picture`, which is all or part of a screen of `screen_pixels`."""

@@ -1,4 +1,4 @@
-"""Rework RapidOCR's recognition model, as it is loaded, to read a line in a third of the time."""
+"""Rework RapidOCR's two models for speed, as they are loaded."""
 
 from __future__ import annotations
 
@@ -12,12 +12,12 @@ import onnxruntime
 from numpy.typing import NDArray
 from onnx import helper, numpy_helper
 
-# Two 1×1 convolutions around a GELU. Three quarters of the model's work is in these.
+# Two 1×1 convolutions around a GELU. Three quarters of the reader's work is in these.
 _MIXER = ["Conv", "Div", "Erf", "Add", "Mul", "Mul", "Conv"]
 
 
 def shorten(model: onnx.ModelProto, height: int) -> None:
-    """Take lines `height` pixels tall, a multiple of 16, in place of 48."""
+    """Make the reader take lines `height` pixels tall, a multiple of 16, in place of 48."""
     model.graph.input[0].type.tensor_type.shape.dim[2].dim_value = height
     del model.graph.value_info[:]
     # Its one pooling layer flattens what is left of the height: a sixteenth.
@@ -39,7 +39,7 @@ def _folded(model: onnx.ModelProto) -> onnx.ModelProto:
 
 
 def in_8_bits(model: onnx.ModelProto) -> onnx.ModelProto:
-    """The mixers and the last layer as 8-bit products, each scaled to its input as it runs."""
+    """The mixers and the reader's last layer as 8-bit products, each scaled to its input as it runs."""
     model = _folded(model)
     graph, old, new = model.graph, list(model.graph.node), []
     weights = {tensor.name: numpy_helper.to_array(tensor) for tensor in graph.initializer}
