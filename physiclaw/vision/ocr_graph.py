@@ -39,7 +39,7 @@ def _folded(model: onnx.ModelProto) -> onnx.ModelProto:
 
 
 def in_8_bits(model: onnx.ModelProto) -> onnx.ModelProto:
-    """The mixers and the reader's last layer as 8-bit products, each scaled to its input as it runs."""
+    """The mixers and the reader's last layer as 8-bit products, scaled as they run."""
     model = _folded(model)
     graph, old, new = model.graph, list(model.graph.node), []
     weights = {tensor.name: numpy_helper.to_array(tensor) for tensor in graph.initializer}
