@@ -110,6 +110,11 @@ def test_find_prefers_the_exact_label_and_lists_equal_ones():
         listing.find("buy")
 
 
+def test_a_misread_twin_still_makes_a_label_ambiguous():
+    with pytest.raises(PhysiclawError, match="2 elements match"):
+        page("Emai!", "Email").find("Email")
+
+
 def test_find_joins_a_wrapped_label():
     listing = Listing.of([text("Allow access to", 0.5), text("your photos", 0.523)])
     assert listing.find("Allow access to your photos").bbox == Box(0.1, 0.5, 0.4, 0.543)

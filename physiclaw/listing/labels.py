@@ -12,6 +12,7 @@ _PUNCTUATION = str.maketrans("‘’“”–—−。、", "''\"\"---.,")
 _NUMBER = re.compile(r"(?:(?<!\w)-)?\.?\d+(?:[.,:]\d+)*|[零〇一二两三四五六七八九十百千万亿]+")
 _DIGIT_IN_WORD = re.compile(r"(?<=[a-z])[015](?=[a-z])")
 _DECORATION = " .,:;!?'\"<>‹›|·•"
+_STROKES = str.maketrans("I!|", "lll")
 _LOOKALIKES = str.maketrans("i015已巳曰士帐", "lols己己日土账")
 # One of these characters turns a Chinese label into its opposite.
 _DECISIVE = set("不未无非没否勿已开关上下左右前后收付买卖入出增减加删存取男女")
@@ -55,7 +56,10 @@ def _slips(a: str, b: str) -> int | None:
 
 def distance(wanted: str, seen: str) -> int | None:
     """0 for the same label, more for a looser match, None for different labels."""
-    if wanted == seen:
+    # OCR cannot tell these strokes apart, so "Emai!" is no worse a match than "Email" beside it.
+    if wanted == seen or (
+        len(wanted) > 2 and wanted.translate(_STROKES) == seen.translate(_STROKES)
+    ):
         return 0
     a, b = _tidy(wanted), _tidy(seen)
     if a == b:
