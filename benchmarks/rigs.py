@@ -10,6 +10,8 @@ import numpy as np
 
 from physiclaw.cli.seeing import load_eyes
 from physiclaw.cli.wiring import wire
+from physiclaw.hosting import hosted
+from physiclaw.server.app import control_app
 from physiclaw.settings import Settings
 from physiclaw.sim.spec import RigSpec
 from physiclaw.sim.twin import Twin
@@ -21,17 +23,25 @@ def eyes():
 
 
 @contextmanager
-def twin_rig(seed, picture=None, *, calibrate=True, **changes):
+def twin_rig(seed, picture=None, *, calibrate=True, settings=None, **changes):
     twin = Twin(replace(RigSpec.from_seed(seed), **changes), picture)
     with (
         tempfile.TemporaryDirectory() as folder,
-        wire(Settings(), Path(folder), twin, phone_port=0, eyes=eyes) as wired,
+        wire(settings or Settings(), Path(folder), twin, phone_port=0, eyes=eyes) as wired,
     ):
         if calibrate:
             wired.rig.calibrate(wired.helper, lambda _: None)
             twin.clock.sleep(5)  # for the home screen to come back, and AssistiveTouch to fade
         yield wired
     twin.close()
+
+
+@contextmanager
+def served(wired, **options):
+    """Yields the address of a control port in this process, whose owner token is "owner"."""
+    app = control_app(wired.rig, wired.gate, wired.helper, owner_token="owner", **options)
+    with hosted(app, "127.0.0.1", 0) as port:
+        yield f"http://127.0.0.1:{port}"
 
 
 def world_of(twin, x, y):

@@ -2,9 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Protocol
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from typing import Literal, Protocol
 
-from physiclaw.listing import Listing, ScreenPoint
+from physiclaw.listing import Box, Listing, ScreenPoint
+
+Press = Literal["tap", "double_tap", "long_press"]
+Speed = Literal["slow", "medium", "fast"]
 
 
 class Body(Protocol):
@@ -14,6 +19,31 @@ class Body(Protocol):
     def settle(self) -> Listing:
         """The screen once it has come to rest after a gesture."""
 
-    def screenshot(self) -> Listing: ...
+    def screenshot(self) -> Listing:
+        """The screen's own picture of itself. It follows a peek."""
 
-    def tap(self, point: ScreenPoint) -> None: ...
+    def jpeg(self) -> bytes:
+        """The picture behind the latest listing."""
+
+    def is_dark(self) -> bool:
+        """Whether the latest peek found the screen off."""
+
+    def find_caret(self) -> Box | None: ...
+
+    def press(self, kind: Press, point: ScreenPoint) -> None: ...
+
+    def swipe(
+        self, start: ScreenPoint, end: ScreenPoint, speed: Speed, rest_s: tuple[float, float]
+    ) -> None:
+        """`rest_s` is how long to stay down before and after the slide."""
+
+    def set_clipboard(self, text: str) -> None: ...
+
+    def retreat(self) -> None:
+        """Get out of the way."""
+
+    def under(self, veto: Callable[[], None]) -> AbstractContextManager[None]:
+        """Ask `veto` before each press and during long waits. It raises to call them off."""
+
+    def in_secret(self) -> AbstractContextManager[None]:
+        """Keep no record of the gestures made meanwhile."""

@@ -2,43 +2,188 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import Any
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any, Literal
 
 import httpx2
 
+from physiclaw.body import Speed
+from physiclaw.control.policy import ApprovalPendingError
 from physiclaw.control.result import Result
 from physiclaw.errors import PhysiclawError
+from physiclaw.listing import Box, Element
 
 DEFAULT_URL = "http://127.0.0.1:8048"
+LEASE_HEADER = "Physiclaw-Lease"
+
+Target = str | int | Element | Box | Sequence[float]
+"""A label, an id in the latest listing, one of its elements, or a box."""
 
 
 class NoServerError(PhysiclawError):
     pass
 
 
-class Client:
-    def __init__(self, url: str) -> None:
-        self._url = url.rstrip("/")
+class Connection:
+    def __init__(self, url: str, token: str | None = None) -> None:
+        self.url = url.rstrip("/")
+        token = token or os.environ.get("PHYSICLAW_TOKEN")
+        self.headers = {"Authorization": f"Bearer {token}"} if token else {}
+        # A proxy has no business between us and the rig.
+        self._options: dict[str, Any] = {
+            "headers": self.headers,
+            "timeout": 120,
+            "trust_env": False,
+        }
 
     def call(self, tool: str, arguments: Mapping[str, Any]) -> Result:
         return Result.from_json(self.request("POST", f"tools/{tool}", arguments))
 
+    async def call_async(self, tool: str, arguments: Mapping[str, Any]) -> Result:
+        """Cancelling it hangs up, and the server then presses nothing further."""
+        with self._failures():
+            async with httpx2.AsyncClient(**self._options) as http:
+                reply = await http.post(f"{self.url}/api/tools/{tool}", json=arguments)
+            return Result.from_json(_answer(reply))
+
     def request(self, method: str, route: str, body: Mapping[str, Any] | None = None) -> Any:
-        try:
-            # A proxy has no business between us and the rig.
-            reply = httpx2.request(
-                method, f"{self._url}/api/{route}", json=body, timeout=120, trust_env=False
+        with self._failures():
+            return _answer(
+                httpx2.request(method, f"{self.url}/api/{route}", json=body, **self._options)
             )
-            answer = reply.json()
-            if reply.is_success:
-                return answer
-            raise PhysiclawError(answer["phase"], answer["reason"], answer["recovery"])
+
+    @contextmanager
+    def _failures(self) -> Iterator[None]:
+        try:
+            yield
         except (httpx2.HTTPError, httpx2.InvalidURL, ValueError, KeyError, TypeError) as error:
             absent = isinstance(error, httpx2.ConnectError)
             raise (NoServerError if absent else PhysiclawError)(
                 "server",
-                f"no physiclaw server {'is running' if absent else 'answered'} at {self._url}",
-                "Start one with `physiclaw serve`, or correct the address (PHYSICLAW_URL). "
-                + "A call that was under way may have pressed." * (not absent),
+                f"no physiclaw server {'is running' if absent else 'answered'} at {self.url}",
+                "Start one with `physiclaw serve`, or correct the address (PHYSICLAW_URL)."
+                + " A call that was under way may have pressed." * (not absent),
             ) from error
+
+
+def _answer(reply: httpx2.Response) -> Any:
+    answer = reply.json()
+    if reply.is_success:
+        return answer
+    if "approval" in answer:
+        raise ApprovalPendingError(answer["approval"], answer["reason"], answer["recovery"])
+    raise PhysiclawError(answer["phase"], answer["reason"], answer["recovery"])
+
+
+def _target(target: Target) -> dict[str, Any]:
+    if isinstance(target, str | int):
+        return {"label" if isinstance(target, str) else "id": target}
+    return {"bbox": list(target.bbox if isinstance(target, Element) else target)}
+
+
+class Client:
+    """Each method is the tool of the same name, and raises `PhysiclawError` if it fails."""
+
+    def __init__(self, url: str, token: str | None = None) -> None:
+        self._connection = Connection(url, token)
+
+    def call(self, tool: str, arguments: Mapping[str, Any] | None = None) -> Result:
+        return self._connection.call(tool, arguments or {})
+
+    def status(self) -> dict[str, Any]:
+        return dict(self._connection.request("GET", "status"))
+
+    def stop(self) -> None:
+        """The emergency stop."""
+        self._connection.request("POST", "stop")
+
+    @contextmanager
+    def lease(self) -> Iterator[None]:
+        """Keep other callers out meanwhile. It lapses after two minutes without a call."""
+        connection = self._connection
+        connection.headers[LEASE_HEADER] = connection.request("POST", "lease")["lease"]
+        try:
+            yield
+        finally:
+            try:
+                connection.request("DELETE", "lease")
+            finally:
+                del connection.headers[LEASE_HEADER]
+
+    def peek(self, *, image: bool = False) -> Result:
+        return self.call("peek", {"image": image})
+
+    def screenshot(self, *, image: bool = False) -> Result:
+        return self.call("screenshot", {"image": image})
+
+    def tap(self, target: Target) -> Result:
+        return self.call("tap", _target(target))
+
+    def double_tap(self, target: Target) -> Result:
+        return self.call("double_tap", _target(target))
+
+    def long_press(self, target: Target) -> Result:
+        return self.call("long_press", _target(target))
+
+    def swipe(
+        self,
+        target: Target,
+        direction: Literal["up", "down", "left", "right"],
+        size: Literal["s", "m", "l", "xl", "xxl"] = "m",
+        speed: Speed = "medium",
+    ) -> Result:
+        how = {"direction": direction, "size": size, "speed": speed}
+        return self.call("swipe", _target(target) | how)
+
+    def scroll_to(self, label: str, direction: Literal["down", "up"] = "down") -> Result:
+        return self.call("scroll_to", {"label": label, "direction": direction})
+
+    def wait_for(self, label: str, *, gone: bool = False, timeout_s: float = 10) -> Result:
+        return self.call("wait_for", {"label": label, "gone": gone, "timeout_s": timeout_s})
+
+    def type_text(
+        self,
+        text: str | None = None,
+        *,
+        secret: str | None = None,
+        into: Target | None = None,
+        clear: bool = False,
+        method: Literal["auto", "paste", "keys"] = "auto",
+    ) -> Result:
+        field = None if into is None else _target(into)
+        how = {"into": field, "clear": clear, "method": method}
+        return self.call("type_text", {"text": text, "secret": secret, **how})
+
+    def send_to_clipboard(self, text: str) -> Result:
+        return self.call("send_to_clipboard", {"text": text})
+
+    def sequence(self, actions: Sequence[Mapping[str, Any]]) -> Result:
+        return self.call("sequence", {"actions": list(actions)})
+
+    def open_app(self, name: str) -> Result:
+        return self.call("open_app", {"name": name})
+
+    def home_screen(self) -> Result:
+        return self.call("home_screen")
+
+    def go_back(self) -> Result:
+        return self.call("go_back")
+
+    def force_quit(self) -> Result:
+        return self.call("force_quit")
+
+    def unlock_phone(self) -> Result:
+        return self.call("unlock_phone")
+
+    def pause(self) -> Result:
+        return self.call("pause")
+
+    def resume(self) -> Result:
+        return self.call("resume")
+
+
+def connect(url: str | None = None, token: str | None = None) -> Client:
+    """A client for the server at `url`: by default PHYSICLAW_URL, or else this machine's."""
+    return Client(url or os.environ.get("PHYSICLAW_URL") or DEFAULT_URL, token)

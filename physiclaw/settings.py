@@ -6,7 +6,7 @@ import difflib
 import os
 import tomllib
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import platformdirs
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
@@ -22,6 +22,16 @@ def user_dir() -> Path:
 def models_dir() -> Path:
     default = platformdirs.user_cache_path("physiclaw", appauthor=False) / "models"
     return Path(os.environ.get("PHYSICLAW_MODELS") or default).expanduser()
+
+
+def load_secrets() -> dict[str, str]:
+    """Secrets come from the environment, so that no file of ours ever holds one."""
+    prefix = "PHYSICLAW_SECRET_"
+    return {
+        k.removeprefix(prefix).lower(): v
+        for k, v in os.environ.items()
+        if k.startswith(prefix) and v
+    }
 
 
 class _Section(BaseModel):
@@ -50,11 +60,25 @@ class VisionSettings(_Section):
     )
 
 
+class PolicySettings(_Section):
+    approve: Annotated[
+        Literal["low", "medium", "high", "never"], BeforeValidator(lambda level: str(level).lower())
+    ] = "high"
+    words: Annotated[tuple[Annotated[str, Field(min_length=1)], ...], BeforeValidator(_split)] = ()
+    elicitation: bool = False
+
+
+class ToolSettings(_Section):
+    images: bool = False
+
+
 class Settings(_Section):
     arm: ArmSettings = ArmSettings()
     camera: CameraSettings = CameraSettings()
     bridge: BridgeSettings = BridgeSettings()
     vision: VisionSettings = VisionSettings()
+    policy: PolicySettings = PolicySettings()
+    tools: ToolSettings = ToolSettings()
 
 
 def _lower_keys(table: dict[str, Any]) -> dict[str, Any]:
@@ -81,7 +105,7 @@ def load_settings() -> Settings:
             raise ValueError("this release reads only `version = 1`")
         for name, value in os.environ.items():
             section, nested, key = name.removeprefix("PHYSICLAW_").lower().partition("__")
-            if name.startswith("PHYSICLAW_") and nested:
+            if name.startswith("PHYSICLAW_") and nested and not section.startswith("secret_"):
                 values = table.setdefault(section, {})
                 if isinstance(values, dict):  # anything else is refused below
                     values[key] = value

@@ -165,9 +165,9 @@ def test_heat_budget_delays_then_refuses_and_outlives_the_process(tmp_path):
         arm.stroke(HERE, HERE, 3000, (1.2, 0))
         assert arm.heat <= 1.001
     contact_s = sum(stroke[-1][0] - stroke[0][0] for stroke in bench.strokes)
-    assert contact_s * 0.75 < BUDGET_S + 0.15 * (bench.clock.now() - start)
+    assert contact_s * 0.75 < BUDGET_S + 0.17 * (bench.clock.now() - start)
     with pytest.raises(PhysiclawError, match="overheat"):
-        arm.stroke(HERE, HERE, 3000, (6, 0))
+        arm.stroke(HERE, HERE, 3000, (8, 0))
     assert len(bench.strokes) == 30
     arm.close()
     assert bench.host().heat > 0.8
@@ -204,6 +204,9 @@ def test_only_a_clean_shutdown_at_park_is_trusted(tmp_path, ending, reconnects, 
         (FLUIDNC, {"s0_with_disable": "false"}, "M5 would leave the coil on"),
         (GRBLHAL, {"34": "20.0"}, "M5 would leave the coil on"),
         (FLUIDNC, {"invalid": ""}, "configuration is missing or invalid"),
+        (FLUIDNC, {"output_pin": "gpio.32:low"}, "M5 would leave the coil on"),
+        (FLUIDNC, {"speed_map": "0=20% 1000=100%"}, "M5 would leave the coil on"),
+        (GRBLHAL, {"16": "4"}, "M5 would leave the coil on"),
         (GRBL, {"30": "255"}, "full power"),
         *((dialect, {"32": "1"}, "laser mode") for dialect in DIALECTS),
     ],
@@ -213,6 +216,28 @@ def test_unsafe_board_is_refused(tmp_path, dialect, settings, reason):
     with pytest.raises(PhysiclawError, match=reason):
         bench.ready_arm()
     assert (bench.strokes, bench.cable.holder) == ([], None)
+
+
+def test_a_move_by_another_process_is_heard_of_before_connecting(tmp_path):
+    bench = Bench(GRBL, tmp_path)
+    bench.ready_arm().close()
+    waiting, other = bench.host(), bench.host()
+    other.connect(attended=True)
+    other.jog(8, 0)
+    other.close()
+    waiting.connect(attended=True)
+    assert waiting.position is None
+
+
+def test_stop_at_rest_cuts_a_coil_left_on_and_does_not_hide_a_restart(bench):
+    arm = bench.ready_arm()
+    arm.move(HERE)
+    bench.controller.reboot()
+    bench.wait(2)
+    bench.controller.receive("M3 S1000\n")
+    bench.wait(0.5)
+    arm.stop()
+    assert (len(bench.strokes), bench.gantry.power, arm.position) == (1, 0, None)
 
 
 def test_board_that_reports_work_positions_is_driven_right(tmp_path):

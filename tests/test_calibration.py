@@ -79,6 +79,17 @@ def test_a_missed_check_keeps_the_old_profile_and_distrusts_the_arm(wired):
     assert wired.rig.arm.position is None
 
 
+def test_walking_away_from_calibration_leaves_the_position_unknown(wired):
+    class Quitter(Helper):
+        def centre_tip(self):
+            super().centre_tip()
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        wired.rig.calibrate(Quitter(wired.twin), print)
+    assert (wired.rig.arm.position, wired.rig.arm.rest.parked) == (None, False)
+
+
 def test_resized_page_restarts_the_fit():
     with twin_rig(0, calibrate=False) as wired:
         said = []

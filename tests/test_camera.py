@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import cv2
 import numpy as np
 import pytest
@@ -5,6 +7,7 @@ import pytest
 from benchmarks.rigs import twin_rig
 from physiclaw.camera import quality
 from physiclaw.camera.devices import Identity, choose
+from physiclaw.camera.optics import Optics
 from physiclaw.camera.quality import Quality
 from physiclaw.errors import PhysiclawError
 from physiclaw.sim.ios.system import Still
@@ -21,6 +24,17 @@ def test_camera_is_chosen_by_identity():
     for cameras, known, reason in (([DESK], RIG, "cannot find"), ([DESK, RIG], None, "several")):
         with pytest.raises(PhysiclawError, match=f"{reason}.*FaceTime"):
             choose(cameras, "", known)
+
+
+def test_opencv_itself_accepts_the_types_that_we_set():
+    real, settings = cv2.VideoCapture(), []
+    capture = SimpleNamespace(
+        set=lambda *setting: settings.append(setting) or real.set(*setting),
+        getBackendName=lambda: "DSHOW",
+    )
+    Optics().apply(capture)
+    Optics(focus=120, exposure_s=1 / 64).apply(capture)
+    assert settings[-1] == (cv2.CAP_PROP_EXPOSURE, -6)
 
 
 def test_a_frame_is_never_older_than_the_request():

@@ -33,6 +33,8 @@ def test_commands_go_through_the_server(server):
     assert refusal(through(server, "tap", "-0.1,0,1,1"))[0] == "target"
     assert json.loads(through(server, "tap", "--json", "Nowhere").stdout)["phase"] == "target"
     assert "Ready: FluidNC" in through(server, "status").stdout
+    assert "swiped up" in through(server, "swipe", "0.4,0.7,0.5,0.8", "up", "--size", "s").stdout
+    assert "is there" in through(server, "wait_for", "Wi-Fi", "--timeout-s", "2").stdout
 
 
 def test_stop_interrupts_a_call_latches_and_is_broadcast(server):

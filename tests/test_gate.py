@@ -4,12 +4,13 @@ from benchmarks import labels
 from physiclaw.control.gate import Gate
 from physiclaw.errors import PhysiclawError
 from physiclaw.listing import Listing
+from physiclaw.settings import Settings
 from physiclaw.sim.ios.screen import Row, Table
 
 
 def show(wired, names):
     ios = wired.twin.ios
-    ios.stack = [Table(ios, "Basket", lambda: [Row(name, value="Remove") for name in names])]
+    ios.stack = [Table(ios, "Basket", lambda: [Row(name, value="Later") for name in names])]
     ios.refresh()
     wired.twin.clock.sleep(1)
 
@@ -19,7 +20,9 @@ def test_tap_by_label_then_id_changes_the_phone_and_says_how(wired):
     assert (wired.twin.ios.screen.title, opened.changed) == ("Settings", True)
     wifi = [e for e in opened.elements if e.state][1]
     # A new gate is a new process: the id must still mean the row that was shown.
-    flipped = Gate(wired.phone, wired.rig.folder).call("tap", {"id": wifi.id})
+    flipped = Gate(wired.phone, wired.rig.clock, wired.rig.folder, Settings(), {}).call(
+        "tap", {"id": wifi.id}
+    )
     assert wired.twin.ios.switches["Wi-Fi"] is False
     assert f"flipped: switch {wifi.id} is now off" in flipped.text
     idle = wired.gate.call("tap", {"bbox": [0.4, 0.8, 0.6, 0.9]})
@@ -32,7 +35,7 @@ def test_target_that_moved_is_followed_and_one_that_went_is_refused(wired):
     seen = wired.gate.call("peek", {})
     bread = Listing(seen.elements).find("Bread")
     remove = next(
-        e for e in seen.elements if e.label == "Remove" and e.bbox.shares_line_with(bread.bbox)
+        e for e in seen.elements if e.label == "Later" and e.bbox.shares_line_with(bread.bbox)
     )
     touches = wired.twin.ios.touches
 

@@ -74,6 +74,12 @@ def test_without_markers_a_shift_stops_the_rig_and_a_lost_arm_needs_a_check():
         presses = len(twin.presses)
         wired.rig.calibrate(wired.helper, print, check=True)
         assert len(twin.presses) - presses == 7
+
+        twin.gantry.push(11)
+        with pytest.raises(PhysiclawError, match="If the carriage was pushed"):
+            wired.rig.calibrate(wired.helper, print, check=True)
+        refused(wired, "position is unknown")
+        wired.rig.calibrate(wired.helper, print, check=True)
         assert tap_error_mm(wired, 0.4, 0.8) < 1
 
 

@@ -52,8 +52,11 @@ class Arm:
         self.firmware = ""
         self.moved_at = -math.inf
         self.on_disconnect: Callable[[PhysiclawError], None] = lambda _: None
-        self.rest = Rest.load(folder)
-        self._heat = Heat(self.rest.heat_s, clock.now() - max(0, time.time() - self.rest.saved_at))
+        self.veto: Callable[[], None] = lambda: None
+        """Asked just before each press, and during long waits. It raises to call them off."""
+        self.hushed = False
+        """Keeps traffic out of the log, where moves would spell out a secret."""
+        self._recall()
         self._board: Board | None = None
         self._reported = ArmPoint(0, 0)
         self._talking = threading.RLock()
@@ -69,6 +72,11 @@ class Arm:
             self.position and self.park_at and math.dist(self.position, self.park_at) < 0.01
         )
 
+    def _recall(self) -> None:
+        self.rest = Rest.load(self._folder)
+        since_s = max(0, time.time() - self.rest.saved_at)
+        self._heat = Heat(self.rest.heat_s, self._clock.now() - since_s)
+
     def find_port(self) -> str:
         return find_port(self._port)
 
@@ -76,6 +84,7 @@ class Arm:
         """Open the port. Only a clean shutdown at park leaves the position known."""
         port = self.find_port()
         self.latch.check()
+        self._recall()  # another process may have moved the arm meanwhile
         if not (attended or self.rest.parked):
             raise NeedsPersonError(
                 "arm",
@@ -104,7 +113,9 @@ class Arm:
     @contextmanager
     def _opening(self, port: str) -> Iterator[Board]:
         """A board at rest on `port`, which is closed again if anything goes wrong."""
-        wire = Wire(open_port(port), self._clock, self._folder / "serial.jsonl")
+        wire = Wire(
+            open_port(port), self._clock, self._folder / "serial.jsonl", lambda: self.hushed
+        )
         self._heat.add(_OPENING_HEAT_S, self._clock.now())
         try:
             board = Board(wire, self._clock, self.latch.check)
@@ -129,8 +140,23 @@ class Arm:
     def stop(self) -> None:
         """Latch the emergency stop from any thread. A move or press under way sees it in 10 ms."""
         self.latch.set()
-        if self._talking.acquire(timeout=3):  # only to return once the coil is known to be off
-            self._talking.release()
+        if self._talking.acquire(timeout=3):
+            try:
+                # An idle board is told too, in case its coil is on for a reason we do not know.
+                if self._board:
+                    self._abort(self._board)
+            finally:
+                self._talking.release()
+
+    def wait_for(self, condition: Callable[[], object], seconds: float) -> bool:
+        """Wait as the clock does, unless the stop or the veto ends it."""
+
+        def met() -> object:
+            self.latch.check()
+            self.veto()
+            return condition()
+
+        return self._clock.wait_for(met, seconds)
 
     def locate(self, position: ArmPoint | None) -> None:
         """Take the word of the camera or of a person for where the arm stands."""
@@ -200,8 +226,9 @@ class Arm:
         self.check_move(end)
         before, after = ([f"G4 P{rest:.2f}"] if rest else [] for rest in rest_s)
         slide = [f"G91 G1 {step} F{mm_per_min:.0f}"] if (step := _step(start, end)) else []
-        # Grbl drives CoreXY at 71% of the feed. The rest is for speeding up and slowing down.
-        held_s = sum(rest_s) + math.dist(start, end) / (0.7 * mm_per_min / 60) + 0.2
+        # Grbl drives CoreXY at 71% of the feed. Speeding up and slowing down adds a little.
+        mm_s = mm_per_min / 60 * (0.7 if self.firmware == "Grbl" else 1)
+        held_s = sum(rest_s) + (math.dist(start, end) / mm_s + 0.2) * bool(slide)
         # After a rejected line grblHAL rejects M5 too, unless an empty line comes first.
         lines = [*_STRIKE, f"M3 S{HOLD_POWER}", *before, *slide, *after, "", "M5"]
         self._press(start, lines, end, STRIKE_S + held_s * HOLD_POWER / 1000)
@@ -215,8 +242,9 @@ class Arm:
                 "this press would overheat the coil",
                 f"Let it cool for {wait_s:.0f} s." if wait_s < math.inf else "Press for less long.",
             )
-        self._clock.wait_for(lambda: self.latch, wait_s)
+        self.wait_for(lambda: False, wait_s)
         self.move(start)
+        self.veto()
         try:
             with self._conversation() as board:
                 self._heat.add(heat_s, self._clock.now())

@@ -50,6 +50,7 @@ class Board:
 
     def __init__(self, wire: Wire, clock: Clock, interrupt: Callable[[], None]) -> None:
         self.wire, self._clock, self._interrupt = wire, clock, interrupt
+        self._restarted = False
 
     def greet(self) -> None:
         """Bring a board that has just been opened to rest, whatever it was left doing."""
@@ -94,14 +95,11 @@ class Board:
         """
         self.wire.write(_DOOR)
         braked = self._await_report(lambda r: r.state.startswith(("Door:0", "Alarm")), 0.8)
+        restarted = self._restarted
         self.wire.write(_RESET)
-        heard = []
-        for line in self._lines(3.0):
-            heard.append(line)
-            if _BANNER.match(line):
-                break
-        else:
+        if not any(map(_BANNER.match, self._lines(3.0))):
             raise BoardFault("the board does not answer like FluidNC, Grbl or grblHAL")
+        self._restarted = False
         # A line that survived the reset adds an `ok` of its own. `$G` marks where ours end.
         self.wire.write("M5\n$G\n")
         replies = self._lines(_REPLY_S + 2)
@@ -115,7 +113,7 @@ class Board:
         if rest.power:
             raise BoardFault("the coil is still on after M5: switch the rig off")
         intact = braked and braked.state == "Door:0" and braked.position == rest.position
-        return rest if intact and not alarmed else None
+        return rest if intact and not (alarmed or restarted) else None
 
     def _await_report(self, wanted: Callable[[Report], bool], seconds: float) -> Report | None:
         deadline = self._clock.now() + seconds
@@ -131,6 +129,7 @@ class Board:
         while self._clock.now() < deadline:
             each_poll()
             if line := self.wire.poll():
+                self._restarted |= bool(_BANNER.match(line))
                 yield line
 
     def _replies(self, seconds: float) -> Iterator[str]:

@@ -65,13 +65,20 @@ def unsafe(board: Board, firmware: str) -> str | None:
             return f"{reason} ({key}={settings.get(key)})"
     if firmware == "grblHAL" and not _same("0", settings.get("$34", "0")):
         return f"M5 would leave the coil on ($34={settings['$34']})"
+    if firmware == "grblHAL" and settings.get("$16", "0") in ("4", "5", "6", "7"):
+        return "M5 would leave the coil on ($16 inverts the PWM output)"
     if firmware == "FluidNC":
         try:
+            configuration = _nested(board.run(["$CD"], 3.0))
             answer = board.run(["$PWM/s0_with_disable"])
         except BoardFault as fault:
             return f"the PWM section of its configuration cannot be read ({fault})"
         if not any(line.endswith("=true") for line in answer):
             return "M5 would leave the coil on (the PWM section needs `s0_with_disable: true`)"
+        if ":low" in configuration.get("pwm/output_pin", ""):
+            return "M5 would leave the coil on (its `output_pin` is inverted)"
+        if not _same("0=0%", configuration.get("pwm/speed_map", "0=0%").partition(" ")[0]):
+            return "M5 would leave the coil on (`speed_map` must start with 0=0%)"
     return None
 
 

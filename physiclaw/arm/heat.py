@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import math
 
-# Full power burns the coil in 30 s at the least. The budget is a quarter of that.
-BUDGET_S = 7.5
-# With this cooling time the budget allows a lasting 12% of full power; 15% is known to stay cool.
+# Full power burns the coil in 30 s at the least. The budget is a third of that.
+BUDGET_S = 10.0
+# A guess, as no cooling time is published. It allows a sixth of full power in the long run.
 COOLING_S = 60.0
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -17,7 +18,10 @@ _LOG_BYTES = 5_000_000
 class Wire:
     """The log has a JSON object a line: `t` in seconds, and `tx` (one write) or `rx` (one line)."""
 
-    def __init__(self, port: serial.Serial, clock: Clock, log: Path) -> None:
+    def __init__(
+        self, port: serial.Serial, clock: Clock, log: Path, hushed: Callable[[], bool]
+    ) -> None:
+        self._hushed = hushed
         self._port, self._clock, self._log = port, clock, log
         self._opened_at = clock.now()
         self._unread = b""
@@ -44,6 +48,8 @@ class Wire:
             self._port.close()
 
     def _record(self, way: str, text: str) -> None:
+        if self._hushed():
+            return
         entry = json.dumps({"t": round(self._clock.now() - self._opened_at, 4), way: text})
         append_line(self._log, entry, self._log_limit)
         self._log_limit = _LOG_BYTES

@@ -19,11 +19,20 @@ class Upload:
     data: bytes | None = None
 
 
+@dataclass
+class Offer:
+    """Text for the phone's clipboard. Its fetching is the only confirmation there is."""
+
+    text: str
+    fetched: bool = False
+
+
 class Bridge:
     def __init__(self, folder: Path, clock: Clock) -> None:
         self.pairing = Pairing(folder)
         self.page = Page(clock)
         self.upload: Upload | None = None
+        self.offer: Offer | None = None
         self.urls: list[str] = []
         """Where the phone can reach us, likeliest first."""
 
@@ -37,3 +46,11 @@ class Bridge:
             yield self.upload
         finally:
             self.upload = None
+
+    @contextmanager
+    def offering(self, text: str) -> Iterator[Offer]:
+        self.offer = Offer(text)
+        try:
+            yield self.offer
+        finally:
+            self.offer = None

@@ -93,6 +93,14 @@ def phone_app(bridge: Bridge) -> FastAPI:
         upload.data = data
         return {"ok": True, "size": len(data)}
 
+    @app.get("/api/bridge/clipboard")
+    async def clipboard(request: Request) -> Response:
+        admit(request, or_paired_phone=True)
+        if (offer := bridge.offer) is None:
+            return Response(status_code=204)
+        offer.fetched = True
+        return Response(offer.text, media_type="text/plain", headers=_NO_STORE)
+
     @app.get("/bridge")
     def page(request: Request) -> Response:
         admit(request)

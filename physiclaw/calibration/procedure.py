@@ -61,10 +61,7 @@ class Calibration:
     def run(self) -> Profile:
         """Save and return a new profile. If anything fails, the old one stays as it is."""
         self._open_page()
-        self.person.centre_tip()
-        self.connect_arm()  # only now, since opening the port can drop the stylus
-        self.arm.park_at = None
-        self.arm.locate(ArmPoint(0, 0))
+        self._start_at_cross()
         try:
             for _ in range(3):
                 try:
@@ -103,7 +100,14 @@ class Calibration:
             tracker.check_screen(tracker.parked_frame())
             profile = tracker.profile
             to_mm = profile.page_to_screen.then(profile.screen_to_mm)
-            self._check(prober, profile.camera_map, to_mm, tracker.frame)
+            try:
+                self._check(prober, profile.camera_map, to_mm, tracker.frame)
+            except PhysiclawError as error:
+                self.arm.locate(None)
+                pushed = "If the carriage was pushed, run `physiclaw calibrate --check` again."
+                raise PhysiclawError(
+                    error.phase, error.reason, f"{pushed} {error.recovery}"
+                ) from error
         except ResizedError:
             raise _restless() from None
         self.arm.park()
@@ -120,11 +124,15 @@ class Calibration:
             raise _restless()
         return size
 
-    def _find_arm(self, prober: Prober, to_mm: Affine) -> None:
+    def _start_at_cross(self) -> None:
+        self.arm.locate(None)  # before a hand moves it, as the person may then walk away
         self.person.centre_tip()
-        self.connect_arm()
+        self.connect_arm()  # only now, since opening the port can drop the stylus
         self.arm.travel, self.arm.park_at = Travel.around_origin(1), None
         self.arm.locate(ArmPoint(0, 0))
+
+    def _find_arm(self, prober: Prober, to_mm: Affine) -> None:
+        self._start_at_cross()
         try:
             heard = [touch for _ in range(3) for touch in prober.touches(ArmPoint(0, 0))]
         finally:
@@ -168,9 +176,7 @@ class Calibration:
         self.person.place_button()
         prober.check_size()
         centre = np.array(patterns.button_centre(size))
-        screenshot, shortcut = take_screenshot(
-            arm, self.bridge, self.clock, to_mm.to_arm(centre), None
-        )
+        screenshot, shortcut = take_screenshot(arm, self.bridge, to_mm.to_arm(centre), None)
         prober.check_size()
         to_screen = sighting.place_page(screenshot, board)
         screen_to_mm = to_screen.inverse.then(to_mm)
@@ -234,7 +240,6 @@ class Calibration:
         errors = [math.dist(*miss) for miss in misses]
         self.say(f"4/4 Check: off by {', '.join(f'{error:.2f}' for error in errors)} mm.")
         if max(errors) > MOST_ERROR_MM:
-            self.arm.locate(None)
             raise PhysiclawError(
                 "calibration",
                 f"a check missed by {max(errors):.2f} mm, and the limit is {MOST_ERROR_MM} mm",

@@ -7,7 +7,6 @@ from typing import Literal
 from physiclaw.arm.arm import Arm
 from physiclaw.arm.travel import ArmPoint
 from physiclaw.bridge.bridge import Bridge
-from physiclaw.clock import Clock
 from physiclaw.errors import PhysiclawError
 from physiclaw.vision.pictures import Picture, decode
 
@@ -18,21 +17,20 @@ _UPLOAD_S = 20.0
 
 
 def take_screenshot(
-    arm: Arm, bridge: Bridge, clock: Clock, button: ArmPoint, kind: Kind | None
+    arm: Arm, bridge: Bridge, button: ArmPoint, kind: Kind | None
 ) -> tuple[Picture, Kind]:
     """The phone's own screenshot. If the `kind` of Shortcut is not known, it is found out."""
     with bridge.expecting_upload() as upload:
 
         def arrived() -> bool:
-            arm.latch.check()
             return upload.data is not None
 
         arm.tap(button)
-        if kind != "one_tap" and not clock.wait_for(arrived, _SAVING_S * (1 if kind else 2)):
+        if kind != "one_tap" and not arm.wait_for(arrived, _SAVING_S * (1 if kind else 2)):
             kind = "two_step"
             arm.double_tap(button)
         arm.park()
-        clock.wait_for(arrived, _UPLOAD_S)
+        arm.wait_for(arrived, _UPLOAD_S)
     if upload.data is None:
         raise PhysiclawError(
             "screenshot",

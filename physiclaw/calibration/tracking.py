@@ -88,6 +88,11 @@ class Tracker:
             "Check the belts and the camera's mount, then run `physiclaw calibrate --check`.",
         )
 
+    @property
+    def _slack_mm(self) -> float:
+        """The carriage's fit is exact at park, and looser elsewhere."""
+        return _PUSH_MM if self._arm.parked else 4 * _PUSH_MM
+
     def _adopt(self, correction: str, **changes: object) -> None:
         profile = self.profile.model_copy(update=changes)
         profile.save(self._folder)
@@ -104,8 +109,10 @@ class Tracker:
         mm = points([profile.bed_markers[number] for number in visible])
         if len(visible) >= 2:
             slips = np.linalg.norm((old.to_mm(pixels) - mm).reshape(-1, 4, 2).mean(axis=1), axis=1)
-            if (bump_mm := float(slips.max())) < _BUMP_MM:
+            # No bump leaves two markers where they were. The beam can clip and skew the others.
+            if np.sort(slips)[1] < _BUMP_MM:
                 return False
+            bump_mm = float(slips.max())
         if len(visible) < 3:
             raise PhysiclawError(
                 "tracking",
@@ -139,7 +146,7 @@ class Tracker:
         marker, believed = markers.carriage_mm(seen, profile), self._arm.position
         parallax = 1 - math.sqrt(abs(np.linalg.det(old.linear)))
         if marker is not None and believed:
-            if math.dist(old.to_arm(marker), believed) > _PUSH_MM + 1.3 * parallax * bump_mm:
+            if math.dist(old.to_arm(marker), believed) > self._slack_mm + 1.3 * parallax * bump_mm:
                 self._arm.locate(None)
             elif carriage := fit_carriage(self._arm, profile, self.frame):
                 return carriage
@@ -164,7 +171,7 @@ class Tracker:
         found: ArmPoint = to_mm.to_arm(marker)
         if self._arm.position is None:
             self.corrections.append("The arm was found by its marker.")
-        elif (push_mm := math.dist(found, self._arm.position)) <= _PUSH_MM:
+        elif (push_mm := math.dist(found, self._arm.position)) <= self._slack_mm:
             return
         elif not self.profile.bed_markers:
             self._arm.locate(None)

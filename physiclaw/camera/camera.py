@@ -43,7 +43,12 @@ class _Loop:
                 seen_after = min(self.grabs[0], now - _LATENCY_S)
                 while count > _WARM_UP_FRAMES and self.jobs and self.jobs[0][0] <= seen_after:
                     _, job, result = self.jobs.popleft()
-                    result.set_result(job(self._capture))
+                    try:
+                        result.set_result(job(self._capture))
+                    except cv2.error:
+                        raise
+                    except Exception as bug:  # not the camera's fault, so its caller hears of it
+                        result.set_exception(bug)
         except cv2.error:
             pass  # the same news as a failed grab
         finally:
@@ -103,7 +108,8 @@ class Camera:
         error = PhysiclawError(
             "camera", "the camera stopped sending frames", "Check its cable, and avoid USB hubs."
         )
-        if loop and loop is self._loop:
-            self._loop, loop.running = None, False
+        if loop is self._loop:  # with no loop, the news may have come too early to be heard
+            if loop:
+                self._loop, loop.running = None, False
             self.on_lost(error)
         return error

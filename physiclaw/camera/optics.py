@@ -29,7 +29,7 @@ class Optics(BaseModel, frozen=True):
         return self.focus is not None and self.exposure_s is not None
 
     def apply(self, capture: Capture) -> None:
-        capture.set(cv2.CAP_PROP_AUTOFOCUS, self.focus is None)
+        capture.set(cv2.CAP_PROP_AUTOFOCUS, float(self.focus is None))
         if self.focus is not None:
             capture.set(cv2.CAP_PROP_FOCUS, self.focus)
         v4l2 = capture.getBackendName() == "V4L2"

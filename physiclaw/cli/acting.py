@@ -4,14 +4,25 @@ from __future__ import annotations
 
 import json
 import re
-from typing import Annotated, Any
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from inspect import Parameter, Signature
+from pathlib import Path
+from typing import Annotated, Any, Literal, get_args, get_origin
 
 import typer
 
+from physiclaw.cli.approving import ask, send_answer
 from physiclaw.cli.options import AsJson, running_server
-from physiclaw.control.gate import parse
+from physiclaw.control.policy import ApprovalPendingError
 from physiclaw.control.result import Result
+from physiclaw.control.targets import Target
+from physiclaw.control.tools import Tool, parse
 from physiclaw.errors import PhysiclawError
+from physiclaw.files import write_atomically
+from physiclaw.settings import load_settings, user_dir
 
 TargetText = Annotated[
     str, typer.Argument(metavar="TARGET", help="A label, an @id, or a box: left,top,right,bottom.")
@@ -30,44 +41,92 @@ def target_arguments(text: str) -> dict[str, Any]:
     return {"label": text}
 
 
+def _asking(call: Callable[[], Result], answer: Callable[[str, bool], None]) -> Result:
+    """At a terminal the owner is right here, so an approval is asked for on the spot."""
+    try:
+        return call()
+    except ApprovalPendingError as pending:
+        if not sys.stdin.isatty():
+            raise
+        answer(pending.approval, ask(pending.reason))
+    return call()
+
+
 def _call(tool: str, arguments: dict[str, Any]) -> Result:
     parse(tool, arguments)  # bad input is refused before any device is opened
     if server := running_server():
         try:
-            return server.call(tool, arguments)
+            return _asking(partial(server.call, tool, arguments), partial(send_answer, server))
         except KeyboardInterrupt:
             server.request("POST", "stop")
             raise
-    from physiclaw.cli.wiring import wire
-    from physiclaw.settings import load_settings, user_dir
-
     if not (user_dir() / "profile.json").exists():
         raise PhysiclawError(
             "profile",
             f"no server is running, and there is no calibration profile in {user_dir()}",
             "With a rig, run `physiclaw calibrate`. Without one, start `physiclaw serve --sim`.",
         )
+    from physiclaw.cli.wiring import wire
+
     with wire(load_settings(), user_dir()) as wired:
         wired.rig.start()
         try:
-            return wired.gate.call(tool, arguments)
+            return _asking(partial(wired.gate.call, tool, arguments), wired.gate.policy.answer)
         except KeyboardInterrupt:
             wired.rig.stop()
             raise
 
 
-def run_tool(tool: str, arguments: dict[str, Any], as_json: bool) -> None:
-    result = _call(tool, arguments)
-    print(json.dumps(result.to_json()) if as_json else result.text)
+def _parameters(tool: Tool) -> Iterator[tuple[str, Any, Any]]:
+    """The name, annotation and default of each: what is required is an argument, the rest options."""
+    fields = dict(tool.arguments.model_fields)
+    if issubclass(tool.arguments, Target):
+        yield "target", TargetText, Parameter.empty
+        fields = {name: f for name, f in fields.items() if name not in ("bbox", "label", "id")}
+    for name, field in fields.items():
+        kind = field.annotation if field.annotation in (bool, float) else str
+        choices = get_args(field.annotation) if get_origin(field.annotation) is Literal else ()
+        about = " ".join([field.description or "", *["|".join(choices)] * bool(choices)]).strip()
+        if name == "image":
+            yield (
+                name,
+                Annotated[Path | None, typer.Option(metavar="FILE.jpg", help="Save the picture.")],
+                None,
+            )
+        elif field.is_required() or name == "text":
+            yield (
+                name,
+                Annotated[str, typer.Argument(help=about)],
+                Parameter.empty if field.is_required() else None,
+            )
+        else:
+            yield (
+                name,
+                Annotated[kind, typer.Option(f"--{name.replace('_', '-')}", help=about)],
+                field.default,
+            )
+    yield "as_json", AsJson, False
 
 
-def peek(as_json: AsJson = False) -> None:
-    run_tool("peek", {}, as_json)
+def command(tool: Tool) -> Callable[..., None]:
+    def run(as_json: bool, image: Path | None = None, **given: Any) -> None:
+        arguments = {name: value for name, value in given.items() if value is not None}
+        if "target" in arguments:
+            arguments |= target_arguments(arguments.pop("target"))
+        if "into" in arguments:
+            arguments["into"] = target_arguments(arguments["into"])
+        if "actions" in arguments:
+            with suppress(ValueError):  # what is not JSON is refused as not being a list
+                arguments["actions"] = json.loads(arguments["actions"])
+        result = _call(tool.name, arguments | ({"image": True} if image else {}))
+        if image and result.image:
+            write_atomically(image, result.image)
+        print(json.dumps(result.to_json()) if as_json else result.text)
 
-
-def screenshot(as_json: AsJson = False) -> None:
-    run_tool("screenshot", {}, as_json)
-
-
-def tap(target: TargetText, as_json: AsJson = False) -> None:
-    run_tool("tap", target_arguments(target), as_json)
+    parameters = [
+        Parameter(name, Parameter.KEYWORD_ONLY, annotation=annotation, default=default)
+        for name, annotation, default in _parameters(tool)
+    ]
+    run.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return run

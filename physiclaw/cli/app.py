@@ -8,7 +8,7 @@ import sys
 
 import typer
 
-from physiclaw.cli import acting, calibrating, demo, hardware, seeing, serving
+from physiclaw.cli import acting, approving, calibrating, demo, hardware, mcp, seeing, serving
 from physiclaw.cli.options import DASHES, tell
 from physiclaw.control.tools import TOOLS
 from physiclaw.errors import PhysiclawError
@@ -22,11 +22,16 @@ app = typer.Typer(
 )
 for command in (
     demo.demo, seeing.parse, calibrating.calibrate,
-    serving.serve, serving.status, serving.stop, serving.retry,
+    serving.serve, mcp.mcp, approving.approve, serving.status, serving.stop, serving.retry,
 ):  # fmt: skip
     app.command()(command)
 for tool in TOOLS.values():
-    app.command(help=tool.description, context_settings=DASHES)(getattr(acting, tool.name))
+    # A tool's command is spelt as the tool is, or with dashes.
+    for spelling in dict.fromkeys([tool.name, tool.name.replace("_", "-")]):
+        hidden = spelling != tool.name
+        app.command(spelling, help=tool.description, hidden=hidden, context_settings=DASHES)(
+            acting.command(tool)
+        )
 app.add_typer(hardware.arm, name="arm")
 for group, about, name, action in (
     ("models", "The icon model.", "install", seeing.install),

@@ -14,7 +14,7 @@ from physiclaw.cli.options import Sim, SimScreen, SimSeed, running_server
 from physiclaw.errors import PhysiclawError
 
 if TYPE_CHECKING:
-    from physiclaw.client import Client
+    from physiclaw.client import Connection
 
 
 class Terminal:
@@ -40,7 +40,7 @@ class Terminal:
             )
 
 
-def _through(server: Client, check: bool) -> None:
+def _through(server: Connection, check: bool) -> None:
     terminal, read = Terminal(), 0
     progress = server.request("POST", "calibration", {"check": check})
     try:

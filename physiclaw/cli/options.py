@@ -5,14 +5,14 @@ from __future__ import annotations
 import os
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-if TYPE_CHECKING:
-    from physiclaw.client import Client
+from physiclaw.client import DEFAULT_URL, Connection, NoServerError
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, errors included.")]
+Port = Annotated[int, typer.Option(min=1, max=65534, help="The phone's routes are on the next.")]
 Sim = Annotated[bool, typer.Option("--sim", help="Use the twin instead of a real rig.")]
 SimSeed = Annotated[
     int | None, typer.Option(metavar="N", min=0, help="A different twin. Implies --sim.")
@@ -29,12 +29,10 @@ def tell(news: object) -> None:
     print(news, file=sys.stderr, flush=True)
 
 
-def running_server() -> Client | None:
+def running_server() -> Connection | None:
     """The server that owns the hardware. One that PHYSICLAW_URL names has to be there."""
-    from physiclaw.client import DEFAULT_URL, Client, NoServerError
-
     named = os.environ.get("PHYSICLAW_URL")
-    client = Client(named or DEFAULT_URL)
+    client = Connection(named or DEFAULT_URL)
     try:
         client.request("GET", "status")
     except NoServerError:

@@ -5,13 +5,19 @@ from __future__ import annotations
 import json
 import signal
 import time
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from physiclaw.cli.options import AsJson, Sim, SimScreen, SimSeed, running_server, tell
+from physiclaw.cli.approving import token
+from physiclaw.cli.options import AsJson, Port, Sim, SimScreen, SimSeed, running_server, tell
+from physiclaw.client import DEFAULT_URL, Connection
 from physiclaw.errors import PhysiclawError
+from physiclaw.settings import load_settings, user_dir
 
 
 def _announce(event: dict[str, Any]) -> None:
@@ -23,56 +29,68 @@ def _announce(event: dict[str, Any]) -> None:
         tell("emergency stop" if event["stopped"] else "emergency stop cleared")
 
 
-def serve(
-    port: Annotated[
-        int, typer.Option(min=1, max=65534, help="The phone's routes are on the next port.")
-    ] = 8048,
-    sim: Sim = False,
-    sim_seed: SimSeed = None,
-    sim_screen: SimScreen = None,
-) -> None:
-    """Own the rig, and serve its tools to the other commands and over HTTP."""
+@contextmanager
+def serving(host: str, port: int, seed: int | None, screen: Path | None) -> Iterator[Connection]:
+    """Own the rig, or the twin with this `seed`, and serve it."""
     from physiclaw.cli.seeing import load_eyes
     from physiclaw.cli.wiring import make_twin, wire
     from physiclaw.hosting import hosted
     from physiclaw.server.app import control_app
-    from physiclaw.settings import load_settings, user_dir
 
-    settings = load_settings()
-    simulated = sim or sim_seed is not None or sim_screen
-    twin, folder = make_twin(sim_seed or 0, sim_screen) if simulated else (None, user_dir())
+    settings, url = load_settings(), f"http://{'127.0.0.1' if host == '0.0.0.0' else host}:{port}"
+    twin, folder = (None, user_dir()) if seed is None else make_twin(seed, screen)
+    eyes = partial(load_eyes, settings, fetch=True)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with ExitStack() as stack:
-        wired = stack.enter_context(
-            wire(
-                settings,
-                folder,
-                twin,
-                phone_port=port + 1,
-                eyes=lambda: load_eyes(settings, fetch=True),
-            )
-        )
+        wired = stack.enter_context(wire(settings, folder, twin, phone_port=port + 1, eyes=eyes))
         rig, gate = wired.rig, wired.gate
-        app = control_app(rig, gate, wired.helper)
+        if url != DEFAULT_URL:
+            gate.policy.answer_with = f"PHYSICLAW_URL={url} physiclaw approve"
+        app = control_app(
+            rig,
+            gate,
+            wired.helper,
+            owner_token=token("owner-token"),
+            access_token="" if host == "127.0.0.1" else token("access-token"),
+            elicitation=settings.policy.elicitation,
+        )
         if twin:
             app.get("/sim/state", include_in_schema=False)(twin.state)
         stack.enter_context(rig.events.listening(_announce))
         try:
             with gate.exclusive("starting"):
-                stack.enter_context(hosted(app, "127.0.0.1", port))
+                stack.enter_context(hosted(app, host, port))
                 wired.eyes()
                 rig.start()
                 if twin and wired.helper:
                     rig.calibrate(wired.helper, tell)
+                    twin.clock.sleep(1)
                     twin.clock.go_live()
             problem = rig.status()["problem"]
-            tell(f"Serving {'the twin' if twin else 'the rig'} at http://127.0.0.1:{port}")
+            tell(f"Serving {'the twin' if twin else 'the rig'} at {url}, with MCP at {url}/mcp")
+            if host != "127.0.0.1":
+                tell(f"Other machines need the token in {user_dir() / 'access-token'}.")
             tell(f"Not ready.\n{PhysiclawError(**problem)}" if problem else "Ready.")
-            while True:
-                time.sleep(3600)
-        except KeyboardInterrupt:
+            yield Connection(url)
+        finally:
             if gate.doing:
                 rig.stop()
+
+
+def serve(
+    port: Port = 8048,
+    host: Annotated[
+        str, typer.Option(help="The address to listen on. Callers from elsewhere need a token.")
+    ] = "127.0.0.1",
+    sim: Sim = False,
+    sim_seed: SimSeed = None,
+    sim_screen: SimScreen = None,
+) -> None:
+    """Own the rig, and serve its tools to the other commands, over REST and over MCP."""
+    seed = (sim_seed or 0) if sim or sim_seed is not None or sim_screen else None
+    with suppress(KeyboardInterrupt), serving(host, port, seed, sim_screen):
+        while True:
+            time.sleep(3600)
 
 
 def status(as_json: AsJson = False) -> None:
@@ -99,14 +117,21 @@ def stop(
 ) -> None:
     """Emergency stop: brake, cut the coil, and refuse to move until cleared."""
     from physiclaw.arm.state import Latch
-    from physiclaw.settings import user_dir
 
-    # The file comes first: it stops any process on this machine, with or without a server.
     latch = Latch(user_dir())
-    latch.clear() if clear else latch.set()
-    if server := running_server():
-        server.request("DELETE" if clear else "POST", "stop")
-    print("Cleared." if clear else "Stopped. `physiclaw stop --clear` allows motion again.")
+    was_set = bool(latch)
+    if not clear:
+        latch.set()  # first, as the file stops any process on this machine, server or not
+    try:
+        server = running_server()
+    except PhysiclawError as error:
+        server = None
+        tell(f"Only this machine's rig was reached: {error.reason}.")
+    twin = server and server.request("DELETE" if clear else "POST", "stop")["twin"]
+    if (clear and not twin) or (twin and not was_set):  # the twin has a stop of its own
+        latch.clear()
+    stopped = "Stopped, until `physiclaw stop --clear`. If the stylus is down, switch the rig off."
+    print("Cleared." if clear else stopped)
 
 
 def retry() -> None:
@@ -115,7 +140,6 @@ def retry() -> None:
         _report(server.request("POST", "retry"))
         return
     from physiclaw.cli.wiring import wire
-    from physiclaw.settings import load_settings, user_dir
 
     with wire(load_settings(), user_dir()) as wired:
         wired.rig.start(attended=True)

@@ -18,7 +18,7 @@ from physiclaw.clock import Clock
 from physiclaw.control.gate import Gate
 from physiclaw.phone.phone import Phone
 from physiclaw.phone.rig import Rig
-from physiclaw.settings import Settings, user_dir
+from physiclaw.settings import Settings, load_secrets, user_dir
 from physiclaw.sim.spec import RigSpec
 from physiclaw.sim.twin import Helper, Twin
 from physiclaw.vision.eyes import Eyes
@@ -43,7 +43,7 @@ def make_twin(seed: int, screen: Path | None) -> tuple[Twin, Path]:
     """A twin, and a folder of its own, so that it never touches a real rig's profile."""
     twin = Twin(RigSpec.from_seed(seed), read_picture(screen) if screen else None)
     folder = user_dir() / "sim" / f"seed-{seed}"
-    for stale in ("profile.json", "arm.json", "stopped"):  # each twin is newly built
+    for stale in ("profile.json", "arm.json", "stopped", "unlock.json"):  # each twin is newly built
         (folder / stale).unlink(missing_ok=True)
     return twin, folder
 
@@ -60,7 +60,9 @@ def wire(
     """No device is opened yet. On the way out the arm parks, and everything closes."""
     opener: Opener = partial(open_webcam, settings.camera.name)
     clock, port, address = Clock(), settings.arm.port, settings.bridge.address
+    hidden = load_secrets()
     if twin:
+        hidden.setdefault("passcode", twin.ios.passcode)
         webcam = twin.webcam
         clock, port, address = twin.clock, twin.port, "127.0.0.1"
         opener = lambda _: (webcam.open(), Identity(name="Twin"))  # noqa: E731
@@ -72,4 +74,4 @@ def wire(
         stack.enter_context(listening(rig.bridge, address, phone_port))
         stack.callback(rig.close)
         phone = Phone(rig, eyes)
-        yield Wired(rig, phone, Gate(phone, folder), eyes, twin)
+        yield Wired(rig, phone, Gate(phone, clock, folder, settings, hidden), eyes, twin)

@@ -1,40 +1,32 @@
-"""The one path of every call: check the arguments, lock, act, observe, journal."""
+"""The one path of every call: check the arguments, lock, ask, act, observe, journal."""
 
 from __future__ import annotations
 
+import secrets
 import threading
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
-
 from physiclaw.body import Body
+from physiclaw.clock import Clock
 from physiclaw.control.journal import Journal
+from physiclaw.control.policy import ApprovalPendingError, Policy
 from physiclaw.control.result import Result
-from physiclaw.control.session import Session, Views
-from physiclaw.control.targets import Arguments
-from physiclaw.control.tools import TOOLS, Tool
+from physiclaw.control.session import Session, Shared
+from physiclaw.control.tools import parse
+from physiclaw.control.views import Views
 from physiclaw.errors import PhysiclawError
-from physiclaw.listing import Listing, quote
+from physiclaw.listing import Listing
+from physiclaw.listing.diff import apart_from
+from physiclaw.settings import Settings
 
 _QUEUE_S = 10
-
-
-def parse(name: str, arguments: Mapping[str, Any]) -> tuple[Tool, Arguments]:
-    if name not in TOOLS:
-        raise PhysiclawError("tool", f"there is no tool {quote(name)}", f"Use {', '.join(TOOLS)}.")
-    try:
-        return TOOLS[name], TOOLS[name].arguments.model_validate(arguments)
-    except ValidationError as error:
-        problems = (
-            f"{'.'.join(map(str, p['loc'])) or name}: {p['msg'].removeprefix('Value error, ')}"
-            for p in error.errors()[:3]
-        )
-        takes = ", ".join(TOOLS[name].arguments.model_fields) or "no arguments"
-        raise PhysiclawError("arguments", "; ".join(problems), f"{name} takes {takes}.") from None
+# No press starts after this, so that the one under way and the look after it end within 45 s.
+_WORKING_S = 37
+LEASE_S = 120
 
 
 def _rows(listing: Listing | None) -> list[dict[str, Any]]:
@@ -42,54 +34,107 @@ def _rows(listing: Listing | None) -> list[dict[str, Any]]:
 
 
 class Gate:
-    def __init__(self, body: Body, folder: Path) -> None:
-        self._body, self._journal = body, Journal(folder)
-        self._views = Views(self._journal)
+    def __init__(
+        self, body: Body, clock: Clock, folder: Path, settings: Settings, hidden: Mapping[str, str]
+    ) -> None:
+        self._clock, self._journal, self._images = clock, Journal(folder), settings.tools.images
+        self.policy = Policy(settings.policy, clock)
+        self._shared = Shared(body, clock, folder, self.policy, Views(self._journal), hidden)
         self._lock = threading.Lock()
+        self._lease, self._lease_ends = "", 0.0
         self.doing = ""
 
+    @property
+    def paused(self) -> bool:
+        return self._shared.paused
+
+    def take_lease(self) -> str:
+        """Keep other callers out between calls. It lapses after `LEASE_S` without one."""
+        with self.exclusive("a lease"):
+            self._lease, self._lease_ends = secrets.token_hex(8), self._clock.now() + LEASE_S
+            return self._lease
+
+    def end_lease(self, lease: str) -> None:
+        if lease == self._lease:
+            self._lease = ""
+
     @contextmanager
-    def exclusive(self, doing: str) -> Iterator[None]:
+    def exclusive(self, doing: str, lease: str = "") -> Iterator[None]:
         """Have the rig to oneself."""
         if not self._lock.acquire(timeout=_QUEUE_S):
             raise PhysiclawError("busy", f"the rig is busy with {self.doing}", "Try again shortly.")
-        self.doing = doing
         try:
-            yield
+            if self._clock.now() > self._lease_ends:
+                self._lease = ""
+            if lease != self._lease:
+                reason = "the lease has lapsed" if lease else "another caller has leased the rig"
+                raise PhysiclawError("busy", reason, "Try again later, with a lease of your own.")
+            self.doing = doing
+            try:
+                yield
+            finally:
+                self._lease_ends = self._clock.now() + LEASE_S
         finally:
             self.doing = ""
             self._lock.release()
 
-    def call(self, tool: str, arguments: Mapping[str, Any]) -> Result:
+    def call(
+        self,
+        tool: str,
+        arguments: Mapping[str, Any],
+        *,
+        lease: str = "",
+        cancelled: threading.Event | None = None,
+    ) -> Result:
         declared, parsed = parse(tool, arguments)
+        deadline = self._clock.now() + _WORKING_S
+
+        def veto() -> None:
+            if cancelled and cancelled.is_set():
+                raise PhysiclawError("cancelled", "the caller cancelled", "Peek.")
+            if self._clock.now() > deadline:
+                raise PhysiclawError(
+                    "time", "the call ran out of time", "Peek, and go on from there."
+                )
+
         entry: dict[str, Any] = {"tool": tool, "arguments": parsed.model_dump(exclude_unset=True)}
-        with self.exclusive(tool):
-            session = Session(self._body, self._views)
+        body, session = self._shared.body, Session(self._shared, veto)
+        with self.exclusive(tool, lease), body.under(veto):
             try:
                 result = self._result(declared.run(session, parsed), session)
-                entry |= {"view": result.view, "after": result.to_json()["elements"]}
+                if (self._images or getattr(parsed, "image", False)) and not session.secret:
+                    result = replace(result, image=body.jpeg())
+                entry["view"] = result.view
                 return result
             except PhysiclawError as error:
                 entry["error"] = error.to_json()
-                raise
+                if error.phase in ("time", "cancelled"):
+                    with suppress(PhysiclawError):
+                        body.retreat()
+                if not session.touched or isinstance(error, ApprovalPendingError):
+                    raise
+                reason = f"{error.reason} (gestures already made: {len(session.touched)})"
+                raise PhysiclawError(error.phase, reason, error.recovery) from error
             finally:
-                if session.aims:
-                    boxes = [[round(edge, 4) for edge in aim.box] for aim in session.aims]
-                    entry |= {"targets": boxes, "before": _rows(session.first)}
-                self._journal.add(entry)
+                self._journal.add(entry | ({} if session.secret else _record(session)))
 
     def _result(self, report: str, session: Session) -> Result:
-        seen = session.seen or session.look()
-        shown, previous = session.screenshot or seen, self._views.get()
-        diff = session.diff or (previous.seen.diff(seen) if previous else None)
-        view = self._views.add(shown, seen)
-        # What was corrected before the gesture is news too.
-        earlier = session.first.notes if session.first else ()
-        shown = replace(shown, notes=tuple(dict.fromkeys((*earlier, *shown.notes))))
-        head = [f"{report} | {session.diff}" if session.diff else report] if report else []
-        return Result(
-            "\n".join([*head, str(shown)]),
-            shown.elements,
-            diff.changed if diff else None,
-            view.name,
-        )
+        seen = session.seen if session.first else session.look()
+        shown, previous = session.screenshot or seen, self._shared.views.get()
+        if session.touched and session.first:
+            whole = apart_from(session.first.diff(seen), self._shared.restless)
+            diff = session.diff if len(session.touched) == 1 and session.diff else whole
+            report += ("\n" if "\n" in report else " | ") + str(diff)
+            changed: bool | None = diff.changed
+        else:
+            changed = previous.seen.diff(seen).changed if previous else None
+        view = self._shared.views.add(shown, seen)
+        shown = replace(shown, notes=tuple(dict.fromkeys((*session.notes, *shown.notes))))
+        text = "\n".join(filter(None, [report, str(shown)]))
+        return Result(text, shown.elements, changed, view.name)
+
+
+def _record(session: Session) -> dict[str, Any]:
+    after = {"after": _rows(session.screenshot or session.seen)}
+    touched = [[round(x, 4), round(y, 4)] for x, y in session.touched]
+    return {"touched": touched, "before": _rows(session.first), **after} if touched else after

@@ -1,69 +1,186 @@
-"""The steps that tools are made of: look, aim, act, look again."""
+"""The steps that tools are made of: look, aim, ask, act, look again."""
 
 from __future__ import annotations
 
-import secrets
-from collections import deque
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 
-from physiclaw.body import Body
-from physiclaw.control.journal import Journal
-from physiclaw.control.targets import Aim, Target, View, resolve
+from physiclaw.body import Body, Press, Speed
+from physiclaw.clock import Clock
+from physiclaw.control.policy import Policy, Risk
+from physiclaw.control.targets import Aim, Target, resolve
+from physiclaw.control.views import Views
 from physiclaw.errors import PhysiclawError
-from physiclaw.listing import Diff, Element, Listing
+from physiclaw.listing import Box, Diff, Listing, Rect, ScreenPoint
+from physiclaw.listing.diff import apart_from, boxes
+
+# A carousel's usual pause. A longer one is taken for the gesture's doing.
+_WATCH_S = 2.5
+# Shorter secrets would blank out half of every screen's numbers.
+_SHORTEST_REDACTED = 4
 
 
-class Views:
-    """The latest listings that callers were given."""
+@dataclass
+class Shared:
+    """What outlasts a call."""
 
-    def __init__(self, journal: Journal) -> None:
-        self._views: deque[View] = deque(maxlen=8)
-        # A command run with no server is a process of its own, yet `@3` must mean the last peek's.
-        if entry := journal.latest("view"):
-            listing = Listing(tuple(map(Element.from_json, entry["after"])))
-            self._views.append(View(entry["view"], listing, listing))
-
-    def add(self, shown: Listing, seen: Listing) -> View:
-        self._views.append(View(secrets.token_hex(3), shown, seen))
-        return self._views[-1]
-
-    def get(self, name: str | None = None) -> View | None:
-        if name is None:
-            return self._views[-1] if self._views else None
-        if view := next((view for view in self._views if view.name == name), None):
-            return view
-        raise PhysiclawError("target", "that view is unknown or too old", "Peek, and choose again.")
+    body: Body
+    clock: Clock
+    folder: Path
+    policy: Policy
+    views: Views
+    secrets: Mapping[str, str]
+    paused: bool = False
+    restless: list[Box] = field(default_factory=list)
+    """Bands of this page that change by themselves."""
 
 
 class Session:
     """One call's dealings with the body."""
 
-    def __init__(self, body: Body, views: Views) -> None:
-        self._body, self._views = body, views
+    def __init__(self, shared: Shared, veto: Callable[[], None]) -> None:
+        self.shared, self.body, self._veto = shared, shared.body, veto
         self.first: Listing | None = None
-        self.seen: Listing | None = None
+        self.seen = Listing(())
         self.screenshot: Listing | None = None
-        self.aims: list[Aim] = []
         self.diff: Diff | None = None
+        self.touched: list[ScreenPoint] = []
+        self.notes: list[str] = []
+        self.secret = False
+        """A secret was entered, so nothing of this call may be recorded or pictured."""
 
     def look(self) -> Listing:
-        self.seen = self._body.peek()
-        self.first = self.first or self.seen
-        return self.seen
+        self._veto()
+        return self._saw(self.body.peek())
+
+    def wait_until(self, wanted: Callable[[Listing], object], seconds: float) -> bool:
+        clock = self.shared.clock
+        deadline = clock.now() + seconds
+        while not wanted(self.look()):
+            if clock.now() >= deadline:
+                return False
+            clock.sleep(0.2)
+        return True
 
     def take_screenshot(self) -> None:
         self.look()
-        self.screenshot = self._body.screenshot()
+        self.screenshot = self._redacted(self.body.screenshot())
 
-    def tap(self, target: Target) -> Aim:
-        view = self._views.get(target.view)
-        before = self.look()
-        aim = resolve(target, view, before)
-        self.aims.append(aim)
-        self._body.tap(aim.box.centre)
-        try:
-            self.seen = self._body.settle()
-        except PhysiclawError as error:
-            reason = f"{error.reason}; the tap on {aim} had already been made"
-            raise PhysiclawError(error.phase, reason, error.recovery) from error
-        self.diff = before.diff(self.seen)
-        return aim
+    def aim(self, target: Target) -> Aim:
+        """Look, and find the target in what is there now."""
+        view = self.shared.views.get(target.view)
+        # After this call's own gestures, a bare box is a place and not a row of the old listing.
+        return resolve(target, None if self.touched and target.bbox else view, self.look())
+
+    def press(self, kind: Press, aim: Aim, risk: Risk = Risk.NONE) -> Diff:
+        """Press what the latest look showed. `risk` is what the tool has not had cleared yet."""
+        self._permit(f"{kind} {aim.name}", aim.box.centre, aim.box.centre, risk)
+        self.body.press(kind, aim.box.centre)
+        return self._observe(aim.box.centre, watch=bool(risk))
+
+    def swipe(
+        self,
+        start: ScreenPoint,
+        end: ScreenPoint,
+        speed: Speed,
+        rest_s: tuple[float, float] = (0, 0),
+        risk: Risk = Risk.NONE,
+    ) -> Diff:
+        if risk:
+            self._permit("swipe", start, end, risk)
+        self.body.swipe(start, end, speed, rest_s)
+        return self._observe(start, watch=bool(risk))
+
+    def press_key(self, at: ScreenPoint, *, look: bool) -> None:
+        """A key types its own character, whatever words stand around it."""
+        self.body.press("tap", at)
+        self.touched.append(at)
+        if look:
+            self.settle()
+
+    def set_clipboard(self, text: str) -> None:
+        self.look()
+        self.body.set_clipboard(text)
+        self.settle()
+
+    def settle(self) -> Listing:
+        return self._saw(self.body.settle())
+
+    @contextmanager
+    def entering(self, name: str) -> Iterator[str]:
+        """Yields the secret called `name`."""
+        if not (value := self.shared.secrets.get(name.lower())):
+            raise PhysiclawError(
+                "secret",
+                "there is no secret of that name",
+                "Set PHYSICLAW_SECRET_<NAME> in the server's environment, such as "
+                "PHYSICLAW_SECRET_PASSCODE.",
+            )
+        self.secret = True
+        with self.body.in_secret():
+            yield value
+
+    def _permit(self, what: str, start: ScreenPoint, end: ScreenPoint, risk: Risk) -> None:
+        (left, right), (top, bottom) = sorted((start.x, end.x)), sorted((start.y, end.y))
+        listings, view = [self.seen], self.shared.views.get()
+        if view and view.shown is not view.seen and not view.seen.diff(self.seen).changed:
+            listings.append(view.shown)  # a screenshot of this page, with its fine print
+        action = self.shared.policy.touch(what, Rect(left, top, right, bottom), listings)
+        # Scrolling past such words presses none of them.
+        self.shared.policy.permit(Risk.HIGH if action.words and risk != Risk.LOW else risk, action)
+
+    def _saw(self, listing: Listing) -> Listing:
+        self.seen = self._redacted(listing)
+        self.first = self.first or self.seen
+        self.notes += [note for note in listing.notes if note.endswith(("corrected.", "marker."))]
+        return self.seen
+
+    def _redacted(self, listing: Listing) -> Listing:
+        elements = listing.elements
+        for value in self.shared.secrets.values():
+            if len(bare := value.replace(" ", "").casefold()) >= _SHORTEST_REDACTED:
+                elements = tuple(
+                    replace(e, label="(secret)")
+                    if bare in e.label.replace(" ", "").casefold()
+                    else e
+                    for e in elements
+                )
+        return replace(listing, elements=elements)
+
+    def _observe(self, touched: ScreenPoint, *, watch: bool) -> Diff:
+        """What the gesture did, less what the page does by itself.
+
+        With `watch`, a small change far from the touch is watched for a while, to see if it repeats.
+        """
+        self.touched.append(touched)
+        before, restless = self.seen, self.shared.restless
+        whole = before.diff(self.settle())
+        diff = apart_from(whole, [zone for zone in restless if not zone.holds(*touched)])
+        if changed := boxes(diff):
+            band = _band(changed)
+            if diff.scrolled or band.height > 0.3:
+                restless.clear()
+                diff = whole
+            elif (
+                watch
+                and abs(touched.y - band.y) > band.height / 2 + 0.1
+                and self._changes_again(band)
+            ):
+                restless.append(band)
+                diff = Diff()
+        if diff != whole:
+            self.notes.append(f"Changing by itself, and left out: {', '.join(map(str, restless))}")
+        self.diff = diff
+        return diff
+
+    def _changes_again(self, band: Box) -> bool:
+        settled = self.seen
+        again = self.wait_until(lambda now: settled.diff(now).changed, _WATCH_S)
+        return again and not apart_from(settled.diff(self.seen), [band]).changed
+
+
+def _band(changed: list[Box]) -> Box:
+    top, bottom = min(box.top for box in changed), max(box.bottom for box in changed)
+    return Box(0, max(0, top - 0.01), 1, min(1, bottom + 0.01))

@@ -7,9 +7,11 @@ from typing import Annotated, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from physiclaw.control.views import View
 from physiclaw.errors import PhysiclawError
 from physiclaw.listing import Box, Element, Listing, quote
 
+Label = Annotated[str, Field(min_length=1, max_length=500)]
 _Edge = Annotated[float, Field(strict=True)]
 
 
@@ -20,7 +22,7 @@ class Arguments(BaseModel):
 class Target(Arguments):
     bbox: Annotated[list[_Edge], Field(min_length=4, max_length=4)] | None = None
     """[left, top, right, bottom] in fractions of the screen. The gesture aims at its centre."""
-    label: Annotated[str, Field(min_length=1, max_length=500)] | None = None
+    label: Label | None = None
     """The text of one row of the listing."""
     id: Annotated[int, Field(strict=True, ge=0)] | None = None
     """The id of a row in the latest listing, or in `view`."""
@@ -37,22 +39,16 @@ class Target(Arguments):
 
 
 @dataclass(frozen=True)
-class View:
-    """A listing that a caller was given, and what the camera saw at that time."""
-
-    name: str
-    shown: Listing
-    seen: Listing
-
-
-@dataclass(frozen=True)
 class Aim:
     box: Box
     element: Element | None = None
 
+    @property
+    def name(self) -> str:
+        return quote(self.element.label) if self.element and self.element.label else "the place"
+
     def __str__(self) -> str:
-        label = self.element and self.element.label
-        return f"{quote(label)} at {self.box}" if label else str(self.box)
+        return f"{self.name} at {self.box}"
 
 
 def resolve(target: Target, view: View | None, now: Listing) -> Aim:

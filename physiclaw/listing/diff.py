@@ -64,11 +64,36 @@ class Diff:
         return "\n".join(lines)
 
 
+def boxes(diff: Diff) -> list[Box]:
+    """Everywhere that something changed."""
+    moved = (element for pair in diff.moved for element in pair)
+    return [
+        *(e.bbox for e in (*diff.appeared, *diff.vanished, *diff.flipped, *moved)),
+        *diff.repainted,
+    ]
+
+
+def apart_from(diff: Diff, zones: Sequence[Box]) -> Diff:
+    """`diff` without what happened in `zones`."""
+
+    def outside(box: Box) -> bool:
+        return not any(zone.holds(box.x, box.y) for zone in zones)
+
+    appeared, vanished, flipped = (
+        tuple(e for e in group if outside(e.bbox))
+        for group in (diff.appeared, diff.vanished, diff.flipped)
+    )
+    moved = tuple(pair for pair in diff.moved if outside(pair[1].bbox))
+    return Diff(
+        appeared, vanished, moved, flipped, diff.scrolled, tuple(filter(outside, diff.repainted))
+    )
+
+
 def _name(element: Element) -> str:
     return quote(element.label) if element.label else f"icon {element.bbox}"
 
 
-def _is_caret(region: Box) -> bool:
+def is_caret(region: Box) -> bool:
     # Taller than a typed "l" or "1" in the same field, and no wider than the blur makes it.
     return region.width < 0.02 and 0.021 < region.height < 0.05
 
@@ -110,7 +135,7 @@ def _scroll(pairs: list[Pair]) -> float:
 def compare(before: Sequence[Element], after: Sequence[Element], regions: list[Box] | None) -> Diff:
     """`regions` is where the pixels changed. Without it, labels must be allowed to jitter."""
     old, new = ([e for e in side if e.bbox.y > STATUS_BAR] for side in (before, after))
-    painted = [r for r in regions or [] if r.y > STATUS_BAR and not _is_caret(r)]
+    painted = [r for r in regions or [] if r.y > STATUS_BAR and not is_caret(r)]
 
     def repainted(element: Element) -> bool:
         return any(element.bbox.overlap(region) for region in painted)

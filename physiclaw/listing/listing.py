@@ -41,8 +41,8 @@ class Listing:
         notes = [f"note: {note}" for note in (*switches, *self.notes)]
         return "\n".join([HEADER, *map(str, self.elements), *notes])
 
-    def find(self, label: str) -> Element:
-        """The one element with this label. None, or several that match equally, is an error."""
+    def find_all(self, label: str) -> list[Element]:
+        """The elements that match this label best."""
         texts = [e for e in self.elements if e.label]
         # At an equal distance, a line on its own beats a wrapped label, and the page beats
         # whatever has scrolled under the status bar, where a tap would not reach it.
@@ -52,7 +52,13 @@ class Listing:
             for element in group
             if (distance := labels.distance(label, element.label)) is not None
         ]
-        if not scored:
+        best = min((score for score, _ in scored), default=None)
+        return [element for score, element in scored if score == best]
+
+    def find(self, label: str) -> Element:
+        """The one element with this label. None, or several that match equally, is an error."""
+        if not (matches := self.find_all(label)):
+            texts = [e for e in self.elements if e.label]
             texts.sort(key=lambda e: -fuzz.WRatio(label.casefold(), e.label.casefold()))
             nearest = "; ".join(map(str, texts[:3])) or "none"
             raise PhysiclawError(
@@ -60,8 +66,6 @@ class Listing:
                 f"nothing on the screen is labelled {quote(label)}. Nearest: {nearest}",
                 "Use a label, an @id or a box from the listing.",
             )
-        best = min(score for score, _ in scored)
-        matches = [element for score, element in scored if score == best]
         if len(matches) > 1:
             raise PhysiclawError(
                 "target",

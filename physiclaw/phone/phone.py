@@ -2,23 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
+import numpy as np
+
 from physiclaw.arm.travel import ArmPoint
+from physiclaw.body import Press, Speed
 from physiclaw.calibration.rectify import rectify
 from physiclaw.calibration.shortcut import take_screenshot
 from physiclaw.calibration.tracking import UnverifiedError
 from physiclaw.camera.quality import Quality
 from physiclaw.errors import PhysiclawError
-from physiclaw.listing import STATUS_BAR, Listing, Rect, ScreenPoint
+from physiclaw.listing import STATUS_BAR, Box, Listing, Rect, ScreenPoint
+from physiclaw.listing.diff import is_caret
+from physiclaw.phone.agreement import check_screenshot
 from physiclaw.phone.rig import Rig
 from physiclaw.vision.change import Imprint
 from physiclaw.vision.eyes import Eyes, Sight
-from physiclaw.vision.pictures import Picture
+from physiclaw.vision.pictures import Picture, encode, scaled
 
 _BLUR_TRIES, _REFOCUS_S = 4, 0.5
 _MOST_SETTLING_S = 3.0
+_LONG_PRESS_S, _FETCH_S = 1.2, 8.0
+_MM_PER_MIN = {"slow": 3000, "medium": 6000, "fast": 10000}
+_JPEG_ROWS = 1280
 
 
 class Phone:
@@ -28,6 +37,7 @@ class Phone:
         self._rig, self._eyes = rig, eyes
         self._sight: Sight | None = None
         self._doubt: PhysiclawError | None = None
+        self._secret = False
         self.picture: Picture | None = None
         """What the latest listing was read from."""
 
@@ -50,7 +60,8 @@ class Phone:
         while True:
             picture, notes = self._view()
             now = Imprint.of(picture, self._button)
-            if not any(box.y > STATUS_BAR for box in now.changes_since(before) or ()):
+            changes = now.changes_since(before) or ()
+            if not any(box.y > STATUS_BAR and not is_caret(box) for box in changes):
                 return self._read(picture, notes)
             if rig.clock.now() > deadline:
                 restless = f"The screen was still changing after {_MOST_SETTLING_S:.0f} s."
@@ -58,23 +69,91 @@ class Phone:
             before = now
 
     def screenshot(self) -> Listing:
-        rig = self._rig
+        rig, camera, seen = self._rig, self.picture, self._sight
         profile = rig.tracker.profile
         button = self._aim(profile.button_box.centre)
-        self.picture, _ = take_screenshot(rig.arm, rig.bridge, rig.clock, button, profile.shortcut)
-        return self._eyes().see(self.picture).listing
+        shot, _ = take_screenshot(rig.arm, rig.bridge, button, profile.shortcut)
+        listing = self._eyes().see(shot).listing
+        if camera is not None and seen:
+            check_screenshot(shot, listing, camera, seen.listing)
+        self.picture = shot
+        return listing
 
-    def tap(self, point: ScreenPoint) -> None:
-        self._keep_off_button(point)
-        self._rig.arm.tap(self._aim(point))
+    def jpeg(self) -> bytes:
+        if (picture := self.picture) is None:
+            return b""
+        return encode(scaled(picture, min(1, _JPEG_ROWS / len(picture))), ".jpg")
+
+    def is_dark(self) -> bool:
+        return self.picture is not None and Quality.of(self.picture).dark
+
+    def find_caret(self) -> Box | None:
+        """The caret gives itself away by blinking, about once a second."""
+        first = Imprint.of(self._view()[0], self._button)
+        for _ in range(6):
+            self._rig.clock.sleep(0.1)
+            now = Imprint.of(self._screen_in(self._rig.tracker.frame()), self._button)
+            blinks = [box for box in now.changes_since(first) or () if is_caret(box)]
+            if len(blinks) == 1:
+                return blinks[0]
+        return None
+
+    def press(self, kind: Press, point: ScreenPoint) -> None:
+        self._keep_off_button(point, point)
+        arm, at = self._rig.arm, self._aim(point)
+        if kind == "long_press":
+            arm.stroke(at, at, _MM_PER_MIN["slow"], (_LONG_PRESS_S, 0))
+        else:
+            (arm.tap if kind == "tap" else arm.double_tap)(at)
+
+    def swipe(
+        self, start: ScreenPoint, end: ScreenPoint, speed: Speed, rest_s: tuple[float, float]
+    ) -> None:
+        self._keep_off_button(start, end)
+        self._rig.arm.stroke(self._aim(start), self._aim(end), _MM_PER_MIN[speed], rest_s)
+
+    def set_clipboard(self, text: str) -> None:
+        rig = self._rig
+        button = self._aim(rig.tracker.profile.button_box.centre)
+        with rig.bridge.offering(text) as offer:
+            rig.arm.stroke(button, button, _MM_PER_MIN["slow"], (_LONG_PRESS_S, 0))
+            rig.arm.park()
+            if not rig.arm.wait_for(lambda: offer.fetched, _FETCH_S):
+                raise PhysiclawError(
+                    "clipboard",
+                    "the phone did not fetch the text, so its clipboard is as it was",
+                    "Bind the clipboard Shortcut to AssistiveTouch's Long Press, and run it once by "
+                    f"hand. It must get {rig.bridge.urls[0]}/api/bridge/clipboard.",
+                )
+
+    def retreat(self) -> None:
+        self._rig.require()
+        self._rig.arm.park()
+
+    @contextmanager
+    def under(self, veto: Callable[[], None]) -> Iterator[None]:
+        arm = self._rig.arm
+        before, arm.veto = arm.veto, veto
+        try:
+            yield
+        finally:
+            arm.veto = before
+
+    @contextmanager
+    def in_secret(self) -> Iterator[None]:
+        self._rig.arm.hushed = self._secret = True
+        try:
+            yield
+        finally:
+            self._secret = False
 
     def _aim(self, point: ScreenPoint) -> ArmPoint:
         if self._doubt:
             raise self._doubt
         return self._rig.require().profile.aim(point)
 
-    def _keep_off_button(self, point: ScreenPoint) -> None:
-        if self._button.holds(*point):
+    def _keep_off_button(self, start: ScreenPoint, end: ScreenPoint) -> None:
+        if any(self._button.holds(x, y) for x, y in np.linspace(start, end, 100).tolist()):
             raise PhysiclawError(
                 "target",
                 "the AssistiveTouch button is in the way",
@@ -95,6 +174,8 @@ class Phone:
             if not (quality.blurred and tries_left):
                 break
             self._rig.clock.sleep(_REFOCUS_S)
+        # The way back to park from a secret's last key would give that key away too.
+        self._rig.arm.hushed = self._secret
         notes, profile = quality.advice, tracker.profile
         try:
             tracker.check_screen(frame)

@@ -4,24 +4,42 @@ from __future__ import annotations
 
 import asyncio
 import json
-from collections.abc import AsyncIterator
+import threading
+from collections.abc import AsyncIterator, Mapping
+from functools import partial
 from importlib.metadata import version
 from typing import Any
 
+import anyio
 from fastapi import FastAPI, Request, Response
 from fastapi.concurrency import run_in_threadpool
-from fastapi.responses import StreamingResponse
+from fastapi.responses import JSONResponse, StreamingResponse
+from mcp.server.streamable_http_manager import StreamableHTTPASGIApp, StreamableHTTPSessionManager
+from starlette.routing import Route
 
 from physiclaw.calibration.procedure import Person
+from physiclaw.client import LEASE_HEADER
 from physiclaw.control.gate import Gate
+from physiclaw.control.result import Result
 from physiclaw.control.tools import TOOLS
 from physiclaw.errors import PhysiclawError
 from physiclaw.phone.rig import Rig
 from physiclaw.server.calibrating import CalibrationJob
-from physiclaw.server.guard import Guard, refusal
+from physiclaw.server.guard import Guard, matches, refusal
+from physiclaw.server.mcp import mcp_server
 
 # Any other phase is the rig's own trouble, which is 503.
-_STATUS = {"tool": 404, "arguments": 422, "target": 422, "busy": 409, "stop": 409}
+_STATUS = {
+    "tool": 404,
+    "arguments": 422,
+    "target": 422,
+    "secret": 422,
+    "typing": 422,
+    "approval": 403,
+    "time": 408,
+    "busy": 409,
+    "stop": 409,
+}
 _MOST_BYTES = 1_000_000
 
 
@@ -41,8 +59,31 @@ async def _json_object(request: Request) -> dict[str, Any]:
 
 def _add_tools(app: FastAPI, gate: Gate) -> None:
     async def call(request: Request) -> dict[str, Any]:
-        name = request.url.path.rpartition("/")[2]
-        return (await run_in_threadpool(gate.call, name, await _json_object(request))).to_json()
+        name, arguments = request.url.path.rpartition("/")[2], await _json_object(request)
+        lease, cancelled = request.headers.get(LEASE_HEADER, ""), threading.Event()
+
+        async def notice_hang_up() -> None:
+            await request.receive()  # with the body read, only the end of the connection is left
+            cancelled.set()
+
+        watch = asyncio.create_task(notice_hang_up())
+        try:
+            result = await run_in_threadpool(
+                gate.call, name, arguments, lease=lease, cancelled=cancelled
+            )
+        finally:
+            watch.cancel()
+        return result.to_json()
+
+    @app.post("/api/lease")
+    def take_lease() -> dict[str, str]:
+        """Keep other callers out. Send it back in the Physiclaw-Lease header."""
+        return {"lease": gate.take_lease()}
+
+    @app.delete("/api/lease")
+    async def end_lease(request: Request) -> dict[str, bool]:
+        gate.end_lease(request.headers.get(LEASE_HEADER, ""))
+        return {"ok": True}
 
     for tool in TOOLS.values():
         body = {"content": {"application/json": {"schema": tool.arguments.model_json_schema()}}}
@@ -54,6 +95,23 @@ def _add_tools(app: FastAPI, gate: Gate) -> None:
             openapi_extra={"requestBody": body},
         )(call)
     app.post("/api/tools/{unknown}", include_in_schema=False)(call)
+
+
+def _add_approvals(app: FastAPI, gate: Gate, owner_token: str) -> None:
+    @app.get("/api/approvals")
+    async def pending() -> dict[str, str]:
+        """The actions that wait for the owner, by id."""
+        return gate.policy.pending()
+
+    @app.post("/api/approvals/{name}")
+    async def answer(name: str, request: Request) -> Response:
+        """Answer with {"approve": true or false, "owner_token": ...}."""
+        body = await _json_object(request)
+        if not matches(str(body.get("owner_token")), owner_token):
+            recovery = "Answer on the server's machine, with its PHYSICLAW_DIR."
+            return refusal(PhysiclawError("approval", "that is not the owner token", recovery), 403)
+        gate.policy.answer(name, body.get("approve") is True)
+        return JSONResponse({"ok": True})
 
 
 def _add_calibration(app: FastAPI, rig: Rig, gate: Gate, helper: Person | None) -> None:
@@ -78,11 +136,38 @@ def _add_calibration(app: FastAPI, rig: Rig, gate: Gate, helper: Person | None) 
         return job.progress()
 
 
-def control_app(rig: Rig, gate: Gate, helper: Person | None = None) -> FastAPI:
-    """With a `helper`, calibration needs nobody."""
-    # FastAPI's documentation pages load scripts from a CDN.
-    app = FastAPI(title="physiclaw", version=version("physiclaw"), docs_url=None, redoc_url=None)
-    app.add_middleware(Guard)
+def control_app(
+    rig: Rig,
+    gate: Gate,
+    helper: Person | None,
+    *,
+    owner_token: str,
+    access_token: str = "",
+    elicitation: bool = False,
+) -> FastAPI:
+    """With a `helper`, calibration needs nobody. With an `access_token`, other machines may call."""
+
+    async def call(tool: str, arguments: Mapping[str, Any]) -> Result:
+        cancelled = threading.Event()
+        try:
+            work = partial(gate.call, tool, arguments, cancelled=cancelled)
+            return await anyio.to_thread.run_sync(work, abandon_on_cancel=True)
+        finally:
+            cancelled.set()
+
+    mcp = StreamableHTTPSessionManager(
+        mcp_server(call, gate.policy.answer if elicitation else None)
+    )
+    app = FastAPI(
+        title="physiclaw",
+        version=version("physiclaw"),
+        docs_url=None,  # FastAPI's own pages load scripts from a CDN
+        redoc_url=None,
+        lifespan=lambda _: mcp.run(),
+    )
+    app.add_middleware(Guard, token=access_token)
+    app.router.routes.append(Route("/mcp", StreamableHTTPASGIApp(mcp)))
+    _add_approvals(app, gate, owner_token)
     _add_tools(app, gate)
     _add_calibration(app, rig, gate, helper)
 
@@ -96,7 +181,12 @@ def control_app(rig: Rig, gate: Gate, helper: Person | None = None) -> FastAPI:
         """Whether the rig is ready and, if not, why."""
         now = rig.status()
         preparing = gate.doing in ("starting", "calibration")
-        return now | {"ready": now["ready"] and not preparing, "doing": gate.doing}
+        return now | {
+            "ready": now["ready"] and not preparing,
+            "doing": gate.doing,
+            "paused": gate.paused,
+            "twin": helper is not None,
+        }
 
     @app.post("/api/stop")
     async def stop() -> dict[str, Any]:

@@ -1,7 +1,8 @@
-"""Keep web pages in the owner's browser from driving the rig."""
+"""Keep strangers, and web pages in the owner's browser, from driving the rig."""
 
 from __future__ import annotations
 
+import secrets
 from urllib.parse import urlsplit
 
 from fastapi.responses import JSONResponse
@@ -17,19 +18,34 @@ def refusal(error: PhysiclawError, status: int) -> JSONResponse:
     return JSONResponse({"error": error.reason, **error.to_json()}, status)
 
 
+def matches(given: str, token: str) -> bool:
+    return secrets.compare_digest(given.encode(errors="replace"), token.encode())
+
+
 class Guard:
-    def __init__(self, app: ASGIApp) -> None:
-        self._app = app
+    def __init__(self, app: ASGIApp, token: str) -> None:
+        self._app, self._token = app, token
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        refused = scope["type"] == "http" and self._check(Headers(scope=scope))
+        refused = scope["type"] == "http" and self._check(Headers(scope=scope), scope["client"][0])
         await (refused or self._app)(scope, receive, send)
 
-    def _check(self, headers: Headers) -> JSONResponse | None:
+    def _check(self, headers: Headers, sender: str) -> JSONResponse | None:
         host, recovery = headers.get("host", ""), "Call http://127.0.0.1 directly."
         # A page can point its own name at this machine, but cannot hide that name.
-        if host.rpartition(":")[0].strip("[]") not in _LOOPBACK and host not in _LOOPBACK:
-            return refusal(PhysiclawError("server", "that Host is not this machine", recovery), 421)
+        named_here = host in _LOOPBACK or host.rpartition(":")[0].strip("[]") in _LOOPBACK
+        if not (named_here and sender in _LOOPBACK):
+            if not self._token:
+                return refusal(
+                    PhysiclawError("server", "that Host is not this machine", recovery), 421
+                )
+            if not matches(headers.get("authorization", ""), f"Bearer {self._token}"):
+                recovery = (
+                    "Put the server's access-token in PHYSICLAW_TOKEN, or send it as a Bearer."
+                )
+                return refusal(
+                    PhysiclawError("server", "the token is missing or wrong", recovery), 401
+                )
         if "origin" in headers and urlsplit(headers["origin"]).netloc != host:
             return refusal(PhysiclawError("server", "that Origin is another site", recovery), 403)
         return None

@@ -90,6 +90,8 @@ class Twin:
                 "touches": [{"x": x, "y": y} for x, y in self.ios.touches],
                 "screen": self.ios.screen.title,
                 "switches": dict(self.ios.switches),
+                "messages": self.ios.messages,
+                "payments": self.ios.payments,
             }
 
     def _screen_frame(self) -> tuple[complex, complex]:

@@ -93,7 +93,7 @@ class Imprint:
         if tinted.any():
             # Colour is coarse, and would make a caret look as wide as a letter.
             near = cv2.dilate(mask, np.ones((4 * _COLOUR_SHRINK + 1,) * 2, np.uint8))
-            mask |= self._enlarge(tinted.any(axis=2).view(np.uint8)) & ~near
+            mask |= self._enlarge(tinted.any(axis=2).view(np.uint8)) & (near == 0)
         # The rim shows whatever lies beside the screen, and wavers with the rectification.
         rim = round(2 * self.point) + 1
         mask[:rim] = mask[-rim:] = mask[:, :rim] = mask[:, -rim:] = 0

@@ -25,7 +25,7 @@ class Controller:
         self.dialect = dialect
         self.output: deque[str] = deque()
         self.time = 0.0
-        self._pins = pins
+        self.pins = pins
         self.machine = Machine(dialect, self._say, dialect.settings | (settings or {}))
         self.machine.alarm = int(self.machine.misconfigured)
         self._input = ""
@@ -102,8 +102,8 @@ class Controller:
                 self._interpret()
             self._step()
         step = machine.planner.position - before
-        if self._pins and (step or machine.coil != self._pin_power):
-            self._pins(self.time, step, machine.coil)
+        if self.pins and (step or machine.coil != self._pin_power):
+            self.pins(self.time, step, machine.coil)
         self._pin_power = machine.coil
 
     def _interpret(self) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 
@@ -34,8 +35,15 @@ LIGHT = Theme((242, 242, 247), WHITE, (0, 0, 0), (233, 233, 234))
 DARK = Theme((0, 0, 0), (28, 28, 30), WHITE, (57, 57, 61))
 
 
+# Debian's, Noto, macOS's and Windows'. Pillow looks for them in the system's font folders.
+_CHINESE_FONTS = ("wqy-microhei.ttc", "NotoSansCJK-Regular.ttc", "Hiragino Sans GB.ttc", "msyh.ttc")
+
+
 @cache
-def _font(pixels: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+def font(pixels: int, chinese: bool) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    for name in _CHINESE_FONTS if chinese else ():
+        with suppress(OSError):
+            return ImageFont.truetype(name, pixels)
     return ImageFont.load_default(pixels)
 
 
@@ -46,17 +54,28 @@ class Canvas:
         size = self.width * self._scale, self.height * self._scale
         self._image = Pillow.new("RGB", size, theme.page)
         self._pen = ImageDraw.Draw(self._image)
-        self._touchable: list[tuple[Rect, Action | None]] = []
+        self._touchable: list[tuple[Rect, dict[str, Action | None]]] = []
+        self.caret: complex | None = None
 
     def pixels(self) -> Image:
         return cv2.cvtColor(np.asarray(self._image), cv2.COLOR_RGB2BGR)
 
-    def touchable(self, rect: Rect, tap: Action | None) -> None:
-        """With no `tap`, the area only shields what was drawn under it."""
-        self._touchable.append((rect, tap))
+    def touchable(self, rect: Rect, tap: Action | None, long_press: Action | None = None) -> None:
+        """With no action, the area only shields what was drawn under it."""
+        self._touchable.append((rect, {"tap": tap, "long_press": long_press}))
 
-    def action_at(self, x: float, y: float) -> Action | None:
-        return next((tap for rect, tap in reversed(self._touchable) if rect.holds(x, y)), None)
+    def action_at(self, x: float, y: float, gesture: str) -> Action | None:
+        return next(
+            (on[gesture] for rect, on in reversed(self._touchable) if rect.holds(x, y)), None
+        )
+
+    def button(self, rect: Rect, words: str, tap: Action, colour: Colour = BLUE) -> None:
+        self.box(rect, colour, 10)
+        self.text(rect.x, rect.y, words, colour=WHITE, at="m")
+        self.touchable(rect, tap)
+
+    def width_of(self, words: str) -> float:
+        return font(17 * self._scale, not words.isascii()).getlength(words) / self._scale
 
     def box(self, rect: Rect, colour: Colour, radius: float = 0) -> None:
         self._pen.rounded_rectangle([e * self._scale for e in rect], radius * self._scale, colour)
@@ -78,8 +97,9 @@ class Canvas:
         at: str = "l",
     ) -> None:
         """`y` is the line's middle; `x` is its left, middle or right, by `at`."""
-        place, font = (x * self._scale, y * self._scale), _font(size * self._scale)
-        self._pen.text(place, words, colour or self.theme.ink, font, f"{at}m")
+        face, line = font(size * self._scale, not words.isascii()), words.replace("\n", " ")[:80]
+        place = x * self._scale, y * self._scale
+        self._pen.text(place, line, colour or self.theme.ink, face, f"{at}m")
 
     def picture(self, picture: Image, top: float, height: float) -> None:
         size = self.width * self._scale, round(height * self._scale)

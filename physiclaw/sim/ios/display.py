@@ -23,6 +23,7 @@ class Display:
     content: Image
     button: tuple[int, int, int]
     button_opacity: float
+    caret: tuple[int, int, int, int] | None = None
     before: Image | None = None
     progress: float = 1.0
     slide_px: float = 0.0
@@ -39,6 +40,8 @@ class Display:
             picture = cv2.addWeighted(
                 self.content, self.progress, self.before, 1 - self.progress, 0
             )
+        if self.caret:
+            cv2.rectangle(picture, self.caret, (255, 122, 0), cv2.FILLED)
         x, y, radius = self.button
         patch = picture[y - radius : y + radius + 1, x - radius : x + radius + 1]
         drawn = patch.copy()

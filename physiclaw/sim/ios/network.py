@@ -95,6 +95,7 @@ class Shortcuts:
 
     def single_tap(self) -> None:
         self._latest = self._ios.screenshot()
+        self._ios.show_banner()
         if not self._two_step:
             self.double_tap()
 
@@ -103,3 +104,12 @@ class Shortcuts:
             url = f"{self.server}/api/bridge/screenshot"
             png = cv2.imencode(".png", picture)[1].tobytes()
             self._ios.online(lambda: request(url, png, "image/png"), 0.6)
+
+    def long_press(self) -> None:
+        def fetch() -> None:
+            status, text = request(f"{self.server}/api/bridge/clipboard")
+            if status:  # whatever the server said, a refusal included
+                self._ios.clipboard = text.decode()
+
+        self._ios.show_banner()
+        self._ios.online(fetch, 0.5)

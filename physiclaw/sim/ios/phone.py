@@ -8,16 +8,20 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from physiclaw.sim.ios import system
-from physiclaw.sim.ios.canvas import DARK, GREY, LIGHT, Action, Canvas, Colour
+from physiclaw.listing import Rect
+from physiclaw.sim.ios import apps, system
+from physiclaw.sim.ios.canvas import BLUE, DARK, GREEN, GREY, LIGHT, RED, Action, Canvas, Colour
 from physiclaw.sim.ios.display import BUTTON_RADIUS_PT, Display, Image
 from physiclaw.sim.ios.network import Shortcuts
-from physiclaw.sim.ios.screen import Screen
+from physiclaw.sim.ios.overlays import Lock, Switcher
+from physiclaw.sim.ios.screen import Row, Screen, Table
 from physiclaw.sim.spec import Handset
 
 _SHORTEST_S, _LONG_PRESS_S, _DOUBLE_TAP_S = 0.05, 0.5, 0.3
 _SLOP_PT = 10
-_FADE_S, _GLIDE_S = 0.35, 0.8
+FADE_S, _GLIDE_S = 0.35, 0.8
+
+PASSCODE = "111111"
 
 Timed = list[tuple[float, int, Action]]
 
@@ -34,7 +38,21 @@ class Ios:
     def __init__(self, handset: Handset, *, two_step_shortcut: bool) -> None:
         self.handset = handset
         self.now = 0.0
-        self.apps = {"Settings": App(GREY, system.settings)}
+        self.apps = {
+            "Settings": App(GREY, system.settings),
+            "Messages": App(GREEN, apps.messages),
+            "Notes": App((255, 190, 0), apps.notes),
+            "Shop": App(RED, apps.Shop),
+            "Weather": App(BLUE, lambda ios: Table(ios, "Weather", lambda: [Row("Sunny all day")])),
+        }
+        self.running: dict[str, list[Screen]] = {}
+        self.lock_screen: Lock | None = None
+        self.passcode, self.wrong_passcodes, self.shop_pin = PASSCODE, 0, "739164"
+        self.clipboard, self.pastes = "an old clipboard", 0
+        self.messages: dict[str, list[str]] = {"Mum": [], "Work": [], "Book club": []}
+        self.notes = [f"Note {number}" for number in range(1, 101)]
+        self.payments: list[int] = []
+        self._banner = False
         self.switches = defaultdict(bool, {"Wi-Fi": True, "Bluetooth": True})
         self.home: Screen = system.Home(self)
         self.stack: list[Screen] = []
@@ -55,7 +73,7 @@ class Ios:
 
     @property
     def screen(self) -> Screen:
-        return self.stack[-1] if self.stack else self.home
+        return self.lock_screen or (self.stack[-1] if self.stack else self.home)
 
     @property
     def time_of_day(self) -> str:
@@ -63,7 +81,15 @@ class Ios:
         return f"{minutes // 60 % 24}:{minutes % 60:02}"
 
     def launch(self, name: str) -> None:
-        self.stack = [self.apps[name].start(self)]
+        self.stack = self.running.pop(name, []) or [self.apps[name].start(self)]
+        self.running[name] = self.stack
+
+    def lock(self) -> None:
+        self.lock_screen = Lock(self)
+
+    def show_banner(self) -> None:
+        self._banner = True
+        self.after(1.5, lambda: setattr(self, "_banner", False))
 
     def push(self, screen: Screen) -> None:
         self.stack.append(screen)
@@ -113,23 +139,32 @@ class Ios:
         else:
             self.screen.touched(start.real, start.imag)
             if gesture == "swipe":
-                slide_pt = self._swipe(start, end, lifted - landed)
-            elif gesture == "tap" and (action := self._canvas.action_at(start.real, start.imag)):
+                slide_pt = self._swipe(stroke)
+            elif action := self._canvas.action_at(start.real, start.imag, gesture):
                 action()
         self.refresh(slide_pt)
 
-    def _swipe(self, start: complex, end: complex, seconds: float) -> float:
+    def _swipe(self, stroke: list[tuple[float, complex]]) -> float:
+        (_, start), (lifted, end) = stroke[0], stroke[-1]
         way = end - start
-        if start.imag > self.handset.height_pt - 34 and way.imag < 0:
-            self.stack = []
-        elif abs(way.imag) > abs(way.real):
-            return self.screen.scroll(-way.imag * (1 + 0.25 / max(seconds, 0.25)))
-        elif start.real < 0.07 * self.handset.width_pt:
+        # The page glides on at the finger's last speed. A finger that rests first leaves it still.
+        arrived = next(time for time, place in stroke if abs(place - end) < 0.5)
+        earlier = next(place for time, place in stroke if time >= min(arrived, lifted) - 0.1)
+        rested_s = lifted - arrived
+        if start.imag > self.handset.height_pt - 34 and way.imag < 0 and not self.lock_screen:
+            self.stack = [Switcher(self)] if rested_s > 0.4 else []
+        elif start.real < 0.07 * self.handset.width_pt and way.real > abs(way.imag):
             self.back()
+        else:
+            screen, glide = self.screen, 4 * (end - earlier) * (rested_s < 0.1)
+            screen.swiped(start, way)
+            return screen.scroll(-(way + glide).imag) if abs(way.imag) > abs(way.real) else 0
         return 0
 
     def _use_button(self, gesture: str, landed: float) -> None:
         self._button_used_at = self.now
+        if gesture == "long_press":
+            self.shortcuts.long_press()
         if gesture != "tap":
             return
         if self._button_tapped_at and landed - self._button_tapped_at < _DOUBLE_TAP_S:
@@ -147,6 +182,9 @@ class Ios:
     def _draw(self) -> Canvas:
         canvas = Canvas(self.handset, DARK if self.switches["Dark Mode"] else LIGHT)
         self.screen.draw(canvas)
+        if self._banner:
+            canvas.box(banner := Rect(10, canvas.top, canvas.width - 10, canvas.top + 46), GREY, 16)
+            canvas.text(banner.x, banner.y, "Running your Shortcut", colour=(255, 255, 255), at="m")
         return canvas
 
     def refresh(self, slide_pt: float = 0) -> None:
@@ -157,7 +195,7 @@ class Ios:
             self._changed_at, self._slide_pt = self.now, slide_pt
 
     def screenshot(self) -> Image:
-        return self._content
+        return self._content * (not self.screen.protected)
 
     def display(self) -> Display:
         scale = self.handset.scale
@@ -165,15 +203,16 @@ class Ios:
         button = x, y, BUTTON_RADIUS_PT * scale
         # The button fades when it has been left alone.
         opacity = 0.9 if self.now - self._button_used_at < 4 else 0.4
-        progress = (self.now - self._changed_at) / (_GLIDE_S if self._slide_pt else _FADE_S)
+        caret, blinking = None, self._canvas.caret
+        if blinking and self.now % 1 < 0.5:
+            x, y = round(blinking.real * scale), round((blinking.imag - 11) * scale)
+            caret = x, y, 2 * scale, 22 * scale
+        progress = (self.now - self._changed_at) / (_GLIDE_S if self._slide_pt else FADE_S)
         if progress < 1:
             slide_px = self._slide_pt * scale
-            return Display(self._content, button, opacity, self._before, progress, slide_px)
-        old = self._display
-        if (
-            not old
-            or old.content is not self._content
-            or (old.button, old.button_opacity) != (button, opacity)
-        ):
-            self._display = old = Display(self._content, button, opacity)
+            return Display(self._content, button, opacity, caret, self._before, progress, slide_px)
+        old, overlays = self._display, (button, opacity, caret)
+        same = old and old.content is self._content
+        if not (old and same and (old.button, old.button_opacity, old.caret) == overlays):
+            self._display = old = Display(self._content, *overlays)
         return old

@@ -17,6 +17,8 @@ ROW_PT, BAR_PT = 48, 44
 
 class Screen:
     title = ""
+    protected = False
+    """Screenshots of it come out black."""
 
     def __init__(self, ios: Ios) -> None:
         self.ios = ios
@@ -26,6 +28,9 @@ class Screen:
 
     def touched(self, x: float, y: float) -> None:
         """A finger landed, whatever gesture it went on to make."""
+
+    def swiped(self, start: complex, way: complex) -> None:
+        """A swipe that the system did not take for itself."""
 
     def scroll(self, points: float) -> float:
         """Move the content up by so much, and return how far it went."""

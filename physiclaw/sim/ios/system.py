@@ -11,21 +11,28 @@ import numpy as np
 from physiclaw.listing import Rect
 from physiclaw.sim.ios.canvas import BLUE, GREEN, GREY, RED, WHITE, Canvas
 from physiclaw.sim.ios.display import Image
+from physiclaw.sim.ios.overlays import Spotlight
 from physiclaw.sim.ios.screen import Row, Screen, Table
 
 if TYPE_CHECKING:
     from physiclaw.sim.ios.phone import Ios
 
+# The apps after these are found only by Spotlight.
+_ON_HOME_SCREEN = 4
 _WALLPAPER = np.linspace((190, 120, 70), (150, 90, 150), 64).astype(np.uint8)[:, None]
 
 
 class Home(Screen):
     title = "Home"
 
+    def swiped(self, start: complex, way: complex) -> None:
+        if way.imag > abs(way.real):
+            self.ios.stack = [Spotlight(self.ios)]
+
     def draw(self, canvas: Canvas) -> None:
         canvas.picture(_WALLPAPER, 0, canvas.height)
         canvas.status_bar(self.ios.time_of_day, WHITE)
-        for number, (name, app) in enumerate(self.ios.apps.items()):
+        for number, (name, app) in enumerate(list(self.ios.apps.items())[:_ON_HOME_SCREEN]):
             x = canvas.width * (0.155 + 0.23 * (number % 4))
             y = canvas.top + 60 + 100 * (number // 4)
             icon = Rect(x - 30, y - 30, x + 30, y + 30)
@@ -77,5 +84,6 @@ def settings(ios: Ios) -> Screen:
             page("Display", BLUE, "Dark Mode", "Auto-Lock: Never"),
             page("Sounds", RED, "Silent Mode", "Ringtone: Chimes"),
             page("Battery", GREEN, "Low Power Mode", "Maximum Capacity: 97%"),
+            Row("Lock Screen", ios.lock, tint=GREY),
         ],
     )

@@ -1,0 +1,75 @@
+"""`mcp`: the tools on standard input and output."""
+
+from __future__ import annotations
+
+import _thread
+import threading
+import time
+from collections.abc import Mapping
+from concurrent.futures import Future
+from contextlib import ExitStack, suppress
+from typing import TYPE_CHECKING, Any
+
+from physiclaw.cli.approving import send_answer
+from physiclaw.cli.options import Port, Sim, SimScreen, SimSeed, running_server
+from physiclaw.cli.serving import serving
+from physiclaw.client import Connection
+from physiclaw.errors import PhysiclawError
+from physiclaw.settings import load_settings
+
+if TYPE_CHECKING:
+    from physiclaw.control.result import Result
+
+# The call that waited for the start still needs time of its own, within a client's 60 s.
+_STARTING_S = 20
+
+
+def mcp(
+    port: Port = 8048, sim: Sim = False, sim_seed: SimSeed = None, sim_screen: SimScreen = None
+) -> None:
+    """Serve the tools to one MCP client on stdio, through the running server or as one."""
+    import anyio
+    from mcp.server.stdio import stdio_server
+
+    from physiclaw.server.mcp import mcp_server
+
+    wanted, server = threading.Event(), Future[Connection]()
+
+    async def call(tool: str, arguments: Mapping[str, Any]) -> Result:
+        with anyio.move_on_after(_STARTING_S):
+            while not server.done():
+                await anyio.sleep(0.05)
+        if not server.done():
+            raise PhysiclawError("busy", "the rig is still starting", "Call again in a moment.")
+        return await server.result().call_async(tool, arguments)
+
+    def answer(name: str, yes: bool) -> None:
+        send_answer(server.result(), name, yes)
+
+    tools = mcp_server(call, answer if load_settings().policy.elicitation else None, wanted.set)
+
+    async def converse() -> None:
+        try:
+            async with stdio_server() as (reader, writer):
+                await tools.run(reader, writer, tools.create_initialization_options())
+        finally:
+            _thread.interrupt_main()
+
+    # The client is answered from a thread, since macOS wants the camera opened on the main one.
+    threading.Thread(target=anyio.run, args=(converse,), daemon=True).start()
+    with suppress(KeyboardInterrupt), ExitStack() as stack:
+        while not wanted.wait(0.1):
+            pass
+        try:
+            simulated = sim or sim_seed is not None or sim_screen
+            running = running_server() if port == 8048 else None
+            if simulated and running and not running.request("GET", "status")["twin"]:
+                running = None  # --sim never drives a real rig
+            seed = (sim_seed or 0) if simulated else None
+            server.set_result(
+                running or stack.enter_context(serving("127.0.0.1", port, seed, sim_screen))
+            )
+        except PhysiclawError as error:
+            server.set_exception(error)  # each call tells the client what is wrong
+        while True:
+            time.sleep(0.1)

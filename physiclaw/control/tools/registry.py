@@ -1,0 +1,69 @@
+"""How a tool is declared, and how a call of one is checked and run."""
+
+from __future__ import annotations
+
+import inspect
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from pydantic import ValidationError
+
+from physiclaw.control.policy import Action, ApprovalPendingError, Risk
+from physiclaw.control.session import Session
+from physiclaw.control.targets import Arguments, Target
+from physiclaw.errors import PhysiclawError
+from physiclaw.listing import quote
+
+Run = TypeVar("Run", bound=Callable[[Session, Any], str])
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str
+    arguments: type[Arguments]
+    risk: Risk
+    steps: Callable[[Session, Any], str]
+
+    def run(self, session: Session, arguments: Arguments) -> str:
+        """Returns the report that heads the result."""
+        if self.risk and session.shared.paused:
+            raise PhysiclawError("busy", "the rig is paused for a person", "Call resume.")
+        if isinstance(arguments, Target):  # a gesture is judged once its target is found
+            return self.steps(session, arguments)
+        given = json.dumps(arguments.model_dump(exclude_defaults=True))
+        policy, action = session.shared.policy, Action(f"{self.name} {given}")
+        policy.permit(self.risk, action)
+        try:
+            return self.steps(session, arguments)
+        except ApprovalPendingError:
+            policy.give_back(self.risk, action)  # the call has to come again, for one of its steps
+            raise
+
+
+TOOLS: dict[str, Tool] = {}
+
+
+def tool(risk: Risk, arguments: type[Arguments] = Arguments) -> Callable[[Run], Run]:
+    def declare(steps: Run) -> Run:
+        description = " ".join((inspect.getdoc(steps) or "").split())
+        TOOLS[steps.__name__] = Tool(steps.__name__, description, arguments, risk, steps)
+        return steps
+
+    return declare
+
+
+def parse(name: str, arguments: Mapping[str, Any]) -> tuple[Tool, Arguments]:
+    if name not in TOOLS:
+        raise PhysiclawError("tool", f"there is no tool {quote(name)}", f"Use {', '.join(TOOLS)}.")
+    try:
+        return TOOLS[name], TOOLS[name].arguments.model_validate(arguments)
+    except ValidationError as error:
+        problems = (
+            f"{'.'.join(map(str, p['loc'])) or name}: {p['msg'].removeprefix('Value error, ')}"
+            for p in error.errors()[:3]
+        )
+        takes = ", ".join(TOOLS[name].arguments.model_fields) or "no arguments"
+        raise PhysiclawError("arguments", "; ".join(problems), f"{name} takes {takes}.") from None

@@ -1,0 +1,52 @@
+"""Several steps in one call."""
+
+from __future__ import annotations
+
+from typing import Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from physiclaw.control.policy import Risk
+from physiclaw.control.session import Session
+from physiclaw.control.targets import Arguments
+from physiclaw.control.tools.registry import Tool, parse, tool
+from physiclaw.errors import PhysiclawError
+
+
+class Step(Arguments):
+    tool_name: Literal["tap", "double_tap", "long_press", "swipe", "send_to_clipboard"]
+    arg: list[Any] | dict[str, Any] | str
+    """The tool's arguments; or just a box, a label, or the clipboard's text."""
+
+    def parsed(self) -> tuple[Tool, Arguments]:
+        if isinstance(self.arg, dict):
+            return parse(self.tool_name, self.arg)
+        key = "text" if self.tool_name == "send_to_clipboard" else "label"
+        return parse(self.tool_name, {"bbox" if isinstance(self.arg, list) else key: self.arg})
+
+    @model_validator(mode="after")
+    def _valid(self) -> Self:
+        self.parsed()  # a mistake in the last step is found before the first is taken
+        return self
+
+
+class Sequence(Arguments):
+    actions: list[Step] = Field(min_length=2, max_length=5)
+
+
+@tool(Risk.NONE, Sequence)
+def sequence(session: Session, sequence: Sequence) -> str:
+    """Take two to five steps, looking before each. It stops at the first that fails."""
+    lines = []
+    for number, step in enumerate(sequence.actions, 1):
+        declared, arguments = step.parsed()
+        session.diff = None
+        try:
+            report = declared.run(session, arguments)
+        except PhysiclawError as error:
+            lines.append(f"{number} {step.tool_name} FAIL ({error.reason}. {error.recovery})")
+            break
+        effect = f" | {str(session.diff).splitlines()[0]}" if session.diff else ""
+        lines.append(f"{number} {step.tool_name} ok — {report}{effect}")
+    session.diff = None
+    return "\n".join(lines)

@@ -1,0 +1,39 @@
+"""Does an uploaded screenshot show what the camera has just seen?"""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+
+from physiclaw.errors import PhysiclawError
+from physiclaw.listing import Listing
+from physiclaw.vision.pictures import Picture, resize
+
+# The status bar changes by itself, and a Shortcut's banner comes down just below it.
+_TOP = 0.13
+
+
+def _detail(picture: Picture) -> Picture:
+    grey = cv2.cvtColor(resize(picture, 48, 96), cv2.COLOR_BGR2GRAY).astype(np.float32)
+    detail: Picture = (grey - cv2.GaussianBlur(grey, (0, 0), 3))[round(96 * _TOP) : -4, 2:-2]
+    return detail.ravel()
+
+
+def check_screenshot(shot: Picture, listed: Listing, camera: Picture, seen: Listing) -> None:
+    words = [e.label for e in seen.elements if e.bbox.y > _TOP and e.conf > 0.9 and e.label]
+    ours, theirs = _detail(camera), _detail(shot)
+    if words and np.abs(theirs).max() < 2:
+        raise PhysiclawError(
+            "screenshot", "the screen is protected: the app blanked its screenshot", "Use peek."
+        )
+    if len(words) >= 3:
+        agrees = sum(bool(listed.find_all(word)) for word in words) > 0.6 * len(words)
+    else:
+        flat = max(float(ours.std()), float(theirs.std())) < 4
+        agrees = flat or ours @ theirs > 0.4 * np.linalg.norm(ours) * np.linalg.norm(theirs)
+    if not agrees:
+        raise PhysiclawError(
+            "screenshot",
+            "the uploaded picture is not what the camera has just seen",
+            "Try again once the screen is still. Check that the Shortcut uploads a new screenshot.",
+        )

@@ -1,0 +1,93 @@
+"""Text fields, the keyboard, the edit menu and keypads."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from physiclaw.listing import Rect
+from physiclaw.sim.ios.canvas import GREY, Action, Canvas
+
+if TYPE_CHECKING:
+    from physiclaw.sim.ios.phone import Ios
+
+KEYBOARD_PT = 260
+
+
+class Field:
+    def __init__(self, ios: Ios, placeholder: str, *, focused: bool = False) -> None:
+        self._ios, self._placeholder = ios, placeholder
+        self.text, self.focused = "", focused
+        self._menu = self._selected = False
+
+    def _insert(self, text: str) -> None:
+        self.text = ("" if self._selected else self.text) + text
+        self._menu = self._selected = False
+
+    def _paste(self) -> None:
+        self._ios.pastes += 1
+        self._insert(self._ios.clipboard)
+
+    def _focus(self, *, menu: bool = False, select: bool = False) -> None:
+        self.focused, self._menu, self._selected = True, menu, select
+
+    def draw(self, canvas: Canvas, box: Rect) -> None:
+        """Draw it last, as its keyboard and menu lie over the rest."""
+        canvas.box(box, canvas.theme.cell, 12)
+        start, end = box.left + 14, box.left + 14 + canvas.width_of(self.text)
+        if self._selected:
+            canvas.box(Rect(start, box.y - 11, end, box.y + 11), (190, 215, 255))
+        canvas.text(
+            start + 4 * (not self.text),
+            box.y,
+            self.text or self._placeholder,
+            colour=None if self.text else GREY,
+        )
+        canvas.touchable(box, self._focus, partial(self._focus, menu=True))
+        if not self.focused:
+            return
+        if not self._selected:
+            canvas.caret = complex(min(end + 1, box.right - 8), box.y)
+        self._draw_keyboard(canvas)
+        items: dict[str, Action] = {"Paste": self._paste} if self._ios.clipboard else {}
+        if self.text and not self._selected:
+            items["Select All"] = partial(self._focus, menu=True, select=True)
+        y = box.top - 28 if box.top > canvas.top + 70 else box.bottom + 28
+        for number, (name, action) in enumerate(items.items() if self._menu else ()):
+            left = box.left + 104 * number
+            canvas.button(Rect(left, y - 18, left + 102, y + 18), name, action, (60, 60, 64))
+
+    def _draw_keyboard(self, canvas: Canvas) -> None:
+        top, pitch = canvas.height - KEYBOARD_PT, canvas.width / 10
+        canvas.box(board := Rect(0, top, canvas.width, canvas.height), canvas.theme.fill)
+        canvas.touchable(board, None)
+        for row, keys in enumerate(
+            (list("qwertyuiop"), list("asdfghjkl"), list("zxcvbnm"), ["space"])
+        ):
+            for column, key in enumerate(keys):
+                x, y = (
+                    canvas.width / 2 + (column - (len(keys) - 1) / 2) * pitch,
+                    top + 30 + 54 * row,
+                )
+                half = pitch * (2.5 if key == "space" else 0.43)
+                canvas.box(cap := Rect(x - half, y - 21, x + half, y + 21), canvas.theme.cell, 5)
+                canvas.text(x, y, key, 17 if key == "space" else 22, at="m")
+                canvas.touchable(cap, partial(self._insert, " " if key == "space" else key))
+
+
+def draw_keypad(
+    canvas: Canvas, prompt: str, digits: str, typed: int, press: Callable[[str], object]
+) -> None:
+    """Ten `digits` in the order of their keys, under a dot for each one typed."""
+    middle, top = canvas.width / 2, canvas.height - 340
+    canvas.text(middle, top - 150, prompt, 20, at="m")
+    for number in range(6):
+        canvas.dot(
+            middle + 24 * (number - 2.5), top - 110, 6, canvas.theme.ink if number < typed else GREY
+        )
+    for number, digit in enumerate(digits):
+        x, y = middle + 92 * (number % 3 - 1 + (number == 9)), top + 82 * (number // 3)
+        canvas.dot(x, y, 35, canvas.theme.cell)
+        canvas.text(x, y, digit, 32, at="m")
+        canvas.touchable(Rect(x - 35, y - 35, x + 35, y + 35), partial(press, digit))

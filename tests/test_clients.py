@@ -1,0 +1,238 @@
+"""Whole errands through each kind of client, judged by the twin's own state."""
+
+import os
+import sys
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+import httpx2
+import mcp
+import pytest
+from anyio.from_thread import start_blocking_portal
+
+import physiclaw
+from benchmarks.rigs import served, twin_rig
+from physiclaw import PhysiclawError
+from physiclaw.control.tools import TOOLS
+from tests.commands import free_port_pair, refusal, run
+
+PIN, MESSAGE = "739164", "妈妈，我晚点到 😀"
+PUBLIC = [
+    "peek", "screenshot", "tap", "double_tap", "long_press", "swipe", "home_screen", "go_back",
+    "force_quit", "unlock_phone", "send_to_clipboard", "sequence",
+]  # fmt: skip
+
+
+def stdio(*arguments, **environment):
+    return mcp.StdioServerParameters(
+        command=sys.executable,
+        args=["-m", "physiclaw", "mcp", *arguments],
+        env=os.environ | environment,
+    )
+
+
+@contextmanager
+def mcp_client(server, **options):
+    """Yields a function that calls a tool and returns its text, with the client as an attribute."""
+    with (
+        start_blocking_portal() as portal,
+        portal.wrap_async_context_manager(mcp.Client(server, **options)) as client,
+    ):
+
+        def call(tool, **arguments):
+            return portal.call(client.call_tool, tool, arguments).content[0].text
+
+        call.portal, call.client = portal, client
+        yield call
+
+
+@contextmanager
+def python_client(url):
+    phone = physiclaw.connect(url)
+
+    def call(tool, **arguments):
+        if "into" in arguments:
+            arguments["into"] = arguments["into"]["label"]
+        try:
+            method = getattr(phone, tool)
+            return (method(arguments["label"]) if tool == "tap" else method(**arguments)).text
+        except PhysiclawError as error:
+            return str(error)
+
+    yield call
+
+
+CLIENTS = {
+    "python": (2, python_client),
+    "mcp over http": (3, lambda url: mcp_client(f"{url}/mcp")),
+    "mcp over stdio": (4, lambda url: mcp_client(stdio(PHYSICLAW_URL=url), mode="legacy")),
+}
+
+
+@pytest.mark.parametrize("name", CLIENTS)
+def test_unlock_message_scroll_and_pay(name, monkeypatch, user_dir):
+    seed, client = CLIENTS[name]
+    monkeypatch.setenv("PHYSICLAW_SECRET_PIN", PIN)
+    (user_dir / "owner-token").write_text("owner\n")
+    with twin_rig(seed) as wired, served(wired) as url, client(url) as call:
+        ios, folder = wired.twin.ios, wired.rig.folder
+        ios.after(0, ios.lock)
+        wired.twin.clock.sleep(1)
+        assert (call("unlock_phone")[:8], ios.lock_screen) == ("unlocked", None)
+
+        call("open_app", name="Messages")
+        call("tap", label="Mum")
+        assert "partial" in call("type_text", text=MESSAGE, into={"label": "Message"})
+        call("tap", label="Send")
+        assert (ios.messages["Mum"], ios.pastes) == ([MESSAGE], 1)
+
+        call("open_app", name="Notes")
+        if "out of time" in call("scroll_to", label="Note 80"):
+            call("scroll_to", label="Note 80")
+        call("tap", label="Note 80")
+        assert ios.screen.field.text == "Note 80"
+
+        call("open_app", name="Shop")
+        call("wait_for", label="Not now")
+        call("tap", label="Not now")
+        assert "approval pending" in call("tap", label="Pay")
+        assert ios.screen.title == "Shop"
+        assert "$12.50" in run("approve", stdin="y\n", PHYSICLAW_URL=url).stderr
+        call("tap", label="Pay")
+        traffic = (folder / "serial.jsonl").read_text()
+        assert PIN not in call("type_text", secret="pin")
+        assert ios.payments == [1250]
+
+        assert (folder / "serial.jsonl").read_text() == traffic
+        assert "touched" not in (folder / "journal.jsonl").read_text().splitlines()[-1]
+        files = [path for root in (folder, user_dir) for path in root.rglob("*") if path.is_file()]
+        assert [path for path in files if PIN.encode() in path.read_bytes()] == []
+
+
+def test_mcp_sim_answers_before_it_loads_and_then_works(user_dir):
+    with mcp_client(stdio("--sim", "--port", str(free_port_pair()))) as call:
+        assert not (user_dir / "sim").exists()
+        tools = call.portal.call(call.client.list_tools).tools
+        assert set(PUBLIC) < {tool.name for tool in tools}
+        while "still starting" in (text := call("peek")):
+            pass
+        assert '[text] "Settings"' in text
+        pictured = call.portal.call(call.client.call_tool, "peek", {"image": True})
+        assert [part.type for part in pictured.content] == ["text", "image"]
+
+
+def test_every_tool_has_a_route_and_a_method(wired):
+    with served(wired) as url:
+        paths = httpx2.get(f"{url}/openapi.json", trust_env=False).json()["paths"]
+    assert [name for name in TOOLS if f"/api/tools/{name}" not in paths] == []
+    assert [name for name in TOOLS if not hasattr(physiclaw.Client, name)] == []
+
+
+def open_shop(wired):
+    ios = wired.twin.ios
+    ios.switches["Shop visited"] = True
+    ios.launch("Shop")
+    wired.twin.clock.sleep(3)
+
+
+@pytest.mark.parametrize(("mode", "opted_in"), [("legacy", True), ("auto", True), ("auto", False)])
+def test_elicitation_is_opt_in(wired, mode, opted_in):
+    async def say_yes(*_):
+        return mcp.types.ElicitResult(action="accept", content={"approve": True})
+
+    open_shop(wired)
+    with (
+        served(wired, elicitation=opted_in) as url,
+        mcp_client(f"{url}/mcp", mode=mode, elicitation_callback=say_yes) as call,
+    ):
+        call("tap", label="Pay")
+    assert wired.twin.ios.screen.title == ("Checkout" if opted_in else "Shop")
+
+
+def test_only_the_owner_approves_and_only_a_token_gets_in_from_elsewhere(wired):
+    open_shop(wired)
+    with served(wired, access_token="guest") as url:
+        assert refusal(run("tap", "Pay", PHYSICLAW_URL=url))[1].startswith("approval pending")
+        assert "not the owner token" in refusal(run("approve", stdin="y\n", PHYSICLAW_URL=url))[1]
+        assert len(wired.gate.policy.pending()) == 1
+        for token, status in (("", 401), ("Bearer wrong", 401), ("Bearer guest", 200)):
+            headers = {"Host": "rig.local:8048", "Authorization": token}
+            assert (
+                httpx2.get(f"{url}/api/status", headers=headers, trust_env=False).status_code
+                == status
+            )
+
+
+def test_a_lease_keeps_others_out_until_it_ends_or_lapses(wired):
+    with served(wired) as url:
+        holder, other = physiclaw.connect(url), physiclaw.connect(url)
+        with holder.lease():
+            assert holder.peek().elements
+            with pytest.raises(PhysiclawError, match="leased"):
+                other.peek()
+        with other.lease():
+            wired.twin.clock.sleep(121)
+            assert holder.peek().elements
+            with pytest.raises(PhysiclawError, match="lapsed"):
+                other.peek()
+
+
+def test_twenty_clients_never_interleave_gestures(wired):
+    def double_tap(number):
+        y = 0.5 + 0.02 * number
+        try:
+            physiclaw.connect(url).double_tap([0.3, y - 0.005, 0.4, y + 0.005])
+        except PhysiclawError as error:
+            return error.phase
+        return number
+
+    wired.gate.call("peek", {})
+    touches = wired.twin.ios.touches
+    touches.clear()
+    with served(wired) as url, ThreadPoolExecutor(20) as pool:
+        outcomes = list(pool.map(double_tap, range(20)))
+    landed = [round((y - 0.5) / 0.02) for _, y in touches]
+    assert len(landed) >= 4
+    assert landed[::2] == landed[1::2]
+    assert sorted(landed[::2]) == [outcome for outcome in outcomes if outcome != "busy"]
+
+
+def until(condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def test_status_and_stop_answer_during_a_swipe(wired):
+    twin = wired.twin
+    twin.clock.go_live()
+    with served(wired) as url, ThreadPoolExecutor() as pool:
+        phone = physiclaw.connect(url)
+        swipe = pool.submit(phone.swipe, [0.3, 0.9, 0.4, 0.92], "up", "xxl", "slow")
+        until(lambda: twin.gantry.power)
+        assert phone.status()["doing"] == "swipe"
+        phone.stop()
+        assert twin.gantry.power == 0
+        assert swipe.exception().phase == "stop"
+    assert twin.to_points(twin.gantry.position).imag > 0.2 * twin.spec.handset.height_pt
+
+
+@pytest.mark.parametrize("transport", ["http", "stdio"])
+def test_a_cancelled_call_presses_nothing_further(wired, transport):
+    touches, pressed, go_on = wired.twin.ios.touches, threading.Event(), threading.Event()
+    touches.clear()
+    settle = wired.phone.settle
+    wired.phone.settle = lambda: (pressed.set(), go_on.wait(30), settle())[-1]
+    steps = {"actions": [{"tool_name": "tap", "arg": [0.3, 0.6, 0.4, 0.7]}] * 3}
+    with served(wired) as url:
+        with mcp_client(f"{url}/mcp" if transport == "http" else stdio(PHYSICLAW_URL=url)) as call:
+            task = call.portal.start_task_soon(call.client.call_tool, "sequence", steps)
+            assert pressed.wait(30)
+            task.cancel()
+            time.sleep(1)
+            go_on.set()
+            until(lambda: not wired.gate.doing)
+        assert len(touches) == 1

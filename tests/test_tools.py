@@ -1,0 +1,182 @@
+import json
+
+import pytest
+
+from benchmarks.rigs import twin_rig
+from physiclaw import Box, Element, Listing, PhysiclawError
+from physiclaw.control.gate import Gate
+from physiclaw.control.policy import Policy
+from physiclaw.listing import Rect
+from physiclaw.settings import PolicySettings, Settings
+from physiclaw.sim.clock import TwinClock
+from physiclaw.sim.ios.canvas import font
+from tests.conftest import missing
+from tests.test_clients import open_shop
+
+
+def caller(wired, gate=None):
+    return lambda tool, **arguments: (gate or wired.gate).call(tool, arguments).text
+
+
+def launch(wired, app):
+    wired.twin.ios.after(0, lambda: wired.twin.ios.launch(app))
+    wired.twin.clock.sleep(1)
+
+
+def test_getting_about(wired):
+    call, ios = caller(wired), wired.twin.ios
+    start = wired.twin.clock.now()
+    call("open_app", name="Weather")
+    assert (ios.screen.title, wired.twin.clock.now() - start < 33) == ("Weather", True)
+    call("force_quit")
+    assert (ios.screen.title, ios.running) == ("Home", {})
+    steps = [
+        {"tool_name": "tap", "arg": label} for label in ("Settings", "General", "Nowhere", "Back")
+    ]
+    report = call("sequence", actions=steps).splitlines()
+    assert [line[:10] for line in report[:4]] == [
+        "1 tap ok —",
+        "2 tap ok —",
+        "3 tap FAIL",
+        "screen: ch",
+    ]
+    call("go_back")
+    assert ios.screen.title == "Settings"
+    with pytest.raises(PhysiclawError, match="end of the list"):
+        call("scroll_to", label="Nowhere")
+    with pytest.raises(PhysiclawError, match="AssistiveTouch"):
+        call("swipe", bbox=[0.88, 0.6, 0.92, 0.64], direction="up")
+    call("pause")
+    with pytest.raises(PhysiclawError, match="paused"):
+        call("home_screen")
+    wired.twin.phone_at += 2
+    assert "The phone had moved" in call("resume")
+    call("home_screen")
+    assert ios.screen.title == "Home"
+
+
+def test_typing_reads_back_clears_and_never_pastes_a_stale_clipboard(monkeypatch):
+    if font(20, True).getname() == font(20, False).getname():
+        missing("a Chinese font, such as fonts-wqy-microhei")
+    monkeypatch.setenv("PHYSICLAW_SECRET_WORD", "Swordfish")
+    with twin_rig(0) as wired:
+        call, ios = caller(wired), wired.twin.ios
+        launch(wired, "Notes")
+        with pytest.raises(PhysiclawError, match="no field has a caret"):
+            call("type_text", text="lost")
+        call("tap", label="New note")
+        assert ": verified" in call("type_text", text="买牛奶 and 12 eggs")
+
+        assert "Swordfish" not in call("type_text", secret="WORD", clear=True) + call("peek")
+        assert (ios.screen.field.text, ios.clipboard) == ("Swordfish", " ")
+        assert "Swordfish" not in (wired.rig.folder / "journal.jsonl").read_text()
+
+        call("type_text", text="ok", clear=True, method="keys")
+        ios.shortcuts.long_press = lambda: None
+        with pytest.raises(PhysiclawError, match="did not fetch"):
+            call("type_text", text="more")
+        assert (ios.screen.field.text, ios.pastes) == ("ok", 2)
+
+
+def test_unlocking_stops_after_two_failures_even_across_restarts(wired):
+    ios, rig = wired.twin.ios, wired.rig
+    ios.after(0, ios.lock)
+    rig.clock.sleep(1)
+    for reason in ("still locked", "still locked", "failed twice"):
+        gate = Gate(wired.phone, rig.clock, rig.folder, Settings(), {"passcode": "222222"})
+        with pytest.raises(PhysiclawError, match=reason):
+            gate.call("unlock_phone", {})
+    assert ios.wrong_passcodes == 2
+
+
+def test_an_approval_covers_one_press_of_one_target_at_one_amount(wired):
+    open_shop(wired)
+    call, ios, policy = caller(wired), wired.twin.ios, wired.gate.policy
+    pay = wired.gate.call("peek", {}).listing.find("Pay")
+
+    def stopped(reason="approval pending", **target):
+        with pytest.raises(PhysiclawError, match=reason):
+            call("tap", **target)
+        assert ios.screen.title == "Shop"
+
+    stopped(id=pay.id)
+    stopped(bbox=[0.08, pay.bbox.top, 0.1, pay.bbox.bottom])  # the button's far end
+    steps = [{"tool_name": "long_press", "arg": list(pay.bbox)}] * 2
+    assert "1 long_press FAIL (approval pending" in call("sequence", actions=steps)
+    policy.answer(next(iter(policy.pending())), True)
+    ios.after(0, lambda: setattr(ios.screen, "cents", 9250))
+    wired.twin.clock.sleep(1)
+    stopped(r"pending.*\$92\.50", label="Pay")
+    policy.answer(list(policy.pending())[-1], True)
+    call("tap", label="Pay")
+    with pytest.raises(PhysiclawError, match="protected"):
+        call("screenshot")
+    ios.after(0, ios.back)
+    wired.twin.clock.sleep(2)
+    stopped(label="Pay")
+    policy.answer(list(policy.pending())[-1], False)
+    stopped("refused", label="Pay")
+
+
+def test_carousel_is_kept_apart_from_the_effect(wired):
+    open_shop(wired)
+    for _ in range(3):
+        assert wired.gate.call("tap", {"bbox": [0.4, 0.55, 0.5, 0.6]}).changed is False
+    added = wired.gate.call("tap", {"label": "Add"}).text
+    assert 'appeared: "Total $16.50"\nvanished: "Total $12.50"\nid' in added
+    entry = json.loads((wired.rig.folder / "journal.jsonl").read_text().splitlines()[-1])
+    assert "Total $12.50" in str(entry["before"])
+    assert "Total $16.50" in str(entry["after"])
+
+
+def test_an_old_picture_never_answers_a_screenshot(wired):
+    old = wired.twin.ios.screenshot()
+    launch(wired, "Settings")
+    wired.twin.ios.screenshot = lambda: old
+    with pytest.raises(PhysiclawError, match="not what the camera"):
+        wired.gate.call("screenshot", {})
+
+
+def test_a_call_that_runs_long_stops_in_time_and_says_how_far_it_got(wired):
+    wired.twin.ios.notes *= 9
+    launch(wired, "Notes")
+    start = wired.twin.clock.now()
+    with pytest.raises(PhysiclawError, match=r"out of time \(gestures already made: \d+"):
+        wired.gate.call("scroll_to", {"label": "Nowhere"})
+    assert wired.twin.clock.now() - start < 45
+    assert wired.rig.arm.parked
+
+
+@pytest.mark.parametrize(
+    ("label", "y", "risky"),
+    [
+        ("PAY $5", 0.5, True),
+        ("Ｂｕｙ now", 0.5, True),
+        ("立即支付", 0.5, True),
+        ("Delete this note?", 0.43, True),
+        ("Überweisen", 0.5, True),
+        ("Display", 0.5, False),
+        ("Delete", 0.2, False),
+    ],
+)
+def test_words_on_or_beside_a_touch_make_it_high_risk(label, y, risky):
+    policy = Policy(PolicySettings(words=["überweisen"]), TwinClock())
+    listing = Listing.of([Element(0, "text", label, Box(0.3, y - 0.01, 0.7, y + 0.01), 1)])
+    assert bool(policy.touch("tap", Rect(0.6, 0.5, 0.6, 0.5), [listing]).words) == risky
+
+
+def test_the_setting_lowers_the_bar_and_silence_is_a_no():
+    with twin_rig(0, settings=Settings(policy=PolicySettings(approve="Medium"))) as wired:
+        call = caller(wired)
+        call("home_screen")
+        for tool, arguments in (("tap", {"label": "Notes"}), ("send_to_clipboard", {"text": "x"})):
+            with pytest.raises(PhysiclawError, match="approval pending"):
+                call(tool, **arguments)
+        first, second = wired.gate.policy.pending()
+        wired.gate.policy.answer(second, True)
+        call("send_to_clipboard", text="x")
+        assert (wired.twin.ios.clipboard, wired.twin.ios.screen.title) == ("x", "Home")
+        wired.rig.camera.close()  # so that five minutes pass quickly
+        wired.twin.clock.sleep(301)
+        with pytest.raises(PhysiclawError, match="no such request"):
+            wired.gate.policy.answer(first, True)
