@@ -32,9 +32,7 @@ if __name__ == "__main__":
             eyes().see(wired.phone.picture)
             parse_s, travel_s = time.perf_counter() - start, TICK_S * sum(map(bool, steps))
             ratios.append(tap_s / (travel_s + STRIKE_S + LIFT_S + FADE_S + parse_s))
-            print(
-                f"{label:8} {tap_s:.2f} s; travel {travel_s:.2f}, parse {parse_s:.2f}: {ratios[-1]:.2f}×"
-            )
+            print(f"{label:8} {tap_s:.2f} s; travel {travel_s:.2f}, parse {parse_s:.2f}")
         for _ in range(3):
             start = time.perf_counter()
             phone.screenshot()

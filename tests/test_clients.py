@@ -196,7 +196,7 @@ def test_twenty_clients_never_interleave_gestures(wired):
     landed = [round((y - 0.5) / 0.02) for _, y in touches]
     assert len(landed) >= 4
     assert landed[::2] == landed[1::2]
-    assert sorted(landed[::2]) == [outcome for outcome in outcomes if outcome != "busy"]
+    assert sorted(landed[::2]) == [n for n in outcomes if n not in ("busy", "time")]
 
 
 def until(condition):

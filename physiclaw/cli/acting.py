@@ -78,7 +78,7 @@ def _call(tool: str, arguments: dict[str, Any]) -> Result:
 
 
 def _parameters(tool: Tool) -> Iterator[tuple[str, Any, Any]]:
-    """The name, annotation and default of each: what is required is an argument, the rest options."""
+    """Each name, annotation and default. What is required is an argument; the rest are options."""
     fields = dict(tool.arguments.model_fields)
     if issubclass(tool.arguments, Target):
         yield "target", TargetText, Parameter.empty

@@ -16,8 +16,9 @@ from physiclaw.listing import Listing, Rect, quote
 from physiclaw.settings import PolicySettings
 
 _WORDS = (
-    r"(?<![a-z])(?:pay(?:ment|now)?|buy(?:now)?|purchase|check ?out|(?:place|confirm|submit) ?(?:your |my )?order"
-    r"|order ?now|subscribe|donate|top ?up|transfer|send ?money|withdraw|delete(?:all)?|remove|erase|trash)(?![a-z])"
+    r"(?<![a-z])(?:pay(?:ment|now)?|buy(?:now)?|purchase|check ?out|order ?now|subscribe|donate"
+    r"|(?:place|confirm|submit) ?(?:your |my )?order|top ?up|transfer|send ?money|withdraw"
+    r"|delete(?:all)?|remove|erase|trash)(?![a-z])"
     "|支付|付款|购买|下单|提交订单|结算|充值|订阅|转账|转帐|汇款|提现|红包|删除|移除|抹掉|清空|注销"
     "|購買|結帳|轉帳|刪除"
 )

@@ -152,7 +152,7 @@ class Session:
     def _observe(self, touched: ScreenPoint, *, watch: bool) -> Diff:
         """What the gesture did, less what the page does by itself.
 
-        With `watch`, a small change far from the touch is watched for a while, to see if it repeats.
+        With `watch`, a small change far from the touch is watched, to see if it repeats.
         """
         self.touched.append(touched)
         before, restless = self.seen, self.shared.restless

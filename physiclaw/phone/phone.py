@@ -122,8 +122,8 @@ class Phone:
                 raise PhysiclawError(
                     "clipboard",
                     "the phone did not fetch the text, so its clipboard is as it was",
-                    "Bind the clipboard Shortcut to AssistiveTouch's Long Press, and run it once by "
-                    f"hand. It must get {rig.bridge.urls[0]}/api/bridge/clipboard.",
+                    "Bind the clipboard Shortcut to AssistiveTouch's Long Press, and run it once "
+                    f"by hand. It must get {rig.bridge.urls[0]}/api/bridge/clipboard.",
                 )
 
     def retreat(self) -> None:

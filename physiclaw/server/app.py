@@ -145,7 +145,7 @@ def control_app(
     access_token: str = "",
     elicitation: bool = False,
 ) -> FastAPI:
-    """With a `helper`, calibration needs nobody. With an `access_token`, other machines may call."""
+    """With a `helper`, calibration needs nobody. An `access_token` lets other machines call."""
 
     async def call(tool: str, arguments: Mapping[str, Any]) -> Result:
         cancelled = threading.Event()

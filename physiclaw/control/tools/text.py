@@ -53,8 +53,9 @@ def type_text(session: Session, typing: TypeText) -> str:
     """Type any text, or a secret by its name, and read it back. The report says verified, partial
     or unverifiable. Whatever it says, look before typing again."""
     if typing.secret is None:
-        before = _type(session, typing.text or "", typing)
-        return f"typed {len(typing.text or '')} characters: {_read_back(typing.text or '', before, session.seen)}"
+        text = typing.text or ""
+        before = _type(session, text, typing)
+        return f"typed {len(text)} characters: {_read_back(text, before, session.seen)}"
     with session.entering(typing.secret) as text:
         _type(session, text, typing)
     return "typed the secret: unverifiable"
