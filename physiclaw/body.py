@@ -22,6 +22,9 @@ class Body(Protocol):
     def screenshot(self) -> Listing:
         """The screen's own picture of itself. It follows a peek."""
 
+    def news(self) -> list[str]:
+        """What has had to be corrected since this was last asked."""
+
     def jpeg(self) -> bytes:
         """The picture behind the latest listing."""
 

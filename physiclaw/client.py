@@ -17,6 +17,8 @@ from physiclaw.listing import Box, Element
 
 DEFAULT_URL = "http://127.0.0.1:8048"
 LEASE_HEADER = "Physiclaw-Lease"
+# A proxy has no business between us and the rig.
+_OPTIONS: dict[str, Any] = {"timeout": 120, "trust_env": False}
 
 Target = str | int | Element | Box | Sequence[float]
 """A label, an id in the latest listing, one of its elements, or a box."""
@@ -31,12 +33,8 @@ class Connection:
         self.url = url.rstrip("/")
         token = token or os.environ.get("PHYSICLAW_TOKEN")
         self.headers = {"Authorization": f"Bearer {token}"} if token else {}
-        # A proxy has no business between us and the rig.
-        self._options: dict[str, Any] = {
-            "headers": self.headers,
-            "timeout": 120,
-            "trust_env": False,
-        }
+        # No connection is kept: one that lapses as it is used looks like a call that may have run.
+        self._http = httpx2.Client(limits=httpx2.Limits(max_keepalive_connections=0), **_OPTIONS)
 
     def call(self, tool: str, arguments: Mapping[str, Any]) -> Result:
         return Result.from_json(self.request("POST", f"tools/{tool}", arguments))
@@ -44,15 +42,14 @@ class Connection:
     async def call_async(self, tool: str, arguments: Mapping[str, Any]) -> Result:
         """Cancelling it hangs up, and the server then presses nothing further."""
         with self._failures():
-            async with httpx2.AsyncClient(**self._options) as http:
+            async with httpx2.AsyncClient(headers=self.headers, **_OPTIONS) as http:
                 reply = await http.post(f"{self.url}/api/tools/{tool}", json=arguments)
             return Result.from_json(_answer(reply))
 
     def request(self, method: str, route: str, body: Mapping[str, Any] | None = None) -> Any:
         with self._failures():
-            return _answer(
-                httpx2.request(method, f"{self.url}/api/{route}", json=body, **self._options)
-            )
+            url = f"{self.url}/api/{route}"
+            return _answer(self._http.request(method, url, json=body, headers=self.headers))
 
     @contextmanager
     def _failures(self) -> Iterator[None]:

@@ -56,8 +56,11 @@ class Tracker:
         arm.travel, arm.park_at = profile.travel(), profile.park
 
     def frame(self) -> Picture:
-        """A frame at the calibrated size."""
-        frame, (width, height) = self._look(), self.profile.camera_map.size
+        return self.sized(self._look())
+
+    def sized(self, frame: Picture) -> Picture:
+        """`frame` at the calibrated size."""
+        width, height = self.profile.camera_map.size
         if abs(frame.shape[1] / frame.shape[0] * height / width - 1) > 0.01:
             raise PhysiclawError(
                 "camera",

@@ -122,14 +122,15 @@ class Gate:
         seen = session.seen if session.first else session.look()
         shown, previous = session.screenshot or seen, self._shared.views.get()
         if session.touched and session.first:
-            whole = apart_from(session.first.diff(seen), self._shared.restless)
-            diff = session.diff if len(session.touched) == 1 and session.diff else whole
+            diff = session.diff
+            if len(session.touched) > 1 or not diff:
+                diff = apart_from(session.first.diff(seen), self._shared.restless)
             report += ("\n" if "\n" in report else " | ") + str(diff)
             changed: bool | None = diff.changed
         else:
             changed = previous.seen.diff(seen).changed if previous else None
         view = self._shared.views.add(shown, seen)
-        shown = replace(shown, notes=tuple(dict.fromkeys((*session.notes, *shown.notes))))
+        shown = replace(shown, notes=(*session.body.news(), *session.notes, *shown.notes))
         text = "\n".join(filter(None, [report, str(shown)]))
         return Result(text, shown.elements, changed, view.name)
 

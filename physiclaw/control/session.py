@@ -134,7 +134,6 @@ class Session:
     def _saw(self, listing: Listing) -> Listing:
         self.seen = self._redacted(listing)
         self.first = self.first or self.seen
-        self.notes += [note for note in listing.notes if note.endswith(("corrected.", "marker."))]
         return self.seen
 
     def _redacted(self, listing: Listing) -> Listing:

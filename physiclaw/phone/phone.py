@@ -56,17 +56,19 @@ class Phone:
         tracker = rig.require()
         rig.arm.park()
         deadline = rig.clock.now() + _MOST_SETTLING_S
-        before = Imprint.of(self._screen_in(tracker.frame()), self._button)
         while True:
             picture, notes = self._view()
-            now = Imprint.of(picture, self._button)
-            changes = now.changes_since(before) or ()
+            seen_at = rig.clock.now()
+            # Reading comes first, since the frame that shows stillness is taken meanwhile.
+            listing = self._read(picture, notes)
+            later = self._screen_in(tracker.sized(rig.camera.frame(seen_at)))
+            before, after = (Imprint.of(each, self._button) for each in (picture, later))
+            changes = after.changes_since(before) or ()
             if not any(box.y > STATUS_BAR and not is_caret(box) for box in changes):
-                return self._read(picture, notes)
+                return listing
             if rig.clock.now() > deadline:
                 restless = f"The screen was still changing after {_MOST_SETTLING_S:.0f} s."
-                return self._read(picture, [*notes, restless])
-            before = now
+                return replace(listing, notes=(*listing.notes, restless))
 
     def screenshot(self) -> Listing:
         rig, camera, seen = self._rig, self.picture, self._sight
@@ -78,6 +80,11 @@ class Phone:
             check_screenshot(shot, listing, camera, seen.listing)
         self.picture = shot
         return listing
+
+    def news(self) -> list[str]:
+        tracker = self._rig.tracker
+        news, tracker.corrections = tracker.corrections, []
+        return news
 
     def jpeg(self) -> bytes:
         if (picture := self.picture) is None:
@@ -183,8 +190,6 @@ class Phone:
         except UnverifiedError as doubt:
             self._doubt = doubt
             notes.append(f"Presses are refused: {doubt.reason}. {doubt.recovery}")
-        notes += tracker.corrections
-        tracker.corrections.clear()
         return picture if tracker.profile is profile else self._screen_in(frame), notes
 
     def _read(self, picture: Picture, notes: list[str]) -> Listing:

@@ -78,8 +78,10 @@ class Serial(serial.SerialBase):
         return len(self._unread)
 
     def read(self, size: int = 1) -> bytes:
-        if not self.in_waiting:
-            self._cable.clock.sleep(self.timeout or 0)
+        # Like a real port, it returns as soon as there is a reply, which is most often at once.
+        for share in (0.25, 0.75):
+            if not self.in_waiting:
+                self._cable.clock.sleep(share * (self.timeout or 0))
         count = min(size, self.in_waiting)
         data, self._unread = self._unread[:count], self._unread[count:]
         return data
