@@ -101,7 +101,7 @@ def load_settings() -> Settings:
     path = user_dir() / "settings.toml"
     try:
         table = _lower_keys(tomllib.loads(path.read_text("utf-8-sig"))) if path.exists() else {}
-        if table.pop("version", 1) != 1:
+        if str(table.pop("version", 1)) != "1":
             raise ValueError("this release reads only `version = 1`")
         for name, value in os.environ.items():
             section, nested, key = name.removeprefix("PHYSICLAW_").lower().partition("__")

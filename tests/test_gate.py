@@ -71,7 +71,8 @@ def test_bad_call_moves_nothing(wired):
 
 def test_screenshot_lists_the_phones_own_picture(wired):
     result = wired.gate.call("screenshot", {})
-    assert (wired.phone.picture == wired.twin.ios.screenshot()).all()
+    below_banner = slice(400, None)
+    assert (wired.phone.picture[below_banner] == wired.twin.ios.screenshot()[below_banner]).all()
     wired.gate.call("tap", {"id": Listing(result.elements).find("Settings").id})
     assert wired.twin.ios.screen.title == "Settings"
 

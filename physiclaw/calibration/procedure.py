@@ -116,8 +116,7 @@ class Calibration:
 
     def _open_page(self) -> PageSize:
         page = self.bridge.page
-        if not page.size:
-            self.person.open_page(self.bridge.page_urls()[0])
+        self.person.open_page(self.bridge.page_urls()[0])
         draw = partial(patterns.message, words="Put the tip over the cross", crosshair=True)
         size = page.show(draw, _OPENING_S)
         if size.width > size.height:

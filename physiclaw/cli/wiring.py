@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
@@ -45,6 +45,8 @@ def make_twin(seed: int, screen: Path | None) -> tuple[Twin, Path]:
     folder = user_dir() / "sim" / f"seed-{seed}"
     for stale in ("profile.json", "arm.json", "stopped", "unlock.json"):  # each twin is newly built
         (folder / stale).unlink(missing_ok=True)
+    with suppress(FileNotFoundError):  # the last twin's listings are not of this one's screen
+        (folder / "journal.jsonl").replace(folder / "journal.previous.jsonl")
     return twin, folder
 
 
