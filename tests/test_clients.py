@@ -155,6 +155,7 @@ def test_only_the_owner_approves_and_only_a_token_gets_in_from_elsewhere(wired):
     open_shop(wired)
     with served(wired, access_token="guest") as url:
         assert refusal(run("tap", "Pay", PHYSICLAW_URL=url))[1].startswith("approval pending")
+        assert "Left pending" in run("approve", PHYSICLAW_URL=url).stdout
         assert "not the owner token" in refusal(run("approve", stdin="y\n", PHYSICLAW_URL=url))[1]
         assert len(wired.gate.policy.pending()) == 1
         for token, status in (("", 401), ("Bearer wrong", 401), ("Bearer guest", 200)):

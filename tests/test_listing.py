@@ -34,7 +34,7 @@ def test_listing_has_exactly_the_agreed_form():
 def test_a_visual_line_reads_left_to_right_and_a_switch_gets_a_note():
     listing = Listing.of([text("below", 0.24), switch("on", 0.193), text("Wi-Fi", 0.2)])
     assert [e.label for e in listing.elements] == ["Wi-Fi", "", "below"]
-    assert str(listing).endswith("0.96\nnote: switch 1 is on")
+    assert str(listing).endswith('0.96\nnote: switch 1 is on, beside "Wi-Fi"')
 
 
 @given(st.text() | st.text('"\\\n\r\x85\u2028\u202e 0[]'))

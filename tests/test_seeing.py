@@ -11,9 +11,11 @@ from benchmarks.rigs import eyes
 from physiclaw.cli.seeing import read_picture
 from physiclaw.listing import Rect
 from physiclaw.sim.ios.canvas import BLUE, GREY, LIGHT, RED, WHITE, Canvas
+from physiclaw.sim.ios.phone import Ios
 from physiclaw.sim.spec import HANDSETS
 from physiclaw.vision.eyes import Eyes
-from physiclaw.vision.pictures import encode, scaled
+from physiclaw.vision.pictures import encode, point_size, scaled
+from physiclaw.vision.switches import find_switches
 from tests.commands import run
 
 
@@ -72,6 +74,18 @@ def test_every_named_icon_on_a_real_home_screen_is_listed(shared):
     icons = [e.bbox for e in listing.elements if e.kind == "icon"]
     for x in (0.155, 0.385, 0.615, 0.845):
         assert all(any(box.holds(x, y) for box in icons) for y in (0.37, 0.485))
+
+
+@pytest.mark.parametrize("handset", HANDSETS)
+@pytest.mark.parametrize("dark", [False, True])
+def test_switch_states_on_each_phone_in_light_and_dark(handset, dark):
+    ios = Ios(handset, two_step_shortcut=False)
+    ios.switches |= {"Dark Mode": dark, "Bluetooth": False}
+    ios.launch("Settings")
+    ios.refresh()
+    picture = ios.screenshot()
+    found = sorted(find_switches(picture, point_size(picture)), key=lambda switch: switch.rect.y)
+    assert [switch.state for switch in found] == ["off", "on", "off"]
 
 
 def test_keypad_digits_and_keyboard_letters_each_get_a_row():

@@ -120,13 +120,14 @@ def test_an_approval_covers_one_press_of_one_target_at_one_amount(wired):
 
 def test_carousel_is_kept_apart_from_the_effect(wired):
     open_shop(wired)
-    for _ in range(3):
-        assert wired.gate.call("tap", {"bbox": [0.4, 0.55, 0.5, 0.6]}).changed is False
     added = wired.gate.call("tap", {"label": "Add"}).text
     assert 'appeared: "Total $16.50"\nvanished: "Total $12.50"\nid' in added
+    assert "note: Changing by itself" in added
     entry = json.loads((wired.rig.folder / "journal.jsonl").read_text().splitlines()[-1])
     assert "Total $12.50" in str(entry["before"])
     assert "Total $16.50" in str(entry["after"])
+    for _ in range(3):
+        assert wired.gate.call("tap", {"bbox": [0.4, 0.55, 0.5, 0.6]}).changed is False
 
 
 def test_an_old_picture_never_answers_a_screenshot(wired):

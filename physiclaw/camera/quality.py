@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 BLURRED = "The picture is blurred: wipe the lens and the glass, and check the camera's focus."
 GLARE = "Glare washes out part of the screen: move or shade the lamp, or tilt the camera a little."
-DARK = "The screen is dark: wake the phone, and set its brightness to half or more."
+DARK = "The screen is dark: wake the phone with unlock_phone, or turn its brightness up."
 
 _WIDTH = 480
 _SHARP_ENOUGH = 1.33

@@ -6,7 +6,6 @@ import json
 import re
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from functools import partial
 from inspect import Parameter, Signature
 from pathlib import Path
@@ -34,8 +33,8 @@ def target_arguments(text: str) -> dict[str, Any]:
     if re.fullmatch(r"@[0-9]{1,9}", text):
         return {"id": int(text[1:])}
     numbers = text.strip().removeprefix("[").removesuffix("]")
-    # "1,299" is a price; anything in brackets, or four numbers, is meant as a box.
-    commas = "*" if text.strip().startswith("[") and "," in text else "{3}"
+    # "1,299" is a price; four numbers, or any in brackets or from "0.", mean a box.
+    commas = "*" if text.strip().startswith(("[", "0.")) and "," in text else "{3}"
     if re.fullmatch(rf"{_NUMBER}(?:,{_NUMBER}){commas}", numbers, re.IGNORECASE):
         return {"bbox": [float(number) for number in numbers.split(",")]}
     return {"label": text}
@@ -48,7 +47,7 @@ def _asking(call: Callable[[], Result], answer: Callable[[str, bool], None]) -> 
     except ApprovalPendingError as pending:
         if not sys.stdin.isatty():
             raise
-        answer(pending.approval, ask(pending.reason))
+        answer(pending.approval, bool(ask(pending.reason)))
     return call()
 
 
@@ -116,8 +115,13 @@ def command(tool: Tool) -> Callable[..., None]:
         if "into" in arguments:
             arguments["into"] = target_arguments(arguments["into"])
         if "actions" in arguments:
-            with suppress(ValueError):  # what is not JSON is refused as not being a list
+            try:
                 arguments["actions"] = json.loads(arguments["actions"])
+            except ValueError as error:
+                reason = f"the actions are not JSON: {error}"
+                raise PhysiclawError(
+                    "arguments", reason, "See `physiclaw sequence --help`."
+                ) from None
         result = _call(tool.name, arguments | ({"image": True} if image else {}))
         if image and result.image:
             write_atomically(image, result.image)

@@ -31,9 +31,11 @@ def send_answer(server: Connection, name: str, yes: bool) -> None:
     )
 
 
-def ask(question: str) -> bool:
+def ask(question: str) -> bool | None:
+    """None if there is nobody to answer."""
     tell(f"{question}\nAllow it? [y/N]")
-    return sys.stdin.readline().strip().lower() in ("y", "yes")
+    answer = sys.stdin.readline()
+    return answer.strip().lower() in ("y", "yes") if answer else None
 
 
 def approve(
@@ -47,7 +49,12 @@ def approve(
         n: what for n, what in server.request("GET", "approvals").items() if name in (None, n)
     }
     if not pending:
-        raise PhysiclawError("approval", "no such request is pending", "It may have lapsed.")
+        raise PhysiclawError(
+            "approval", "no such request is pending", "It was answered, or has lapsed."
+        )
     for waiting, what in pending.items():
-        send_answer(server, waiting, yes := not deny and ask(what))
+        if (yes := False if deny else ask(f"{waiting}: {what}")) is None:
+            print("Left pending.")
+            continue
+        send_answer(server, waiting, yes)
         print("Approved." if yes else "Refused.")

@@ -125,7 +125,11 @@ class Policy:
                 f"{LASTS_S // 60} minutes; then ask for the same action again.",
             )
         if not answer:
-            raise PhysiclawError("approval", f"the owner refused: {action}", "Do not try it again.")
+            raise PhysiclawError(
+                "approval",
+                f"the owner refused: {action}",
+                f"Do not try it again. The refusal stands for up to {LASTS_S // 60} minutes.",
+            )
         del self._requests[name]
 
     def give_back(self, risk: Risk, action: Action) -> None:
@@ -140,7 +144,9 @@ class Policy:
 
     def answer(self, name: str, yes: bool) -> None:
         if name not in self.pending():
-            raise PhysiclawError("approval", "no such request is pending", "It may have lapsed.")
+            raise PhysiclawError(
+                "approval", "no such request is pending", "It was answered, or has lapsed."
+            )
         self._requests[name].answer = yes
 
     def _live(self) -> dict[str, _Request]:

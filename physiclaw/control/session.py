@@ -151,35 +151,39 @@ class Session:
     def _observe(self, touched: ScreenPoint, *, watch: bool) -> Diff:
         """What the gesture did, less what the page does by itself.
 
-        With `watch`, a small change far from the touch is watched, to see if it repeats.
+        With `watch`, a small change away from the touch is watched, to see if it repeats.
         """
         self.touched.append(touched)
         before, restless = self.seen, self.shared.restless
         whole = before.diff(self.settle())
         diff = apart_from(whole, [zone for zone in restless if not zone.holds(*touched)])
-        if changed := boxes(diff):
-            band = _band(changed)
-            if diff.scrolled or band.height > 0.3:
-                restless.clear()
-                diff = whole
-            elif (
-                watch
-                and abs(touched.y - band.y) > band.height / 2 + 0.1
-                and self._changes_again(band)
-            ):
-                restless.append(band)
-                diff = Diff()
+        bands = _bands(boxes(diff))
+        if diff.scrolled or sum(band.height for band in bands) > 0.35:
+            restless.clear()  # it is another page now
+            diff = whole
+        elif watch:
+            far = [band for band in bands if not band.holds(*touched)]
+            restless += (repeating := self._changing_again(far))
+            diff = apart_from(diff, repeating)
         if diff != whole:
             self.notes.append(f"Changing by itself, and left out: {', '.join(map(str, restless))}")
         self.diff = diff
         return diff
 
-    def _changes_again(self, band: Box) -> bool:
+    def _changing_again(self, bands: list[Box]) -> list[Box]:
         settled = self.seen
-        again = self.wait_until(lambda now: settled.diff(now).changed, _WATCH_S)
-        return again and not apart_from(settled.diff(self.seen), [band]).changed
+        if not (bands and self.wait_until(lambda now: settled.diff(now).changed, _WATCH_S)):
+            return []
+        again = _bands(boxes(settled.diff(self.seen)))
+        return [later.union(band) for later in again for band in bands if band.overlap(later)]
 
 
-def _band(changed: list[Box]) -> Box:
-    top, bottom = min(box.top for box in changed), max(box.bottom for box in changed)
-    return Box(0, max(0, top - 0.01), 1, min(1, bottom + 0.01))
+def _bands(changed: list[Box]) -> list[Box]:
+    """Full-width bands around the boxes. Close ones are joined, as the parts of one banner."""
+    bands: list[Box] = []
+    for box in sorted(changed, key=lambda box: box.top):
+        band = Box(0, max(0, box.top - 0.01), 1, min(1, box.bottom + 0.01))
+        bands.append(
+            band.union(bands.pop()) if bands and band.top < bands[-1].bottom + 0.04 else band
+        )
+    return bands

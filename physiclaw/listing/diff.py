@@ -52,8 +52,14 @@ class Diff:
             lines.append(f"scrolled: {way} by {abs(self.scrolled):.2f} of the screen")
         for title, names in (
             ("flipped", [f"switch {e.id} is now {e.state}" for e in self.flipped]),
-            ("appeared", [_name(e) for e in sorted(self.appeared, key=lambda e: not e.label)]),
-            ("vanished", [_name(e) for e in sorted(self.vanished, key=lambda e: not e.label)]),
+            (
+                "appeared",
+                [_name(e) for e in sorted(self.appeared, key=lambda e: -min(len(e.label), 2))],
+            ),
+            (
+                "vanished",
+                [_name(e) for e in sorted(self.vanished, key=lambda e: -min(len(e.label), 2))],
+            ),
             ("moved", [_name(after) for _, after in self.moved]),
             ("repainted", [str(box) for box in self.repainted]),
         ):
@@ -167,7 +173,7 @@ def compare(before: Sequence[Element], after: Sequence[Element], regions: list[B
             old.append(a)
             new.append(b)
         kept += _pair_off(old, new, matches(scrolled))
-    moved = _pair_off(old, new, same_words)
+    moved = _pair_off(old, new, [pair for pair in same_words if _alike(*pair, exactly=True)])
     flipped = [b for a, b in kept if a.state != b.state]
     named = [e.bbox for e in (*old, *new, *flipped, *(e for pair in moved for e in pair))]
     rest = [] if scrolled else [r for r in painted if not any(r.overlap(box) for box in named)]

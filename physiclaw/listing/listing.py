@@ -37,9 +37,15 @@ class Listing:
         return cls(tuple(replace(e, id=number) for number, e in enumerate(ordered)))
 
     def __str__(self) -> str:
-        switches = [f"switch {e.id} is {e.state}" for e in self.elements if e.state]
+        switches = [
+            f"switch {e.id} is {e.state}{self._beside(e)}" for e in self.elements if e.state
+        ]
         notes = [f"note: {note}" for note in (*switches, *self.notes)]
         return "\n".join([HEADER, *map(str, self.elements), *notes])
+
+    def _beside(self, switch: Element) -> str:
+        names = (e.label for e in self.elements if e.label and e.bbox.shares_line_with(switch.bbox))
+        return next((f", beside {quote(name)}" for name in names), "")
 
     def find_all(self, label: str) -> list[Element]:
         """The elements that match this label best."""

@@ -139,7 +139,8 @@ def merge(
     icons = [
         _without_caption(icon, texts)
         for icon in icons
-        if not any(_inside(s, icon) or _inside(icon, s) for s in switches)
+        if icon.rect.area < width * height / 4
+        and not any(_inside(s, icon) or _inside(icon, s) for s in switches)
         and not _only_wraps(icon, texts, glyphs, point)
     ]
     icons = distinct(icons, 0.45)

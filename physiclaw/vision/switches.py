@@ -65,13 +65,15 @@ def _matches(grey: NDArray[Any], shapes: list[NDArray[Any]]) -> list[Found]:
         fit = (track * with_track + knob * with_knob) / variation
         peaks = (fit > _WORTH_A_LOOK) & (fit >= cv2.dilate(fit, np.ones((3, 3), np.uint8)))
         for y, x in np.argwhere(peaks & (knob > _MIN_CONTRAST)).tolist():
-            if conf := _confirm(grey[y : y + height, x : x + width], shapes[0], shapes[1 + on]):
+            if conf := _confirm(
+                grey[y : y + height, x : x + width], shapes[0], shapes[1 + on], on=bool(on)
+            ):
                 rect = Rect(x + 2, y + 2, x + width - 2, y + height - 2)
                 found.append(Found(rect, conf, state="on" if on else "off"))
     return found
 
 
-def _confirm(*planes: NDArray[Any]) -> float:
+def _confirm(*planes: NDArray[Any], on: bool) -> float:
     """Fit a patch with a track and a knob again, less the bands that run along either axis."""
     patch, *basis = (
         (p - p.mean(axis=0) - p.mean(axis=1, keepdims=True) + p.mean()).ravel() for p in planes
@@ -81,8 +83,10 @@ def _confirm(*planes: NDArray[Any]) -> float:
     fit = 1 - float(np.var(patch - weights @ basis) / (np.var(patch) + 0.3))
     if abs(track) < max(_MIN_CONTRAST, knob / 12) or knob < max(_MIN_CONTRAST, -0.6 * track):
         return 0.0
-    # Where the track is faint beside the knob, any bright disc would come close.
-    return fit if fit > (0.89 if abs(track) < knob / 3 else _MIN_FIT) else 0.0
+    if abs(track) < knob / 3:
+        # Only an off switch in dark mode has so faint a track, and any bright disc comes close.
+        return fit if not on and track > 0 and fit > 0.85 else 0.0
+    return fit if fit > _MIN_FIT else 0.0
 
 
 def find_switches(picture: Picture, point: float) -> list[Found]:

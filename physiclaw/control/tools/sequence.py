@@ -32,11 +32,13 @@ class Step(Arguments):
 
 class Sequence(Arguments):
     actions: list[Step] = Field(min_length=2, max_length=5)
+    """In JSON: [{"tool_name": "tap", "arg": "General"}, {"tool_name": "tap", "arg": "Back"}]"""
 
 
 @tool(Risk.NONE, Sequence)
 def sequence(session: Session, sequence: Sequence) -> str:
-    """Take two to five steps, looking before each. It stops at the first that fails."""
+    """Take two to five steps, looking before each. It stops at the first that fails, and
+    skips the rest."""
     lines = []
     for number, step in enumerate(sequence.actions, 1):
         declared, arguments = step.parsed()
