@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import segno
 import typer
 
-from physiclaw.cli.options import Sim, SimScreen, SimSeed, running_server
+from physiclaw.cli.options import Sim, SimScreen, SimSeed, running_server, twin_seed
 from physiclaw.errors import PhysiclawError
 
 if TYPE_CHECKING:
@@ -87,14 +87,14 @@ def calibrate(
         write_atomically(markers, shipped("calibration/markers.svg").read_bytes())
         print(f"Saved {markers}. Print it at 100%.")
         return
-    simulated = sim or sim_seed is not None or sim_screen
-    if not simulated and (server := running_server()):
+    seed = twin_seed(sim, sim_seed, sim_screen)
+    if seed is None and (server := running_server()):
         _through(server, check)
         return
     from physiclaw.cli.wiring import PHONE_PORT, make_twin, wire
     from physiclaw.settings import load_settings, user_dir
 
-    twin, folder = make_twin(sim_seed or 0, sim_screen) if simulated else (None, user_dir())
+    twin, folder = (None, user_dir()) if seed is None else make_twin(seed, sim_screen)
     with wire(load_settings(), folder, twin, phone_port=0 if twin else PHONE_PORT) as wired:
         person = wired.helper or Terminal()
         if twin and check:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from physiclaw.cli.options import DASHES, Sim, SimSeed
+from physiclaw.cli.options import DASHES, Sim, SimSeed, twin_seed
 from physiclaw.errors import PhysiclawError
 
 if TYPE_CHECKING:
@@ -72,11 +72,11 @@ def check_firmware(port: Port = "", sim: Sim = False, sim_seed: SimSeed = None) 
     from physiclaw.files import shipped
 
     device = _real_arm(port)
-    if sim or sim_seed is not None:
+    if (seed := twin_seed(sim, sim_seed)) is not None:
         from physiclaw.arm.arm import Arm
         from physiclaw.cli.wiring import make_twin
 
-        twin, folder = make_twin(sim_seed or 0, None)
+        twin, folder = make_twin(seed, None)
         device = Arm(twin.port, folder, twin.clock)
     name, unsafe, differences = device.inspect()
     for d in differences:

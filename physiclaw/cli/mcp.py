@@ -11,7 +11,7 @@ from contextlib import ExitStack, suppress
 from typing import TYPE_CHECKING, Any
 
 from physiclaw.cli.approving import send_answer
-from physiclaw.cli.options import Port, Sim, SimScreen, SimSeed, running_server
+from physiclaw.cli.options import Port, Sim, SimScreen, SimSeed, running_server, twin_seed
 from physiclaw.cli.serving import serving
 from physiclaw.client import Connection
 from physiclaw.errors import PhysiclawError
@@ -61,11 +61,10 @@ def mcp(
         while not wanted.wait(0.1):
             pass
         try:
-            simulated = sim or sim_seed is not None or sim_screen
+            seed = twin_seed(sim, sim_seed, sim_screen)
             running = running_server() if port == 8048 else None
-            if simulated and running and not running.request("GET", "status")["twin"]:
+            if seed is not None and running and not running.request("GET", "status")["twin"]:
                 running = None  # --sim never drives a real rig
-            seed = (sim_seed or 0) if simulated else None
             server.set_result(
                 running or stack.enter_context(serving("127.0.0.1", port, seed, sim_screen))
             )

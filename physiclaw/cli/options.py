@@ -25,6 +25,11 @@ SimScreen = Annotated[
 DASHES = {"ignore_unknown_options": True}
 
 
+def twin_seed(sim: bool, seed: int | None, screen: Path | None = None) -> int | None:
+    """The seed of the twin that the options ask for, or None for the real rig."""
+    return (seed or 0) if sim or seed is not None or screen else None
+
+
 def tell(news: object) -> None:
     print(news, file=sys.stderr, flush=True)
 

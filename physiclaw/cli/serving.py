@@ -14,7 +14,16 @@ from typing import Annotated, Any
 import typer
 
 from physiclaw.cli.approving import token
-from physiclaw.cli.options import AsJson, Port, Sim, SimScreen, SimSeed, running_server, tell
+from physiclaw.cli.options import (
+    AsJson,
+    Port,
+    Sim,
+    SimScreen,
+    SimSeed,
+    running_server,
+    tell,
+    twin_seed,
+)
 from physiclaw.client import DEFAULT_URL, Connection
 from physiclaw.errors import PhysiclawError
 from physiclaw.settings import load_settings, user_dir
@@ -87,7 +96,7 @@ def serve(
     sim_screen: SimScreen = None,
 ) -> None:
     """Own the rig, and serve its tools to the other commands, over REST and over MCP."""
-    seed = (sim_seed or 0) if sim or sim_seed is not None or sim_screen else None
+    seed = twin_seed(sim, sim_seed, sim_screen)
     with suppress(KeyboardInterrupt), serving(host, port, seed, sim_screen):
         while True:
             time.sleep(3600)

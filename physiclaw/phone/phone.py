@@ -160,7 +160,8 @@ class Phone:
         return self._rig.require().profile.aim(point)
 
     def _keep_off_button(self, start: ScreenPoint, end: ScreenPoint) -> None:
-        if any(self._button.holds(x, y) for x, y in np.linspace(start, end, 100).tolist()):
+        button = self._button
+        if any(button.holds(x, y) for x, y in np.linspace(start, end, 100).tolist()):
             raise PhysiclawError(
                 "target",
                 "the AssistiveTouch button is in the way",
