@@ -5,16 +5,21 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 
+from benchmarks.bare import NoRig
 from physiclaw.cli.seeing import load_eyes
 from physiclaw.cli.wiring import wire
+from physiclaw.control.gate import Gate
 from physiclaw.hosting import hosted
 from physiclaw.server.app import control_app
 from physiclaw.settings import Settings
 from physiclaw.sim.spec import RigSpec
 from physiclaw.sim.twin import Twin
+from physiclaw.tasks.delegation import Delegation
+from physiclaw.tasks.task import Agent
 
 
 @cache
@@ -37,9 +42,15 @@ def twin_rig(seed, picture=None, *, calibrate=True, settings=None, **changes):
 
 
 @contextmanager
-def served(wired, **options):
-    """Yields the address of a control port in this process, whose owner token is "owner"."""
-    app = control_app(wired.rig, wired.gate, wired.helper, owner_token="owner", **options)
+def served(wired, agent=None, **options):
+    """Yields the address of a control port in this process, whose owner token is "owner".
+
+    `wired` may also be a bare gate.
+    """
+    if isinstance(wired, Gate):
+        wired = SimpleNamespace(rig=NoRig(), gate=wired, helper=None)
+    tasks = Delegation(wired.gate, lambda: agent or Agent.of(Settings()), wired.rig.events.publish)
+    app = control_app(wired.rig, wired.gate, wired.helper, tasks, owner_token="owner", **options)
     with hosted(app, "127.0.0.1", 0) as port:
         yield f"http://127.0.0.1:{port}"
 

@@ -6,10 +6,13 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, Literal
+from urllib.parse import quote
 
 import httpx2
 
 from physiclaw.body import Speed
+from physiclaw.control.access import Spec
+from physiclaw.control.contract import Contract
 from physiclaw.control.policy import ApprovalPendingError
 from physiclaw.control.result import Result
 from physiclaw.errors import PhysiclawError
@@ -17,6 +20,7 @@ from physiclaw.listing import Box, Element
 
 DEFAULT_URL = "http://127.0.0.1:8048"
 LEASE_HEADER = "Physiclaw-Lease"
+OWNER_HEADER = "Physiclaw-Owner"
 # A proxy has no business between us and the rig.
 _OPTIONS: dict[str, Any] = {"timeout": 120, "trust_env": False}
 
@@ -36,8 +40,26 @@ class Connection:
         # No connection is kept: one that lapses as it is used looks like a call that may have run.
         self._http = httpx2.Client(limits=httpx2.Limits(max_keepalive_connections=0), **_OPTIONS)
 
-    def call(self, tool: str, arguments: Mapping[str, Any]) -> Result:
-        return Result.from_json(self.request("POST", f"tools/{tool}", arguments))
+    def offered(self) -> list[Spec]:
+        return [Spec(**spec) for spec in self.request("GET", "tools")["body"]]
+
+    def call(self, tool: str, arguments: Mapping[str, Any], *, lease: str = "") -> Result:
+        # The name may be a model's invention, and must stay one part of the address.
+        route = f"tools/{quote(tool, safe='').replace('.', '%2E').replace('%2F', '_') or '_'}"
+        return Result.from_json(self.request("POST", route, arguments, lease))
+
+    def take_lease(self, contract: Contract | None = None, run: str = "") -> str:
+        terms = {"contract": contract.model_dump(), "run": run} if contract else None
+        return str(self.request("POST", "lease", terms)["lease"])
+
+    def end_lease(self, lease: str) -> None:
+        self.request("DELETE", "lease", lease=lease)
+
+    def approvals(self) -> dict[str, str]:
+        return dict(self.request("GET", "approvals"))
+
+    def answer(self, approval: str, yes: bool) -> None:
+        self.request("POST", f"approvals/{approval}", {"approve": yes})
 
     async def call_async(self, tool: str, arguments: Mapping[str, Any]) -> Result:
         """Cancelling it hangs up, and the server then presses nothing further."""
@@ -46,10 +68,15 @@ class Connection:
                 reply = await http.post(f"{self.url}/api/tools/{tool}", json=arguments)
             return Result.from_json(_answer(reply))
 
-    def request(self, method: str, route: str, body: Mapping[str, Any] | None = None) -> Any:
+    def request(
+        self, method: str, route: str, body: Mapping[str, Any] | None = None, lease: str = ""
+    ) -> Any:
+        url, headers = (
+            f"{self.url}/api/{route}",
+            self.headers | ({LEASE_HEADER: lease} if lease else {}),
+        )
         with self._failures():
-            url = f"{self.url}/api/{route}"
-            return _answer(self._http.request(method, url, json=body, headers=self.headers))
+            return _answer(self._http.request(method, url, json=body, headers=headers))
 
     @contextmanager
     def _failures(self) -> Iterator[None]:
@@ -100,20 +127,20 @@ class Client:
     def lease(self) -> Iterator[None]:
         """Keep other callers out meanwhile. It lapses after two minutes without a call."""
         connection = self._connection
-        connection.headers[LEASE_HEADER] = connection.request("POST", "lease")["lease"]
+        connection.headers[LEASE_HEADER] = connection.take_lease()
         try:
             yield
         finally:
-            try:
-                connection.request("DELETE", "lease")
-            finally:
-                del connection.headers[LEASE_HEADER]
+            connection.end_lease(connection.headers.pop(LEASE_HEADER))
 
     def peek(self, *, image: bool = False) -> Result:
         return self.call("peek", {"image": image})
 
     def screenshot(self, *, image: bool = False) -> Result:
         return self.call("screenshot", {"image": image})
+
+    def capture_screen(self) -> Result:
+        return self.call("capture_screen")
 
     def tap(self, target: Target) -> Result:
         return self.call("tap", _target(target))

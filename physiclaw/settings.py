@@ -60,16 +60,51 @@ class VisionSettings(_Section):
     )
 
 
+_ANY_CASE = BeforeValidator(lambda word: str(word).strip().lower())
+
+
 class PolicySettings(_Section):
-    approve: Annotated[
-        Literal["low", "medium", "high", "never"], BeforeValidator(lambda level: str(level).lower())
-    ] = "high"
+    approve: Annotated[Literal["low", "medium", "high", "never"], _ANY_CASE] = "high"
     words: Annotated[tuple[Annotated[str, Field(min_length=1)], ...], BeforeValidator(_split)] = ()
     elicitation: bool = False
 
 
 class ToolSettings(_Section):
     images: bool = False
+
+
+Provider = Literal["anthropic", "openai", "qwen", "deepseek", "ollama", "llamacpp"]
+
+
+class ModelSettings(_Section):
+    """What is left unset falls back: from `[agent]` to `[model]`, and then to what is built in."""
+
+    provider: Annotated[Provider, _ANY_CASE] | None = None
+    model: str = ""
+    api_key: str = Field(default="", repr=False)
+    base_url: str = ""
+    enabled: bool | None = None
+
+
+class AgentSettings(ModelSettings):
+    images: bool = False
+    context_tokens: int = Field(default=60_000, ge=4000)
+    timeout_s: float = Field(default=180, gt=0)
+    wait_s: float = Field(default=280, ge=0)
+
+
+class WatchSettings(_Section):
+    interval_ms: int = Field(default=1000, ge=50)
+    change_threshold: float = Field(default=0.02, gt=0, le=1)
+    daily_tokens: int = Field(default=3_000_000, ge=0)
+    instruction: str = ""
+    owner: str = ""
+    app: str = "Messages"
+    margin: float = Field(default=0.15, gt=0, lt=0.5)
+
+
+class NotifySettings(_Section):
+    urls: Annotated[tuple[str, ...], BeforeValidator(_split)] = Field(default=(), repr=False)
 
 
 class Settings(_Section):
@@ -79,6 +114,10 @@ class Settings(_Section):
     vision: VisionSettings = VisionSettings()
     policy: PolicySettings = PolicySettings()
     tools: ToolSettings = ToolSettings()
+    model: ModelSettings = ModelSettings()
+    agent: AgentSettings = AgentSettings()
+    watch: WatchSettings = WatchSettings()
+    notify: NotifySettings = NotifySettings()
 
 
 def _lower_keys(table: dict[str, Any]) -> dict[str, Any]:

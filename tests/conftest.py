@@ -5,22 +5,24 @@ import pytest
 from filelock import FileLock
 from hypothesis import settings
 
+from benchmarks.bare import bare_gate
 from benchmarks.rigs import twin_rig
 from benchmarks.sweep import ROOT, SHARED
 from physiclaw.vision import weights
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+_FOREIGN = ("PHYSICLAW_", "ANTHROPIC_", "OPENAI_", "DEEPSEEK_", "DASHSCOPE_")
 BUILD = ROOT / "build"
 CHECKPOINT = BUILD / "weights" / "model.pt"
 
 
 def pytest_configure():
     """No test sees the user's settings, models or server, or reaches the hub."""
-    for name in [name for name in os.environ if name.startswith("PHYSICLAW_")]:
+    for name in [name for name in os.environ if name.startswith(_FOREIGN)]:
         del os.environ[name]
     os.environ |= {"PHYSICLAW_MODELS": str(BUILD / "models"), "HF_HUB_OFFLINE": "1"}
-    os.environ["PHYSICLAW_BRIDGE__ADDRESS"] = "127.0.0.1"
+    os.environ["PHYSICLAW_BRIDGE__ADDRESS"] = os.environ["no_proxy"] = "127.0.0.1"
     BUILD.mkdir(exist_ok=True)
     with FileLock(BUILD / "models.lock"):
         if SHARED.is_dir() and not (CHECKPOINT.exists() and weights.installed(BUILD / "models")):
@@ -50,3 +52,8 @@ def user_dir(tmp_path, monkeypatch):
 def wired():
     with twin_rig(1) as wired:
         yield wired
+
+
+@pytest.fixture
+def bare(tmp_path):
+    return bare_gate(tmp_path / "gate")

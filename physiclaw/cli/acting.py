@@ -13,15 +13,15 @@ from typing import Annotated, Any, Literal, get_args, get_origin
 
 import typer
 
-from physiclaw.cli.approving import ask, send_answer
-from physiclaw.cli.options import AsJson, running_server
+from physiclaw.cli.approving import ask
+from physiclaw.cli.options import AsJson
+from physiclaw.cli.reaching import reach
 from physiclaw.control.policy import ApprovalPendingError
 from physiclaw.control.result import Result
 from physiclaw.control.targets import Target
 from physiclaw.control.tools import Tool, parse
 from physiclaw.errors import PhysiclawError
 from physiclaw.files import write_atomically
-from physiclaw.settings import load_settings, user_dir
 
 TargetText = Annotated[
     str, typer.Argument(metavar="TARGET", help="A label, an @id, or a box: left,top,right,bottom.")
@@ -53,26 +53,11 @@ def _asking(call: Callable[[], Result], answer: Callable[[str, bool], None]) -> 
 
 def _call(tool: str, arguments: dict[str, Any]) -> Result:
     parse(tool, arguments)  # bad input is refused before any device is opened
-    if server := running_server():
+    with reach() as (tools, emergency_stop):
         try:
-            return _asking(partial(server.call, tool, arguments), partial(send_answer, server))
+            return _asking(partial(tools.call, tool, arguments), tools.answer)
         except KeyboardInterrupt:
-            server.request("POST", "stop")
-            raise
-    if not (user_dir() / "profile.json").exists():
-        raise PhysiclawError(
-            "profile",
-            f"no server is running, and there is no calibration profile in {user_dir()}",
-            "With a rig, run `physiclaw calibrate`. Without one, start `physiclaw serve --sim`.",
-        )
-    from physiclaw.cli.wiring import wire
-
-    with wire(load_settings(), user_dir()) as wired:
-        wired.rig.start()
-        try:
-            return _asking(partial(wired.gate.call, tool, arguments), wired.gate.policy.answer)
-        except KeyboardInterrupt:
-            wired.rig.stop()
+            emergency_stop()
             raise
 
 

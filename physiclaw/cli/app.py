@@ -8,7 +8,17 @@ import sys
 
 import typer
 
-from physiclaw.cli import acting, approving, calibrating, demo, hardware, mcp, seeing, serving
+from physiclaw.cli import (
+    acting,
+    approving,
+    calibrating,
+    demo,
+    hardware,
+    mcp,
+    seeing,
+    serving,
+    thinking,
+)
 from physiclaw.cli.options import DASHES, tell
 from physiclaw.control.tools import TOOLS
 from physiclaw.errors import PhysiclawError
@@ -21,7 +31,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 for command in (
-    demo.demo, seeing.parse, calibrating.calibrate,
+    demo.demo, seeing.parse, calibrating.calibrate, thinking.run, thinking.watch,
     serving.serve, mcp.mcp, approving.approve, serving.status, serving.stop, serving.retry,
 ):  # fmt: skip
     app.command()(command)
@@ -50,7 +60,8 @@ def main() -> None:
         app(prog_name="physiclaw")
     except PhysiclawError as error:
         if "--json" in sys.argv:
-            print(json.dumps({"error": error.reason, **error.to_json()}))
+            status = {"status": "failed"} if "run" in sys.argv[1:3] else {}
+            print(json.dumps({"error": error.reason, **error.to_json(), **status}))
         else:
             tell(error)
         sys.exit(1)

@@ -4,17 +4,15 @@ from __future__ import annotations
 
 import secrets
 import sys
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from physiclaw.cli.options import running_server, tell
+from physiclaw.client import OWNER_HEADER, Connection
 from physiclaw.errors import PhysiclawError
 from physiclaw.files import write_atomically
 from physiclaw.settings import user_dir
-
-if TYPE_CHECKING:
-    from physiclaw.client import Connection
 
 
 def token(name: str) -> str:
@@ -23,6 +21,11 @@ def token(name: str) -> str:
     if not path.is_file() or not path.read_bytes().strip():
         write_atomically(path, secrets.token_hex(16).encode() + b"\n", private=True)
     return path.read_text("utf-8-sig").strip()
+
+
+def as_owner(server: Connection) -> Connection:
+    server.headers[OWNER_HEADER] = token("owner-token")
+    return server
 
 
 def send_answer(server: Connection, name: str, yes: bool) -> None:

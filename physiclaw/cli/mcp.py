@@ -11,9 +11,12 @@ from contextlib import ExitStack, suppress
 from typing import TYPE_CHECKING, Any
 
 from physiclaw.cli.approving import send_answer
-from physiclaw.cli.options import Port, Sim, SimScreen, SimSeed, running_server, twin_seed
+from physiclaw.cli.options import DelegateOnly, Port, Sim, SimScreen, SimSeed, twin_seed
+from physiclaw.cli.reaching import suitable_server
 from physiclaw.cli.serving import serving
 from physiclaw.client import Connection
+from physiclaw.control.access import Spec
+from physiclaw.control.tools import TOOLS
 from physiclaw.errors import PhysiclawError
 from physiclaw.settings import load_settings
 
@@ -25,17 +28,38 @@ _STARTING_S = 20
 
 
 def mcp(
-    port: Port = 8048, sim: Sim = False, sim_seed: SimSeed = None, sim_screen: SimScreen = None
+    port: Port = 8048,
+    delegate_only: DelegateOnly = False,
+    sim: Sim = False,
+    sim_seed: SimSeed = None,
+    sim_screen: SimScreen = None,
 ) -> None:
     """Serve the tools to one MCP client on stdio, through the running server or as one."""
     import anyio
     from mcp.server.stdio import stdio_server
 
+    from physiclaw.control.gate import CAPTURE
     from physiclaw.server.mcp import mcp_server
+    from physiclaw.server.rights import Rights
+    from physiclaw.tasks.delegation import CALLS, DELEGATED
 
     wanted, server = threading.Event(), Future[Connection]()
+    seed = twin_seed(sim, sim_seed, sim_screen)
+
+    def running() -> Connection | None:
+        return suitable_server(None if seed is None else 0) if port == 8048 else None
+
+    def offered() -> list[Spec]:
+        specs = [tool.spec for tool in TOOLS.values()] + [each.spec for each in (CAPTURE, *CALLS)]
+        with suppress(PhysiclawError):  # each call will tell the client what is wrong
+            if found := server.result() if server.done() else running():
+                specs = [Spec(**spec) for spec in found.request("GET", "tools")["served"]]
+        wanted.set()
+        return [spec for spec in specs if spec.name in DELEGATED or not delegate_only]
 
     async def call(tool: str, arguments: Mapping[str, Any]) -> Result:
+        wanted.set()
+        Rights("", delegate_only).admit(tool, arguments, owner=False)
         with anyio.move_on_after(_STARTING_S):
             while not server.done():
                 await anyio.sleep(0.05)
@@ -46,7 +70,7 @@ def mcp(
     def answer(name: str, yes: bool) -> None:
         send_answer(server.result(), name, yes)
 
-    tools = mcp_server(call, answer if load_settings().policy.elicitation else None, wanted.set)
+    tools = mcp_server(offered, call, answer if load_settings().policy.elicitation else None)
 
     async def converse() -> None:
         try:
@@ -61,13 +85,8 @@ def mcp(
         while not wanted.wait(0.1):
             pass
         try:
-            seed = twin_seed(sim, sim_seed, sim_screen)
-            running = running_server() if port == 8048 else None
-            if seed is not None and running and not running.request("GET", "status")["twin"]:
-                running = None  # --sim never drives a real rig
-            server.set_result(
-                running or stack.enter_context(serving("127.0.0.1", port, seed, sim_screen))
-            )
+            own = serving("127.0.0.1", port, seed, sim_screen, delegate_only=delegate_only)
+            server.set_result(running() or stack.enter_context(own))
         except PhysiclawError as error:
             server.set_exception(error)  # each call tells the client what is wrong
         while True:

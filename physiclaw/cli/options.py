@@ -21,6 +21,10 @@ SimScreen = Annotated[
     Path | None,
     typer.Option(metavar="IMAGE", help="The twin's phone shows this picture. Implies --sim."),
 ]
+DelegateOnly = Annotated[
+    bool,
+    typer.Option("--delegate-only", help="Offer callers only the task calls and a screen capture."),
+]
 # Lets a negative number, or a label that starts with a dash, through as an argument.
 DASHES = {"ignore_unknown_options": True}
 
@@ -32,6 +36,11 @@ def twin_seed(sim: bool, seed: int | None, screen: Path | None = None) -> int | 
 
 def tell(news: object) -> None:
     print(news, file=sys.stderr, flush=True)
+
+
+def printable(text: str) -> str:
+    """`text` on one line, with nothing in it that a terminal would obey."""
+    return "".join(c if c.isprintable() else " " for c in text)
 
 
 def running_server() -> Connection | None:

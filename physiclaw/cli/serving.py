@@ -16,6 +16,7 @@ import typer
 from physiclaw.cli.approving import token
 from physiclaw.cli.options import (
     AsJson,
+    DelegateOnly,
     Port,
     Sim,
     SimScreen,
@@ -39,12 +40,16 @@ def _announce(event: dict[str, Any]) -> None:
 
 
 @contextmanager
-def serving(host: str, port: int, seed: int | None, screen: Path | None) -> Iterator[Connection]:
+def serving(
+    host: str, port: int, seed: int | None, screen: Path | None, *, delegate_only: bool = False
+) -> Iterator[Connection]:
     """Own the rig, or the twin with this `seed`, and serve it."""
     from physiclaw.cli.seeing import load_eyes
     from physiclaw.cli.wiring import make_twin, wire
     from physiclaw.hosting import hosted
     from physiclaw.server.app import control_app
+    from physiclaw.tasks.delegation import Delegation
+    from physiclaw.tasks.task import Agent
 
     settings, url = load_settings(), f"http://{'127.0.0.1' if host == '0.0.0.0' else host}:{port}"
     twin, folder = (None, user_dir()) if seed is None else make_twin(seed, screen)
@@ -55,16 +60,20 @@ def serving(host: str, port: int, seed: int | None, screen: Path | None) -> Iter
         rig, gate = wired.rig, wired.gate
         if url != DEFAULT_URL:
             gate.policy.answer_with = f"PHYSICLAW_URL={url} physiclaw approve"
+        tasks = Delegation(gate, lambda: Agent.of(load_settings()), rig.events.publish)
         app = control_app(
             rig,
             gate,
             wired.helper,
+            tasks,
             owner_token=token("owner-token"),
             access_token="" if host == "127.0.0.1" else token("access-token"),
             elicitation=settings.policy.elicitation,
+            delegate_only=delegate_only,
         )
         if twin:
             app.get("/sim/state", include_in_schema=False)(twin.state)
+            app.post("/sim/message", include_in_schema=False)(twin.receive)
         stack.enter_context(rig.events.listening(_announce))
         try:
             with gate.exclusive("starting"):
@@ -82,7 +91,8 @@ def serving(host: str, port: int, seed: int | None, screen: Path | None) -> Iter
             tell(f"Not ready.\n{PhysiclawError(**problem)}" if problem else "Ready.")
             yield Connection(url)
         finally:
-            if gate.doing:
+            tasks.close()
+            if gate.doing not in ("", "a glance"):
                 rig.stop()
 
 
@@ -91,13 +101,17 @@ def serve(
     host: Annotated[
         str, typer.Option(help="The address to listen on. Callers from elsewhere need a token.")
     ] = "127.0.0.1",
+    delegate_only: DelegateOnly = False,
     sim: Sim = False,
     sim_seed: SimSeed = None,
     sim_screen: SimScreen = None,
 ) -> None:
     """Own the rig, and serve its tools to the other commands, over REST and over MCP."""
     seed = twin_seed(sim, sim_seed, sim_screen)
-    with suppress(KeyboardInterrupt), serving(host, port, seed, sim_screen):
+    with (
+        suppress(KeyboardInterrupt),
+        serving(host, port, seed, sim_screen, delegate_only=delegate_only),
+    ):
         while True:
             time.sleep(3600)
 

@@ -12,14 +12,17 @@ from typing import Any
 
 from physiclaw.body import Body
 from physiclaw.clock import Clock
+from physiclaw.control.access import Service, Spec
+from physiclaw.control.contract import Contract, Mandate
 from physiclaw.control.journal import Journal
 from physiclaw.control.policy import ApprovalPendingError, Policy
 from physiclaw.control.result import Result
 from physiclaw.control.session import Session, Shared
-from physiclaw.control.tools import parse
+from physiclaw.control.targets import Arguments, checked
+from physiclaw.control.tools import TOOLS, Tool, parse
 from physiclaw.control.views import Views
 from physiclaw.errors import PhysiclawError
-from physiclaw.listing import Listing
+from physiclaw.listing import Listing, quote
 from physiclaw.listing.diff import apart_from
 from physiclaw.settings import Settings
 
@@ -27,6 +30,12 @@ _QUEUE_S = 10
 # No press starts after this, so that the one under way and the look after it end within 45 s.
 _WORKING_S = 37
 LEASE_S = 120
+CAPTURE = Service(
+    "capture_screen",
+    "A picture of the screen and the words on it. It touches nothing, and works during a task.",
+    Arguments,
+    lambda gate, _: gate.glance(),
+)
 
 
 def _rows(listing: Listing | None) -> list[dict[str, Any]]:
@@ -35,48 +44,90 @@ def _rows(listing: Listing | None) -> list[dict[str, Any]]:
 
 class Gate:
     def __init__(
-        self, body: Body, clock: Clock, folder: Path, settings: Settings, hidden: Mapping[str, str]
+        self,
+        body: Body,
+        clock: Clock,
+        folder: Path,
+        settings: Settings,
+        hidden: Mapping[str, str],
+        tools: Mapping[str, Tool] = TOOLS,
     ) -> None:
         self._clock, self._journal, self._images = clock, Journal(folder), settings.tools.images
-        self.policy = Policy(settings.policy, clock)
+        self.policy, self.tools = Policy(settings.policy, clock), tools
+        self.services = {CAPTURE.name: CAPTURE.bound(self)}
         self._shared = Shared(body, clock, folder, self.policy, Views(self._journal), hidden)
         self._lock = threading.Lock()
         self._lease, self._lease_ends = "", 0.0
+        self._mandates: dict[str, Mandate] = {}
         self.doing = ""
 
     @property
     def paused(self) -> bool:
         return self._shared.paused
 
-    def take_lease(self) -> str:
+    def offered(self) -> list[Spec]:
+        return [tool.spec for tool in self.tools.values()]
+
+    def approvals(self) -> dict[str, str]:
+        return self.policy.pending()
+
+    def answer(self, approval: str, yes: bool) -> None:
+        self.policy.answer(approval, yes)
+
+    def take_lease(self, contract: Contract | None = None, run: str = "") -> str:
         """Keep other callers out between calls. It lapses after `LEASE_S` without one."""
+        for name in (contract and contract.tools) or ():
+            if name not in (*self.tools, *self.services):
+                reason = f"the contract names {quote(name)}, which is no tool"
+                raise PhysiclawError("arguments", reason, f"Use {', '.join(self.tools)}.")
         with self.exclusive("a lease"):
-            self._lease, self._lease_ends = secrets.token_hex(8), self._clock.now() + LEASE_S
-            return self._lease
+            lease, now = secrets.token_hex(8), self._clock.now()
+            if contract:
+                self._mandates[lease] = Mandate(contract, run, now + contract.max_seconds)
+            self._lease = lease
+            return lease
 
     def end_lease(self, lease: str) -> None:
+        if mandate := self._mandates.pop(lease, None):
+            mandate.ended = True
         if lease == self._lease:
             self._lease = ""
+
+    def glance(self) -> Result:
+        """Look on behalf of an onlooker, who may do so between the calls of a lease's holder."""
+        with self._locked("a glance"):
+            seen = Session(self._shared, lambda: None).look()
+            words = "\n".join(quote(e.label) for e in seen.elements if e.label)
+            view = self._shared.views.add_glance(seen)
+            return Result(words, seen.elements, None, view.name, self._shared.body.jpeg())
+
+    @contextmanager
+    def _locked(self, doing: str) -> Iterator[None]:
+        if not self._lock.acquire(timeout=_QUEUE_S):
+            raise PhysiclawError("busy", f"the rig is busy with {self.doing}", "Try again shortly.")
+        self.doing = doing
+        try:
+            yield
+        finally:
+            self.doing = ""
+            self._lock.release()
 
     @contextmanager
     def exclusive(self, doing: str, lease: str = "") -> Iterator[None]:
         """Have the rig to oneself."""
-        if not self._lock.acquire(timeout=_QUEUE_S):
-            raise PhysiclawError("busy", f"the rig is busy with {self.doing}", "Try again shortly.")
-        try:
+        with self._locked(doing):
             if self._clock.now() > self._lease_ends:
                 self._lease = ""
+            if not self._lease and lease in self._mandates:
+                self._lease = lease  # a task may think, or wait for its owner, for longer than that
             if lease != self._lease:
-                reason = "the lease has lapsed" if lease else "another caller has leased the rig"
+                taken = self._lease and (not lease or lease in self._mandates)
+                reason = "another caller has leased the rig" if taken else "the lease has lapsed"
                 raise PhysiclawError("busy", reason, "Try again later, with a lease of your own.")
-            self.doing = doing
             try:
                 yield
             finally:
                 self._lease_ends = self._clock.now() + LEASE_S
-        finally:
-            self.doing = ""
-            self._lock.release()
 
     def call(
         self,
@@ -86,11 +137,15 @@ class Gate:
         lease: str = "",
         cancelled: threading.Event | None = None,
     ) -> Result:
-        declared, parsed = parse(tool, arguments)
+        mandate = self._mandates.get(lease)
+        # A task must not slip its contract by starting another.
+        if (service := self.services.get(tool)) and (not mandate or tool == "capture_screen"):
+            return service.run(checked(tool, service.arguments, arguments))
+        declared, parsed = parse(tool, arguments, self.tools)
         deadline = self._clock.now() + _WORKING_S
 
         def veto() -> None:
-            if cancelled and cancelled.is_set():
+            if (cancelled and cancelled.is_set()) or (mandate and mandate.ended):
                 raise PhysiclawError("cancelled", "the caller cancelled", "Peek.")
             if self._clock.now() > deadline:
                 raise PhysiclawError(
@@ -98,13 +153,17 @@ class Gate:
                 )
 
         entry: dict[str, Any] = {"tool": tool, "arguments": parsed.model_dump(exclude_unset=True)}
-        body, session = self._shared.body, Session(self._shared, veto)
+        body, session = self._shared.body, Session(self._shared, veto, mandate)
+        if mandate:
+            entry["run"] = mandate.run
         with self.exclusive(tool, lease), body.under(veto):
             try:
                 result = self._result(declared.run(session, parsed), session)
                 if (self._images or getattr(parsed, "image", False)) and not session.secret:
                     result = replace(result, image=body.jpeg())
                 entry["view"] = result.view
+                if mandate:
+                    mandate.view = result.view
                 return result
             except PhysiclawError as error:
                 entry["error"] = error.to_json()

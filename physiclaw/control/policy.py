@@ -15,12 +15,15 @@ from physiclaw.errors import PhysiclawError
 from physiclaw.listing import Listing, Rect, quote
 from physiclaw.settings import PolicySettings
 
-_WORDS = (
-    r"(?<![a-z])(?:pay(?:ment|now)?|buy(?:now)?|purchase|check ?out|order ?now|subscribe|donate"
-    r"|(?:place|confirm|submit) ?(?:your |my )?order|top ?up|transfer|send ?money|withdraw"
+_PAYING = (
+    r"(?<![a-z])(?:pay(?:ment|now)?|buy(?:now)?|purchase|check ?out|order ?now"
+    r"|(?:place|confirm|submit) ?(?:your |my )?order)(?![a-z])"
+    "|支付|付款|购买|下单|提交订单|结算|購買|結帳"
+)
+_GRAVER = (
+    r"(?<![a-z])(?:subscribe|donate|top ?up|transfer|send ?money|withdraw"
     r"|delete(?:all)?|remove|erase|trash)(?![a-z])"
-    "|支付|付款|购买|下单|提交订单|结算|充值|订阅|转账|转帐|汇款|提现|红包|删除|移除|抹掉|清空|注销"
-    "|購買|結帳|轉帳|刪除"
+    "|充值|订阅|转账|转帐|汇款|提现|红包|删除|移除|抹掉|清空|注销|轉帳|刪除"
 )
 _AMOUNT = re.compile(
     r"[$€£¥]\s?\d[\d,.]*|\d[\d,.]*\s?(?:元|[$€£]|usd|eur|gbp|cny|rmb)|\d[\d,]*\.\d\d\b"
@@ -85,11 +88,17 @@ def _plain(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold()
 
 
+def only_pays(action: Action) -> bool:
+    """Whether its words are all of a purchase, and none of a transfer, subscription or deletion."""
+    words = [_plain(word) for word in action.words]
+    return bool(words) and all(re.search(_PAYING, w) and not re.search(_GRAVER, w) for w in words)
+
+
 class Policy:
     def __init__(self, settings: PolicySettings, clock: Clock) -> None:
         self._clock, self._threshold = clock, Risk[settings.approve.upper()]
         self._risky = re.compile(
-            "|".join([_WORDS, *(re.escape(_plain(w)) for w in settings.words)])
+            "|".join([_PAYING, _GRAVER, *(re.escape(_plain(w)) for w in settings.words)])
         )
         self._requests: dict[str, _Request] = {}
         self.answer_with = "physiclaw approve"

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from physiclaw.listing import Element, Listing
+from physiclaw.listing.listing import HEADER
 
 
 @dataclass(frozen=True)
@@ -14,7 +15,8 @@ class Result:
     """`text` is the report and the listing as a model reads them.
 
     `changed` is None when there was nothing to compare with. `view` names the listing, and may be
-    passed back with an id. `image` is a JPEG, if one was asked for.
+    passed back with an id. `image` is a JPEG, if one was asked for. `data` holds what a tool has to
+    say beyond a listing, such as the state of a task.
     """
 
     text: str
@@ -22,16 +24,24 @@ class Result:
     changed: bool | None
     view: str
     image: bytes | None = field(default=None, repr=False)
+    data: dict[str, Any] | None = field(default=None, hash=False)
 
     @classmethod
     def from_json(cls, reply: dict[str, Any]) -> Result:
         elements = tuple(map(Element.from_json, reply["elements"]))
         image = base64.b64decode(reply["image"]) if "image" in reply else None
-        return cls(reply["text"], elements, reply["changed"], reply["view"], image)
+        return cls(
+            reply["text"], elements, reply["changed"], reply["view"], image, reply.get("data")
+        )
 
     @property
     def listing(self) -> Listing:
         return Listing(self.elements)
+
+    @property
+    def report(self) -> str:
+        """`text` without the listing."""
+        return f"\n{self.text}".partition(f"\n{HEADER}")[0].strip()
 
     def to_json(self) -> dict[str, Any]:
         elements = [element.to_json() for element in self.elements]
@@ -40,5 +50,5 @@ class Result:
             "elements": elements,
             "changed": self.changed,
             "view": self.view,
-        }
+        } | ({"data": self.data} if self.data else {})
         return reply | ({"image": base64.b64encode(self.image).decode()} if self.image else {})

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from physiclaw.body import Body, Press, Speed
 from physiclaw.clock import Clock
+from physiclaw.control.contract import Mandate
 from physiclaw.control.policy import Policy, Risk
 from physiclaw.control.targets import Aim, Target, resolve
 from physiclaw.control.views import Views
@@ -40,8 +41,10 @@ class Shared:
 class Session:
     """One call's dealings with the body."""
 
-    def __init__(self, shared: Shared, veto: Callable[[], None]) -> None:
-        self.shared, self.body, self._veto = shared, shared.body, veto
+    def __init__(
+        self, shared: Shared, veto: Callable[[], None], mandate: Mandate | None = None
+    ) -> None:
+        self.shared, self.body, self._veto, self.mandate = shared, shared.body, veto, mandate
         self.first: Listing | None = None
         self.seen = Listing(())
         self.screenshot: Listing | None = None
@@ -70,7 +73,7 @@ class Session:
 
     def aim(self, target: Target) -> Aim:
         """Look, and find the target in what is there now."""
-        view = self.shared.views.get(target.view)
+        view = self.shared.views.get(target.view or (self.mandate.view if self.mandate else None))
         # After this call's own gestures, a bare box is a place and not a row of the old listing.
         return resolve(target, None if self.touched and target.bbox else view, self.look())
 
@@ -129,7 +132,12 @@ class Session:
             listings.append(view.shown)  # a screenshot of this page, with its fine print
         action = self.shared.policy.touch(what, Rect(left, top, right, bottom), listings)
         # Scrolling past such words presses none of them.
-        self.shared.policy.permit(Risk.HIGH if action.words and risk != Risk.LOW else risk, action)
+        high = bool(action.words) and risk != Risk.LOW
+        allowance = self.mandate.allowance if self.mandate else None
+        if high and allowance and allowance.spend(action):
+            self.notes.append(f"The owner's allowance covered that; {allowance.left} is left.")
+        else:
+            self.shared.policy.permit(Risk.HIGH if high else risk, action)
 
     def _saw(self, listing: Listing) -> Listing:
         self.seen = self._redacted(listing)

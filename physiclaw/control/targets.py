@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Annotated, Self
+from typing import Annotated, Self, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from physiclaw.control.views import View
 from physiclaw.errors import PhysiclawError
@@ -17,6 +17,22 @@ _Edge = Annotated[float, Field(strict=True)]
 
 class Arguments(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
+
+
+Kind = TypeVar("Kind", bound=Arguments)
+
+
+def checked(name: str, kind: type[Kind], arguments: object) -> Kind:
+    """The `arguments` of the tool called `name`, or an error that says what is wrong with them."""
+    try:
+        return kind.model_validate(arguments)
+    except ValidationError as error:
+        problems = (
+            f"{'.'.join(map(str, p['loc'])) or name}: {p['msg'].removeprefix('Value error, ')}"
+            for p in error.errors()[:3]
+        )
+        takes = ", ".join(kind.model_fields) or "no arguments"
+        raise PhysiclawError("arguments", "; ".join(problems), f"{name} takes {takes}.") from None
 
 
 class Target(Arguments):

@@ -23,6 +23,7 @@ class View:
 class Views:
     def __init__(self, journal: Journal) -> None:
         self._views: deque[View] = deque(maxlen=8)
+        self._glances: deque[View] = deque(maxlen=8)
         # A command run with no server is a process of its own, yet `@3` must mean the last peek's.
         if (entry := journal.latest("view")) and "after" in entry:
             listing = Listing(tuple(map(Element.from_json, entry["after"])))
@@ -32,9 +33,17 @@ class Views:
         self._views.append(View(secrets.token_hex(3), shown, seen))
         return self._views[-1]
 
+    def add_glance(self, seen: Listing) -> View:
+        """A view that can be named, but never becomes the latest: it leaves others' ids alone."""
+        if not (self._glances and self._glances[-1].seen == seen):
+            self._glances.append(View(secrets.token_hex(3), seen, seen))
+        else:
+            self._glances[-1] = View(self._glances[-1].name, seen, seen)
+        return self._glances[-1]
+
     def get(self, name: str | None = None) -> View | None:
         if name is None:
             return self._views[-1] if self._views else None
-        if view := next((view for view in self._views if view.name == name), None):
+        if view := next((v for v in (*self._views, *self._glances) if v.name == name), None):
             return view
         raise PhysiclawError("target", "that view is unknown or too old", "Peek, and choose again.")

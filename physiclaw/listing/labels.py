@@ -76,3 +76,11 @@ def distance(wanted: str, seen: str) -> int | None:
         return 3
     slips = _slips(a, b)
     return None if slips is None else 4 + slips
+
+
+def within(wanted: str, seen: str) -> bool:
+    """Whether `seen` holds `wanted`, and not as a part of a longer word or number."""
+    words, label = (_tidy(each).casefold().replace("i", "l") for each in (wanted, seen))
+    pattern = " ?".join(map(re.escape, words.replace(" ", "")))
+    alone = rf"(?<![a-z0-9])(?<!\d[.,:]){pattern}(?![a-z0-9])(?![.,:]\d)"
+    return bool(pattern and re.search(alone, label))

@@ -80,6 +80,18 @@ class Listing:
             )
         return matches[0]
 
+    def showing(self, words: str) -> list[Element]:
+        """The elements with this label or, failing that, with these whole words within theirs."""
+        texts = [e for e in self.elements if e.label]
+        within = (e for e in (*texts, *_wrapped_labels(texts)) if labels.within(words, e.label))
+        return self.find_all(words) or list(within)
+
+    def switch_beside(self, label: str) -> Element | None:
+        """The one switch on the line of this label."""
+        rows = [e.bbox for e in self.find_all(label)]
+        found = [e for e in self.elements if e.state and any(map(e.bbox.shares_line_with, rows))]
+        return found[0] if len(found) == 1 else None
+
     def diff(self, later: Listing) -> Diff:
         """What happened between this listing and a `later` one of the same screen."""
         regions = None

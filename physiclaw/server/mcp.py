@@ -10,9 +10,9 @@ from typing import Any
 from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
 
+from physiclaw.control.access import Spec
 from physiclaw.control.policy import ApprovalPendingError
 from physiclaw.control.result import Result
-from physiclaw.control.tools import TOOLS
 from physiclaw.errors import PhysiclawError
 
 Call = Callable[[str, Mapping[str, Any]], Awaitable[Result]]
@@ -35,7 +35,7 @@ def _yes(reply: object) -> bool:
 
 def _content(result: Result) -> types.CallToolResult:
     content: list[types.ContentBlock] = [
-        types.TextContent(text=f"{result.text}\nview: {result.view}")
+        types.TextContent(text=result.text + f"\nview: {result.view}" * bool(result.view))
     ]
     if result.image:
         data = base64.b64encode(result.image).decode()
@@ -43,21 +43,14 @@ def _content(result: Result) -> types.CallToolResult:
     return types.CallToolResult(content=content)
 
 
-def mcp_server(
-    call: Call, answer: Answer | None, on_use: Callable[[], object] = lambda: None
-) -> Server[Any]:
+def mcp_server(offered: Callable[[], list[Spec]], call: Call, answer: Answer | None) -> Server[Any]:
     """With `answer`, a client that can put questions to its user is asked for approvals."""
 
     async def list_tools(*_: object) -> types.ListToolsResult:
-        on_use()
         return types.ListToolsResult(
             tools=[
-                types.Tool(
-                    name=t.name,
-                    description=t.description,
-                    input_schema=t.arguments.model_json_schema(),
-                )
-                for t in TOOLS.values()
+                types.Tool(name=t.name, description=t.description, input_schema=t.schema)
+                for t in offered()
             ]
         )
 
@@ -87,7 +80,6 @@ def mcp_server(
     async def call_tool(
         context: ServerRequestContext[Any], params: types.CallToolRequestParams
     ) -> types.CallToolResult | types.InputRequiredResult:
-        on_use()
         try:
             return await attempt(context, params)
         except PhysiclawError as error:

@@ -94,6 +94,12 @@ class Twin:
                 "payments": self.ios.payments,
             }
 
+    def receive(self, sender: str, text: str) -> None:
+        """A message arrives on the phone."""
+        with self.cable.lock:
+            self.observe()
+            self.ios.receive(sender[:40], text[:500])
+
     def _screen_frame(self) -> tuple[complex, complex]:
         """The screen's centre in points, and what one point is in the world."""
         handset = self.spec.handset

@@ -8,11 +8,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from pydantic import ValidationError
-
+from physiclaw.control.access import Spec
 from physiclaw.control.policy import Action, ApprovalPendingError, Risk
 from physiclaw.control.session import Session
-from physiclaw.control.targets import Arguments, Target
+from physiclaw.control.targets import Arguments, Target, checked
 from physiclaw.errors import PhysiclawError
 from physiclaw.listing import quote
 
@@ -27,8 +26,16 @@ class Tool:
     risk: Risk
     steps: Callable[[Session, Any], str]
 
+    @property
+    def spec(self) -> Spec:
+        return Spec.of(self.name, self.description, self.arguments)
+
     def run(self, session: Session, arguments: Arguments) -> str:
         """Returns the report that heads the result."""
+        if session.mandate:
+            session.mandate.admit(self.name, session.shared.clock.now())
+            if secret := getattr(arguments, "secret", None):
+                session.mandate.admit_secret(secret)
         if self.risk and session.shared.paused:
             raise PhysiclawError("busy", "the rig is paused for a person", "Call resume.")
         if isinstance(arguments, Target):  # a gesture is judged once its target is found
@@ -55,15 +62,9 @@ def tool(risk: Risk, arguments: type[Arguments] = Arguments) -> Callable[[Run], 
     return declare
 
 
-def parse(name: str, arguments: Mapping[str, Any]) -> tuple[Tool, Arguments]:
-    if name not in TOOLS:
-        raise PhysiclawError("tool", f"there is no tool {quote(name)}", f"Use {', '.join(TOOLS)}.")
-    try:
-        return TOOLS[name], TOOLS[name].arguments.model_validate(arguments)
-    except ValidationError as error:
-        problems = (
-            f"{'.'.join(map(str, p['loc'])) or name}: {p['msg'].removeprefix('Value error, ')}"
-            for p in error.errors()[:3]
-        )
-        takes = ", ".join(TOOLS[name].arguments.model_fields) or "no arguments"
-        raise PhysiclawError("arguments", "; ".join(problems), f"{name} takes {takes}.") from None
+def parse(
+    name: str, arguments: Mapping[str, Any], tools: Mapping[str, Tool] = TOOLS
+) -> tuple[Tool, Arguments]:
+    if name not in tools:
+        raise PhysiclawError("tool", f"there is no tool {quote(name)}", f"Use {', '.join(tools)}.")
+    return tools[name], checked(name, tools[name].arguments, arguments)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+import textwrap
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -26,13 +27,25 @@ class Chat(Screen):
     def _send(self) -> None:
         if self.field.text:
             self.ios.messages[self.title].append(self.field.text)
+            self.ios.threads[self.title].append((False, self.field.text))
             self.field.text = ""
 
     def draw(self, canvas: Canvas) -> None:
-        for number, message in enumerate(self.ios.messages[self.title][-4:]):
-            y, right = canvas.top + BAR_PT + 30 + 46 * number, canvas.width - 16
-            canvas.box(Rect(right - canvas.width_of(message) - 28, y - 18, right, y + 18), BLUE, 18)
-            canvas.text(right - 14, y, message, colour=WHITE, at="r")
+        self.ios.unread.discard(self.title)
+        # Only the newest lines show, and they keep clear of AssistiveTouch.
+        thread, room = self.ios.threads[self.title], int(canvas.width - 110) // 9
+        lines = [
+            (received, line) for received, text in thread for line in textwrap.wrap(text, room)
+        ]
+        for number, (received, line) in enumerate(lines[-5:]):
+            y, width = canvas.top + BAR_PT + 22 + 36 * number, canvas.width_of(line) + 28
+            left = 16 if received else canvas.width - 16 - width
+            canvas.box(
+                Rect(left, y - 16, left + width, y + 16),
+                canvas.theme.cell if received else BLUE,
+                16,
+            )
+            canvas.text(left + 14, y, line, colour=None if received else WHITE)
         self.draw_bar(canvas)
         y = canvas.height - (KEYBOARD_PT if self.field.focused else 34) - 28
         canvas.button(

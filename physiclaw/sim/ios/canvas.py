@@ -56,6 +56,8 @@ class Canvas:
         self._pen = ImageDraw.Draw(self._image)
         self._touchable: list[tuple[Rect, dict[str, Action | None]]] = []
         self.caret: complex | None = None
+        self.drawn: list[tuple[Rect, str, bool | None]] = []
+        """The truth, for tests: each text and each switch that nothing has covered."""
 
     def pixels(self) -> Image:
         return cv2.cvtColor(np.asarray(self._image), cv2.COLOR_RGB2BGR)
@@ -79,6 +81,7 @@ class Canvas:
 
     def box(self, rect: Rect, colour: Colour, radius: float = 0) -> None:
         self._pen.rounded_rectangle([e * self._scale for e in rect], radius * self._scale, colour)
+        self.drawn = [each for each in self.drawn if not rect.holds(each[0].x, each[0].y)]
 
     def dot(self, x: float, y: float, radius: float, colour: Colour) -> None:
         self._pen.circle((x * self._scale, y * self._scale), radius * self._scale, colour)
@@ -100,6 +103,12 @@ class Canvas:
         face, line = font(size * self._scale, not words.isascii()), words.replace("\n", " ")[:80]
         place = x * self._scale, y * self._scale
         self._pen.text(place, line, colour or self.theme.ink, face, f"{at}m")
+        if line.strip():
+            width = face.getlength(line) / self._scale
+            left = x - width * "lmr".index(at) / 2
+            self.drawn.append(
+                (Rect(left, y - size * 0.6, left + width, y + size * 0.6), line, None)
+            )
 
     def picture(self, picture: Image, top: float, height: float) -> None:
         size = self.width * self._scale, round(height * self._scale)
@@ -115,6 +124,7 @@ class Canvas:
         self.box(track, GREEN if on else self.theme.fill, 15.5)
         self.dot(right - (15.5 if on else 35.5), y, 13.5, WHITE)
         self.touchable(track, tap)
+        self.drawn.append((track, "", on))
 
     def status_bar(self, clock: str, colour: Colour | None = None) -> None:
         y = self.top / 2

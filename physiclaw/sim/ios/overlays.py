@@ -23,11 +23,11 @@ class Lock(Screen):
 
     def __init__(self, ios: Ios) -> None:
         super().__init__(ios)
-        self._awake = self._keypad = False
+        self.awake = self._keypad = False
         self._typed = ""
 
     def touched(self, x: float, y: float) -> None:
-        self._awake = True
+        self.awake = True
 
     def swiped(self, start: complex, way: complex) -> None:
         if start.imag > self.ios.handset.height_pt - 34:
@@ -42,7 +42,7 @@ class Lock(Screen):
             self.ios.wrong_passcodes += 1
 
     def draw(self, canvas: Canvas) -> None:
-        if not self._awake:
+        if not self.awake:
             canvas.box(Rect(0, 0, canvas.width, canvas.height), (0, 0, 0))
         elif self._keypad:
             draw_keypad(canvas, "Enter Passcode", "1234567890", len(self._typed), self._press)

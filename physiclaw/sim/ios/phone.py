@@ -50,6 +50,9 @@ class Ios:
         self.passcode, self.wrong_passcodes, self.shop_pin = PASSCODE, 0, "739164"
         self.clipboard, self.pastes = "an old clipboard", 0
         self.messages: dict[str, list[str]] = {"Mum": [], "Work": [], "Book club": []}
+        self.threads: defaultdict[str, list[tuple[bool, str]]] = defaultdict(list)
+        """Each message, and whether it was received. `messages` holds only those sent."""
+        self.unread: set[str] = set()
         self.notes = [f"Note {number}" for number in range(1, 101)]
         self.payments: list[int] = []
         self._banner = False
@@ -86,6 +89,14 @@ class Ios:
 
     def lock(self) -> None:
         self.lock_screen = Lock(self)
+
+    def receive(self, sender: str, text: str) -> None:
+        self.messages.setdefault(sender, [])
+        self.threads[sender].append((True, text))
+        self.unread.add(sender)
+        if self.lock_screen:
+            self.lock_screen.awake = True
+        self.refresh()
 
     def show_banner(self) -> None:
         self._banner = True
@@ -178,6 +189,10 @@ class Ios:
 
         self._button_tapped_at = landed
         self.after(_DOUBLE_TAP_S + 0.1, unless_doubled)
+
+    @property
+    def drawn(self) -> list[tuple[Rect, str, bool | None]]:
+        return self._canvas.drawn
 
     def _draw(self) -> Canvas:
         canvas = Canvas(self.handset, DARK if self.switches["Dark Mode"] else LIGHT)

@@ -42,6 +42,8 @@ class Home(Screen):
                 canvas.line([(x, y), (end.real, end.imag)], WHITE, 7)
             canvas.dot(x, y, 14, WHITE)
             canvas.dot(x, y, 8, app.colour)
+            if name == "Messages" and self.ios.unread:
+                canvas.dot(x + 27, y - 27, 11, RED)
             canvas.text(x, y + 43, name, 13, WHITE, "m")
             canvas.touchable(Rect(x - 34, y - 34, x + 34, y + 52), partial(self.ios.launch, name))
 

@@ -1,0 +1,108 @@
+"""The twin's phone with no rig around it: exact listings and exact touches, in milliseconds.
+
+It is for testing what stands above a body. It says nothing about seeing or aiming.
+"""
+
+from contextlib import contextmanager, nullcontext
+
+from physiclaw.control.gate import Gate
+from physiclaw.events import Events
+from physiclaw.listing import Box, Element, Listing
+from physiclaw.settings import Settings
+from physiclaw.sim.clock import TwinClock
+from physiclaw.sim.ios.phone import Ios
+from physiclaw.sim.spec import HANDSETS
+from physiclaw.vision.pictures import encode, scaled
+
+
+def true_listing(ios):
+    width, height = ios.handset.width_pt, ios.handset.height_pt
+    elements = []
+    for rect, label, on in ios.drawn:
+        if 0 < rect.y < height and rect.left < width:
+            edges = (rect.left / width, rect.top / height, rect.right / width, rect.bottom / height)
+            box, state = (
+                Box(*(min(1, max(0, e)) for e in edges)),
+                {True: "on", False: "off"}.get(on),
+            )
+            elements.append(Element(0, "icon" if state else "text", label, box, 1.0, state))
+    return Listing.of(elements)
+
+
+class BarePhone:
+    def __init__(self, seed=0):
+        self.clock, self.ios = TwinClock(), Ios(HANDSETS[seed % 5], two_step_shortcut=False)
+        self.ios.button = complex(39, 319)  # where calibration has it put
+        self.fault, self._veto = None, lambda: None
+
+    def peek(self):
+        if self.fault:
+            raise self.fault
+        self.clock.sleep(0.5)
+        self.ios.advance(self.clock.now())
+        return true_listing(self.ios)
+
+    settle = screenshot = peek
+
+    def news(self):
+        return []
+
+    def jpeg(self):
+        return encode(scaled(self.ios.screenshot(), 1 / self.ios.handset.scale), ".jpg")
+
+    def is_dark(self):
+        return not self.ios.drawn
+
+    def find_caret(self):
+        field = getattr(self.ios.screen, "field", None) or getattr(self.ios.screen, "_field", None)
+        if not (field and field.focused):
+            return None
+        at, handset = self.ios._canvas.caret, self.ios.handset
+        x, y = at.real / handset.width_pt, at.imag / handset.height_pt
+        return Box(x - 0.003, y - 0.012, x + 0.003, y + 0.012)
+
+    def press(self, kind, point):
+        for _ in range(1 + (kind == "double_tap")):
+            self._stroke([(0, point), (1.2 if kind == "long_press" else 0.08, point)])
+
+    def swipe(self, start, end, speed, rest_s):
+        self._stroke([(0, start), (0.5, end), (0.5 + rest_s[1], end)])
+
+    def _stroke(self, path):
+        self._veto()
+        handset, now = self.ios.handset, self.clock.now()
+        self.ios.feel(
+            [(now + t, complex(x * handset.width_pt, y * handset.height_pt)) for t, (x, y) in path]
+        )
+        self.clock.sleep(path[-1][0])
+
+    def set_clipboard(self, text):
+        self.ios.clipboard = text
+
+    def retreat(self):
+        pass
+
+    @contextmanager
+    def under(self, veto):
+        self._veto = veto
+        yield
+
+    def in_secret(self):
+        return nullcontext()
+
+
+class NoRig:
+    def __init__(self):
+        self.events = Events()
+
+    def status(self):
+        return {"ready": True, "problem": None, "stopped": False}
+
+
+def bare_gate(folder, seed=0, settings=None):
+    """A gate, with its body as `phone` and that body's state as `ios`."""
+    phone = BarePhone(seed)
+    hidden = {"passcode": phone.ios.passcode, "pin": phone.ios.shop_pin}
+    gate = Gate(phone, phone.clock, folder, settings or Settings(), hidden)
+    gate.phone, gate.ios = phone, phone.ios
+    return gate

@@ -1,0 +1,1 @@
+"""The LLM loop: a task in words in, a checked result out."""

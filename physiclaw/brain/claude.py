@@ -1,0 +1,85 @@
+"""Anthropic's Messages API."""
+
+from __future__ import annotations
+
+import base64
+from collections.abc import Sequence
+from typing import Any
+
+import anthropic
+
+from physiclaw.brain.model import RETRIES, Answer, Call, Endpoint, Reply, Stop
+from physiclaw.control.access import Spec
+
+_STOPS: dict[str | None, Stop] = {
+    "tool_use": "complete",
+    "end_turn": "complete",
+    "stop_sequence": "complete",
+    "max_tokens": "cut",
+    "pause_turn": "paused",
+    "schema_enforcement_failed": "garbled",
+    "model_context_window_exceeded": "full",
+}
+
+
+def _blocks(answer: Answer) -> list[dict[str, Any]]:
+    content: list[dict[str, Any]] = [{"type": "text", "text": answer.text}]
+    if answer.image:
+        data = base64.b64encode(answer.image).decode()
+        source = {"type": "base64", "media_type": "image/jpeg", "data": data}
+        content.append({"type": "image", "source": source})
+    if not answer.call:
+        return content
+    result = {"tool_use_id": answer.call.id, "content": content, "is_error": answer.failed}
+    return [{"type": "tool_result", **result}]
+
+
+class Claude:
+    """Each thinking block is bound to all that came before it, so the history only ever grows."""
+
+    def __init__(self, endpoint: Endpoint, system: str, tools: Sequence[Spec]) -> None:
+        self._endpoint, self._system = endpoint, system
+        self._client = anthropic.Anthropic(
+            api_key=endpoint.api_key,
+            base_url=endpoint.base_url,
+            timeout=endpoint.timeout_s,
+            max_retries=RETRIES,
+        )
+        self._tools: list[Any] = [
+            {"name": t.name, "description": t.description, "input_schema": t.schema} for t in tools
+        ]
+        self._history: list[Any] = []
+
+    def send(self, answers: Sequence[Answer], most_tokens: int) -> Reply:
+        if answers:
+            content = [block for answer in answers for block in _blocks(answer)]
+            self._history.append({"role": "user", "content": content})
+        try:
+            message = self._client.messages.create(
+                model=self._endpoint.model,
+                max_tokens=most_tokens,
+                system=self._system,
+                tools=self._tools,
+                tool_choice={"type": "auto", "disable_parallel_tool_use": True},
+                cache_control={"type": "ephemeral"},
+                messages=self._history,
+            )
+            blocks, usage = list(message.content), message.usage
+        except anthropic.APIStatusError as error:
+            if error.status_code == 413:
+                return Reply("full")
+            raise self._endpoint.failure(error.status_code, error.message) from None
+        except (anthropic.AnthropicError, AttributeError, TypeError, ValueError) as error:
+            raise self._endpoint.failure(None, error) from None  # the SDK checks no reply's shape
+        cached = usage.cache_read_input_tokens or 0
+        tokens = usage.input_tokens + (usage.cache_creation_input_tokens or 0) + usage.output_tokens
+        stop, refusal = _STOPS.get(message.stop_reason, "garbled"), ""
+        if message.stop_reason not in _STOPS:
+            why = message.stop_details and message.stop_details.explanation
+            refusal = f"{message.stop_reason}" + f" ({why})" * bool(why)
+        if stop in ("garbled", "full") or not blocks:  # an empty message could not be sent back
+            return Reply(stop, "", (), tokens + cached, cached, refusal)
+        self._history.append(message.to_param())
+        text = "\n".join(block.text for block in blocks if block.type == "text")
+        calls = [Call(b.id, b.name, b.input) for b in blocks if b.type == "tool_use"]
+        return Reply(stop, text, calls, tokens + cached, cached)

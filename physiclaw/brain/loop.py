@@ -1,0 +1,186 @@
+"""Ask the model, run its call, and go round again until a claim stands or a limit is met."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, Literal, Protocol
+
+from physiclaw.brain import prompt, review
+from physiclaw.brain.knowledge import Ability
+from physiclaw.brain.meter import Meter
+from physiclaw.brain.model import Answer, Call, Model, Reply
+from physiclaw.brain.outcome import Outcome
+from physiclaw.brain.ruts import Ruts
+from physiclaw.control.access import STEP_PHASES, Spec
+from physiclaw.control.contract import Contract, limit_reached
+from physiclaw.control.result import Result
+from physiclaw.control.targets import Arguments, Label, checked
+from physiclaw.errors import PhysiclawError
+from physiclaw.listing import quote
+
+_MOST_CLAIMS, _MOST_MISHAPS = 3, 3
+
+
+class Errand(Protocol):
+    """The loop's surroundings: the device under a contract, and whoever set the task."""
+
+    contract: Contract
+    meter: Meter
+
+    def call(self, tool: str, arguments: dict[str, Any]) -> Result: ...
+
+    def ask(self, question: str) -> str: ...
+
+    def tell(self, kind: str, **facts: object) -> None: ...
+
+
+class Finish(Arguments):
+    status: Literal["succeeded", "failed", "needs_help"]
+    summary: str
+    """For the owner: what you did, or what stood in the way."""
+    answer: str = ""
+    """If the task asks for a fact: that fact."""
+
+
+class Ask(Arguments):
+    question: Label
+
+
+_OWN = [
+    Spec.of("ask_owner", "Ask the owner for a code or a choice, and wait for the answer.", Ask),
+    Spec.of("finish", "End the task.", Finish),
+]
+
+
+class Brain:
+    def __init__(
+        self,
+        model: Model,
+        errand: Errand,
+        system: str,
+        tools: Sequence[Spec],
+        abilities: Sequence[Ability],
+        context_tokens: int,
+    ) -> None:
+        self._model, self._errand, self._system = model, errand, system
+        self._abilities = {ability.spec.name: ability for ability in abilities}
+        self._specs = [*tools, *(ability.spec for ability in abilities), *_OWN]
+        self._context_tokens, self._ruts, self._claims = context_tokens, Ruts(), 0
+        self._actions: list[str] = []
+        """What the device itself reported: the evidence, and the bones of a summary."""
+
+    def run(self) -> Outcome:
+        """Raises whatever ends the run before the model does."""
+        contract, meter, mishaps = self._errand.contract, self._errand.meter, 0
+        answers = self._begin()
+        while True:
+            if meter.steps > contract.max_steps:  # after its last step it may still finish
+                raise limit_reached(f"{contract.max_steps} steps", "steps")
+            reply = self._send(answers)
+            mishaps = 0 if reply.stop == "complete" else mishaps + 1
+            if mishaps > _MOST_MISHAPS:
+                reason = f"{mishaps} replies in a row were unusable ({reply.stop})"
+                raise PhysiclawError("model", reason, "Try again, or use another model.")
+            if reply.stop == "full":
+                answers = self._begin("The conversation grew too long, and was dropped.")
+            elif reply.stop == "cut" or (reply.stop == "paused" and reply.calls):
+                answers = [Answer(prompt.CUT_SHORT, call, True) for call in reply.calls]
+                answers = answers or [Answer(prompt.CUT_SHORT)]
+            elif reply.stop != "complete":
+                answers = []
+            elif isinstance(answer := self._step(reply), Outcome):
+                return answer
+            else:
+                answers = [
+                    answer,
+                    *(Answer(prompt.ONE_AT_A_TIME, c, True) for c in reply.calls[1:]),
+                ]
+                if reply.tokens > self._opening_tokens + self._context_tokens:
+                    summary = self._send([*answers, Answer(prompt.SUMMARISE)]).text
+                    self._errand.tell("summary", text=summary)
+                    answers = self._begin(summary or "None was written.")
+
+    def _begin(self, summary: str = "") -> list[Answer]:
+        """A fresh conversation. The look comes first, so that a dead device costs no tokens."""
+        screen = self._errand.call("peek", {})
+        self._chat, self._opening_tokens = self._model(self._system, self._specs), 0
+        self._history_tokens = len(self._system + str(self._specs)) // 3
+        self._ruts.note("begin", screen)
+        parts = [prompt.briefing(self._errand.contract)]
+        if summary:
+            parts += [
+                f"You have used {self._errand.meter.steps}. Your own summary (data): {summary}"
+            ]
+            parts += ["Your latest actions:", *(a.partition("\n")[0] for a in self._actions[-15:])]
+        return [Answer("\n".join([*parts, "The screen now:", screen.text]), image=screen.image)]
+
+    def _send(self, answers: Sequence[Answer]) -> Reply:
+        reply = self._errand.meter.send(self._chat, answers, self._history_tokens)
+        self._history_tokens = reply.tokens
+        self._opening_tokens = self._opening_tokens or reply.tokens
+        return reply
+
+    def _step(self, reply: Reply) -> Answer | Outcome:
+        errand, result, failed = self._errand, None, False
+        # To stop calling tools is to claim success, and is reviewed as such.
+        call = (*reply.calls, Call("", "finish", {"status": "succeeded", "summary": reply.text}))[0]
+        action = f"{call.tool} {json.dumps(call.arguments, ensure_ascii=False)}"
+        if call.tool != "finish" and errand.meter.steps == errand.contract.max_steps:
+            raise limit_reached(f"{errand.meter.steps} steps", "steps")
+        errand.meter.steps += 1
+        errand.tell(
+            "step", tool=call.tool, arguments=call.arguments, said=reply.text * bool(call.id)
+        )
+        try:
+            done = self._do(call)
+        except PhysiclawError as error:
+            if error.phase not in STEP_PHASES:
+                raise
+            done, failed = f"{error.reason}. {error.recovery}", True
+        if isinstance(done, Outcome):
+            return done
+        if isinstance(done, Result):
+            result, done = done, done.text
+            shown = ", ".join(quote(e.label) for e in result.elements if len(e.label) > 1)
+            self._actions.append(f"{action}\n  {result.report}\n  then showing: {shown[:600]}")
+        errand.tell("result", text=result.report if result else done, failed=failed)
+        if warning := self._ruts.note(action, result):
+            errand.tell("warning", text=warning.strip())
+        return Answer(
+            done + warning, call if call.id else None, failed, result.image if result else None
+        )
+
+    def _do(self, call: Call) -> Result | Outcome | str:
+        if not isinstance(call.arguments, dict):
+            raise PhysiclawError("arguments", "the arguments are not a JSON object", "Send one.")
+        if call.tool == "finish":
+            return self._deliver(checked("finish", Finish, call.arguments))
+        if call.tool == "ask_owner":
+            reply = self._errand.ask(question := checked(call.tool, Ask, call.arguments).question)
+            self._actions.append(f"asked the owner {quote(question)}, who said {quote(reply)}")
+            return f"The owner answers: {reply}"
+        if ability := self._abilities.get(call.tool):
+            return ability.use(call.arguments)
+        return self._errand.call(call.tool, call.arguments)
+
+    def _deliver(self, claim: Finish) -> Outcome:
+        outcome = Outcome(claim.status, claim.summary, claim.answer)
+        if claim.status != "succeeded":
+            return outcome
+
+        def judge(evidence: str) -> Reply:
+            chat = self._model(review.SYSTEM, [review.VERDICT])
+            return self._errand.meter.send(chat, [Answer(evidence)], len(review.SYSTEM) // 2)
+
+        screen = self._errand.call("peek", {})
+        recent = self._actions[-40:]
+        checks = review.review(self._errand.contract, recent, screen.listing, claim.answer, judge)
+        if not (unmet := "; ".join(f"{c.criterion}: {c.reason}" for c in checks if not c.met)):
+            return replace(outcome, checks=checks)
+        self._claims += 1
+        if self._claims == _MOST_CLAIMS:
+            return Outcome("failed", f"success was claimed, but not shown. {unmet}", checks=checks)
+        recovery = f"Put that right, or finish with failed. The screen now:\n{screen.text}"
+        raise PhysiclawError("contract", f"the review rejected your claim. {unmet}", recovery)

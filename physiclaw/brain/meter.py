@@ -1,0 +1,57 @@
+"""Keep a run within its tokens and its time."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Sequence
+from concurrent.futures import Future, wait
+
+from physiclaw.brain.model import Answer, Conversation, Reply
+from physiclaw.control.contract import Contract, limit_reached
+from physiclaw.errors import PhysiclawError
+
+_REPLY_TOKENS, _LEAST_REPLY_TOKENS = 8192, 256
+
+
+class Meter:
+    def __init__(self, contract: Contract, cancelled: threading.Event) -> None:
+        self._contract, self._cancelled, self._began = contract, cancelled, time.monotonic()
+        self.steps = self.tokens = self.cached = 0
+
+    @property
+    def seconds(self) -> float:
+        return time.monotonic() - self._began
+
+    def check(self) -> None:
+        if self._cancelled.is_set():
+            raise PhysiclawError("cancelled", "the task was cancelled", "")
+        if self.seconds > self._contract.max_seconds:
+            raise limit_reached(f"{self._contract.max_seconds:g} s", "seconds")
+
+    def send(self, chat: Conversation, answers: Sequence[Answer], history_tokens: int) -> Reply:
+        """No request is made that would pass the limit, as far as its size can be foreseen."""
+        self.check()
+        coming = history_tokens + sum(len(answer.text.encode()) for answer in answers) // 2
+        if (room := self._contract.max_tokens - self.tokens - coming) < _LEAST_REPLY_TOKENS:
+            raise limit_reached(f"{self._contract.max_tokens} tokens", "tokens")
+        pending = Future[Reply]()
+
+        def ask() -> None:
+            try:
+                pending.set_result(chat.send(answers, min(room, _REPLY_TOKENS)))
+            except Exception as error:
+                pending.set_exception(error)
+
+        # A request cannot be interrupted, so it is left behind if the run ends first.
+        threading.Thread(target=ask, name="model", daemon=True).start()
+        while not wait([pending], 0.1).done:
+            self.check()
+        reply = pending.result()
+        self.tokens, self.cached = self.tokens + reply.tokens, self.cached + reply.cached
+        if reply.refusal:
+            reason = f"the model stopped: {reply.refusal}"
+            raise PhysiclawError(
+                "model", reason, "Word the task differently, or use another model."
+            )
+        return reply

@@ -1,0 +1,75 @@
+"""A conversation with a model, whoever serves it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, Protocol
+
+from physiclaw.control.access import Spec
+from physiclaw.errors import PhysiclawError
+
+Stop = Literal["complete", "cut", "paused", "garbled", "full"]
+"""Only a complete reply's calls may be run. A garbled or full one was not added to the history."""
+RETRIES = 4
+
+
+@dataclass(frozen=True)
+class Call:
+    id: str
+    tool: str
+    arguments: object
+    """Whatever the model wrote, which need not be a JSON object."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    """The result of a call, or with no `call`, a message."""
+
+    text: str
+    call: Call | None = None
+    failed: bool = False
+    image: bytes | None = None
+
+
+@dataclass(frozen=True)
+class Reply:
+    stop: Stop
+    text: str = ""
+    calls: Sequence[Call] = ()
+    tokens: int = 0
+    """Input, cached input and output."""
+    cached: int = 0
+    refusal: str = ""
+    """Why the conversation cannot go on, if it cannot."""
+
+
+class Conversation(Protocol):
+    def send(self, answers: Sequence[Answer], most_tokens: int) -> Reply:
+        """Append `answers`, calls' results first, and get the next reply."""
+
+
+Model = Callable[[str, Sequence[Spec]], Conversation]
+"""Starts a conversation from a system prompt and tools. Neither changes afterwards."""
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    provider: str
+    model: str
+    base_url: str | None
+    timeout_s: float
+    api_key: str = field(repr=False)
+
+    def failure(self, status: int | None, detail: object) -> PhysiclawError:
+        """`status` is None if the server never answered."""
+        recovery = {
+            None: "Check the network and `base_url`, or raise `agent.timeout_s`.",
+            401: "Check the API key.",
+            402: "Check the account's credit.",
+            403: "Check that the API key may use this model.",
+            404: f"Check the setting `model` ({self.model}), and `base_url`.",
+        }.get(status, "Try again later." if status == 429 or (status or 0) >= 500 else "")
+        what = f"answered {status}" if status else "gave no usable answer"
+        reason = f"{self.provider} {what}: {str(detail).replace(self.api_key, '(key)')[:300]}"
+        return PhysiclawError("model", reason, recovery or "Check that the model supports tools.")

@@ -1,0 +1,79 @@
+"""What a caller can rely on, whether the gate is in its own process or across a network."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, Protocol
+
+from physiclaw.control.contract import Contract
+from physiclaw.control.result import Result
+from physiclaw.control.targets import Arguments
+
+# A step that fails in one of these phases leaves the rig able to take another.
+STEP_PHASES = frozenset(
+    [
+        "tool",
+        "arguments",
+        "target",
+        "typing",
+        "secret",
+        "approval",
+        "contract",
+        "time",
+        "phone",
+        "clipboard",
+        "screenshot",
+    ]
+)
+
+
+@dataclass(frozen=True)
+class Spec:
+    """A tool as a model is told of it."""
+
+    name: str
+    description: str
+    schema: dict[str, Any]
+
+    @classmethod
+    def of(cls, name: str, description: str | None, arguments: type[Arguments]) -> Spec:
+        return cls(name, " ".join((description or "").split()), arguments.model_json_schema())
+
+
+@dataclass(frozen=True)
+class Service:
+    """A tool that moves nothing itself, and so needs no lease and leaves no journal entry."""
+
+    name: str
+    description: str
+    arguments: type[Arguments]
+    run: Callable[..., Result]
+
+    def bound(self, to: object) -> Service:
+        """Services are declared as methods, so that they can be listed before anything is wired."""
+        return replace(self, run=partial(self.run, to))
+
+    @property
+    def spec(self) -> Spec:
+        return Spec.of(self.name, self.description, self.arguments)
+
+
+class Tools(Protocol):
+    def offered(self) -> list[Spec]:
+        """The tools that work the body."""
+
+    def call(self, tool: str, arguments: Mapping[str, Any], *, lease: str = "") -> Result: ...
+
+    def take_lease(self, contract: Contract | None = None, run: str = "") -> str:
+        """Keep others out. Calls with it are held to `contract`, and journalled under `run`."""
+
+    def end_lease(self, lease: str) -> None:
+        """Under a contract, this also calls off what is under way."""
+
+    def approvals(self) -> dict[str, str]:
+        """What waits for the owner, by id."""
+
+    def answer(self, approval: str, yes: bool) -> None:
+        """Speak for the owner."""

@@ -1,0 +1,27 @@
+"""Read a request's JSON."""
+
+from __future__ import annotations
+
+import json
+from typing import Any
+
+from fastapi import Request
+
+from physiclaw.errors import PhysiclawError
+
+_MOST_BYTES = 1_000_000
+
+
+async def json_object(request: Request) -> dict[str, Any]:
+    """Whatever its Content-Type, so that a bare `curl -d` works."""
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > _MOST_BYTES:
+            break
+    try:
+        if len(body) <= _MOST_BYTES and isinstance(arguments := json.loads(body or "{}"), dict):
+            return arguments
+    except (ValueError, RecursionError):
+        pass
+    raise PhysiclawError("arguments", "the body is not a JSON object of under 1 MB", "Send one.")

@@ -1,0 +1,102 @@
+"""The routes for tools, leases and approvals."""
+
+from __future__ import annotations
+
+import asyncio
+import threading
+from dataclasses import asdict
+from typing import Any
+
+from fastapi import APIRouter, Depends, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import JSONResponse
+
+from physiclaw.client import LEASE_HEADER
+from physiclaw.control.access import Spec
+from physiclaw.control.contract import Contract
+from physiclaw.control.gate import Gate
+from physiclaw.control.targets import checked
+from physiclaw.errors import PhysiclawError
+from physiclaw.server.bodies import json_object
+from physiclaw.server.guard import matches, refusal
+from physiclaw.server.rights import Rights
+from physiclaw.tasks.delegation import DELEGATED
+
+
+def every_tool(gate: Gate, *, delegate_only: bool = False) -> list[Spec]:
+    specs = [*gate.offered(), *(service.spec for service in gate.services.values())]
+    return [spec for spec in specs if spec.name in DELEGATED or not delegate_only]
+
+
+def tool_routes(gate: Gate, rights: Rights) -> APIRouter:
+    routes, guarded = APIRouter(prefix="/api"), [Depends(rights.beyond_delegation)]
+
+    async def call(request: Request) -> dict[str, Any]:
+        name, arguments = request.url.path.rpartition("/")[2], await json_object(request)
+        rights.admit(name, arguments, owner=rights.is_owner(request))
+        lease, cancelled = request.headers.get(LEASE_HEADER, ""), threading.Event()
+
+        async def notice_hang_up() -> None:
+            await request.receive()  # with the body read, only the end of the connection is left
+            cancelled.set()
+
+        watch = asyncio.create_task(notice_hang_up())
+        try:
+            result = await run_in_threadpool(
+                gate.call, name, arguments, lease=lease, cancelled=cancelled
+            )
+        finally:
+            watch.cancel()
+        return result.to_json()
+
+    for spec in every_tool(gate):
+        routes.post(
+            f"/tools/{spec.name}",
+            summary=spec.name,
+            operation_id=spec.name,
+            description=spec.description,
+            openapi_extra={
+                "requestBody": {"content": {"application/json": {"schema": spec.schema}}}
+            },
+        )(call)
+    routes.post("/tools/{unknown}", include_in_schema=False)(call)
+
+    @routes.get("/tools", include_in_schema=False)
+    async def tools() -> dict[str, Any]:
+        served = every_tool(gate, delegate_only=rights.delegate_only)
+        return {"body": list(map(asdict, gate.offered())), "served": list(map(asdict, served))}
+
+    @routes.post("/lease", dependencies=guarded)
+    async def take_lease(request: Request) -> dict[str, str]:
+        """Keep other callers out. Send it back in the Physiclaw-Lease header. With a `contract`
+        in the body, the calls are held to that."""
+        body = await json_object(request)
+        contract = checked("contract", Contract, body["contract"]) if "contract" in body else None
+        rights.admit("", body.get("contract", {}), owner=rights.is_owner(request))
+        return {
+            "lease": await run_in_threadpool(gate.take_lease, contract, str(body.get("run", "")))
+        }
+
+    @routes.delete("/lease")
+    async def end_lease(request: Request) -> dict[str, bool]:
+        gate.end_lease(request.headers.get(LEASE_HEADER, ""))
+        return {"ok": True}
+
+    @routes.get("/approvals")
+    async def pending() -> dict[str, str]:
+        """The actions that wait for the owner, by id."""
+        return gate.approvals()
+
+    @routes.post("/approvals/{name}")
+    async def answer(name: str, request: Request) -> Response:
+        """Answer with {"approve": true or false, "owner_token": ...}."""
+        body = await json_object(request)
+        if not (
+            rights.is_owner(request) or matches(str(body.get("owner_token")), rights.owner_token)
+        ):
+            recovery = "Answer on the server's machine, with its PHYSICLAW_DIR."
+            return refusal(PhysiclawError("approval", "that is not the owner token", recovery), 403)
+        gate.answer(name, body.get("approve") is True)
+        return JSONResponse({"ok": True})
+
+    return routes

@@ -1,0 +1,1 @@
+"""Work that outlives a call: one task, tasks delegated by a parent, and watching."""

@@ -1,0 +1,43 @@
+"""Whether the screen has changed enough to wake the brain."""
+
+from __future__ import annotations
+
+import re
+
+import cv2
+import numpy as np
+
+from physiclaw.camera.quality import Quality
+from physiclaw.control.result import Result
+from physiclaw.listing import STATUS_BAR, Rect
+from physiclaw.listing.diff import is_caret
+from physiclaw.vision.change import Imprint
+from physiclaw.vision.pictures import crop, decode
+
+# An app's badge fills about an eighth of such a tile, and a thousandth of the screen.
+_TILES_ACROSS = 8
+_CLOCK = re.compile(r"\d\d?[:.]\d\d(:\d\d)?( ?[ap]m)?", re.IGNORECASE)
+
+
+class Frame:
+    def __init__(self, capture: Result) -> None:
+        picture = decode(capture.image or b"", "the capture")
+        self._imprint, self.dark = Imprint.of(picture), Quality.of(picture).dark
+        self.listing = capture.listing
+
+    def stirred_since(self, old: Frame) -> float:
+        """The share of the most changed tile that changed, less clocks and the caret."""
+        imprint = self._imprint
+        if self.dark or old._imprint.grey.shape != imprint.grey.shape:
+            return float(not self.dark)  # a phone that dims itself has no news
+        mask, _ = imprint.changed_from(old._imprint)
+        height, width = mask.shape
+        rows = (*old.listing.elements, *self.listing.elements)
+        clocks = [e.bbox for e in rows if _CLOCK.fullmatch(e.label)]
+        carets = [box for box in imprint.changes_since(old._imprint) or () if is_caret(box)]
+        for box in (Rect(0, 0, 1, STATUS_BAR), *clocks, *carets):
+            edges = np.add(list(box), (-0.02, -0.005, 0.02, 0.005)) * (width, height, width, height)
+            crop(mask, Rect(*edges.tolist()))[:] = 0
+        tile = min(width, height) // _TILES_ACROSS
+        # The tile slides, so that a badge on a boundary is not split in four.
+        return float(cv2.blur(mask.astype(np.float32), (tile, tile)).max())

@@ -1,0 +1,188 @@
+"""One task on a thread of its own, which can be followed, answered and cancelled."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from physiclaw.brain import prompt
+from physiclaw.brain.knowledge import Knowledge
+from physiclaw.brain.loop import Brain
+from physiclaw.brain.meter import Meter
+from physiclaw.brain.model import Model
+from physiclaw.brain.outcome import Outcome
+from physiclaw.brain.providers import choose, model_at
+from physiclaw.control.access import Spec, Tools
+from physiclaw.control.contract import Contract
+from physiclaw.control.policy import ApprovalPendingError
+from physiclaw.control.result import Result
+from physiclaw.errors import PhysiclawError
+from physiclaw.events import Listener
+from physiclaw.settings import AgentSettings, Settings, load_secrets, user_dir
+from physiclaw.tasks.notify import Notifier
+from physiclaw.tasks.trace import Trace
+
+# A person's tools, and one that would hide its steps from the loop's checks.
+_WITHHELD = ("pause", "resume", "sequence")
+
+
+@dataclass(frozen=True)
+class Agent:
+    """All that a task needs besides a device and a contract."""
+
+    model: Model
+    settings: AgentSettings
+    folder: Path
+    notifier: Notifier
+    hidden: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, settings: Settings) -> Agent:
+        """Raises, saying what to set, if no task could run."""
+        endpoint, notifier = choose(settings), Notifier(settings.notify.urls)
+        Knowledge(user_dir())
+        hidden = (endpoint.api_key, *load_secrets().values())
+        return cls(model_at(endpoint), settings.agent, user_dir(), notifier, hidden)
+
+
+class Task:
+    """`listener` hears each event, on the task's thread."""
+
+    def __init__(self, agent: Agent, tools: Tools, contract: Contract, listener: Listener) -> None:
+        self.contract, self._agent, self._tools = contract, agent, tools
+        self._listener, self._wait_s = listener, agent.settings.wait_s
+        self.trace = Trace(agent.folder, agent.hidden)
+        self._cancelled, self.ended = threading.Event(), threading.Event()
+        self.meter = Meter(contract, self._cancelled)
+        self.question = self.approval = self._reply = ""
+        self._report: dict[str, Any] = {"status": "running"}
+        self._screen: list[str] = []
+        self._lease = tools.take_lease(contract, self.trace.run)
+
+    def start(self) -> None:
+        threading.Thread(target=self.run, name="task", daemon=True).start()
+
+    def run(self) -> dict[str, Any]:
+        """Returns the final state."""
+        outcome = Outcome("failed", "a bug ended the task; please report it")
+        try:
+            self.tell("start", contract=self.contract.model_dump(exclude_defaults=True))
+            outcome = self._think()
+        except PhysiclawError as error:
+            cancelled = Outcome("stopped", "the task was cancelled")
+            outcome = cancelled if self._cancelled.is_set() else Outcome.of(error)
+        finally:
+            self._release()
+            report = asdict(outcome)
+            report["evidence"] = {"checks": report.pop("checks"), "screen": self._screen}
+            self._report = self.trace.masked(report) | {"seconds": round(self.meter.seconds, 1)}
+            self._notify(outcome.status, f"{self.contract.goal}\n{outcome.summary}")
+            self.tell("end", **self._report)
+            self.ended.set()
+        return self.state()
+
+    def state(self) -> dict[str, Any]:
+        waiting = {"question": self.question, "approval": self.approval}
+        waiting = {what: text for what, text in waiting.items() if text}
+        state = {"run": self.trace.run, "goal": self.contract.goal, **self._report, **waiting}
+        used = {"steps": self.meter.steps, "tokens": self.meter.tokens, "cached": self.meter.cached}
+        texts = {key: self.trace.masked(state[key]) for key in ("goal", *waiting)}
+        return state | texts | used | ({"status": "waiting"} if waiting else {})
+
+    def answer(self, reply: str) -> None:
+        if not self.question:
+            raise PhysiclawError("arguments", "the task has no open question", "Follow it again.")
+        self.trace.hide_codes(reply)
+        self._reply, self.question = reply, ""
+
+    def wait_at_most(self, seconds: float) -> None:
+        self._wait_s = min(self._wait_s, seconds)
+
+    def cancel(self) -> None:
+        """The gesture under way is finished, and the arm parks."""
+        self._cancelled.set()
+        self._release()
+
+    def tell(self, kind: str, **facts: object) -> None:
+        used = {"steps": self.meter.steps, "tokens": self.meter.tokens}
+        self._listener(self.trace.add({"event": kind, **facts, **used}))
+
+    def ask(self, question: str) -> str:
+        self.question = question
+        try:
+            self.tell("question", text=question)
+            self._notify("a question", question)
+            if not self._wait_for(lambda: not self.question):
+                reason = f"nobody answered the question: {question}"
+                raise PhysiclawError("help", reason, "Run it again, with the answer in the task.")
+        finally:
+            self.question = ""
+        return self._reply
+
+    def call(self, tool: str, arguments: dict[str, Any]) -> Result:
+        """An approval is waited for here, where waiting costs no tokens."""
+        if tool in _WITHHELD:
+            raise PhysiclawError(
+                "tool", f"{tool} is not for a task", "Use a tool that you were given."
+            )
+        while True:
+            self.meter.check()
+            try:
+                result = self._tools.call(tool, arguments, lease=self._lease)
+            except ApprovalPendingError as pending:
+                self._await_approval(pending)
+                continue
+            self._screen = [e.label for e in result.elements if e.label]
+            return result if self._agent.settings.images else replace(result, image=None)
+
+    def _await_approval(self, pending: ApprovalPendingError) -> None:
+        self.approval = f"{pending.approval}: {pending.reason}"
+        try:
+            self.tell("approval", id=pending.approval, text=pending.reason)
+            self._notify(
+                "approval needed", f"{pending.reason}\nphysiclaw approve {pending.approval}"
+            )
+            if not self._wait_for(lambda: pending.approval not in self._tools.approvals()):
+                recovery = "Run it again and answer, or give it an allowance with --allow-pay."
+                raise PhysiclawError("help", pending.reason, recovery)
+        finally:
+            self.approval = ""
+
+    def _wait_for(self, answered: Callable[[], bool]) -> bool:
+        began = time.monotonic()
+        while not answered():
+            self.meter.check()
+            if time.monotonic() - began >= self._wait_s:
+                return False
+            self._cancelled.wait(0.2)
+        return True
+
+    def _think(self) -> Outcome:
+        agent, knowledge = self._agent, Knowledge(self._agent.folder)
+        specs = [
+            spec if agent.settings.images else _without_pictures(spec)
+            for spec in self._tools.offered()
+            if spec.name not in _WITHHELD and not self.contract.objection(spec.name)
+        ]
+        system, abilities = prompt.SYSTEM + knowledge.prompt, knowledge.abilities()
+        return Brain(
+            agent.model, self, system, specs, abilities, agent.settings.context_tokens
+        ).run()
+
+    def _notify(self, title: str, text: str) -> None:
+        if not self._agent.notifier.send(title, self.trace.masked(text)):
+            self.tell("warning", text="The notification could not be delivered.")
+
+    def _release(self) -> None:
+        with suppress(PhysiclawError):  # a server that has gone holds no lease
+            self._tools.end_lease(self._lease)
+
+
+def _without_pictures(spec: Spec) -> Spec:
+    fields = {name: each for name, each in spec.schema["properties"].items() if name != "image"}
+    return replace(spec, schema=spec.schema | {"properties": fields})

@@ -1,0 +1,158 @@
+"""A loopback stand-in for both APIs, which refuses what the real ones are documented to refuse."""
+
+import hashlib
+import json
+import threading
+import time
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+KEY = "sk-test-0123456789"
+
+
+class BrokenRuleError(Exception):
+    pass
+
+
+def require(condition, rule):
+    if not condition:
+        raise BrokenRuleError(rule)
+
+
+def _seal(body, upto):
+    prefix = [body.get("system"), body.get("tools"), body["messages"][:upto]]
+    return hashlib.sha256(json.dumps(prefix, sort_keys=True).encode()).hexdigest()
+
+
+def check_anthropic(body, paused):
+    require(body["model"] == "claude-sonnet-5-6", "unknown model")
+    require(not {"temperature", "top_p", "top_k"} & set(body), "sampling settings")
+    require(body.get("thinking", {"type": "adaptive"}) == {"type": "adaptive"}, "thinking is fixed")
+    require(body.get("tool_choice", {}).get("type", "auto") == "auto", "forced tool_choice")
+    require(not {"context_management", "compaction"} & set(body), "beta only")
+    require(0 < body["max_tokens"] <= 21333, "max_tokens")
+    messages = body["messages"]
+    require(messages[-1]["role"] == "user" or paused, "assistant prefill")
+    for number, message in enumerate(messages):
+        blocks = message["content"]
+        require(blocks and all(b.get("text", "x") for b in blocks), "empty content")
+        earlier = messages[number - 1]["content"] if number else []
+        asked = [b["id"] for b in earlier if b["type"] == "tool_use"]
+        answered = [b["tool_use_id"] for b in blocks if b["type"] == "tool_result"]
+        require(asked == answered, "each tool_use needs its tool_result in the next message")
+        require(all(b["type"] == "tool_result" for b in blocks[: len(asked)]), "results go first")
+        if message["role"] == "assistant":
+            require(blocks[0].get("signature") == _seal(body, number), "the history was changed")
+
+
+def check_openai(body, _paused):
+    owed = []
+    for number, message in enumerate(body["messages"]):
+        if message["role"] == "tool":
+            require(owed and message["tool_call_id"] == owed.pop(0), "a result with no call")
+            require(isinstance(message["content"], str), "tool messages hold text only")
+            continue
+        require(not owed, "a call with no result")
+        if message["role"] == "assistant":
+            require(message.get("reasoning_content") == _seal(body, number), "reasoning was lost")
+            owed = [each["id"] for each in message.get("tool_calls", [])]
+    require(not owed, "a call with no result")
+    require("tool_choice" not in body, "no tool_choice")
+
+
+def anthropic_reply(body, turn, tokens):
+    content = [
+        {"type": "thinking", "thinking": "", "signature": _seal(body, len(body["messages"]))}
+    ]
+    content += [{"type": "text", "text": turn["text"]}] if "text" in turn else []
+    for number, (name, given) in enumerate(turn.get("calls", [])):
+        content.append(
+            {"type": "tool_use", "id": f"t{tokens}_{number}", "name": name, "input": given}
+        )
+    stop = {"cut": "max_tokens"}.get(turn.get("stop"), turn.get("stop"))
+    return {
+        "id": "m", "type": "message", "role": "assistant", "model": body["model"],
+        "content": content,
+        "stop_reason": stop or ("tool_use" if turn.get("calls") else "end_turn"),
+        "usage": {"input_tokens": 10, "output_tokens": 20, "cache_read_input_tokens": tokens,
+                  "cache_creation_input_tokens": None},
+    }  # fmt: skip
+
+
+def openai_reply(body, turn, tokens):
+    calls = [
+        {
+            "id": f"t{tokens}_{number}",
+            "type": "function",
+            "function": {
+                "name": name,
+                "arguments": given if isinstance(given, str) else json.dumps(given),
+            },
+        }
+        for number, (name, given) in enumerate(turn.get("calls", []))
+    ]
+    message = {"role": "assistant", "content": turn.get("text"), "tool_calls": calls or None}
+    message["reasoning_content"] = _seal(body, len(body["messages"]))
+    # It says "stop" even with calls present, as some servers do.
+    reason = {"cut": "length", "refusal": "content_filter"}.get(turn.get("stop"), "stop")
+    return {
+        "id": "c", "object": "chat.completion", "created": 0, "model": body["model"],
+        "choices": [{"index": 0, "message": message, "finish_reason": reason}],
+        "usage": {"prompt_tokens": tokens + 10, "completion_tokens": 20,
+                  "total_tokens": tokens + 30},
+    }  # fmt: skip
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        server, claude = self.server, self.path.endswith("/messages")
+        raw = self.rfile.read(int(self.headers["Content-Length"]))
+        server.requests.append(body := json.loads(raw))
+        try:
+            require(self.headers["Authorization"] == f"Bearer {KEY}", "wrong key")
+            (check_anthropic if claude else check_openai)(body, server.paused)
+        except BrokenRuleError as broken:
+            server.broken.append(str(broken))
+            return self._send(
+                400, {"error": {"type": "invalid_request_error", "message": str(broken)}}
+            )
+        turn = server.turns.pop(0)
+        if turn == "hang":
+            return time.sleep(3)
+        if isinstance(turn, int):
+            return self._send(turn, {"error": {"type": "error", "message": f"not now, {KEY}"}})
+        turn = {"calls": [turn]} if isinstance(turn, tuple) else turn
+        server.paused = turn.get("stop") == "pause_turn" or (server.paused and "stop" in turn)
+        reply = (anthropic_reply if claude else openai_reply)(body, turn, len(raw) // 4)
+        return self._send(200, turn.get("instead", reply))
+
+    def _send(self, status, body):
+        data = json.dumps(body).encode()
+        self.send_response(status)
+        self.send_header("Content-Type", "application/json")
+        self.send_header("Content-Length", str(len(data)))
+        self.send_header("retry-after-ms", "5")
+        self.end_headers()
+        self.wfile.write(data)
+
+    def log_message(self, *_):
+        pass
+
+
+@contextmanager
+def model_server(provider, *turns):
+    """A turn is a call, an HTTP status, "hang", or a dict of `text`, `calls` and `stop`."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.turns, server.requests, server.broken, server.paused = list(turns), [], [], False
+        server.block_on_close = False
+        server.environment = {
+            "PHYSICLAW_MODEL__PROVIDER": provider,
+            "PHYSICLAW_MODEL__MODEL": "" if provider == "anthropic" else "some-model",
+            "PHYSICLAW_MODEL__BASE_URL": f"http://127.0.0.1:{server.server_port}",
+            "PHYSICLAW_MODEL__API_KEY": KEY,
+        }
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        try:
+            yield server
+        finally:
+            server.shutdown()
