@@ -28,11 +28,13 @@ def eyes():
 
 
 @contextmanager
-def twin_rig(seed, picture=None, *, calibrate=True, settings=None, **changes):
+def twin_rig(seed, picture=None, *, calibrate=True, settings=None, folder=None, **changes):
     twin = Twin(replace(RigSpec.from_seed(seed), **changes), picture)
     with (
-        tempfile.TemporaryDirectory() as folder,
-        wire(settings or Settings(), Path(folder), twin, phone_port=0, eyes=eyes) as wired,
+        tempfile.TemporaryDirectory() as scratch,
+        wire(
+            settings or Settings(), folder or Path(scratch), twin, phone_port=0, eyes=eyes
+        ) as wired,
     ):
         if calibrate:
             wired.rig.calibrate(wired.helper, lambda _: None)

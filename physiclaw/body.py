@@ -4,12 +4,28 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from typing import Literal, Protocol
+from typing import Any, Literal, Protocol
 
+from physiclaw.events import Events
 from physiclaw.listing import Box, Listing, ScreenPoint
 
 Press = Literal["tap", "double_tap", "long_press"]
 Speed = Literal["slow", "medium", "fast"]
+
+
+class Devices(Protocol):
+    """What a server keeps running beneath a body."""
+
+    events: Events
+
+    def start(self, *, attended: bool = False) -> None: ...
+
+    def status(self) -> dict[str, Any]: ...
+
+    def stop(self) -> None:
+        """The emergency stop."""
+
+    def clear_stop(self) -> None: ...
 
 
 class Body(Protocol):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from copy import copy
 from typing import Any, Literal
 from urllib.parse import quote
 
@@ -17,6 +18,7 @@ from physiclaw.control.policy import ApprovalPendingError
 from physiclaw.control.result import Result
 from physiclaw.errors import PhysiclawError
 from physiclaw.listing import Box, Element
+from physiclaw.settings import token
 
 DEFAULT_URL = "http://127.0.0.1:8048"
 LEASE_HEADER = "Physiclaw-Lease"
@@ -39,6 +41,12 @@ class Connection:
         self.headers = {"Authorization": f"Bearer {token}"} if token else {}
         # No connection is kept: one that lapses as it is used looks like a call that may have run.
         self._http = httpx2.Client(limits=httpx2.Limits(max_keepalive_connections=0), **_OPTIONS)
+
+    def as_owner(self) -> Connection:
+        """A copy that speaks for the owner, if the server has this machine's owner token."""
+        owner = copy(self)
+        owner.headers = self.headers | {OWNER_HEADER: token("owner-token")}
+        return owner
 
     def offered(self) -> list[Spec]:
         return [Spec(**spec) for spec in self.request("GET", "tools")["body"]]

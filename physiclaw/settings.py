@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import difflib
 import os
+import secrets
 import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -12,6 +13,7 @@ import platformdirs
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from physiclaw.errors import PhysiclawError
+from physiclaw.files import write_atomically
 
 
 def user_dir() -> Path:
@@ -32,6 +34,14 @@ def load_secrets() -> dict[str, str]:
         for k, v in os.environ.items()
         if k.startswith(prefix) and v
     }
+
+
+def token(name: str) -> str:
+    """The token in PHYSICLAW_DIR/`name`, which is made on first use."""
+    path = user_dir() / name
+    if not path.is_file() or not path.read_bytes().strip():
+        write_atomically(path, secrets.token_hex(16).encode() + b"\n", private=True)
+    return path.read_text("utf-8-sig").strip()
 
 
 class _Section(BaseModel):
@@ -71,6 +81,10 @@ class PolicySettings(_Section):
 
 class ToolSettings(_Section):
     images: bool = False
+
+
+class JournalSettings(_Section):
+    pictures: int = Field(default=400, ge=0)
 
 
 Provider = Literal["anthropic", "openai", "qwen", "deepseek", "ollama", "llamacpp"]
@@ -114,6 +128,7 @@ class Settings(_Section):
     vision: VisionSettings = VisionSettings()
     policy: PolicySettings = PolicySettings()
     tools: ToolSettings = ToolSettings()
+    journal: JournalSettings = JournalSettings()
     model: ModelSettings = ModelSettings()
     agent: AgentSettings = AgentSettings()
     watch: WatchSettings = WatchSettings()
@@ -133,25 +148,34 @@ def _explain(error: ValidationError) -> str:
         return f"`{key}`: {problem['msg']}"
     defaults = Settings().model_dump()
     known = [*defaults, *(f"{name}.{key}" for name, section in defaults.items() for key in section)]
+    # A key under the wrong heading, or under none, is nearest to itself under the right one.
+    known = [name for name in known if name.endswith(f".{problem['loc'][-1]}")] or known
     return f"there is no `{key}`; the nearest is `{difflib.get_close_matches(key, known, 1, 0)[0]}`"
 
 
-def load_settings() -> Settings:
+def load_with_sources() -> tuple[Settings, dict[str, str]]:
+    """Also where each "section.key" that is not at its default was set."""
     path = user_dir() / "settings.toml"
     try:
         table = _lower_keys(tomllib.loads(path.read_text("utf-8-sig"))) if path.exists() else {}
         if str(table.pop("version", 1)) != "1":
             raise ValueError("this release reads only `version = 1`")
+        sections = {name: keys for name, keys in table.items() if isinstance(keys, dict)}
+        sources = {f"{name}.{key}": path.name for name, keys in sections.items() for key in keys}
         for name, value in os.environ.items():
             section, nested, key = name.removeprefix("PHYSICLAW_").lower().partition("__")
             if name.startswith("PHYSICLAW_") and nested and not section.startswith("secret_"):
                 values = table.setdefault(section, {})
                 if isinstance(values, dict):  # anything else is refused below
-                    values[key] = value
-        return Settings.model_validate(table)
+                    values[key], sources[f"{section}.{key}"] = value, name
+        return Settings.model_validate(table), sources
     except (OSError, ValueError) as error:
         raise PhysiclawError(
             "settings",
             _explain(error) if isinstance(error, ValidationError) else str(error),
             f"Correct {path} (TOML, saved as UTF-8) or the PHYSICLAW_ variable that sets it.",
         ) from error
+
+
+def load_settings() -> Settings:
+    return load_with_sources()[0]

@@ -13,10 +13,10 @@ from benchmarks import faults
 from benchmarks.faults import PARK, TRAVEL, Bench, Killed
 from physiclaw.arm.arm import Arm
 from physiclaw.arm.heat import BUDGET_S
-from physiclaw.arm.state import Latch
 from physiclaw.arm.travel import ArmPoint
 from physiclaw.clock import Clock
 from physiclaw.errors import PhysiclawError
+from physiclaw.latch import Latch
 from physiclaw.sim.board.controller import Controller
 from physiclaw.sim.board.dialects import DIALECTS, FLUIDNC, GRBL, GRBLHAL
 from tests.commands import refusal, run

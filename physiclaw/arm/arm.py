@@ -13,11 +13,12 @@ from physiclaw.arm import firmware
 from physiclaw.arm.board import LIFT_S, Board, BoardFault
 from physiclaw.arm.heat import BUDGET_S, Heat
 from physiclaw.arm.ports import find_port, open_port
-from physiclaw.arm.state import Latch, Rest, StoppedError
+from physiclaw.arm.state import Inspection, Rest
 from physiclaw.arm.travel import ArmPoint, Travel
 from physiclaw.arm.wire import Wire
 from physiclaw.clock import Clock
 from physiclaw.errors import PhysiclawError
+from physiclaw.latch import Latch, StoppedError
 from physiclaw.supervisor import NeedsPersonError
 
 # Full power seats the core. iOS needs about 50 ms of contact, so this is also a whole tap.
@@ -94,7 +95,7 @@ class Arm:
         trusted = self.rest.parked and self.rest.clean
         with self._opening(port) as board:
             self.firmware = firmware.identify(board)
-            if reason := firmware.unsafe(board, self.firmware):
+            if reason := self._unsafe(board, self.firmware):
                 recovery = "Load the file from firmware/; `physiclaw firmware check` compares."
                 raise NeedsPersonError("firmware", reason, recovery)
             self._reported = board.report().position
@@ -106,9 +107,14 @@ class Arm:
         with self._opening(self.find_port()) as board:
             name = firmware.identify(board)
             differences = firmware.differences(board, name)
-            unsafe = firmware.unsafe(board, name)
+            unsafe = self._unsafe(board, name)
         board.wire.close()
         return name, unsafe, differences
+
+    def _unsafe(self, board: Board, name: str) -> str | None:
+        reason = firmware.unsafe(board, name)
+        Inspection(firmware=name, unsafe=reason).save(self._folder)
+        return reason
 
     @contextmanager
     def _opening(self, port: str) -> Iterator[Board]:

@@ -34,6 +34,11 @@ def find_port(named: str) -> str:
     return found[0]
 
 
+def forbidden(port: str) -> PhysiclawError:
+    recovery = "Add yourself to the port's group (dialout or uucp), and log in again."
+    return PhysiclawError("arm", f"you may not open {port}", recovery)
+
+
 def open_port(name: str) -> serial.Serial:
     try:
         return serial.serial_for_url(name, 115200, timeout=0.01, write_timeout=1, exclusive=True)
@@ -43,8 +48,7 @@ def open_port(name: str) -> serial.Serial:
             reason = f"another program is using {name}"
             recovery = "Stop it first: it may be `physiclaw serve` or a G-code sender."
         elif code == errno.EACCES:
-            reason = f"you may not open {name}"
-            recovery = "Add yourself to the port's group (dialout or uucp), and log in again."
+            raise forbidden(name) from error
         else:
             reason, recovery = f"cannot open {name}: {error}", _PLUG_IN
         raise PhysiclawError("arm", reason, recovery) from error

@@ -1,4 +1,4 @@
-"""What the arm remembers between processes: where it rests, the coil's heat, and the stop."""
+"""What the arm remembers between processes: where it rests, the coil's heat, and its board."""
 
 from __future__ import annotations
 
@@ -33,35 +33,13 @@ class Rest(BaseModel, frozen=True):
         write_atomically(folder / "arm.json", self.model_dump_json().encode())
 
 
-class Latch:
-    """The emergency stop. It is a file, so it reaches other processes and outlives this one."""
+class Inspection(BaseModel, frozen=True):
+    """What the board was last found to be, for `doctor`, which may not open its port."""
 
-    def __init__(self, folder: Path) -> None:
-        self._path = folder / "stopped"
-        self._unsaved = False
+    version: Literal[1] = 1
+    firmware: str
+    unsafe: str | None
 
-    def __bool__(self) -> bool:
-        return self._unsaved or self._path.exists()
-
-    def set(self) -> None:
-        self._unsaved = True
-        with suppress(OSError):  # a full disk must not keep this process from stopping
-            self._path.parent.mkdir(parents=True, exist_ok=True)
-            self._path.touch()
-            self._unsaved = False
-
-    def clear(self) -> None:
-        self._path.unlink(missing_ok=True)
-        self._unsaved = False
-
-    def check(self) -> None:
-        if self:
-            raise StoppedError(
-                "stop",
-                "the emergency stop is on",
-                "Look at the rig, then run `physiclaw stop --clear`.",
-            )
-
-
-class StoppedError(PhysiclawError):
-    pass
+    def save(self, folder: Path) -> None:
+        with suppress(PhysiclawError):
+            write_atomically(folder / "board.json", self.model_dump_json().encode())

@@ -29,6 +29,10 @@ class Pairing:
     def token(self) -> str:
         return self._record.token
 
+    @property
+    def paired(self) -> bool:
+        return bool(self._record.address)
+
     def accepts(self, token: str) -> bool:
         return secrets.compare_digest(token.encode(), self.token.encode())
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from typing import Any, TypeVar
 
@@ -57,8 +57,10 @@ class _Loop:
 
 
 class Camera:
-    def __init__(self, opener: Opener, clock: Clock) -> None:
-        self._opener, self._clock = opener, clock
+    def __init__(
+        self, opener: Opener, clock: Clock, connected: Callable[[], Iterable[Identity]] = list
+    ) -> None:
+        self._opener, self._clock, self.connected = opener, clock, connected
         self._loop: _Loop | None = None
         self.identity: Identity | None = None
         self.on_lost: Callable[[PhysiclawError], None] = lambda _: None
@@ -91,6 +93,18 @@ class Camera:
                 picture: NDArray[Any] = frame
                 return picture
         raise self._lose(self._loop)
+
+    def preview(self, identity: Identity) -> NDArray[Any]:
+        """A frame from any connected camera."""
+        if self._loop and identity == self.identity:
+            return self.frame()
+        other = Camera(self._opener, self._clock)
+        other.identity = identity
+        try:
+            other.open()
+            return other.frame()
+        finally:
+            other.close()
 
     def use(self, job: Callable[[Capture], T], since: float = -math.inf) -> T:
         """Run `job` on the loop's thread, just after a frame taken after `since` is grabbed."""

@@ -21,6 +21,9 @@ class Identity(BaseModel, frozen=True):
     pid: int | None = None
     path: str = ""
 
+    def answers_to(self, named: str) -> bool:
+        return self.path == named or named.casefold() in self.name.casefold()
+
 
 class Capture(Protocol):
     """The part of `cv2.VideoCapture` that we use."""
@@ -37,7 +40,7 @@ def choose(cameras: Sequence[Identity], named: str, known: Identity | None) -> I
     """The camera that the setting names, or else the one calibrated with, or else the only one."""
     if named:
         wanted = f"the camera {named!r}"
-        matches = [c for c in cameras if c.path == named or named.casefold() in c.name.casefold()]
+        matches = [c for c in cameras if c.answers_to(named)]
     elif known:
         wanted = f"the calibrated camera {known.name!r}"
         matches = [
@@ -57,11 +60,16 @@ def choose(cameras: Sequence[Identity], named: str, known: Identity | None) -> I
     )
 
 
-def open_webcam(named: str, known: Identity | None) -> tuple[Capture | None, Identity]:
-    cameras = {
+def webcams() -> dict[Identity, int]:
+    """Each connected camera, with its index for now. None is opened."""
+    return {
         Identity(name=c.name, vid=c.vid, pid=c.pid, path=c.path or ""): c.index
         for c in enumerate_cameras(_BACKEND)
     }
+
+
+def open_webcam(named: str, known: Identity | None) -> tuple[Capture | None, Identity]:
+    cameras = webcams()
     identity = choose(list(cameras), named, known)
     capture = cv2.VideoCapture(cameras[identity], _BACKEND)
     if not capture.isOpened():

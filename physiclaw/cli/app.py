@@ -12,7 +12,9 @@ from physiclaw.cli import (
     acting,
     approving,
     calibrating,
+    configuring,
     demo,
+    doctor,
     hardware,
     mcp,
     seeing,
@@ -33,6 +35,7 @@ app = typer.Typer(
 for command in (
     demo.demo, seeing.parse, calibrating.calibrate, thinking.run, thinking.watch,
     serving.serve, mcp.mcp, approving.approve, serving.status, serving.stop, serving.retry,
+    doctor.doctor, configuring.config,
 ):  # fmt: skip
     app.command()(command)
 for tool in TOOLS.values():

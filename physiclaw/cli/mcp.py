@@ -10,7 +10,6 @@ from concurrent.futures import Future
 from contextlib import ExitStack, suppress
 from typing import TYPE_CHECKING, Any
 
-from physiclaw.cli.approving import send_answer
 from physiclaw.cli.options import DelegateOnly, Port, Sim, SimScreen, SimSeed, twin_seed
 from physiclaw.cli.reaching import suitable_server
 from physiclaw.cli.serving import serving
@@ -68,7 +67,7 @@ def mcp(
         return await server.result().call_async(tool, arguments)
 
     def answer(name: str, yes: bool) -> None:
-        send_answer(server.result(), name, yes)
+        server.result().as_owner().answer(name, yes)
 
     tools = mcp_server(offered, call, answer if load_settings().policy.elicitation else None)
 

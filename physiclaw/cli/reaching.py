@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from physiclaw.cli.approving import as_owner
 from physiclaw.cli.options import running_server, tell
 from physiclaw.client import Connection
 from physiclaw.control.access import Tools
@@ -31,7 +30,7 @@ def suitable_server(seed: int | None, screen: Path | None = None) -> Connection 
 def reach(seed: int | None = None, screen: Path | None = None) -> Iterator[Reached]:
     """A twin made here skips its waits, and ends with the command."""
     if server := suitable_server(seed, screen):
-        yield Reached(as_owner(server), lambda: server.request("POST", "stop"))
+        yield Reached(server.as_owner(), lambda: server.request("POST", "stop"))
         return
     if seed is None and not (user_dir() / "profile.json").exists():
         raise PhysiclawError(

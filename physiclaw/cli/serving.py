@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import signal
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -13,7 +14,6 @@ from typing import Annotated, Any
 
 import typer
 
-from physiclaw.cli.approving import token
 from physiclaw.cli.options import (
     AsJson,
     DelegateOnly,
@@ -27,7 +27,8 @@ from physiclaw.cli.options import (
 )
 from physiclaw.client import DEFAULT_URL, Connection
 from physiclaw.errors import PhysiclawError
-from physiclaw.settings import load_settings, user_dir
+from physiclaw.latch import Latch
+from physiclaw.settings import load_settings, token, user_dir
 
 
 def _announce(event: dict[str, Any]) -> None:
@@ -86,6 +87,8 @@ def serving(
                     twin.clock.go_live()
             problem = rig.status()["problem"]
             tell(f"Serving {'the twin' if twin else 'the rig'} at {url}, with MCP at {url}/mcp")
+            # The link carries the owner's token, which is for a person's eyes and not for a log.
+            tell(f"Console: {url}/" + f"#token={token('owner-token')}" * sys.stderr.isatty())
             if host != "127.0.0.1":
                 tell(f"Other machines need the token in {user_dir() / 'access-token'}.")
             tell(f"Not ready.\n{PhysiclawError(**problem)}" if problem else "Ready.")
@@ -139,8 +142,6 @@ def stop(
     clear: Annotated[bool, typer.Option("--clear", help="Allow motion again.")] = False,
 ) -> None:
     """Emergency stop: brake, cut the coil, and refuse to move until cleared."""
-    from physiclaw.arm.state import Latch
-
     latch = Latch(user_dir())
     was_set = bool(latch)
     if not clear:

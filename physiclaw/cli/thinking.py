@@ -9,7 +9,6 @@ from typing import Annotated, Any
 
 import typer
 
-from physiclaw.cli.approving import as_owner
 from physiclaw.cli.following import Prompter, interruptible, show
 from physiclaw.cli.options import AsJson, Port, Sim, SimScreen, SimSeed, printable, tell, twin_seed
 from physiclaw.cli.reaching import reach, suitable_server
@@ -127,7 +126,7 @@ def watch(
     agent, stopping = Agent.of(settings), threading.Event()
     with ExitStack() as stack:
         server = suitable_server(seed) if port == 8048 else None
-        server = as_owner(server or stack.enter_context(serving("127.0.0.1", port, seed, None)))
+        server = (server or stack.enter_context(serving("127.0.0.1", port, seed, None))).as_owner()
         folder = user_dir()
         if server.request("GET", "status")["twin"]:
             folder /= "sim"

@@ -11,8 +11,8 @@ from pathlib import Path
 from physiclaw.arm.arm import Arm
 from physiclaw.bridge.bridge import Bridge
 from physiclaw.bridge.routes import listening
-from physiclaw.camera.camera import Camera, Opener
-from physiclaw.camera.devices import Identity, open_webcam
+from physiclaw.camera.camera import Camera
+from physiclaw.camera.devices import Identity, open_webcam, webcams
 from physiclaw.cli.seeing import load_eyes, read_picture
 from physiclaw.clock import Clock
 from physiclaw.control.gate import Gate
@@ -43,7 +43,7 @@ def make_twin(seed: int, screen: Path | None) -> tuple[Twin, Path]:
     """A twin, and a folder of its own, so that it never touches a real rig's profile."""
     twin = Twin(RigSpec.from_seed(seed), read_picture(screen) if screen else None)
     folder = user_dir() / "sim" / f"seed-{seed}"
-    for stale in ("profile.json", "arm.json", "stopped", "unlock.json"):  # each twin is newly built
+    for stale in ("profile.json", "arm.json", "stopped", "unlock.json"):  # it is newly built
         (folder / stale).unlink(missing_ok=True)
     with suppress(FileNotFoundError):  # the last twin's listings are not of this one's screen
         (folder / "journal.jsonl").replace(folder / "journal.previous.jsonl")
@@ -60,19 +60,24 @@ def wire(
     eyes: Callable[[], Eyes] | None = None,
 ) -> Iterator[Wired]:
     """No device is opened yet. On the way out the arm parks, and everything closes."""
-    opener: Opener = partial(open_webcam, settings.camera.name)
     clock, port, address = Clock(), settings.arm.port, settings.bridge.address
     hidden = load_secrets()
     if twin:
         hidden.setdefault("passcode", twin.ios.passcode)
         webcam = twin.webcam
         clock, port, address = twin.clock, twin.port, "127.0.0.1"
-        opener = lambda _: (webcam.open(), Identity(name="Twin"))  # noqa: E731
+        identity = Identity(name="Twin")
+        camera = Camera(lambda _: (webcam.open(), identity), clock, lambda: [identity])
+    else:
+        named = settings.camera.name
+        camera = Camera(
+            partial(open_webcam, named),
+            clock,
+            lambda: [c for c in webcams() if c.answers_to(named)],
+        )
     eyes = cache(eyes or partial(load_eyes, settings))
     with ExitStack() as stack:
-        rig = Rig(
-            Arm(port, folder, clock), Camera(opener, clock), Bridge(folder, clock), clock, folder
-        )
+        rig = Rig(Arm(port, folder, clock), camera, Bridge(folder, clock), clock, folder)
         stack.enter_context(listening(rig.bridge, address, phone_port))
         stack.callback(rig.close)
         phone = Phone(rig, eyes)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import secrets
 import threading
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -13,6 +14,7 @@ from typing import Any
 from physiclaw.body import Body
 from physiclaw.clock import Clock
 from physiclaw.control.access import Service, Spec
+from physiclaw.control.album import Album
 from physiclaw.control.contract import Contract, Mandate
 from physiclaw.control.journal import Journal
 from physiclaw.control.policy import ApprovalPendingError, Policy
@@ -59,7 +61,11 @@ class Gate:
         self._lock = threading.Lock()
         self._lease, self._lease_ends = "", 0.0
         self._mandates: dict[str, Mandate] = {}
-        self.doing = ""
+        self.body, self.folder = body, folder
+        self.album = Album(folder, settings.journal.pictures)
+        self.doing, self.idle_since = "", time.monotonic()
+        self.latest = Result("", (), None, "")
+        """The latest look, whoever took it, with its picture."""
 
     @property
     def paused(self) -> bool:
@@ -99,7 +105,9 @@ class Gate:
             seen = Session(self._shared, lambda: None).look()
             words = "\n".join(quote(e.label) for e in seen.elements if e.label)
             view = self._shared.views.add_glance(seen)
-            return Result(words, seen.elements, None, view.name, self._shared.body.jpeg())
+            jpeg = self.body.jpeg()
+            self.latest = Result(str(seen), seen.elements, None, view.name, jpeg)
+            return replace(self.latest, text=words)
 
     @contextmanager
     def _locked(self, doing: str) -> Iterator[None]:
@@ -109,7 +117,7 @@ class Gate:
         try:
             yield
         finally:
-            self.doing = ""
+            self.doing, self.idle_since = "", time.monotonic()
             self._lock.release()
 
     @contextmanager
@@ -153,20 +161,26 @@ class Gate:
                 )
 
         entry: dict[str, Any] = {"tool": tool, "arguments": parsed.model_dump(exclude_unset=True)}
-        body, session = self._shared.body, Session(self._shared, veto, mandate)
+        body, session = self.body, Session(self._shared, veto, mandate)
         if mandate:
             entry["run"] = mandate.run
         with self.exclusive(tool, lease), body.under(veto):
             try:
                 result = self._result(declared.run(session, parsed), session)
+                self.latest = replace(result, image=session.picture())
                 if (self._images or getattr(parsed, "image", False)) and not session.secret:
-                    result = replace(result, image=body.jpeg())
+                    result = replace(result, image=self.latest.image or body.jpeg())
                 entry["view"] = result.view
+                if not session.secret:
+                    entry |= {"report": result.report, "changed": result.changed}
                 if mandate:
                     mandate.view = result.view
                 return result
             except PhysiclawError as error:
                 entry["error"] = error.to_json()
+                if isinstance(error, ApprovalPendingError):
+                    picture = session.picture() if session.first else self.latest.image
+                    self.policy.illustrate(error.approval, picture or b"")
                 if error.phase in ("time", "cancelled"):
                     with suppress(PhysiclawError):
                         body.retreat()
@@ -175,7 +189,7 @@ class Gate:
                 reason = f"{error.reason} (gestures already made: {len(session.touched)})"
                 raise PhysiclawError(error.phase, reason, error.recovery) from error
             finally:
-                self._journal.add(entry | ({} if session.secret else _record(session)))
+                self._journal.add(entry | ({} if session.secret else self._record(session)))
 
     def _result(self, report: str, session: Session) -> Result:
         seen = session.seen if session.first else session.look()
@@ -193,8 +207,13 @@ class Gate:
         text = "\n".join(filter(None, [report, str(shown)]))
         return Result(text, shown.elements, changed, view.name)
 
-
-def _record(session: Session) -> dict[str, Any]:
-    after = {"after": _rows(session.screenshot or session.seen)}
-    touched = [[round(x, 4), round(y, 4)] for x, y in session.touched]
-    return {"touched": touched, "before": _rows(session.first), **after} if touched else after
+    def _record(self, session: Session) -> dict[str, Any]:
+        record: dict[str, Any] = {"after": _rows(session.screenshot or session.seen)}
+        if session.touched:
+            record |= {
+                "touched": [[round(x, 4), round(y, 4)] for x, y in session.touched],
+                "target": session.aimed and [round(edge, 4) for edge in session.aimed.box],
+                "before": _rows(session.first),
+                "pictures": [self.album.keep(p) for p in (session.before, session.picture())],
+            }
+        return record

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -22,14 +23,23 @@ class Journal:
         stamp = {"version": 1, "time": datetime.now(UTC).isoformat(timespec="seconds")}
         append_line(self._path, json.dumps(stamp | entry), _LIMIT_BYTES)
 
+    def entries(self) -> Iterator[dict[str, Any]]:
+        for path in (self._path.with_suffix(".previous.jsonl"), self._path):
+            yield from _parsed(_lines(path))
+
     def latest(self, key: str) -> dict[str, Any] | None:
-        """The last entry that has `key`. A line that a crash cut short is passed over."""
-        lines = self._path.read_bytes().splitlines() if self._path.is_file() else []
-        for line in reversed(lines):
-            try:
-                entry: dict[str, Any] = json.loads(line)
-            except ValueError:
-                continue
-            if key in entry:
-                return entry
-        return None
+        """The last entry that has `key`."""
+        return next((e for e in _parsed(reversed(_lines(self._path))) if key in e), None)
+
+
+def _lines(path: Path) -> list[bytes]:
+    return path.read_bytes().splitlines() if path.is_file() else []
+
+
+def _parsed(lines: Iterable[bytes]) -> Iterator[dict[str, Any]]:
+    """A line that a crash cut short is passed over."""
+    for line in lines:
+        try:
+            yield json.loads(line)
+        except ValueError:
+            continue

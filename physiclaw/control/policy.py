@@ -73,10 +73,11 @@ class Action:
 
 
 @dataclass
-class _Request:
+class Request:
     action: Action
     expires: float
     answer: bool | None = None
+    picture: bytes = b""
 
 
 def _gap_pt(a: Rect, b: Rect) -> float:
@@ -100,7 +101,7 @@ class Policy:
         self._risky = re.compile(
             "|".join([_PAYING, _GRAVER, *(re.escape(_plain(w)) for w in settings.words)])
         )
-        self._requests: dict[str, _Request] = {}
+        self._requests: dict[str, Request] = {}
         self.answer_with = "physiclaw approve"
 
     def touch(self, what: str, place: Rect, listings: Sequence[Listing]) -> Action:
@@ -122,10 +123,10 @@ class Policy:
         """Return if the action may go ahead. An approval is used up by this."""
         if risk < self._threshold:
             return
-        name = next((n for n, r in self._live().items() if r.action.covers(action)), None)
+        name = next((n for n, r in self.live().items() if r.action.covers(action)), None)
         if name is None:
             name = secrets.token_hex(3)
-            self._requests[name] = _Request(action, self._clock.now() + LASTS_S)
+            self._requests[name] = Request(action, self._clock.now() + LASTS_S)
         if (answer := self._requests[name].answer) is None:
             raise ApprovalPendingError(
                 name,
@@ -144,12 +145,16 @@ class Policy:
     def give_back(self, risk: Risk, action: Action) -> None:
         """Undo the using up of an approval."""
         if risk >= self._threshold:
-            self._requests[secrets.token_hex(3)] = _Request(
+            self._requests[secrets.token_hex(3)] = Request(
                 action, self._clock.now() + LASTS_S, True
             )
 
+    def illustrate(self, name: str, picture: bytes) -> None:
+        if request := self._requests.get(name):
+            request.picture = picture
+
     def pending(self) -> dict[str, str]:
-        return {name: str(r.action) for name, r in self._live().items() if r.answer is None}
+        return {name: str(r.action) for name, r in self.live().items() if r.answer is None}
 
     def answer(self, name: str, yes: bool) -> None:
         if name not in self.pending():
@@ -158,7 +163,7 @@ class Policy:
             )
         self._requests[name].answer = yes
 
-    def _live(self) -> dict[str, _Request]:
+    def live(self) -> dict[str, Request]:
         now = self._clock.now()
         for name in [
             name for name, request in list(self._requests.items()) if request.expires < now

@@ -21,6 +21,7 @@ from physiclaw.listing.diff import apart_from, boxes
 _WATCH_S = 2.5
 # Shorter secrets would blank out half of every screen's numbers.
 _SHORTEST_REDACTED = 4
+_HIDDEN = "(secret)"
 
 
 @dataclass
@@ -50,6 +51,9 @@ class Session:
         self.screenshot: Listing | None = None
         self.diff: Diff | None = None
         self.touched: list[ScreenPoint] = []
+        self.aimed: Aim | None = None
+        self.before = b""
+        """The picture of the screen at the first gesture."""
         self.notes: list[str] = []
         self.secret = False
         """A secret was entered, so nothing of this call may be recorded or pictured."""
@@ -75,11 +79,14 @@ class Session:
         """Look, and find the target in what is there now."""
         view = self.shared.views.get(target.view or (self.mandate.view if self.mandate else None))
         # After this call's own gestures, a bare box is a place and not a row of the old listing.
-        return resolve(target, None if self.touched and target.bbox else view, self.look())
+        aim = resolve(target, None if self.touched and target.bbox else view, self.look())
+        self.aimed = self.aimed or aim
+        return aim
 
     def press(self, kind: Press, aim: Aim, risk: Risk = Risk.NONE) -> Diff:
         """Press what the latest look showed. `risk` is what the tool has not had cleared yet."""
         self._permit(f"{kind} {aim.name}", aim.box.centre, aim.box.centre, risk)
+        self._about_to_touch()
         self.body.press(kind, aim.box.centre)
         return self._observe(aim.box.centre, watch=bool(risk))
 
@@ -93,11 +100,13 @@ class Session:
     ) -> Diff:
         if risk:
             self._permit("swipe", start, end, risk)
+        self._about_to_touch()
         self.body.swipe(start, end, speed, rest_s)
         return self._observe(start, watch=bool(risk))
 
     def press_key(self, at: ScreenPoint, *, look: bool) -> None:
         """A key types its own character, whatever words stand around it."""
+        self._about_to_touch()
         self.body.press("tap", at)
         self.touched.append(at)
         if look:
@@ -139,6 +148,15 @@ class Session:
         else:
             self.shared.policy.permit(Risk.HIGH if high else risk, action)
 
+    def picture(self) -> bytes:
+        """The screen as last seen, for the record: empty if it might show a secret."""
+        hides = self.secret or any(e.label == _HIDDEN for e in self.seen.elements)
+        return b"" if hides else self.body.jpeg()
+
+    def _about_to_touch(self) -> None:
+        if not self.touched:
+            self.before = self.picture()
+
     def _saw(self, listing: Listing) -> Listing:
         self.seen = self._redacted(listing)
         self.first = self.first or self.seen
@@ -149,9 +167,7 @@ class Session:
         for value in self.shared.secrets.values():
             if len(bare := value.replace(" ", "").casefold()) >= _SHORTEST_REDACTED:
                 elements = tuple(
-                    replace(e, label="(secret)")
-                    if bare in e.label.replace(" ", "").casefold()
-                    else e
+                    replace(e, label=_HIDDEN) if bare in e.label.replace(" ", "").casefold() else e
                     for e in elements
                 )
         return replace(listing, elements=elements)

@@ -74,7 +74,8 @@ class Phone:
         rig, camera, seen = self._rig, self.picture, self._sight
         profile = rig.tracker.profile
         button = self._aim(profile.button_box.centre)
-        shot, _ = take_screenshot(rig.arm, rig.bridge, button, profile.shortcut)
+        with self._shortcut():
+            shot, _ = take_screenshot(rig.arm, rig.bridge, button, profile.shortcut)
         listing = self._eyes().see(shot).listing
         if camera is not None and seen:
             check_screenshot(shot, listing, camera, seen.listing)
@@ -122,7 +123,7 @@ class Phone:
     def set_clipboard(self, text: str) -> None:
         rig = self._rig
         button = self._aim(rig.tracker.profile.button_box.centre)
-        with rig.bridge.offering(text) as offer:
+        with self._shortcut(), rig.bridge.offering(text) as offer:
             rig.arm.stroke(button, button, _MM_PER_MIN["slow"], (_LONG_PRESS_S, 0))
             rig.arm.park()
             if not rig.arm.wait_for(lambda: offer.fetched, _FETCH_S):
@@ -153,6 +154,16 @@ class Phone:
             yield
         finally:
             self._secret = False
+
+    @contextmanager
+    def _shortcut(self) -> Iterator[None]:
+        self._rig.phone_fault = None
+        try:
+            yield
+        except PhysiclawError as error:
+            if error.phase in ("screenshot", "clipboard"):
+                self._rig.phone_fault = error
+            raise
 
     def _aim(self, point: ScreenPoint) -> ArmPoint:
         if self._doubt:
@@ -187,9 +198,10 @@ class Phone:
         notes, profile = quality.advice, tracker.profile
         try:
             tracker.check_screen(frame)
-            self._doubt = None
+            if self._doubt:
+                self._doubt = self._rig.phone_fault = None
         except UnverifiedError as doubt:
-            self._doubt = doubt
+            self._doubt = self._rig.phone_fault = doubt
             notes.append(f"Presses are refused: {doubt.reason}. {doubt.recovery}")
         return picture if tracker.profile is profile else self._screen_in(frame), notes
 

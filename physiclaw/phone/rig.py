@@ -13,6 +13,7 @@ from physiclaw.calibration.procedure import Calibration, Person
 from physiclaw.calibration.profile import Profile
 from physiclaw.calibration.tracking import Tracker
 from physiclaw.camera.camera import Camera
+from physiclaw.camera.devices import Identity
 from physiclaw.camera.optics import HUNTING_S
 from physiclaw.clock import Clock
 from physiclaw.errors import PhysiclawError
@@ -32,6 +33,8 @@ class Rig:
         self._camera_keeper = Supervisor("camera", self._open_camera, clock, self.events)
         arm.on_disconnect, camera.on_lost = self._arm_keeper.crashed, self._camera_keeper.crashed
         self._tracker: Tracker | None = None
+        self.phone_fault: PhysiclawError | None = None
+        """Why its Shortcuts or presses last failed, until they work again."""
         self._no_profile = PhysiclawError(
             "profile", f"there is no calibration profile in {folder}", "Run `physiclaw calibrate`."
         )
@@ -52,6 +55,7 @@ class Rig:
 
     def start(self, *, attended: bool = False) -> None:
         """Open what is not open. The first call belongs on the main thread, for the camera."""
+        self.phone_fault = None
         self._camera_keeper.start()
         # Opening the port can drop the stylus, which is not worth it for a rig that cannot look.
         if self.calibrated and self._camera_keeper.state == "running":
@@ -96,14 +100,32 @@ class Rig:
             "error_mm": self._tracker and self._tracker.profile.error_mm,
             "camera": self._camera_keeper.status(),
             "arm": self._arm_keeper.status()
-            | {"firmware": arm.firmware, "heat": round(arm.heat, 2)},
+            | {"firmware": arm.firmware, "heat": round(arm.heat, 2), "parked": arm.parked},
+            "phone": {
+                "state": "paired" if self.bridge.pairing.paired else "not paired",
+                "error": self.phone_fault and self.phone_fault.to_json(),
+            },
         }
 
-    def calibrate(self, person: Person, say: Callable[[str], None], *, check: bool = False) -> None:
-        def connect_arm() -> None:
-            self._arm_keeper.start(attended=True)
-            self._arm_keeper.require()
+    def choose_camera(self, identity: Identity) -> None:
+        """The saved profile stays on disk, but is of no use with another camera."""
+        if self._tracker and self._tracker.profile.camera != identity:
+            self._tracker = None
+            reason = "the profile was made with another camera"
+            self._no_profile = PhysiclawError("profile", reason, "Calibrate again.")
+        if identity != self.camera.identity:
+            self._camera_keeper.stop()
+            self.camera.close()
+        self.camera.identity = identity
+        self._camera_keeper.start()
+        self._camera_keeper.require()
 
+    def connect_arm(self) -> None:
+        """On the word of a person who is watching, as opening the port can drop the stylus."""
+        self._arm_keeper.start(attended=True)
+        self._arm_keeper.require()
+
+    def calibrate(self, person: Person, say: Callable[[str], None], *, check: bool = False) -> None:
         old = self.tracker.profile if check else self._tracker and self._tracker.profile
         # Everything that can be found wrong without the person's help is found first.
         self.arm.latch.check()
@@ -115,7 +137,14 @@ class Rig:
         if check:
             self._arm_keeper.start()
         calibration = Calibration(
-            self.arm, self.camera, self.bridge, self.clock, self.folder, person, say, connect_arm
+            self.arm,
+            self.camera,
+            self.bridge,
+            self.clock,
+            self.folder,
+            person,
+            say,
+            self.connect_arm,
         )
         try:
             self._adopt(calibration.check(old) if old and check else calibration.run())

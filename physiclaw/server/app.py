@@ -16,15 +16,17 @@ from fastapi.responses import StreamingResponse
 from mcp.server.streamable_http_manager import StreamableHTTPASGIApp, StreamableHTTPSessionManager
 from starlette.routing import Route
 
-from physiclaw.calibration.procedure import Person
+from physiclaw.body import Devices
 from physiclaw.control.gate import Gate
 from physiclaw.control.result import Result
 from physiclaw.errors import PhysiclawError
 from physiclaw.phone.rig import Rig
-from physiclaw.server.bodies import json_object
-from physiclaw.server.calibrating import CalibrationJob
+from physiclaw.server.calibrating import Hands
+from physiclaw.server.console import console_routes, page_routes
 from physiclaw.server.guard import Guard, refusal
+from physiclaw.server.guide import Guide, guide_routes
 from physiclaw.server.mcp import mcp_server
+from physiclaw.server.past import past_routes
 from physiclaw.server.rights import Rights
 from physiclaw.server.tools import every_tool, tool_routes
 from physiclaw.tasks.delegation import CALLS, Delegation
@@ -46,34 +48,10 @@ _STATUS = {
 }
 
 
-def _add_calibration(
-    app: FastAPI, rig: Rig, gate: Gate, helper: Person | None, guarded: list[Any]
-) -> None:
-    job: CalibrationJob | None = None
-
-    @app.post("/api/calibration", include_in_schema=False, dependencies=guarded)
-    async def begin(request: Request) -> dict[str, Any]:
-        nonlocal job
-        check = bool((await json_object(request)).get("check"))
-        if job and job.running:
-            recovery = "Finish it, or end it with `physiclaw stop`."
-            raise PhysiclawError("busy", "a calibration is under way", recovery)
-        job = CalibrationJob(rig, gate, helper, check=check)
-        return job.progress()
-
-    @app.post("/api/calibration/progress", include_in_schema=False, dependencies=guarded)
-    async def progress(request: Request) -> dict[str, Any]:
-        if job is None:
-            raise PhysiclawError("calibration", "none is under way", "Calibrate again.")
-        if (await json_object(request)).get("proceed"):
-            job.proceed()
-        return job.progress()
-
-
 def control_app(
-    rig: Rig,
+    rig: Devices,
     gate: Gate,
-    helper: Person | None,
+    helper: Hands | None,
     tasks: Delegation,
     *,
     owner_token: str,
@@ -109,10 +87,12 @@ def control_app(
         redoc_url=None,
         lifespan=lambda _: mcp.run(),
     )
-    app.add_middleware(Guard, token=access_token)
+    app.add_middleware(Guard, token=access_token, owner_token=owner_token)
     app.router.routes.append(Route("/mcp", StreamableHTTPASGIApp(mcp)))
     app.include_router(tool_routes(gate, rights))
-    _add_calibration(app, rig, gate, helper, guarded)
+    guide = Guide(rig, gate, helper) if isinstance(rig, Rig) else None
+    if guide:
+        app.include_router(guide_routes(guide), dependencies=guarded, include_in_schema=False)
 
     @app.exception_handler(PhysiclawError)
     async def refuse(_: Request, error: PhysiclawError) -> Response:
@@ -163,4 +143,7 @@ def control_app(
 
         return StreamingResponse(stream(), media_type="text/event-stream")
 
+    app.include_router(page_routes(), include_in_schema=False)
+    for routes in (console_routes(status, gate, tasks, rights, guide), past_routes(gate)):
+        app.include_router(routes, dependencies=guarded, include_in_schema=False)
     return app

@@ -1,7 +1,8 @@
-"""Read a request's JSON."""
+"""The bodies of requests and replies."""
 
 from __future__ import annotations
 
+import base64
 import json
 from typing import Any
 
@@ -25,3 +26,7 @@ async def json_object(request: Request) -> dict[str, Any]:
     except (ValueError, RecursionError):
         pass
     raise PhysiclawError("arguments", "the body is not a JSON object of under 1 MB", "Send one.")
+
+
+def as_data_url(picture: bytes | None, kind: str = "jpeg") -> str:
+    return f"data:image/{kind};base64,{base64.b64encode(picture).decode()}" if picture else ""

@@ -1,10 +1,10 @@
-"""Calibration on a running server, for a person at a terminal elsewhere."""
+"""Calibration on a running server, for a person at a terminal or at the console."""
 
 from __future__ import annotations
 
 import threading
 import time
-from typing import Any
+from typing import Any, Protocol
 
 from physiclaw.calibration.procedure import Person
 from physiclaw.control.gate import Gate
@@ -14,14 +14,26 @@ from physiclaw.phone.rig import Rig
 _GONE_S = 600
 
 
-class CalibrationJob:
-    """Stands in for the person: each request waits until their terminal says it is done."""
+class Hands(Person, Protocol):
+    """They do on the twin what a person does at a rig."""
 
-    def __init__(self, rig: Rig, gate: Gate, helper: Person | None, *, check: bool) -> None:
-        self._rig, self._done = rig, threading.Event()
+    def run_shortcut(self, name: str) -> None: ...
+
+
+class CalibrationJob:
+    """Stands in for the person: each request waits until they say it is done.
+
+    A `helper` does the deeds, and is not kept waiting unless someone is being `guided`.
+    """
+
+    def __init__(
+        self, rig: Rig, gate: Gate, helper: Person | None, *, check: bool, guided: bool
+    ) -> None:
+        self._rig, self._helper, self._done = rig, helper, threading.Event()
+        self._waits, self._asking, self._cancelled = guided or not helper, "", False
         self._news: list[dict[str, str]] = []
         self._error: PhysiclawError | None = None
-        self._thread = threading.Thread(target=self._run, args=(gate, helper, check), daemon=True)
+        self._thread = threading.Thread(target=self._run, args=(gate, check), daemon=True)
         self._thread.start()
 
     @property
@@ -33,18 +45,24 @@ class CalibrationJob:
         return {
             "running": running,
             "news": self._news[:],
+            "asking": self._asking,
             "error": self._error and self._error.to_json(),
         }
 
     def proceed(self) -> None:
         self._done.set()
 
-    def _run(self, gate: Gate, helper: Person | None, check: bool) -> None:
+    def cancel(self) -> None:
+        self._cancelled = True
+
+    def _veto(self) -> None:
+        if self._cancelled:
+            raise PhysiclawError("calibration", "it was cancelled", "Calibrate again.")
+
+    def _run(self, gate: Gate, check: bool) -> None:
         try:
-            with gate.exclusive("calibration"):
-                self._rig.calibrate(
-                    helper or self, lambda say: self._news.append({"say": say}), check=check
-                )
+            with gate.exclusive("calibration"), gate.body.under(self._veto):
+                self._rig.calibrate(self, lambda say: self._news.append({"say": say}), check=check)
         except PhysiclawError as error:
             self._error = error
         except Exception as error:
@@ -52,22 +70,38 @@ class CalibrationJob:
             raise
 
     def open_page(self, url: str) -> None:
+        if self._helper:
+            self._helper.open_page(url)
+            return
         self._news.append({"open_page": url})
+        self._rig.arm.wait_for(lambda: self._rig.bridge.page.size, _GONE_S)
 
     def centre_tip(self) -> None:
         self._ask("centre_tip")
+        if self._helper:
+            self._helper.centre_tip()
 
     def place_button(self) -> None:
         self._ask("place_button")
+        if self._helper:
+            self._helper.place_button()
 
     def leave_page(self) -> None:
-        """The page says so itself."""
+        """A person is told by the page itself."""
+        if self._helper:
+            self._helper.leave_page()
 
     def _ask(self, step: str) -> None:
+        if not self._waits:
+            return
         self._done.clear()
         self._news.append({"ask": step})
-        deadline = time.monotonic() + _GONE_S
-        while not self._done.wait(0.1):
-            self._rig.arm.latch.check()
-            if time.monotonic() > deadline:
-                raise PhysiclawError("calibration", "nobody answered", "Calibrate again.")
+        self._asking, deadline = step, time.monotonic() + _GONE_S
+        try:
+            while not self._done.wait(0.1):
+                self._rig.arm.latch.check()
+                self._veto()
+                if time.monotonic() > deadline:
+                    raise PhysiclawError("calibration", "nobody answered", "Calibrate again.")
+        finally:
+            self._asking = ""

@@ -23,14 +23,16 @@ def matches(given: str, token: str) -> bool:
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, token: str) -> None:
+    def __init__(self, app: ASGIApp, token: str, owner_token: str) -> None:
         self._app, self._token = app, token
+        self._bearers = f"Bearer {token}", f"Bearer {owner_token}"
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        refused = scope["type"] == "http" and self._check(Headers(scope=scope), scope["client"][0])
+        refused = scope["type"] == "http" and self._check(scope)
         await (refused or self._app)(scope, receive, send)
 
-    def _check(self, headers: Headers, sender: str) -> JSONResponse | None:
+    def _check(self, scope: Scope) -> JSONResponse | None:
+        headers, sender = Headers(scope=scope), scope["client"][0]
         host, recovery = headers.get("host", ""), "Call http://127.0.0.1 directly."
         # A page can point its own name at this machine, but cannot hide that name.
         named_here = host in _LOOPBACK or host.rpartition(":")[0].strip("[]") in _LOOPBACK
@@ -39,7 +41,10 @@ class Guard:
                 return refusal(
                     PhysiclawError("server", "that Host is not this machine", recovery), 421
                 )
-            if not matches(headers.get("authorization", ""), f"Bearer {self._token}"):
+            # The console's own files hold nothing, and must load before it can ask for a token.
+            public = scope["path"] == "/" or scope["path"].startswith("/console/")
+            given = headers.get("authorization", "")
+            if not (public or any(matches(given, bearer) for bearer in self._bearers)):
                 recovery = (
                     "Put the server's access-token in PHYSICLAW_TOKEN, or send it as a Bearer."
                 )

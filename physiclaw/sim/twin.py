@@ -151,6 +151,17 @@ class Helper:
             ios.stack = [Safari(ios, url)]
             ios.refresh()
 
+    def run_shortcut(self, name: str) -> None:
+        """From the Shortcuts app, not through AssistiveTouch."""
+        shortcuts = self._twin.ios.shortcuts
+        with self._twin.cable.lock:
+            if name == "clipboard":
+                shortcuts.long_press()
+            else:
+                shortcuts.single_tap()
+                if self._twin.spec.two_step_shortcut:
+                    shortcuts.double_tap()
+
     def centre_tip(self) -> None:
         twin = self._twin
         with twin.cable.lock:

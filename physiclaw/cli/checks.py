@@ -1,0 +1,168 @@
+"""What `doctor` checks. None of it opens the serial port, which could drop the stylus."""
+
+from __future__ import annotations
+
+import os
+import socket
+import sys
+from collections.abc import Callable
+from functools import cached_property
+from importlib.metadata import distributions
+from typing import Any
+
+from physiclaw.arm.ports import find_port, forbidden
+from physiclaw.arm.state import Inspection
+from physiclaw.brain.providers import choose
+from physiclaw.bridge.addresses import lan_addresses
+from physiclaw.calibration.profile import Profile
+from physiclaw.camera import devices
+from physiclaw.camera.camera import Camera
+from physiclaw.camera.framing import hints
+from physiclaw.cli.options import running_server
+from physiclaw.clock import Clock
+from physiclaw.errors import PhysiclawError
+from physiclaw.files import read_record, write_atomically
+from physiclaw.latch import Latch
+from physiclaw.settings import Settings, load_settings, models_dir, user_dir
+from physiclaw.vision import weights
+from physiclaw.vision.eyes import Eyes
+
+
+class CautionError(PhysiclawError):
+    """Worth mending, though a rig works without it."""
+
+
+class Checks:
+    """Each check says what it found, or raises with the fix."""
+
+    def __init__(self, port: int) -> None:
+        self._port, self._settings = port, Settings()
+        self._status: dict[str, Any] = {}
+
+    def all(self) -> dict[str, Callable[[], str]]:
+        return {
+            "settings": self.settings,
+            "folder": self.folder,
+            "models": self.models,
+            "ports": self.ports,
+            "camera": self.camera,
+            "serial": self.serial,
+            "firmware": self.firmware,
+            "profile": self.profile,
+            "stop": self.stop,
+            "model key": self.key,
+        }
+
+    def settings(self) -> str:
+        self._settings = load_settings()
+        return "read" if (user_dir() / "settings.toml").exists() else "the defaults"
+
+    def folder(self) -> str:
+        write_atomically(probe := user_dir() / ".doctor", b"ok")
+        probe.unlink()
+        return f"{user_dir()} can be written to"
+
+    def models(self) -> str:
+        builds = {d.name for d in distributions() if (d.name or "").startswith("opencv")}
+        if len(builds) > 1:
+            recovery = "Uninstall them all, then install opencv-python-headless alone."
+            raise PhysiclawError("models", f"{' and '.join(sorted(builds))} clash", recovery)
+        providers = self._settings.vision.providers
+        Eyes(icons := weights.installed(models_dir(), providers), providers)
+        if not icons:
+            recovery = "Run `physiclaw models install`."
+            raise CautionError("models", "the icon model is not installed", recovery)
+        return f"text and icon models load on {providers[0]}"
+
+    def ports(self) -> str:
+        if server := running_server():
+            self._status = server.request("GET", "status")
+            return f"a server answers at {server.url}" + ", with the twin" * bool(self._status["twin"])
+        address = self._settings.bridge.address
+        for host, port in (("127.0.0.1", self._port), (address or "0.0.0.0", self._port + 1)):
+            try:
+                socket.create_server((host, port)).close()
+            except OSError as error:
+                raise PhysiclawError(
+                    "server",
+                    f"cannot listen on {host}:{port}: {error.strerror}",
+                    "Stop the program that has it, use `serve --port`, or correct bridge.address.",
+                ) from error
+        if not (hosts := [address] if address else lan_addresses()):
+            reason = "this computer has no address that a phone could reach"
+            raise PhysiclawError("bridge", reason, "Join the phone's network.")
+        return f"{self._port} and {self._port + 1} are free; the phone will use {hosts[0]}"
+
+    def camera(self) -> str:
+        if served := self._served("camera"):
+            return f"{served['state']} in the server"
+        named = self._settings.camera.name
+        camera = Camera(lambda known: devices.open_webcam(named, known), Clock())
+        camera.identity = self._saved.camera if self._saved else None
+        try:
+            camera.open()
+            frame = camera.frame()
+        finally:
+            camera.close()
+        found = f"{camera.identity and camera.identity.name}, {frame.shape[1]}×{len(frame)}"
+        if advice := hints(frame):
+            raise CautionError("camera", found, " ".join(advice))
+        return found
+
+    def serial(self) -> str:
+        if (served := self._served("arm")) and served["state"] == "running":
+            return "open in the server"
+        port = find_port(self._settings.arm.port)
+        if sys.platform != "win32" and "://" not in port and not os.access(port, os.R_OK | os.W_OK):
+            raise forbidden(port)
+        return f"{port} may be opened"
+
+    def firmware(self) -> str:
+        if (served := self._status.get("arm")) and served["state"] == "running":
+            return f"{served['firmware']}, found safe by the server"
+        recovery = "With the stylus clear of the phone, run `physiclaw firmware check`."
+        if not (last := read_record(user_dir() / "board.json", Inspection, "firmware", recovery)):
+            reason = "not yet checked, as opening the port can drop the stylus"
+            raise CautionError("firmware", reason, recovery)
+        if last.unsafe:
+            raise PhysiclawError("firmware", last.unsafe, f"Load the file in firmware/. {recovery}")
+        return f"{last.firmware}, safe when its port was last opened"
+
+    def profile(self) -> str:
+        if error_mm := self._status.get("error_mm"):
+            return f"in use by the server, with an error of {error_mm} mm"
+        if not (profile := Profile.load(user_dir())):
+            recovery = (
+                "Run `physiclaw serve` and follow the console's Set-up, or `physiclaw calibrate`."
+            )
+            raise PhysiclawError("profile", "the rig is not calibrated", recovery)
+        return f"calibrated, with an error of {profile.error_mm} mm"
+
+    def stop(self) -> str:
+        if self._status.get("stopped") and self._status["problem"]:
+            raise PhysiclawError(**self._status["problem"])
+        if not self._status:
+            Latch(user_dir()).check()
+        return "the emergency stop is off"
+
+    def key(self) -> str:
+        try:
+            endpoint = choose(self._settings)
+        except PhysiclawError as error:
+            reason = f"{error.reason}; only `run` and `watch` need one"
+            raise CautionError(error.phase, reason, error.recovery) from error
+        return f"set for {endpoint.provider}, {endpoint.model}; it has not been sent anywhere"
+
+    @cached_property
+    def _saved(self) -> Profile | None:
+        try:
+            return Profile.load(user_dir())
+        except PhysiclawError:  # its own check tells of that
+            return None
+
+    def _served(self, device: str) -> dict[str, Any] | None:
+        """The server's word on a device that it owns."""
+        status: dict[str, Any] | None = self._status.get(device)
+        if status and status["error"]:
+            raise PhysiclawError(**status["error"])
+        return status

@@ -1,0 +1,135 @@
+"""The console's page, and what it shows live. These routes are the page's own, and may change."""
+
+from __future__ import annotations
+
+import asyncio
+import json
+import threading
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import StreamingResponse
+
+from physiclaw.brain.providers import choose
+from physiclaw.control.gate import Gate
+from physiclaw.errors import PhysiclawError
+from physiclaw.server.bodies import as_data_url
+from physiclaw.server.guide import Guide
+from physiclaw.server.rights import Rights
+from physiclaw.settings import load_settings
+from physiclaw.tasks.delegation import Delegation
+
+_FILES = Path(__file__).parent / "static"
+# Named here, since Windows takes these types from a registry that other programs alter.
+_TYPES = {
+    ".html": "text/html",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+}
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' data: blob:; "
+    "frame-ancestors 'none'; base-uri 'none'; form-action 'none'",
+    "Cache-Control": "no-cache",
+    "X-Content-Type-Options": "nosniff",
+}
+_TICK_S = 0.2
+# A caller that is at work calls again sooner than this, and so never queues behind a glance.
+_IDLE_S = 1.5
+
+
+def page_routes() -> APIRouter:
+    routes, files = APIRouter(), {path.name: path for path in _FILES.iterdir()}
+
+    @routes.get("/")
+    @routes.get("/console/{name}")
+    def page(name: str = "index.html") -> Response:
+        if not (path := files.get(name)):
+            return Response(status_code=404)
+        return Response(path.read_bytes(), media_type=_TYPES[path.suffix], headers=_HEADERS)
+
+    return routes
+
+
+def _model(tasks: Delegation) -> dict[str, Any]:
+    try:
+        name = choose(load_settings()).model
+    except PhysiclawError as error:
+        return {"state": "not set up", "error": error.to_json()}
+    failure = tasks.latest.state().get("error") if tasks.latest else None
+    return {"state": name, "error": failure if failure and failure["phase"] == "model" else None}
+
+
+def console_routes(
+    status: Callable[[], Awaitable[dict[str, Any]]],
+    gate: Gate,
+    tasks: Delegation,
+    rights: Rights,
+    guide: Guide | None,
+) -> APIRouter:
+    routes, glancing = APIRouter(prefix="/api/console"), threading.Lock()
+
+    def glance() -> None:
+        try:
+            with suppress(PhysiclawError):  # the status says what is wrong
+                gate.glance()
+        finally:
+            glancing.release()
+
+    def keep_fresh(now: dict[str, Any]) -> None:
+        """A look parks the arm first, and an open page must never be what moves it."""
+        still = now["ready"] and now.get("arm", {}).get("parked", True)
+        idle = not gate.doing and time.monotonic() - gate.idle_since > _IDLE_S
+        if still and idle and glancing.acquire(blocking=False):
+            threading.Thread(target=glance, name="glance", daemon=True).start()
+
+    async def state(request: Request) -> dict[str, Any]:
+        now, task = await status(), tasks.latest
+        if request.query_params.get("live"):
+            keep_fresh(now)
+        return now | {
+            "doing": "" if gate.doing == "a glance" else gate.doing,
+            "owner": rights.is_owner(request),
+            "model": _model(tasks),
+            "tools": list(gate.tools),
+            "look": hash(gate.latest),
+            "approvals": gate.approvals(),
+            "task": task and task.state() | {"events": task.trace.events[-80:]},
+            "guide": guide and guide.state(),
+        }
+
+    @routes.get("/state")
+    async def follow(request: Request) -> Response:
+        """The whole state, a line each time that it changes."""
+
+        async def lines() -> AsyncIterator[str]:
+            sent = ""
+            while True:
+                if (line := json.dumps(await state(request))) != sent:
+                    yield (sent := line) + "\n"
+                await asyncio.sleep(_TICK_S)
+
+        return StreamingResponse(lines(), media_type="application/x-ndjson")
+
+    @routes.get("/look")
+    async def look() -> dict[str, Any]:
+        latest = gate.latest
+        notes = [line[6:] for line in latest.text.splitlines() if line.startswith("note: ")]
+        return {
+            "view": latest.view,
+            "elements": [element.to_json() for element in latest.elements],
+            "notes": [note for note in notes if not note.startswith("switch ")],
+            "image": as_data_url(latest.image),
+        }
+
+    @routes.get("/approvals/{name}")
+    async def approval(name: str) -> dict[str, Any]:
+        request = gate.policy.live().get(name)
+        place = request and request.action.place
+        return {"image": as_data_url(request.picture if request else None), "place": place and list(place)}
+
+    return routes

@@ -1,0 +1,42 @@
+"""Past runs, for the console."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from fastapi import APIRouter, Response
+
+from physiclaw.control.gate import Gate
+from physiclaw.control.history import Run, runs
+from physiclaw.errors import PhysiclawError
+from physiclaw.settings import user_dir
+
+_MOST_RUNS, _MOST_STEPS = 50, 200
+
+
+def past_routes(gate: Gate) -> APIRouter:
+    routes = APIRouter(prefix="/api/console")
+
+    def named(name: str) -> Run:
+        if run := next((run for run in runs(gate.folder) if run.name == name), None):
+            return run
+        raise PhysiclawError("arguments", "that run has left the journal", "Choose another.")
+
+    @routes.get("/runs")
+    def listed() -> list[dict[str, Any]]:
+        return [
+            {"name": run.name, "time": run.steps[0]["time"], "steps": len(run.steps)}
+            | run.verdict(user_dir() / "runs")
+            for run in reversed(runs(gate.folder)[-_MOST_RUNS:])
+        ]
+
+    @routes.get("/runs/{name}")
+    def steps(name: str) -> list[dict[str, Any]]:
+        numbered = [step | {"number": number} for number, step in enumerate(named(name).steps, 1)]
+        return numbered[-_MOST_STEPS:]
+
+    @routes.get("/pictures/{name}")
+    def picture(name: str) -> Response:
+        return Response(gate.album.get(name) or b"", media_type="image/jpeg")
+
+    return routes

@@ -1,0 +1,148 @@
+// The screen beside its listing, and working it by hand.
+
+import { get, pause, post } from "./api.js";
+import { onceApproved } from "./approvals.js";
+import { $, action, all, box, complain, make, redraw, shot } from "./dom.js";
+
+const SIZES = { s: 0.1, m: 0.3, l: 0.5, xl: 0.75, xxl: 0.9 };
+const DRAG_PX = 12;
+let tools = [], look = { elements: [] }, fetched, busy = false;
+
+async function use(tool, given = {}) {
+  if (busy) return; // a click made meanwhile was aimed at a screen that may be gone
+  busy = true;
+  $("#toast").hidden = true;
+  try {
+    const { text } = await post(`tools/${tool}`, given);
+    await refresh();
+    const report = `\n${text}`.split("\nid [kind]")[0].trim();
+    Object.assign($("#report"), { textContent: report, hidden: !report });
+    return true;
+  } catch (error) {
+    if (error.approval) onceApproved(error.approval, () => use(tool, given));
+    else complain(error);
+  } finally {
+    busy = false;
+  }
+}
+
+const press = (target) => use(tools.includes("tap") ? "tap" : "click", target);
+const around = ([x, y]) => ({ bbox: [x - 0.002, y - 0.002, x + 0.002, y + 0.002] });
+
+/** `direction` is the way the finger moves. */
+function drag(from, direction, length) {
+  if (tools.includes("scroll")) {
+    const opposite = { up: "down", down: "up", left: "right", right: "left" };
+    return use("scroll", { at: around(from), direction: opposite[direction] });
+  }
+  const gap = (size) => Math.abs(SIZES[size] - length);
+  const size = Object.keys(SIZES).sort((a, b) => gap(a) - gap(b))[0];
+  return use("swipe", { ...around(from), direction, size });
+}
+
+function light(id) {
+  for (const each of all("#live [data-id]")) each.classList.toggle("lit", each.dataset.id === String(id));
+}
+
+function place(event) {
+  const { left, top, width, height } = $("#screen img").getBoundingClientRect();
+  const within = (fraction) => Math.min(0.997, Math.max(0.003, fraction));
+  return [within((event.clientX - left) / width), within((event.clientY - top) / height)];
+}
+
+function elementAt([x, y]) {
+  const area = ({ bbox: [left, top, right, bottom] }) => (right - left) * (bottom - top);
+  const holding = look.elements.filter(({ bbox: [left, top, right, bottom] }) => left <= x && x <= right && top <= y && y <= bottom);
+  return holding.sort((a, b) => area(a) - area(b))[0];
+}
+
+let pressed;
+$("#screen").onpointerdown = (event) => {
+  if (event.button || !event.target.closest(".shot:not(.blank)")) return;
+  $("#screen").setPointerCapture(event.pointerId);
+  const at = place(event), element = elementAt(at);
+  // By id, the server makes sure that the thing is still there before it presses.
+  pressed = { at, x: event.clientX, y: event.clientY, target: element ? { id: element.id, view: look.view } : around(at) };
+};
+$("#screen").onpointercancel = () => (pressed = null);
+$("#screen").onpointerup = (event) => {
+  if (!pressed) return;
+  const { at, x, y, target } = pressed, to = place(event);
+  const [across, down] = [event.clientX - x, event.clientY - y];
+  pressed = null;
+  if (Math.hypot(across, down) < DRAG_PX) press(target);
+  else if (Math.abs(across) > Math.abs(down)) drag(at, across > 0 ? "right" : "left", Math.abs(to[0] - at[0]));
+  else drag(at, down > 0 ? "down" : "up", Math.abs(to[1] - at[1]));
+};
+$("#screen").onpointermove = (event) => {
+  const id = event.target.closest(".box") && elementAt(place(event))?.id;
+  light(id);
+  const row = $(`#listing [data-id="${id}"]`), list = $("#listing");
+  if (row) list.scrollTop = row.offsetTop - list.offsetTop - list.clientHeight / 2;
+};
+$("#screen").onpointerleave = $("#listing").onpointerleave = () => light();
+
+function row({ id, kind, label, state, conf }) {
+  const lit = () => light(id);
+  const button = make(`button.${kind}`, { onpointerenter: lit, onfocus: lit, onclick: () => press({ id, view: look.view }) },
+    make("span.id", {}, String(id)),
+    make("span.label", {}, label || (state ? `switch, ${state}` : "icon")),
+    make("span.muted", {}, conf.toFixed(2)),
+  );
+  button.dataset.id = id;
+  return make("li", {}, button);
+}
+
+function draw() {
+  const { image, elements, notes } = look;
+  redraw($("#screen"), [elements, !image], () => {
+    const boxes = elements.map(({ id, bbox, kind }) => {
+      const element = box(bbox, kind);
+      element.dataset.id = id;
+      return element;
+    });
+    return [shot(image, "The screen", boxes, "There is no picture now. Press Look for one.")];
+  });
+  if (image) $("#screen img").src = image;
+  redraw($("#listing"), elements, () => elements.map(row));
+  redraw($("#notes"), notes, () => notes.map((note) => make("li", {}, note)));
+}
+
+let asked = 0;
+async function refresh() {
+  const mine = ++asked, latest = await get("console/look");
+  if (mine !== asked) return;
+  look = latest;
+  draw();
+}
+
+export function show(state) {
+  tools = state.tools;
+  for (const button of all("[data-tool]")) button.hidden = !tools.includes(button.dataset.tool);
+  $("#doing").textContent = state.doing && `Busy: ${state.doing}`;
+  if (fetched === state.look || $("#live").hidden) return;
+  fetched = state.look;
+  refresh().catch(() => (fetched = null));
+}
+
+for (const button of all("[data-tool]")) button.onclick = action(() => use(button.dataset.tool));
+for (const button of all("[data-scroll]")) {
+  const down = button.dataset.scroll === "down";
+  button.onclick = action(() => drag([0.5, down ? 0.65 : 0.35], down ? "up" : "down", 0.3));
+}
+$("#typing").onsubmit = action(async () => {
+  if (await use("type_text", { text: $("#typing input").value })) $("#typing").reset();
+});
+
+let turn = 0;
+$("#raw").onclick = async () => {
+  const raw = $("#raw").ariaPressed !== "true", mine = ++turn;
+  $("#raw").ariaPressed = String(raw);
+  [$("#screen").hidden, $("#camera").hidden] = [raw, !raw];
+  while (raw && mine === turn) {
+    if (!document.hidden && !$("#live").hidden) {
+      await post("console/preview").then(({ image }) => ($("#camera").src = image), () => $("#camera").removeAttribute("src"));
+    }
+    await pause(600);
+  }
+};

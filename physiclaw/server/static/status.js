@@ -1,0 +1,69 @@
+// The devices' state in the header, and each fault with its recovery.
+
+import { post, reconnect, remove } from "./api.js";
+import { $, action, explain, make, redraw } from "./dom.js";
+
+const DEVICES = { camera: "Camera", arm: "Arm", phone: "Phone", worker: "Worker", model: "Model" };
+const IDLE = ["stopped", "not paired", "not set up"];
+
+const chip = (name, text, tone) => make(`li.${tone}`, {}, make("b", {}, name), " ", make("span", {}, text));
+const button = (name, work) => make("button", { onclick: action(work) }, name);
+const fault = (error, remedy, tone = "bad") => make(`div.notice.${tone}`, {}, explain(error), remedy);
+
+async function retry() {
+  await post("retry");
+  await post("tools/peek");
+}
+
+function chips(state) {
+  const devices = Object.keys(DEVICES).filter((key) => state[key]).map((key) => {
+    const { state: text, error } = state[key];
+    return [DEVICES[key], text, text === "not set up" ? "muted" : error ? "bad" : IDLE.includes(text) ? "muted" : "good"];
+  });
+  if (!state.arm) return devices;
+  return [
+    ...devices,
+    ["Coil heat", `${Math.round(state.arm.heat * 100)}%`, state.arm.heat > 0.8 ? "bad" : "good"],
+    ["Error", state.error_mm === null ? "not calibrated" : `${state.error_mm} mm`, state.error_mm === null ? "muted" : "good"],
+  ];
+}
+
+function faults(state, settingUp) {
+  const notices = [];
+  if (state.stopped) {
+    const stop = { reason: "the emergency stop is on", recovery: "Nothing moves until you have looked, and cleared it." };
+    notices.push(fault(stop, button("Clear the stop", () => remove("stop"))));
+  }
+  if (state.paused) {
+    const paused = { reason: "paused for a person", recovery: "Gestures are refused meanwhile." };
+    notices.push(fault(paused, button("Resume", () => post("tools/resume")), "warn"));
+  }
+  const broken = Object.keys(DEVICES).filter((key) => state[key]?.error && state[key].state !== "not set up");
+  for (const key of broken) {
+    const { state: now, error } = state[key];
+    const recovery = error.recovery + (now === "restarting" ? " It is being reconnected." : "");
+    const again = key === "model" ? () => $("#start").requestSubmit() : retry;
+    const caution = key === "arm" ? " Retry opens its port, which can drop the stylus." : "";
+    notices.push(fault({ reason: `${DEVICES[key]}: ${error.reason}`, recovery: recovery + caution }, button("Retry", again)));
+  }
+  if (state.problem && !notices.length && !settingUp) {
+    const setUp = state.guide && make("a.button", { href: "#setup" }, "Open Set-up");
+    notices.push(fault(state.problem, setUp || button("Retry", retry)));
+  }
+  return [...notices, ...(state.warnings ?? []).map((warning) => fault(warning, null, "warn"))];
+}
+
+export function show(state) {
+  const body = state.twin ? "twin" : state.worker ? "desktop" : "";
+  Object.assign($("#body"), { textContent: body, hidden: !body });
+  redraw($("#chips"), chips(state), () => chips(state).map((each) => chip(...each)));
+  const settingUp = location.hash === "#setup";
+  const errors = Object.keys(DEVICES).map((key) => state[key]?.error && [state[key].state, state[key].error]);
+  const facts = [state.stopped, state.paused, state.problem, state.warnings, errors, settingUp];
+  redraw($("#faults"), facts, () => faults(state, settingUp));
+}
+
+export function showLost(error) {
+  redraw($("#chips"), null, () => [chip("Server", "not connected", "bad")]);
+  redraw($("#faults"), error, () => (error ? [fault(error, button("Retry", reconnect))] : []));
+}

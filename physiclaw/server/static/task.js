@@ -1,0 +1,47 @@
+// Starting a task, watching its steps and answering its questions.
+
+import { post } from "./api.js";
+import { $, action, call, make, redraw, sentence } from "./dom.js";
+
+const HINT = $("#task-hint").textContent;
+let task;
+
+function line(event) {
+  const item = (tone, ...parts) => make(`li.${event.event}.${tone}`, {}, ...parts);
+  switch (event.event) {
+    case "start":
+      return item("", make("strong", {}, event.contract.goal));
+    case "step":
+      return item("", event.said && make("p.muted", {}, event.said), `${event.steps}. ${call(event.tool, event.arguments)}`);
+    case "result":
+      return event.text && item("", event.text.split("\n").slice(0, 3).join("\n"));
+    case "end":
+      return item(event.status === "succeeded" ? "good" : "bad",
+        make("strong", {}, sentence(event.status.replace("_", " "))), ` ${event.summary} ${event.answer}`,
+        ...event.evidence.checks.map((check) => make("p.muted", {}, `${check.met ? "Met" : "Not met"}: ${check.criterion} (${check.reason})`)));
+    default:
+      return item("muted", `${event.event}: ${event.text}`);
+  }
+}
+
+export function show(state) {
+  task = state.task;
+  const unset = state.model.state === "not set up" && state.model.error;
+  const working = ["running", "waiting"].includes(task?.status);
+  Object.assign($("#task-hint"), { textContent: unset ? `${sentence(unset.reason)} ${unset.recovery}` : HINT, hidden: Boolean(task) });
+  Object.assign($("#task-status"), { hidden: !task, textContent: task && `${task.status.replace("_", " ")}, ${task.tokens.toLocaleString()} tokens` });
+  $("#cancel").hidden = !working;
+  $("#start button").disabled = working;
+  const steps = $("#steps"), before = steps.drawn;
+  redraw(steps, task?.events, () => (task?.events ?? []).map(line));
+  if (steps.drawn !== before) steps.scrollTop = steps.scrollHeight;
+  $("#question").hidden = !task?.question;
+  $("#question label").textContent = task?.question ?? "";
+}
+
+$("#start").onsubmit = action(() => post("tools/start_task", { goal: $("#start input").value }));
+$("#cancel").onclick = action(() => post("tools/cancel_task", { run: task.run }));
+$("#question").onsubmit = action(async () => {
+  await post("tools/answer_task", { run: task.run, answer: $("#answer").value });
+  $("#question").reset();
+});
