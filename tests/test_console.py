@@ -75,7 +75,10 @@ def test_from_nothing_through_the_guide_to_a_tap_an_approval_and_the_stop(browse
         row(page, "Not now").click()
         expect(page.locator("#report")).to_contain_text('tapped "Not now"')
         row(page, "Pay").click()
-        expect(page.locator("#approvals .touch")).to_be_visible()
+        mark, picture = (page.locator(f"#approvals {x}").bounding_box() for x in (".touch", "img"))
+        across = (mark["x"] + mark["width"] / 2 - picture["x"]) / picture["width"]
+        down = (mark["y"] + mark["height"] / 2 - picture["y"]) / picture["height"]
+        assert (across, down) == pytest.approx((0.5, 1 - 94 / 932), abs=0.02)
         assert twin.ios.screen.title == "Shop"
         press(page, "Approve")
         expect(page.locator("#report")).to_contain_text('tapped "Pay"')
@@ -136,7 +139,7 @@ def test_worked_by_keyboard_and_by_dragging_and_only_the_owner_approves(browser,
         page.mouse.up()
         expect(page.locator("#report")).to_contain_text("swiped up")
         assert ios.screen.offset > 200
-        page.locator("#listing button").nth(6).click()
+        row(page, f"Note {round(ios.screen.offset / 48) + 8}").click()
         row(page, "Done").wait_for()
         ios.screen.field.focused, ios.screen.field.text = True, ""
         ios.refresh()

@@ -74,6 +74,10 @@ export function shot(src, alt, marks, absent = "No picture was kept.") {
   return make("div.shot", {}, make("img", { src, alt, draggable: false }), ...marks);
 }
 
+/** A report without the coordinates, which the picture shows better. */
+export const plain = (report) => report
+  .replace(/(, )?icon \[[\d.,]+\]| at \[[\d.,]+\]/g, "").replace(" | screen:", "\nscreen:").replace(/\n\w+: $/gm, "");
+
 export function call(name, given) {
   const shown = Object.entries(given ?? {}).filter(([key, value]) => key !== "view" && value !== null);
   return `${name} ${shown.map(([key, value]) => `${key}: ${JSON.stringify(value)}`).join(", ")}`;

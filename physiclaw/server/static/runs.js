@@ -1,7 +1,7 @@
 // Past runs, step by step.
 
 import { get, picture, post } from "./api.js";
-import { $, action, all, box, call, complain, make, shot, touch } from "./dom.js";
+import { $, action, all, box, call, complain, make, plain, shot, touch } from "./dom.js";
 
 let chosen;
 
@@ -13,12 +13,12 @@ async function figure(name, caption, marks) {
 }
 
 async function step({ number, tool, arguments: given, pictures, target, touched, report, error }) {
-  const marks = [target && box(target, "target"), ...(touched ?? []).map(touch)].filter(Boolean);
-  const figures = pictures ? [await figure(pictures[0], "Before, with the target", marks), await figure(pictures[1], "After", [])] : [];
+  const marks = [target && box(target, "target"), touched && touch(touched[0])].filter(Boolean);
+  const figures = pictures ? [await figure(pictures[0], "Before", marks), await figure(pictures[1], "After", [])] : [];
   const words = error ? `${error.reason}\n${error.recovery}` : report ?? "Nothing was recorded.";
   return make("li", {},
     make("label", {}, make("input", { type: "checkbox", value: number, checked: !error, disabled: Boolean(error) }), `${number}. ${call(tool, given)}`),
-    make("div.beside", {}, ...figures, words && make(`pre.${error ? "bad" : ""}`, {}, words.replace(" | screen:", "\nscreen:"))),
+    make("div.beside", {}, ...figures, words && make(`pre.${error ? "bad" : ""}`, {}, plain(words))),
   );
 }
 

@@ -23,8 +23,8 @@ function chips(state) {
   if (!state.arm) return devices;
   return [
     ...devices,
-    ["Coil heat", `${Math.round(state.arm.heat * 100)}%`, state.arm.heat > 0.8 ? "bad" : "good"],
-    ["Error", state.error_mm === null ? "not calibrated" : `${state.error_mm} mm`, state.error_mm === null ? "muted" : "good"],
+    ["Heat", `${Math.round(state.arm.heat * 100)}%`, state.arm.heat > 0.8 ? "bad" : "good"],
+    ["Calibration", state.error_mm === null ? "none" : `±${state.error_mm} mm`, state.error_mm === null ? "muted" : "good"],
   ];
 }
 
