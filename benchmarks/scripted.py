@@ -48,8 +48,11 @@ class Scripted:
     def send(self, answers, _most_tokens):
         self.heard += answers
         step = self.steps.pop(0)
-        while callable(step):
-            step = step(answers[0].text)
+        try:
+            while callable(step):
+                step = step(answers[0].text)
+        except (TypeError, ValueError):  # the listing lacks the row that the step reads
+            step = finish("The script lost its way.", "failed")
         return step if isinstance(step, Reply) else Reply("complete", "", [Call("c", *step)], 1000)
 
 

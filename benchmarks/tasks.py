@@ -23,6 +23,7 @@ def attempt(errand, gate, ios, folder, agent=None):
     """With no `agent`, the errand's own solution stands in for the model."""
     errand.setup(ios)
     ios.refresh()
+    gate.clock.sleep(1)  # for the set-up's animation to end
     model = Scripted(*errand.solution, *[finish()] * 3)
     agent = agent or Agent(model, AgentSettings(), folder, Notifier(()))
 

@@ -77,7 +77,9 @@ class Checks:
     def ports(self) -> str:
         if server := running_server():
             self._status = server.request("GET", "status")
-            return f"a server answers at {server.url}" + ", with the twin" * bool(self._status["twin"])
+            return f"a server answers at {server.url}" + ", with the twin" * bool(
+                self._status["twin"]
+            )
         address = self._settings.bridge.address
         for host, port in (("127.0.0.1", self._port), (address or "0.0.0.0", self._port + 1)):
             try:

@@ -54,7 +54,7 @@ class Gate:
         hidden: Mapping[str, str],
         tools: Mapping[str, Tool] = TOOLS,
     ) -> None:
-        self._clock, self._journal, self._images = clock, Journal(folder), settings.tools.images
+        self.clock, self._journal, self._images = clock, Journal(folder), settings.tools.images
         self.policy, self.tools = Policy(settings.policy, clock), tools
         self.services = {CAPTURE.name: CAPTURE.bound(self)}
         self._shared = Shared(body, clock, folder, self.policy, Views(self._journal), hidden)
@@ -87,7 +87,7 @@ class Gate:
                 reason = f"the contract names {quote(name)}, which is no tool"
                 raise PhysiclawError("arguments", reason, f"Use {', '.join(self.tools)}.")
         with self.exclusive("a lease"):
-            lease, now = secrets.token_hex(8), self._clock.now()
+            lease, now = secrets.token_hex(8), self.clock.now()
             if contract:
                 self._mandates[lease] = Mandate(contract, run, now + contract.max_seconds)
             self._lease = lease
@@ -124,7 +124,7 @@ class Gate:
     def exclusive(self, doing: str, lease: str = "") -> Iterator[None]:
         """Have the rig to oneself."""
         with self._locked(doing):
-            if self._clock.now() > self._lease_ends:
+            if self.clock.now() > self._lease_ends:
                 self._lease = ""
             if not self._lease and lease in self._mandates:
                 self._lease = lease  # a task may think, or wait for its owner, for longer than that
@@ -135,7 +135,7 @@ class Gate:
             try:
                 yield
             finally:
-                self._lease_ends = self._clock.now() + LEASE_S
+                self._lease_ends = self.clock.now() + LEASE_S
 
     def call(
         self,
@@ -150,12 +150,12 @@ class Gate:
         if (service := self.services.get(tool)) and (not mandate or tool == "capture_screen"):
             return service.run(checked(tool, service.arguments, arguments))
         declared, parsed = parse(tool, arguments, self.tools)
-        deadline = self._clock.now() + _WORKING_S
+        deadline = self.clock.now() + _WORKING_S
 
         def veto() -> None:
             if (cancelled and cancelled.is_set()) or (mandate and mandate.ended):
                 raise PhysiclawError("cancelled", "the caller cancelled", "Peek.")
-            if self._clock.now() > deadline:
+            if self.clock.now() > deadline:
                 raise PhysiclawError(
                     "time", "the call ran out of time", "Peek, and go on from there."
                 )

@@ -130,6 +130,9 @@ def console_routes(
     async def approval(name: str) -> dict[str, Any]:
         request = gate.policy.live().get(name)
         place = request and request.action.place
-        return {"image": as_data_url(request.picture if request else None), "place": place and list(place)}
+        return {
+            "image": as_data_url(request.picture if request else None),
+            "place": place and list(place),
+        }
 
     return routes
