@@ -12,6 +12,7 @@ from urllib.parse import quote
 import httpx2
 
 from physiclaw.body import Speed
+from physiclaw.clock import Clock
 from physiclaw.control.access import Spec
 from physiclaw.control.contract import Contract
 from physiclaw.control.policy import ApprovalPendingError
@@ -36,7 +37,7 @@ class NoServerError(PhysiclawError):
 
 class Connection:
     def __init__(self, url: str, token: str | None = None) -> None:
-        self.url = url.rstrip("/")
+        self.url, self.clock = url.rstrip("/"), Clock()
         token = token or os.environ.get("PHYSICLAW_TOKEN")
         self.headers = {"Authorization": f"Bearer {token}"} if token else {}
         # No connection is kept: one that lapses as it is used looks like a call that may have run.
@@ -216,6 +217,10 @@ class Client:
         return self.call("resume")
 
 
+def server_url() -> str:
+    return os.environ.get("PHYSICLAW_URL") or DEFAULT_URL
+
+
 def connect(url: str | None = None, token: str | None = None) -> Client:
     """A client for the server at `url`: by default PHYSICLAW_URL, or else this machine's."""
-    return Client(url or os.environ.get("PHYSICLAW_URL") or DEFAULT_URL, token)
+    return Client(url or server_url(), token)

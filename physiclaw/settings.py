@@ -121,6 +121,10 @@ class NotifySettings(_Section):
     urls: Annotated[tuple[str, ...], BeforeValidator(_split)] = Field(default=(), repr=False)
 
 
+class FlowSettings(_Section):
+    approved: Annotated[tuple[str, ...], BeforeValidator(_split)] = ()
+
+
 class Settings(_Section):
     arm: ArmSettings = ArmSettings()
     camera: CameraSettings = CameraSettings()
@@ -133,6 +137,7 @@ class Settings(_Section):
     agent: AgentSettings = AgentSettings()
     watch: WatchSettings = WatchSettings()
     notify: NotifySettings = NotifySettings()
+    flows: FlowSettings = FlowSettings()
 
 
 def _lower_keys(table: dict[str, Any]) -> dict[str, Any]:

@@ -22,6 +22,7 @@ to appear in the listing, when glare or blur hides it, or when you must read fin
 
 Acting
 - Make one call at a time. Aim by label when it is unique, and otherwise by id.
+- A tool named flow_... replays a saved chore. If one does what you need, use it.
 - If nothing changed, do not repeat the gesture: a second tap may send or buy twice. Wait for a \
 page that loads with wait_for, dismiss a pop-up, or find another way.
 - On a phone, use open_app to reach an app, scroll_to for a row that is off the screen, and \

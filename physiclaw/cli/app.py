@@ -15,6 +15,7 @@ from physiclaw.cli import (
     configuring,
     demo,
     doctor,
+    flowing,
     hardware,
     mcp,
     seeing,
@@ -45,6 +46,7 @@ for tool in TOOLS.values():
         app.command(spelling, help=tool.description, hidden=hidden, context_settings=DASHES)(
             acting.command(tool)
         )
+app.add_typer(flowing.flow, name="flow")
 app.add_typer(hardware.arm, name="arm")
 for group, about, name, action in (
     ("models", "The icon model.", "install", seeing.install),

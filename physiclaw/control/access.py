@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Protocol
 
+from physiclaw.clock import Clock
 from physiclaw.control.contract import Contract
 from physiclaw.control.result import Result
 from physiclaw.control.targets import Arguments
@@ -61,6 +62,8 @@ class Service:
 
 
 class Tools(Protocol):
+    clock: Clock
+
     def offered(self) -> list[Spec]:
         """The tools that work the body."""
 

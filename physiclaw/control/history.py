@@ -40,8 +40,12 @@ class Run:
 def runs(folder: Path) -> list[Run]:
     """Oldest first."""
     found: dict[str, Run] = {}
-    sitting, last = "", None
+    sitting, last, shown = "", None, []
     for entry in Journal(folder).entries():
+        if "after" in entry:
+            shown = entry["after"]
+        else:  # a call that entered a secret keeps no listing, but its id was from this one
+            entry["shown"] = shown
         if entry["tool"] in LOOKING:
             continue
         time = datetime.fromisoformat(entry["time"])

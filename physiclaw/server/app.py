@@ -38,6 +38,7 @@ _STATUS = {
     "target": 422,
     "secret": 422,
     "typing": 422,
+    "flow": 422,
     "approval": 403,
     "contract": 403,
     "limit": 403,

@@ -24,6 +24,7 @@ from physiclaw.control.result import Result
 from physiclaw.errors import PhysiclawError
 from physiclaw.events import Listener
 from physiclaw.settings import AgentSettings, Settings, load_secrets, user_dir
+from physiclaw.tasks.chores import chores
 from physiclaw.tasks.notify import Notifier
 from physiclaw.tasks.trace import Trace
 
@@ -125,6 +126,10 @@ class Task:
         return self._reply
 
     def call(self, tool: str, arguments: dict[str, Any]) -> Result:
+        result = self._call(tool, arguments)
+        return result if self._agent.settings.images else replace(result, image=None)
+
+    def _call(self, tool: str, arguments: dict[str, Any]) -> Result:
         """An approval is waited for here, where waiting costs no tokens."""
         if tool in _WITHHELD:
             raise PhysiclawError(
@@ -138,7 +143,7 @@ class Task:
                 self._await_approval(pending)
                 continue
             self._screen = [e.label for e in result.elements if e.label]
-            return result if self._agent.settings.images else replace(result, image=None)
+            return result
 
     def _await_approval(self, pending: ApprovalPendingError) -> None:
         self.approval = f"{pending.approval}: {pending.reason}"
@@ -170,6 +175,8 @@ class Task:
             if spec.name not in _WITHHELD and not self.contract.objection(spec.name)
         ]
         system, abilities = prompt.SYSTEM + knowledge.prompt, knowledge.abilities()
+        allowed, warn = [spec.name for spec in specs], lambda text: self.tell("warning", text=text)
+        abilities += chores(allowed, self._call, self._tools.clock, warn)
         return Brain(
             agent.model, self, system, specs, abilities, agent.settings.context_tokens
         ).run()

@@ -3,4 +3,6 @@
 from physiclaw.control.tools import gestures, looking, sequence, system, text, unlock  # noqa: F401
 from physiclaw.control.tools.registry import TOOLS, Tool, parse
 
-__all__ = ["TOOLS", "Tool", "parse"]
+EVERY_TOOL = TOOLS
+
+__all__ = ["EVERY_TOOL", "TOOLS", "Tool", "parse"]

@@ -1,0 +1,171 @@
+"""`flow check`, `run`, `record` and `schema`."""
+
+from __future__ import annotations
+
+import json
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from physiclaw.cli.approving import ask
+from physiclaw.cli.options import AsJson, Sim, SimScreen, SimSeed, printable, tell, twin_seed
+from physiclaw.cli.reaching import reach
+from physiclaw.control.album import Album
+from physiclaw.control.history import runs
+from physiclaw.errors import PhysiclawError
+from physiclaw.files import write_atomically
+from physiclaw.settings import load_settings, user_dir
+
+if TYPE_CHECKING:
+    from physiclaw.flows.outcome import Outcome, Taken
+    from physiclaw.flows.steps import Flow
+
+flow = typer.Typer(help="Scripts that replay with no model.", no_args_is_help=True)
+Files = Annotated[
+    list[Path], typer.Argument(metavar="FILE...", help="A path, or a saved flow's name.")
+]
+
+
+def _load(path: Path) -> Flow:
+    from physiclaw.flows.reading import load, saved_flows
+    from physiclaw.flows.running import slug
+
+    saved = (each for each in saved_flows() if slug(each.name.split(".")[0]) == slug(str(path)))
+    return load(path if path.exists() else next(saved, path))
+
+
+@flow.command()
+def check(files: Files) -> None:
+    """Find mistakes, with file and line. Nothing moves."""
+    from physiclaw.flows.running import pin
+
+    mistakes = 0
+    for path in files:
+        try:
+            loaded = _load(path)
+        except PhysiclawError as error:
+            tell(error)
+            mistakes += 1
+            continue
+        print(printable(f"{loaded.path}: ok, {len(list(loaded.walk()))} steps, hash {loaded.hash}"))
+        for each in dict.fromkeys(pin(loaded, s) for s in loaded.walk() if s.manner.name):
+            print(printable(f"  for flows.approved: {json.dumps(each, ensure_ascii=False)}"))
+    raise typer.Exit(2 if mistakes else 0)
+
+
+def _show(taken: Taken) -> None:
+    tell(printable(f"{taken.verdict:8} {taken.step}"))
+
+
+def _inputs(pairs: list[str], flows: list[Flow]) -> list[dict[str, str]]:
+    """Each flow's share of them. One that no flow takes is left for the first to refuse."""
+    if bad := [pair for pair in pairs if "=" not in pair]:
+        raise PhysiclawError("flow", f"--input {bad[0]} has no value", "Write NAME=VALUE.")
+    given = {name.strip().lower(): value for name, value in (p.split("=", 1) for p in pairs)}
+    known = {name for each in flows for name in each.inputs}
+    return [
+        each.bound({k: v for k, v in given.items() if k in each.inputs or k not in known})
+        for each in flows
+    ]
+
+
+@flow.command()
+def run(
+    files: Files,
+    inputs: Annotated[list[str] | None, typer.Option("--input", metavar="NAME=VALUE")] = None,
+    junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Write JUnit XML.")] = None,
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write a report, with pictures.")
+    ] = None,
+    as_json: AsJson = False,
+    sim: Sim = False,
+    sim_seed: SimSeed = None,
+    sim_screen: SimScreen = None,
+) -> None:
+    """Run flows. Exits with 0 passed, 1 failed, 2 bad flow, 3 not approved or 4 rig fault."""
+    from physiclaw.flows import reports
+    from physiclaw.flows.outcome import EXIT_CODES, Outcome
+    from physiclaw.flows.running import run_flow
+
+    outcomes: list[Outcome] = []
+    with ExitStack() as stack:
+        try:
+            flows, approved = list(map(_load, files)), load_settings().flows.approved
+            values = _inputs(inputs or [], flows)
+            tools, stop = stack.enter_context(
+                reach(twin_seed(sim, sim_seed, sim_screen), sim_screen)
+            )
+        except PhysiclawError as error:
+            flows, values = [], []
+            outcomes = [Outcome(str(path), error=error) for path in files]
+            _conclude(outcomes[0], as_json)
+        owner = ask if sys.stdin.isatty() else lambda _: None
+        for each, given in zip(flows, values, strict=True):
+            try:
+                outcome = run_flow(
+                    each, tools, given, approved, ask=owner, pictures=bool(html), tell=_show
+                )
+            except KeyboardInterrupt:
+                stop()
+                raise
+            outcomes.append(outcome)
+            _conclude(outcome, as_json)
+    for path, report in ((junit, reports.junit), (html, reports.html)):
+        if path:
+            write_atomically(path, report(outcomes))
+    raise typer.Exit(max(EXIT_CODES[outcome.status] for outcome in outcomes))
+
+
+def _conclude(outcome: Outcome, as_json: bool) -> None:
+    if as_json:
+        print(json.dumps(outcome.to_json()), flush=True)
+        return
+    if outcome.error:
+        tell("\n".join(map(printable, outcome.explained().split("\n"))))
+    print(printable(f"{outcome.status}: {outcome.name}"), flush=True)
+    for taken in outcome.taken:
+        if taken.step.kind == "read" and taken.verdict == "ok":
+            print(printable(taken.report))
+
+
+@flow.command()
+def record(
+    run: Annotated[
+        str | None, typer.Argument(help="A run's name. By default, the latest task or sitting.")
+    ] = None,
+    name: Annotated[str, typer.Option(help="The flow's name. By default, the task's goal.")] = "",
+    last: Annotated[int, typer.Option(min=1, metavar="N", help="Only the last N steps.")] = 200,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="By default, among the saved flows.")
+    ] = None,
+) -> None:
+    """Turn a task that succeeded, or what you did by hand, into a flow with checks."""
+    from physiclaw.flows import recorder
+
+    folders = [user_dir(), user_dir() / "desktop", *(user_dir() / "sim").glob("seed-*")]
+    known = sorted((r for f in folders for r in runs(f)), key=lambda r: r.steps[-1]["time"])
+    known = [each for each in known if not each.name.startswith("flow-")]
+    if not (chosen := [each for each in known if run in (None, each.name)]):
+        latest = ", ".join(each.name for each in known[-5:]) or "none: tap something first"
+        raise PhysiclawError("flow", "the journal has no such run", f"The latest are {latest}.")
+    found = chosen[-1]
+    verdict = found.verdict(user_dir() / "runs")
+    if verdict and verdict.get("status") != "succeeded":
+        reason = f"task {found.name} did not succeed"
+        raise PhysiclawError("flow", reason, "Name one that did, or tick its steps in the console.")
+    name = name.strip() or verdict.get("goal") or (out.name.split(".")[0] if out else found.name)
+    text = recorder.record(name, found.steps[-last:], Album(found.folder))
+    path = recorder.save(name, text, out)
+    print(text, end="")
+    tell(f"Saved as {path}")
+
+
+@flow.command()
+def schema() -> None:
+    """Print the JSON Schema of a flow."""
+    from physiclaw.flows.schema import schema
+
+    print(json.dumps(schema(), indent=1))

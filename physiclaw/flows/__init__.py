@@ -1,0 +1,1 @@
+"""Scripts, written or recorded, that replay with no model."""

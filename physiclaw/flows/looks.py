@@ -1,0 +1,40 @@
+"""An icon's appearance in 64 bits: where its ink is, whatever its size, colour or theme."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+
+from physiclaw.listing import Box, Element, Rect
+from physiclaw.vision.pictures import Picture, crop, decode
+
+_MOST_BITS_APART, _AS_GOOD = 12, 3
+
+
+def look_of(picture: Picture, box: Box) -> str:
+    height, width = picture.shape[:2]
+    rect = Rect(
+        box.left * width - 2, box.top * height - 2, box.right * width + 2, box.bottom * height + 2
+    )
+    patch = cv2.GaussianBlur(crop(picture, rect), (0, 0), 0.8).astype(np.float32)
+    paper = np.median(np.concatenate([patch[0], patch[-1], patch[:, 0], patch[:, -1]]), axis=0)
+    ink = np.abs(patch - paper).max(axis=2)
+    # The finders' boxes have uneven margins, so the ink's own bounds are taken.
+    x, y, w, h = cv2.boundingRect((ink >= 0.4 * ink.max()).astype(np.uint8))
+    if (ink[y : y + h, x : x + w] >= 0.2 * ink.max()).mean() > 0.8:  # a tile, with a symbol on it
+        tile = patch[y + h // 8 : y + h - h // 8, x + w // 8 : x + w - w // 8]
+        rim = np.median(np.concatenate([tile[0], tile[-1], tile[:, 0], tile[:, -1]]), axis=0)
+        ink = np.abs(tile - rim).max(axis=2)
+    else:
+        ink = ink[y : y + h, x : x + w]
+    cells = cv2.resize(ink, (8, 8), interpolation=cv2.INTER_AREA)
+    return np.packbits(cells > (cells.min() + cells.max()) / 2).tobytes().hex()
+
+
+def alike(look: str, icons: list[Element], jpeg: bytes | None) -> list[Element]:
+    """Those of `icons` that look most like it, in the order given."""
+    if not (icons and jpeg):
+        return []
+    picture = decode(jpeg, "the screen")
+    apart = {e: (int(look, 16) ^ int(look_of(picture, e.bbox), 16)).bit_count() for e in icons}
+    return [e for e in icons if apart[e] <= min(_MOST_BITS_APART, min(apart.values()) + _AS_GOOD)]

@@ -1,0 +1,82 @@
+"""How a flow went."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from physiclaw.control.result import Result
+from physiclaw.errors import PhysiclawError
+from physiclaw.flows.places import nearest
+from physiclaw.flows.steps import Step
+from physiclaw.listing import quote
+
+EXIT_CODES = {"passed": 0, "failed": 1, "invalid": 2, "unapproved": 3, "fault": 4}
+_STATUS = {"approval": "unapproved"} | dict.fromkeys(("target", "typing", "phone"), "failed")
+_STATUS |= dict.fromkeys(("flow", "arguments", "tool", "contract"), "invalid")
+
+
+def status_of(error: PhysiclawError) -> str:
+    """Whatever is not the app's doing, the flow's or the owner's is the rig's."""
+    return _STATUS.get(error.phase, "fault")
+
+
+@dataclass(frozen=True)
+class Taken:
+    step: Step
+    verdict: str
+    """"ok", "skipped" or "failed"."""
+    seconds: float
+    report: str = ""
+    picture: bytes | None = None
+
+
+@dataclass
+class Outcome:
+    name: str
+    taken: list[Taken] = field(default_factory=list)
+    values: dict[str, str] = field(default_factory=dict)
+    error: PhysiclawError | None = None
+    step: Step | None = None
+    """Where the first error came."""
+    wanted: str = ""
+    screen: Result | None = None
+    """At that error, or else at the end."""
+
+    @property
+    def status(self) -> str:
+        return status_of(self.error) if self.error else "passed"
+
+    @property
+    def seconds(self) -> float:
+        return sum(each.seconds for each in self.taken)
+
+    @property
+    def nearest(self) -> list[str]:
+        wanted = self.error and self.wanted
+        return nearest(wanted, self.screen.listing) if wanted and self.screen else []
+
+    @property
+    def headline(self) -> str:
+        at = f"{self.step.where}: {self.step}: " if self.step else ""
+        return f"{at}{self.error.reason}" if self.error else ""
+
+    def explained(self) -> str:
+        """The step, what went wrong, the nearest labels and the screen."""
+        if not self.error:
+            return ""
+        lines = [f"step: {self.step.where}: {self.step}"] if self.step else []
+        lines += [f"nearest labels: {', '.join(map(quote, self.nearest))}"] * bool(self.nearest)
+        lines += [f"screen:\n{self.screen.listing}"] if self.screen else []
+        return "\n".join([*lines, str(self.error)])
+
+    def to_json(self) -> dict[str, Any]:
+        steps = [
+            {"where": t.step.where, "step": str(t.step), "verdict": t.verdict, "report": t.report}
+            for t in self.taken
+        ]
+        reply = {"flow": self.name, "status": self.status, "values": self.values, "steps": steps}
+        if not self.error:
+            return reply
+        failure = {"where": self.step and self.step.where, "nearest": self.nearest}
+        return reply | {"error": self.error.reason, **self.error.to_json(), **failure}

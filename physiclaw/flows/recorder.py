@@ -1,0 +1,216 @@
+"""From the journal's entries to a flow that a person would have written."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from physiclaw.control.album import Album
+from physiclaw.control.result import Result
+from physiclaw.control.targets import Target
+from physiclaw.errors import PhysiclawError
+from physiclaw.files import write_atomically
+from physiclaw.flows.looks import look_of
+from physiclaw.flows.places import SIDES, Place
+from physiclaw.flows.running import slug
+from physiclaw.flows.steps import KINDS, PLACE_FIELDS, keys_of
+from physiclaw.listing import STATUS_BAR, Box, Element, Listing
+from physiclaw.listing.labels import distance
+from physiclaw.settings import user_dir
+from physiclaw.vision.pictures import decode
+
+Entry = dict[str, Any]
+_DISMISSES = re.compile(
+    r"not ?now|no,? ?thanks|(maybe|remind me)? ?later|skip|dismiss|got ?it|跳过|以后再说|暂不|知道了",
+    re.IGNORECASE,
+)
+_UNRECORDED = ("screenshot", "pause", "resume")
+
+
+def record(name: str, entries: Sequence[Entry], album: Album) -> str:
+    """The flow, as YAML."""
+    kept = [e for e in entries if "error" not in e and e["tool"] not in _UNRECORDED]
+    recorder = _Recorder(album)
+    for entry, following in zip(kept, [*kept[1:], None], strict=False):
+        recorder.add(entry, following)
+    if not (steps := recorder.steps):
+        raise PhysiclawError("flow", "that run has no step to record", "Choose another.")
+    inputs = {"inputs": _Inline(recorder.inputs)} if recorder.inputs else {}
+    flow = {"version": 1, "name": name, **inputs, "steps": steps}
+    return yaml.dump(flow, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=10_000)
+
+
+def save(name: str, text: str, path: Path | None = None) -> Path:
+    """By default among the saved flows, which the brain is offered."""
+    path = path or user_dir() / "flows" / f"{slug(name)}.flow.yaml"
+    if path.exists():
+        raise PhysiclawError("flow", f"{path} exists already", "Give another name, or delete it.")
+    write_atomically(path, text.encode())
+    return path
+
+
+def _listing(entry: Entry, key: str) -> Listing:
+    return Listing(tuple(map(Element.from_json, entry.get(key, ()))))
+
+
+def _scrolls(entry: Entry) -> bool:
+    vertical = entry["arguments"].get("direction", "down") in ("up", "down")
+    return entry["tool"] in ("swipe", "scroll_to") and vertical
+
+
+def _touched(entry: Entry) -> Element | None:
+    if not entry.get("target"):
+        return None
+    box, elements = Box(*entry["target"]), _listing(entry, "before").elements
+    under = (e for e in elements if e.bbox.holds(box.x, box.y))
+    return max(under, key=lambda e: e.bbox.iou(box), default=None)
+
+
+def _in_list(entry: Entry | None) -> bool:
+    """Whether it touched a row of a list, which may be scrolled elsewhere next time."""
+    if not (entry and entry["tool"] == "tap" and (element := _touched(entry))):
+        return False
+    texts = [e.bbox for e in _listing(entry, "before").elements if len(e.label) > 1]
+    row = next((box for box in texts if box.shares_line_with(element.bbox)), None)
+    column = [box for box in texts if row and abs(box.left - row.left) < 0.015]
+    return len(column) >= 6 and element.bbox.y > 0.12
+
+
+class _Recorder:
+    def __init__(self, album: Album) -> None:
+        self._album = album
+        self.steps: list[object] = []
+        self.inputs: dict[str, str] = {}
+        self._scrolling: list[Entry] = []
+
+    def add(self, entry: Entry, following: Entry | None) -> None:
+        tool = entry["tool"]
+        if _scrolls(entry) and following:
+            self._scrolling.append(entry)
+            return
+        # How far a swipe scrolls differs from phone to phone, so the row is searched for instead.
+        for each in [] if _in_list(entry) else self._scrolling:
+            self._step(each)
+        self._scrolling = []
+        focuses = following and following["tool"] in ("type_text", "press_key")
+        if tool == "tap" and entry.get("changed") is False and not focuses:
+            return
+        if not self._step(entry).get("state"):  # a switch's step checks itself
+            self._check(entry, following)
+
+    def _step(self, entry: Entry) -> dict[str, Any]:
+        tool = entry["tool"]
+        given = {k: v for k, v in entry["arguments"].items() if v is not None}
+        defaults = {key: field.default for key, field in keys_of(tool).items()}
+        given = {k: v for k, v in given.items() if v != defaults.get(k)}
+        place = {}
+        if tool == "sequence":
+            reason = "a sequence does not say where each of its steps landed"
+            raise PhysiclawError("flow", reason, "Take the steps one at a time, and record that.")
+        if issubclass(KINDS[tool], Target):
+            place = self._place(entry, given)
+            given = place | {k: v for k, v in given.items() if k not in Target.model_fields}
+        for key in set(PLACE_FIELDS) & set(given):
+            inner = self._place(entry, given[key])
+            given[key] = inner["label"] if list(inner) == ["label"] else _Inline(inner)
+        if tool == "type_text" and "text" in given:
+            self.inputs[name := f"text{len(self.inputs) + 1 if self.inputs else ''}"] = given[
+                "text"
+            ]
+            given["text"] = f"${{{name}}}"
+        else:
+            plain = {k: v for k, v in given.items() if k not in (*place, "command")}
+            given |= {k: v.replace("${", "$${") for k, v in plain.items() if isinstance(v, str)}
+        manner = {"search": True} if _in_list(entry) else {}
+        if _DISMISSES.fullmatch(place.get("label", "")):
+            manner = {"optional": True}
+        bare = given and list(given) == list(keys_of(tool))[:1]
+        value = next(iter(given.values())) if bare else _Inline(given)
+        self.steps.append({tool: value, **manner} if given else tool)
+        return place
+
+    def _place(self, entry: Entry, target: dict[str, Any]) -> dict[str, Any]:
+        """The simplest way to name the target that finds it, and only it, on that screen."""
+        if "before" not in entry:  # nothing is kept of a call that entered a secret
+            rows = _listing(entry, "shown").elements
+            if target.get("id") is None:
+                return {key: target[key] for key in ("label", "bbox") if target.get(key)}
+            if target["id"] >= len(rows):
+                reason = "the field that the secret went into is not known"
+                raise PhysiclawError("flow", reason, "Name it by its label, and record that.")
+            entry = {"before": entry["shown"], "target": list(rows[target["id"]].bbox)}
+        jpeg = self._album.get(entry.get("pictures", [None])[0])
+        screen = Result("", _listing(entry, "before").elements, None, "", jpeg)
+        element = None if entry.get("tool") in ("swipe", "scroll") else _touched(entry)
+        for way in _ways(element, screen) if element else ():
+            with suppress(PhysiclawError, ValueError):
+                if Place(**way).find(screen) == element:
+                    return {k: v if k == "icon" else self._text(v) for k, v in way.items()}
+        return {"bbox": entry["target"]}
+
+    def _text(self, label: str) -> str:
+        typed = (n for n, text in self.inputs.items() if distance(text, label) in range(4))
+        return next((f"${{{name}}}" for name in typed), label.replace("${", "$${"))
+
+    def _check(self, entry: Entry, following: Entry | None) -> None:
+        """Expect something that the step brought about, unless the next one waits for it anyway."""
+        before, after = _listing(entry, "before"), _listing(entry, "after")
+        later = _listing(following, "before") if following and "before" in following else after
+        typed = list(self.inputs.values())[-1:] * (entry["tool"] == "type_text" or not following)
+        shown = [text for text in typed if after.showing(text)]
+        next_target = following and _touched(following)
+        awaited = next_target and next_target.label and not before.showing(next_target.label)
+        fresh = []
+        if entry["tool"] != "type_text" and not awaited:
+            # The report leaves out what changes by itself, such as a carousel.
+            line = re.search(r"^appeared: (.*)", entry.get("report", ""), re.MULTILINE)
+            named = map(json.loads, re.findall(r'"(?:[^"\\]|\\.)*"', line[1] if line else ""))
+            fresh = [
+                label
+                for label in named
+                if sum(map(str.isalnum, label)) > 1
+                and any(e.bbox.y > STATUS_BAR and e.conf > 0.9 for e in later.find_all(label))
+                and not before.showing(label)
+            ]
+            fresh.sort(key=lambda label: (label in ("Back", "返回"), bool(re.search(r"\d", label))))
+        for text in dict.fromkeys(map(self._text, [*fresh[:1], *shown])):
+            self.steps.append({"expect": text})
+
+
+def _ways(element: Element, screen: Result) -> Iterator[dict[str, Any]]:
+    texts = [e for e in screen.elements if len(e.label) > 1 and e is not element]
+    texts.sort(key=lambda e: abs(e.bbox.y - element.bbox.y) * 4 + abs(e.bbox.x - element.bbox.x))
+    if element.state:
+        state = "off" if element.state == "on" else "on"
+        yield from ({"switch": each.label, "state": state} for each in texts[:2])
+    what = {"label": element.label} if element.label else {"icon": "any"}
+    if element.label:
+        yield what
+    elif screen.image:
+        what = {"icon": look_of(decode(screen.image, "a kept picture"), element.bbox)}
+    yield from (what | {side: each.label} for each in texts[:4] for side in SIDES)
+    if what != {"icon": "any"}:
+        yield what
+
+
+class _Inline(dict[str, Any]):
+    """Written on one line."""
+
+
+class _Dumper(yaml.SafeDumper):
+    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
+        super().increase_indent(flow, False)
+
+    def ignore_aliases(self, data: object) -> bool:
+        return True
+
+
+_Dumper.add_representer(
+    _Inline, lambda dumper, value: dumper.represent_mapping("tag:yaml.org,2002:map", value, True)
+)

@@ -1,0 +1,77 @@
+"""Run a flow on a rig of one's own, under a lease and with the owner's approvals."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import Any
+
+from physiclaw.control.access import Tools
+from physiclaw.control.contract import Contract
+from physiclaw.control.policy import ApprovalPendingError
+from physiclaw.control.result import Result
+from physiclaw.errors import PhysiclawError
+from physiclaw.flows.outcome import Outcome, Taken
+from physiclaw.flows.player import Player
+from physiclaw.flows.steps import Flow, Step
+
+# A call can need one approval for the tool, and one for a press within it.
+_MOST_APPROVALS = 2
+
+
+def slug(name: str) -> str:
+    return "-".join(re.findall(r"\w+", name.lower()))[:40] or "flow"
+
+
+def pin(flow: Flow, step: Step) -> str:
+    """What the owner writes in `flows.approved` to let this step through."""
+    return f"{flow.hash}:{step.manner.name}"
+
+
+def run_flow(
+    flow: Flow,
+    tools: Tools,
+    inputs: Mapping[str, str],
+    approved: Collection[str] = (),
+    *,
+    ask: Callable[[str], bool | None] = lambda _: None,
+    pictures: bool = False,
+    tell: Callable[[Taken], object] = lambda _: None,
+) -> Outcome:
+    """`ask` puts an approval to the owner, and returns None if nobody is there."""
+    pins = {re.sub(r"\s*:\s*", ":", each.casefold(), count=1) for each in approved}
+
+    def call(step: Step, tool: str, arguments: dict[str, Any]) -> Result:
+        for _ in range(_MOST_APPROVALS):
+            try:
+                return tools.call(tool, arguments, lease=lease)
+            except ApprovalPendingError as pending:
+                pinned = step.manner.name and pin(flow, step).casefold() in pins
+                if (yes := bool(pinned) or ask(pending.reason)) is None:
+                    recovery = (
+                        f'To let it run unattended, add "{pin(flow, step)}" to `flows.approved`.'
+                        if step.manner.name
+                        else "To let it run unattended, give the step a `name` and run it again."
+                    )
+                    raise PhysiclawError("approval", pending.reason, recovery) from None
+                tools.answer(pending.approval, yes)
+        return tools.call(tool, arguments, lease=lease)
+
+    try:
+        values = flow.bound(inputs)
+        if lacking := sorted(flow.tools - {spec.name for spec in tools.offered()}):
+            reason = f"{flow.path} uses {', '.join(lacking)}, which this device does not offer"
+            raise PhysiclawError("flow", reason, "Run it on the kind of device that it is for.")
+        terms = Contract(
+            goal=slug(flow.name), secrets=flow.secrets, max_steps=10_000, max_seconds=86_400
+        )
+        lease = tools.take_lease(terms, f"flow-{datetime.now(UTC):%Y%m%d-%H%M%S}-{slug(flow.name)}")
+    except PhysiclawError as error:
+        return Outcome(flow.name, error=error)
+    try:
+        return Player(call, tools.clock, pictures=pictures, tell=tell).play(flow, values)
+    finally:
+        with suppress(PhysiclawError):  # a server that has gone holds no lease
+            tools.end_lease(lease)

@@ -1,0 +1,216 @@
+"""What a flow is made of."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Any
+from urllib.parse import quote
+
+from pydantic import Field
+
+from physiclaw.control.targets import Arguments, Label, Target, checked
+from physiclaw.control.tools import EVERY_TOOL
+from physiclaw.errors import PhysiclawError
+from physiclaw.flows.places import Place
+
+VARIABLE = re.compile(r"\$(\$?)\{([^{}]*)\}")
+NAME = r"[^\W\d]\w*"
+PLACE_FIELDS = ("into", "at")
+"""The tools' arguments that hold a target."""
+_MIDDLE = {"bbox": [0.45, 0.45, 0.55, 0.55]}
+
+
+class Expect(Place):
+    """Wait until this is on the screen."""
+
+
+class ExpectNot(Place):
+    """Wait until this is not on the screen."""
+
+
+class Read(Place):
+    """Read a label into a variable."""
+
+    variable: Annotated[str, Field(alias="as", pattern=f"^{NAME}$")]
+
+
+class Repeat(Arguments):
+    """Take some steps several times."""
+
+    times: int = Field(ge=1, le=100)
+    until: Place | None = None
+    """Stop once this shows. If it never does, the flow fails."""
+
+
+class RunFlow(Arguments):
+    """Run another flow."""
+
+    file: Label
+    """Its path, from this flow's folder."""
+    inputs: dict[str, str] = Field(default={})
+
+
+class Manner(Arguments):
+    """The keys that may stand beside any step."""
+
+    name: str = ""
+    """For reports, and for the owner to approve the step by."""
+    optional: bool = False
+    """Skip the step if its target does not come."""
+    timeout_s: float | None = Field(default=None, ge=0, le=600)
+    """How long to wait for the target: 10, or 3 if optional."""
+    search: bool = False
+    """Scroll down and up to find the target."""
+
+
+KINDS: dict[str, type[Arguments]] = {name: t.arguments for name, t in EVERY_TOOL.items()} | {
+    "expect": Expect,
+    "expect_not": ExpectNot,
+    "read": Read,
+    "repeat": Repeat,
+    "run_flow": RunFlow,
+}
+
+
+def keys_of(kind: str) -> dict[str, Any]:
+    """The fields that a step takes, by their keys. A bare value stands for the first."""
+    fields = {f.alias or name: f for name, f in KINDS[kind].model_fields.items() if name != "image"}
+    if issubclass(KINDS[kind], Target):
+        own = {key: f for key, f in fields.items() if key not in Target.model_fields}
+        fields = Place.model_fields | own
+    return {key: f for key, f in fields.items() if f.is_required()} | fields
+
+
+def filled(value: Any, values: Mapping[str, str], key: str = "") -> Any:
+    """`value` with its variables put in, once: what they hold is never read for more."""
+    if isinstance(value, dict):
+        # No variable goes into a shell command, where text from the screen would be code.
+        return {k: v if k == "command" else filled(v, values, k) for k, v in value.items()}
+    if isinstance(value, list):
+        return [filled(each, values) for each in value]
+
+    def one(found: re.Match[str]) -> str:
+        if found[1]:
+            return found[0][1:]
+        if (name := found[2].strip().lower()) not in values:
+            recovery = "Declare it under `inputs`, or `read` it first. Write $${ for a plain ${."
+            raise PhysiclawError("arguments", f"{found[0]} has no value here", recovery)
+        return quote(values[name], "") if key == "url" and found.start() else values[name]
+
+    return VARIABLE.sub(one, value)
+
+
+@dataclass(frozen=True)
+class Step:
+    kind: str
+    given: dict[str, Any]
+    manner: Manner
+    where: str
+    """File and line."""
+    body: tuple[Step, ...] = ()
+    flow: Flow | None = None
+
+    def __str__(self) -> str:
+        bare = list(self.given) == list(keys_of(self.kind))[:1]
+        given = next(iter(self.given.values())) if bare and self.given else self.given
+        text = f"{self.kind}: {json.dumps(given, ensure_ascii=False)}" if given else self.kind
+        return f"{self.manner.name} ({text})" if self.manner.name else text
+
+    def checked(self, values: Mapping[str, str]) -> tuple[dict[str, Any], dict[str, Place]]:
+        """Its arguments, and apart from them its targets by argument; "" is the step's own."""
+        given, model = filled(self.given, values), KINDS[self.kind]
+        if self.kind not in EVERY_TOOL:
+            parsed = checked(self.kind, model, given)
+            place = parsed if isinstance(parsed, Place) else getattr(parsed, "until", None)
+            if place and place.bbox:
+                raise PhysiclawError("arguments", "a box is always there", "Name a label instead.")
+            return parsed.model_dump(), {"": place} if place else {}
+        places = {key: given.pop(key) for key in PLACE_FIELDS if key in given}
+        if issubclass(model, Target):
+            own = {key: given.pop(key) for key in Place.model_fields if key in given}
+            places[""] = own or (_MIDDLE if self.kind == "swipe" else {})
+        found = {key: checked(key or self.kind, Place, place) for key, place in places.items()}
+        checked(self.kind, model, aimed(given, dict.fromkeys(places, _MIDDLE)))
+        return given, found
+
+
+def aimed(given: Mapping[str, Any], targets: Mapping[str, Mapping[str, Any]]) -> dict[str, Any]:
+    """A tool's arguments, with its targets in their places."""
+    return {**given, **targets.get("", {}), **{key: t for key, t in targets.items() if key}}
+
+
+@dataclass(frozen=True)
+class Flow:
+    name: str
+    path: Path
+    steps: tuple[Step, ...]
+    teardown: tuple[Step, ...] = ()
+    description: str = ""
+    inputs: dict[str, str] = field(default_factory=dict)
+    """Each with its default. One with an empty default has to be given."""
+
+    def walk(self) -> Iterator[Step]:
+        """Every step, those of repeats and sub-flows included."""
+        waiting = [*self.steps, *self.teardown]
+        while waiting:
+            yield (step := waiting.pop(0))
+            waiting[:0] = [*step.body, *(step.flow.steps + step.flow.teardown if step.flow else ())]
+
+    @property
+    def tools(self) -> set[str]:
+        return {step.kind for step in self.walk() if step.kind in EVERY_TOOL}
+
+    @property
+    def secrets(self) -> list[str]:
+        return sorted({step.given["secret"] for step in self.walk() if "secret" in step.given})
+
+    @property
+    def hash(self) -> str:
+        """Of what it does, sub-flows included. Layout, comments and line ends do not count."""
+
+        def meaning(step: Step) -> object:
+            manner, body = step.manner.model_dump(exclude_defaults=True), map(meaning, step.body)
+            return [step.kind, step.given, manner, list(body), step.flow and step.flow.hash]
+
+        whole = [self.inputs, *(list(map(meaning, part)) for part in (self.steps, self.teardown))]
+        return hashlib.sha256(json.dumps(whole, sort_keys=True).encode()).hexdigest()[:32]
+
+    def bound(self, given: Mapping[str, str]) -> dict[str, str]:
+        """The values to start with. Every step is checked with them, before anything moves."""
+        given = {name.strip().lower(): value for name, value in given.items()}
+        if unknown := sorted(set(given) - set(self.inputs)):
+            recovery = f"Its inputs are: {', '.join(self.inputs) or 'none'}."
+            raise PhysiclawError("flow", f"{self.path} has no input `{unknown[0]}`", recovery)
+        values = self.inputs | given
+        if empty := [name for name, value in values.items() if not value]:
+            reason = f"{self.path} needs a value for its input `{empty[0]}`"
+            raise PhysiclawError("flow", reason, f"Give it one, as in --input {empty[0]}=VALUE.")
+        self.check(values)
+        return values
+
+    def check(self, values: Mapping[str, str]) -> None:
+        _check([*self.steps, *self.teardown], dict(values))
+
+
+def _check(steps: list[Step], values: dict[str, str]) -> None:
+    """What is yet to be read or given stands in as "1", which is both a label and a number."""
+    for step in steps:
+        try:
+            given, _ = step.checked({name: value or "1" for name, value in values.items()})
+            if any(
+                name.lower() in values for _, name in VARIABLE.findall(given.get("command", ""))
+            ):
+                reason = "a variable is never put into a command"
+                raise PhysiclawError("arguments", reason, "Pass it in `stdin`.")
+            if step.flow:
+                step.flow.bound(given["inputs"])
+        except PhysiclawError as error:
+            raise PhysiclawError("flow", f"{step.where}: {error.reason}", error.recovery) from None
+        if step.kind == "read":
+            values[given["variable"].lower()] = ""
+        _check(list(step.body), values)

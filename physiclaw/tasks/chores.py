@@ -1,0 +1,62 @@
+"""Saved flows, as tools for the brain: it pays for a chore once."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from physiclaw.brain.knowledge import Ability
+from physiclaw.clock import Clock
+from physiclaw.control.access import Spec
+from physiclaw.control.result import Result
+from physiclaw.errors import PhysiclawError
+from physiclaw.flows.player import Player
+from physiclaw.flows.reading import load, saved_flows
+from physiclaw.flows.steps import Flow
+
+Call = Callable[[str, dict[str, Any]], Result]
+
+
+def chores(
+    allowed: Collection[str], call: Call, clock: Clock, warn: Callable[[str], object]
+) -> Iterator[Ability]:
+    """Those that need only the `allowed` tools. Their calls are the task's, under its contract."""
+    names: set[str] = set()
+    for path in saved_flows():
+        try:
+            flow = load(path)
+        except PhysiclawError as error:
+            warn(f"A saved flow is left out: {error.reason}")
+            continue
+        if flow.tools <= set(allowed):
+            # The providers take only ASCII in a tool's name.
+            name = "_".join(["flow", *re.findall("[a-z0-9]+", flow.name.lower())])[:56]
+            names.add(name := f"{name}_{len(names)}" if name in names else name)
+            yield Ability(_spec(name, flow), partial(_play, flow, call, clock))
+
+
+def _spec(name: str, flow: Flow) -> Spec:
+    steps = "; ".join(map(str, flow.steps))[:400]
+    about = f"A saved flow, which saves you its steps: {flow.name}. {flow.description or steps}"
+    inputs = {
+        key: {"type": "string", "description": f"For example: {value}" if value else key}
+        for key, value in flow.inputs.items()
+    }
+    return Spec(name, about, {"type": "object", "properties": inputs, "required": list(inputs)})
+
+
+def _play(flow: Flow, call: Call, clock: Clock, inputs: dict[str, Any]) -> Result:
+    try:
+        values = flow.bound({name: str(value) for name, value in inputs.items()})
+    except PhysiclawError as error:
+        raise PhysiclawError("arguments", error.reason, "Give each of its inputs.") from None
+    outcome = Player(lambda _, tool, given: call(tool, given), clock).play(flow, values)
+    if outcome.error and outcome.status == "fault":
+        raise outcome.error
+    lines = [f"the flow {'stopped part of the way' if outcome.error else 'passed'}"]
+    lines += [f"{each.verdict} {each.step} {each.report}".strip() for each in outcome.taken[-30:]]
+    screen = call("peek", {})
+    return replace(screen, text="\n".join([*lines, screen.text]), changed=None, image=None)
