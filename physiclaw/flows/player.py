@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from physiclaw.clock import Clock
 from physiclaw.control.result import Result
@@ -16,6 +16,7 @@ from physiclaw.flows.outcome import Outcome, Taken, status_of
 from physiclaw.flows.places import Place
 from physiclaw.flows.steps import Flow, Manner, Step, aimed
 
+T = TypeVar("T")
 Call = Callable[[Step, str, dict[str, Any]], Result]
 """Calls a tool on a step's behalf."""
 
@@ -117,13 +118,15 @@ class Player:
         elif place and step.kind == "expect":
             self._wait(step, place, partial(_present, place))
         elif place and step.kind == "expect_not":
-            # Twice, so that a page caught half-drawn proves nothing.
-            self._wait(
-                step, place, lambda now: [_absent(place, s) for s in (now, self._look(step, place))]
-            )
+            self._wait(step, place, partial(self._gone, step, place))
         else:
             return self._use(step, given, places)
         return ""
+
+    def _gone(self, step: Step, place: Place, screen: Result) -> None:
+        """Twice, so that a page caught half-drawn proves nothing."""
+        _absent(place, screen)
+        _absent(place, self._look(step, place))
 
     def _repeat(self, step: Step, times: int, until: Place | None, values: dict[str, str]) -> None:
         for _ in range(times):
@@ -161,7 +164,7 @@ class Player:
             raise PhysiclawError("target", failed[1], "Write the sequence as separate steps.")
         return result.report.partition("\n")[0]
 
-    def _wait(self, step: Step, place: Place, attempt: Callable[[Result], Any]) -> Any:
+    def _wait(self, step: Step, place: Place, attempt: Callable[[Result], T]) -> T:
         """Look and try, until `attempt` finds its target. Nothing is tried after a gesture."""
         manner, clock = step.manner, self._clock
         seconds = manner.timeout_s

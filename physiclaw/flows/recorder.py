@@ -27,7 +27,8 @@ from physiclaw.vision.pictures import decode
 
 Entry = dict[str, Any]
 _DISMISSES = re.compile(
-    r"not ?now|no,? ?thanks|(maybe|remind me)? ?later|skip|dismiss|got ?it|跳过|以后再说|暂不|知道了",
+    r"not ?now|no,? ?thanks|(maybe|remind me)? ?later|skip|dismiss|got ?it"
+    r"|跳过|以后再说|暂不|知道了",
     re.IGNORECASE,
 )
 _UNRECORDED = ("screenshot", "pause", "resume")
@@ -120,10 +121,8 @@ class _Recorder:
             inner = self._place(entry, given[key])
             given[key] = inner["label"] if list(inner) == ["label"] else _Inline(inner)
         if tool == "type_text" and "text" in given:
-            self.inputs[name := f"text{len(self.inputs) + 1 if self.inputs else ''}"] = given[
-                "text"
-            ]
-            given["text"] = f"${{{name}}}"
+            name = f"text{len(self.inputs) + 1 if self.inputs else ''}"
+            self.inputs[name], given["text"] = given["text"], f"${{{name}}}"
         else:
             plain = {k: v for k, v in given.items() if k not in (*place, "command")}
             given |= {k: v.replace("${", "$${") for k, v in plain.items() if isinstance(v, str)}
@@ -151,7 +150,9 @@ class _Recorder:
         for way in _ways(element, screen) if element else ():
             with suppress(PhysiclawError, ValueError):
                 if Place(**way).find(screen) == element:
-                    return {k: v if k == "icon" else self._text(v) for k, v in way.items()}
+                    return {
+                        k: v if k in ("icon", "state") else self._text(v) for k, v in way.items()
+                    }
         return {"bbox": entry["target"]}
 
     def _text(self, label: str) -> str:
@@ -166,8 +167,10 @@ class _Recorder:
         shown = [text for text in typed if after.showing(text)]
         next_target = following and _touched(following)
         awaited = next_target and next_target.label and not before.showing(next_target.label)
+        # A list may open scrolled elsewhere next time, with other rows in sight.
+        scrolls = following and (_scrolls(following) or _in_list(following))
         fresh = []
-        if entry["tool"] != "type_text" and not awaited:
+        if entry["tool"] != "type_text" and not (awaited or scrolls):
             # The report leaves out what changes by itself, such as a carousel.
             line = re.search(r"^appeared: (.*)", entry.get("report", ""), re.MULTILINE)
             named = map(json.loads, re.findall(r'"(?:[^"\\]|\\.)*"', line[1] if line else ""))
@@ -185,7 +188,13 @@ class _Recorder:
 
 def _ways(element: Element, screen: Result) -> Iterator[dict[str, Any]]:
     texts = [e for e in screen.elements if len(e.label) > 1 and e is not element]
-    texts.sort(key=lambda e: abs(e.bbox.y - element.bbox.y) * 4 + abs(e.bbox.x - element.bbox.x))
+    at = element.bbox
+    texts.sort(
+        key=lambda e: (
+            not e.bbox.shares_line_with(at),
+            abs(e.bbox.y - at.y) * 4 + abs(e.bbox.x - at.x),
+        )
+    )
     if element.state:
         state = "off" if element.state == "on" else "on"
         yield from ({"switch": each.label, "state": state} for each in texts[:2])

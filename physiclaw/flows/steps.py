@@ -163,7 +163,8 @@ class Flow:
 
     @property
     def tools(self) -> set[str]:
-        return {step.kind for step in self.walk() if step.kind in EVERY_TOOL}
+        searches = {"scroll_to" for step in self.walk() if step.manner.search}
+        return {step.kind for step in self.walk() if step.kind in EVERY_TOOL} | searches
 
     @property
     def secrets(self) -> list[str]:
