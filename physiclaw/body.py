@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from typing import Any, Literal, Protocol
 
@@ -10,6 +10,7 @@ from physiclaw.events import Events
 from physiclaw.listing import Box, Listing, ScreenPoint
 
 Press = Literal["tap", "double_tap", "long_press"]
+Button = Literal["left", "right", "middle"]
 Speed = Literal["slow", "medium", "fast"]
 
 
@@ -35,14 +36,25 @@ class Body(Protocol):
     def settle(self) -> Listing:
         """The screen once it has come to rest after a gesture."""
 
-    def screenshot(self) -> Listing:
-        """The screen's own picture of itself. It follows a peek."""
-
     def news(self) -> list[str]:
         """What has had to be corrected since this was last asked."""
 
     def jpeg(self) -> bytes:
         """The picture behind the latest listing."""
+
+    def retreat(self) -> None:
+        """Get out of the way."""
+
+    def under(self, veto: Callable[[], None]) -> AbstractContextManager[None]:
+        """Ask `veto` before each press and during long waits. It raises to call them off."""
+
+    def in_secret(self) -> AbstractContextManager[None]:
+        """Keep no record of the gestures made meanwhile."""
+
+
+class Touchscreen(Body, Protocol):
+    def screenshot(self) -> Listing:
+        """The screen's own picture of itself. It follows a peek."""
 
     def is_dark(self) -> bool:
         """Whether the latest peek found the screen off."""
@@ -58,11 +70,18 @@ class Body(Protocol):
 
     def set_clipboard(self, text: str) -> None: ...
 
-    def retreat(self) -> None:
-        """Get out of the way."""
 
-    def under(self, veto: Callable[[], None]) -> AbstractContextManager[None]:
-        """Ask `veto` before each press and during long waits. It raises to call them off."""
+class Computer(Body, Protocol):
+    def click(self, at: ScreenPoint, button: Button, count: int) -> None: ...
 
-    def in_secret(self) -> AbstractContextManager[None]:
-        """Keep no record of the gestures made meanwhile."""
+    def scroll(self, at: ScreenPoint, across: int, down: int) -> None: ...
+
+    def write(self, text: str) -> None: ...
+
+    def chord(self, keys: Sequence[str]) -> None:
+        """Press the last while the others are held."""
+
+    def open_url(self, url: str) -> None: ...
+
+    def run_shell(self, command: str, stdin: str, seconds: float) -> tuple[str, str]:
+        """How it ended, and what it printed."""

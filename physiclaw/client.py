@@ -11,7 +11,7 @@ from urllib.parse import quote
 
 import httpx2
 
-from physiclaw.body import Speed
+from physiclaw.body import Button, Speed
 from physiclaw.clock import Clock
 from physiclaw.control.access import Spec
 from physiclaw.control.contract import Contract
@@ -151,6 +151,15 @@ class Client:
     def capture_screen(self) -> Result:
         return self.call("capture_screen")
 
+    def describe_scene(self) -> Result:
+        return self.call("describe_scene")
+
+    def locate_element(self, label: str) -> Result:
+        return self.call("locate_element", {"label": label})
+
+    def read_text(self, bbox: Box | Sequence[float] | None = None) -> Result:
+        return self.call("read_text", {"bbox": bbox and list(bbox)})
+
     def tap(self, target: Target) -> Result:
         return self.call("tap", _target(target))
 
@@ -209,6 +218,30 @@ class Client:
 
     def unlock_phone(self) -> Result:
         return self.call("unlock_phone")
+
+    def click(self, target: Target, button: Button = "left") -> Result:
+        return self.call("click", _target(target) | {"button": button})
+
+    def double_click(self, target: Target) -> Result:
+        return self.call("double_click", _target(target))
+
+    def scroll(
+        self,
+        direction: Literal["down", "up", "left", "right"],
+        amount: int = 5,
+        at: Target | None = None,
+    ) -> Result:
+        over = None if at is None else _target(at)
+        return self.call("scroll", {"direction": direction, "amount": amount, "at": over})
+
+    def press_key(self, key: str) -> Result:
+        return self.call("press_key", {"key": key})
+
+    def open_url(self, url: str) -> Result:
+        return self.call("open_url", {"url": url})
+
+    def run_shell(self, command: str, stdin: str = "", timeout_s: float = 10) -> Result:
+        return self.call("run_shell", {"command": command, "stdin": stdin, "timeout_s": timeout_s})
 
     def pause(self) -> Result:
         return self.call("pause")

@@ -125,6 +125,12 @@ class FlowSettings(_Section):
     approved: Annotated[tuple[str, ...], BeforeValidator(_split)] = ()
 
 
+class DesktopSettings(_Section):
+    monitor: int = Field(default=1, ge=1)
+    python: str = ""
+    shell: bool = False
+
+
 class Settings(_Section):
     arm: ArmSettings = ArmSettings()
     camera: CameraSettings = CameraSettings()
@@ -138,6 +144,7 @@ class Settings(_Section):
     watch: WatchSettings = WatchSettings()
     notify: NotifySettings = NotifySettings()
     flows: FlowSettings = FlowSettings()
+    desktop: DesktopSettings = DesktopSettings()
 
 
 def _lower_keys(table: dict[str, Any]) -> dict[str, Any]:

@@ -25,7 +25,8 @@ class Ruts:
         self._taken[self._screen, action] += 1
         repeats, idle = self._taken[self._screen, action], self._taken.total()
         if result and (result.changed is not False or not self._known):
-            rows = [e for e in result.elements if e.bbox.y > STATUS_BAR and (e.label or e.state)]
+            top = 0 if result.desk_pt else STATUS_BAR
+            rows = [e for e in result.elements if e.bbox.y > top and (e.label or e.state)]
             self._screen = hash(tuple((e.label, e.state) for e in rows))
             if self._screen not in self._known:
                 self._known.add(self._screen)

@@ -19,7 +19,7 @@ from physiclaw.cli.reaching import reach
 from physiclaw.control.policy import ApprovalPendingError
 from physiclaw.control.result import Result
 from physiclaw.control.targets import Target
-from physiclaw.control.tools import Tool, parse
+from physiclaw.control.tools import EVERY_TOOL, Tool, parse
 from physiclaw.errors import PhysiclawError
 from physiclaw.files import write_atomically
 
@@ -52,7 +52,7 @@ def _asking(call: Callable[[], Result], answer: Callable[[str, bool], None]) -> 
 
 
 def _call(tool: str, arguments: dict[str, Any]) -> Result:
-    parse(tool, arguments)  # bad input is refused before any device is opened
+    parse(tool, arguments, EVERY_TOOL)  # bad input is refused before any device is opened
     with reach() as (tools, emergency_stop):
         try:
             return _asking(partial(tools.call, tool, arguments), tools.answer)
@@ -68,7 +68,7 @@ def _parameters(tool: Tool) -> Iterator[tuple[str, Any, Any]]:
         yield "target", TargetText, Parameter.empty
         fields = {name: f for name, f in fields.items() if name not in ("bbox", "label", "id")}
     for name, field in fields.items():
-        kind = field.annotation if field.annotation in (bool, float) else str
+        kind = field.annotation if field.annotation in (bool, int, float) else str
         choices = get_args(field.annotation) if get_origin(field.annotation) is Literal else ()
         about = " ".join([field.description or "", *["|".join(choices)] * bool(choices)]).strip()
         if name == "image":
@@ -97,8 +97,10 @@ def command(tool: Tool) -> Callable[..., None]:
         arguments = {name: value for name, value in given.items() if value is not None}
         if "target" in arguments:
             arguments |= target_arguments(arguments.pop("target"))
-        if "into" in arguments:
-            arguments["into"] = target_arguments(arguments["into"])
+        elif "bbox" in arguments:
+            arguments["bbox"] = arguments["bbox"].strip("[] ").split(",")
+        for key in {"into", "at"} & set(arguments):
+            arguments[key] = target_arguments(arguments[key])
         if "actions" in arguments:
             try:
                 arguments["actions"] = json.loads(arguments["actions"])

@@ -23,7 +23,7 @@ from physiclaw.cli import (
     thinking,
 )
 from physiclaw.cli.options import DASHES, tell
-from physiclaw.control.tools import TOOLS
+from physiclaw.control.tools import EVERY_TOOL
 from physiclaw.errors import PhysiclawError
 
 app = typer.Typer(
@@ -39,7 +39,7 @@ for command in (
     doctor.doctor, configuring.config,
 ):  # fmt: skip
     app.command()(command)
-for tool in TOOLS.values():
+for tool in EVERY_TOOL.values():
     # A tool's command is spelt as the tool is, or with dashes.
     for spelling in dict.fromkeys([tool.name, tool.name.replace("_", "-")]):
         hidden = spelling != tool.name

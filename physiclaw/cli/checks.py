@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 import socket
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import closing
 from functools import cached_property
 from importlib.metadata import distributions
 from typing import Any
@@ -20,6 +21,8 @@ from physiclaw.camera.camera import Camera
 from physiclaw.camera.framing import hints
 from physiclaw.cli.options import running_server
 from physiclaw.clock import Clock
+from physiclaw.desktop import host
+from physiclaw.desktop.keeper import Keeper
 from physiclaw.errors import PhysiclawError
 from physiclaw.files import read_record, write_atomically
 from physiclaw.latch import Latch
@@ -35,23 +38,19 @@ class CautionError(PhysiclawError):
 class Checks:
     """Each check says what it found, or raises with the fix."""
 
-    def __init__(self, port: int) -> None:
-        self._port, self._settings = port, Settings()
+    def __init__(self, port: int, desktop: bool = False) -> None:
+        self._port, self._settings, self._desktop = port, Settings(), desktop
         self._status: dict[str, Any] = {}
 
-    def all(self) -> dict[str, Callable[[], str]]:
-        return {
-            "settings": self.settings,
-            "folder": self.folder,
-            "models": self.models,
-            "ports": self.ports,
-            "camera": self.camera,
-            "serial": self.serial,
-            "firmware": self.firmware,
-            "profile": self.profile,
-            "stop": self.stop,
-            "model key": self.key,
-        }
+    def all(self) -> Iterator[tuple[str, Callable[[], str]]]:
+        """Make each before asking for the next: a server that is found says which body it has."""
+        for check in (self.settings, self.folder, self.models, self.ports):
+            yield check.__name__, check
+        rig = self.camera, self.serial, self.firmware, self.profile
+        desktop = self._desktop or "worker" in self._status
+        for check in (*((self.worker, self.reminder) if desktop else rig), self.stop):
+            yield check.__name__, check
+        yield "model key", self.key
 
     def settings(self) -> str:
         self._settings = load_settings()
@@ -81,15 +80,17 @@ class Checks:
                 self._status["twin"]
             )
         address = self._settings.bridge.address
-        for host, port in (("127.0.0.1", self._port), (address or "0.0.0.0", self._port + 1)):
+        for name, port in (("127.0.0.1", self._port), (address or "0.0.0.0", self._port + 1)):
             try:
-                socket.create_server((host, port)).close()
+                socket.create_server((name, port)).close()
             except OSError as error:
                 raise PhysiclawError(
                     "server",
-                    f"cannot listen on {host}:{port}: {error.strerror}",
+                    f"cannot listen on {name}:{port}: {error.strerror}",
                     "Stop the program that has it, use `serve --port`, or correct bridge.address.",
                 ) from error
+        if self._desktop:
+            return f"{self._port} is free"
         if not (hosts := [address] if address else lan_addresses()):
             reason = "this computer has no address that a phone could reach"
             raise PhysiclawError("bridge", reason, "Join the phone's network.")
@@ -139,6 +140,19 @@ class Checks:
             )
             raise PhysiclawError("profile", "the rig is not calibrated", recovery)
         return f"calibrated, with an error of {profile.error_mm} mm"
+
+    def worker(self) -> str:
+        if served := self._served("worker"):
+            return f"{served['state']} in the server"
+        with closing(Keeper(self._settings.desktop, Clock(), user_dir())) as keeper:
+            keeper.start()
+            height, width = keeper.ask("capture", known=None)["shape"]
+        return f"captures {width}×{height}, and lacks no permission"
+
+    def reminder(self) -> str:
+        if warning := host.reminder(self._settings.desktop.python):
+            raise CautionError(warning.phase, warning.reason, warning.recovery)
+        return "no monthly approval is known to be due"
 
     def stop(self) -> str:
         if self._status.get("stopped") and self._status["problem"]:

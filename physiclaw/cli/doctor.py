@@ -12,7 +12,7 @@ from typing import Annotated, Any
 import typer
 
 from physiclaw.cli.configuring import HIDDEN, described
-from physiclaw.cli.options import AsJson, Port, printable, tell
+from physiclaw.cli.options import AsJson, OnDesktop, Port, printable, tell
 from physiclaw.control.journal import Journal
 from physiclaw.errors import PhysiclawError
 from physiclaw.files import write_atomically
@@ -59,12 +59,13 @@ def doctor(
     ] = False,
     port: Port = 8048,
     as_json: AsJson = False,
+    desktop: OnDesktop = False,
 ) -> None:
     """Check what a rig needs, without moving anything. Each failure names its fix."""
     from physiclaw.cli.checks import CautionError, Checks
 
     rows = []
-    for name, check in Checks(port).all().items():
+    for name, check in Checks(port, desktop).all():
         try:
             row = {"status": "ok", "found": check(), "fix": ""}
         except PhysiclawError as error:

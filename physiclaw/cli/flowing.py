@@ -11,7 +11,16 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from physiclaw.cli.approving import ask
-from physiclaw.cli.options import AsJson, Sim, SimScreen, SimSeed, printable, tell, twin_seed
+from physiclaw.cli.options import (
+    AsJson,
+    OnDesktop,
+    Sim,
+    SimScreen,
+    SimSeed,
+    printable,
+    tell,
+    twin_seed,
+)
 from physiclaw.cli.reaching import reach
 from physiclaw.control.album import Album
 from physiclaw.control.history import runs
@@ -84,6 +93,7 @@ def run(
     sim: Sim = False,
     sim_seed: SimSeed = None,
     sim_screen: SimScreen = None,
+    desktop: OnDesktop = False,
 ) -> None:
     """Run flows. Exits with 0 passed, 1 failed, 2 bad flow, 3 not approved or 4 rig fault."""
     from physiclaw.flows import reports
@@ -96,7 +106,7 @@ def run(
             flows, approved = list(map(_load, files)), load_settings().flows.approved
             values = _inputs(inputs or [], flows)
             tools, stop = stack.enter_context(
-                reach(twin_seed(sim, sim_seed, sim_screen), sim_screen)
+                reach(twin_seed(sim, sim_seed, sim_screen, desktop), sim_screen, desktop)
             )
         except PhysiclawError as error:
             flows, values = [], []

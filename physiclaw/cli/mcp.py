@@ -10,12 +10,13 @@ from concurrent.futures import Future
 from contextlib import ExitStack, suppress
 from typing import TYPE_CHECKING, Any
 
-from physiclaw.cli.options import DelegateOnly, Port, Sim, SimScreen, SimSeed, twin_seed
+from physiclaw.cli.options import DelegateOnly, OnDesktop, Port, Sim, SimScreen, SimSeed, twin_seed
 from physiclaw.cli.reaching import suitable_server
 from physiclaw.cli.serving import serving
 from physiclaw.client import Connection
 from physiclaw.control.access import Spec
 from physiclaw.control.tools import TOOLS
+from physiclaw.control.tools.desktop import desktop_tools
 from physiclaw.errors import PhysiclawError
 from physiclaw.settings import load_settings
 
@@ -32,6 +33,7 @@ def mcp(
     sim: Sim = False,
     sim_seed: SimSeed = None,
     sim_screen: SimScreen = None,
+    desktop: OnDesktop = False,
 ) -> None:
     """Serve the tools to one MCP client on stdio, through the running server or as one."""
     import anyio
@@ -42,14 +44,15 @@ def mcp(
     from physiclaw.server.rights import Rights
     from physiclaw.tasks.delegation import CALLS, DELEGATED
 
-    wanted, server = threading.Event(), Future[Connection]()
-    seed = twin_seed(sim, sim_seed, sim_screen)
+    settings, wanted, server = load_settings(), threading.Event(), Future[Connection]()
+    seed = twin_seed(sim, sim_seed, sim_screen, desktop)
 
     def running() -> Connection | None:
-        return suitable_server(None if seed is None else 0) if port == 8048 else None
+        return suitable_server(None if seed is None else 0, None, desktop) if port == 8048 else None
 
     def offered() -> list[Spec]:
-        specs = [tool.spec for tool in TOOLS.values()] + [each.spec for each in (CAPTURE, *CALLS)]
+        own = desktop_tools(shell=settings.desktop.shell) if desktop else TOOLS
+        specs = [tool.spec for tool in own.values()] + [each.spec for each in (CAPTURE, *CALLS)]
         with suppress(PhysiclawError):  # each call will tell the client what is wrong
             if found := server.result() if server.done() else running():
                 specs = [Spec(**spec) for spec in found.request("GET", "tools")["served"]]
@@ -69,7 +72,7 @@ def mcp(
     def answer(name: str, yes: bool) -> None:
         server.result().as_owner().answer(name, yes)
 
-    tools = mcp_server(offered, call, answer if load_settings().policy.elicitation else None)
+    tools = mcp_server(offered, call, answer if settings.policy.elicitation else None)
 
     async def converse() -> None:
         try:
@@ -84,7 +87,9 @@ def mcp(
         while not wanted.wait(0.1):
             pass
         try:
-            own = serving("127.0.0.1", port, seed, sim_screen, delegate_only=delegate_only)
+            own = serving(
+                "127.0.0.1", port, seed, sim_screen, delegate_only=delegate_only, desktop=desktop
+            )
             server.set_result(running() or stack.enter_context(own))
         except PhysiclawError as error:
             server.set_exception(error)  # each call tells the client what is wrong

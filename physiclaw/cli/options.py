@@ -21,6 +21,9 @@ SimScreen = Annotated[
     Path | None,
     typer.Option(metavar="IMAGE", help="The twin's phone shows this picture. Implies --sim."),
 ]
+OnDesktop = Annotated[
+    bool, typer.Option("--desktop", help="Use this computer's screen, mouse and keyboard.")
+]
 DelegateOnly = Annotated[
     bool,
     typer.Option("--delegate-only", help="Offer callers only the task calls and a screen capture."),
@@ -29,9 +32,15 @@ DelegateOnly = Annotated[
 DASHES = {"ignore_unknown_options": True}
 
 
-def twin_seed(sim: bool, seed: int | None, screen: Path | None = None) -> int | None:
+def twin_seed(
+    sim: bool, seed: int | None, screen: Path | None = None, desktop: bool = False
+) -> int | None:
     """The seed of the twin that the options ask for, or None for the real rig."""
-    return (seed or 0) if sim or seed is not None or screen else None
+    if not (sim or seed is not None or screen):
+        return None
+    if desktop:
+        raise typer.BadParameter("the twin is a phone: give --sim or --desktop, not both")
+    return seed or 0
 
 
 def tell(news: object) -> None:

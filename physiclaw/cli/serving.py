@@ -8,15 +8,17 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from physiclaw.body import Devices
 from physiclaw.cli.options import (
     AsJson,
     DelegateOnly,
+    OnDesktop,
     Port,
     Sim,
     SimScreen,
@@ -42,11 +44,17 @@ def _announce(event: dict[str, Any]) -> None:
 
 @contextmanager
 def serving(
-    host: str, port: int, seed: int | None, screen: Path | None, *, delegate_only: bool = False
+    host: str,
+    port: int,
+    seed: int | None,
+    screen: Path | None,
+    *,
+    delegate_only: bool = False,
+    desktop: bool = False,
 ) -> Iterator[Connection]:
-    """Own the rig, or the twin with this `seed`, and serve it."""
+    """Own the rig, the desktop or the twin with this `seed`, and serve it."""
     from physiclaw.cli.seeing import load_eyes
-    from physiclaw.cli.wiring import make_twin, wire
+    from physiclaw.cli.wiring import make_twin, wire, wire_desktop
     from physiclaw.hosting import hosted
     from physiclaw.server.app import control_app
     from physiclaw.tasks.delegation import Delegation
@@ -54,18 +62,24 @@ def serving(
 
     settings, url = load_settings(), f"http://{'127.0.0.1' if host == '0.0.0.0' else host}:{port}"
     twin, folder = (None, user_dir()) if seed is None else make_twin(seed, screen)
-    eyes = partial(load_eyes, settings, fetch=True)
+    eyes = cache(partial(load_eyes, settings, fetch=True))
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with ExitStack() as stack:
-        wired = stack.enter_context(wire(settings, folder, twin, phone_port=port + 1, eyes=eyes))
-        rig, gate = wired.rig, wired.gate
+        rig: Devices
+        if desktop:
+            wired, (rig, gate) = None, stack.enter_context(wire_desktop(settings, eyes))
+        else:
+            wiring = wire(settings, folder, twin, phone_port=port + 1, eyes=eyes)
+            wired = stack.enter_context(wiring)
+            rig, gate = wired.rig, wired.gate
+        helper = wired.helper if wired else None
         if url != DEFAULT_URL:
             gate.policy.answer_with = f"PHYSICLAW_URL={url} physiclaw approve"
         tasks = Delegation(gate, lambda: Agent.of(load_settings()), rig.events.publish)
         app = control_app(
             rig,
             gate,
-            wired.helper,
+            helper,
             tasks,
             owner_token=token("owner-token"),
             access_token="" if host == "127.0.0.1" else token("access-token"),
@@ -79,14 +93,15 @@ def serving(
         try:
             with gate.exclusive("starting"):
                 stack.enter_context(hosted(app, host, port))
-                wired.eyes()
+                eyes()
                 rig.start()
-                if twin and wired.helper:
-                    rig.calibrate(wired.helper, tell)
+                if twin and wired and helper:
+                    wired.rig.calibrate(helper, tell)
                     twin.clock.sleep(1)
                     twin.clock.go_live()
             problem = rig.status()["problem"]
-            tell(f"Serving {'the twin' if twin else 'the rig'} at {url}, with MCP at {url}/mcp")
+            body = "twin" if twin else "desktop" if desktop else "rig"
+            tell(f"Serving the {body} at {url}, with MCP at {url}/mcp")
             # The link carries the owner's token, which is for a person's eyes and not for a log.
             tell(f"Console: {url}/" + f"#token={token('owner-token')}" * sys.stderr.isatty())
             if host != "127.0.0.1":
@@ -108,12 +123,13 @@ def serve(
     sim: Sim = False,
     sim_seed: SimSeed = None,
     sim_screen: SimScreen = None,
+    desktop: OnDesktop = False,
 ) -> None:
     """Own the rig, and serve its tools to the other commands, over REST and over MCP."""
-    seed = twin_seed(sim, sim_seed, sim_screen)
+    seed = twin_seed(sim, sim_seed, sim_screen, desktop)
     with (
         suppress(KeyboardInterrupt),
-        serving(host, port, seed, sim_screen, delegate_only=delegate_only),
+        serving(host, port, seed, sim_screen, delegate_only=delegate_only, desktop=desktop),
     ):
         while True:
             time.sleep(3600)
@@ -131,6 +147,9 @@ def _report(now: dict[str, Any], as_json: bool = False) -> None:
         print(json.dumps(now))
     elif now["problem"]:
         raise PhysiclawError(**now["problem"])
+    elif "worker" in now:
+        warnings = (f"{each['reason']}. {each['recovery']}" for each in now["warnings"])
+        print("Ready: the desktop.", *warnings, sep="\n")
     else:
         print(
             f"Ready: {now['arm']['firmware']}, calibrated to {now['error_mm']} mm, "

@@ -10,7 +10,17 @@ from typing import Annotated, Any
 import typer
 
 from physiclaw.cli.following import Prompter, interruptible, show
-from physiclaw.cli.options import AsJson, Port, Sim, SimScreen, SimSeed, printable, tell, twin_seed
+from physiclaw.cli.options import (
+    AsJson,
+    OnDesktop,
+    Port,
+    Sim,
+    SimScreen,
+    SimSeed,
+    printable,
+    tell,
+    twin_seed,
+)
 from physiclaw.cli.reaching import reach, suitable_server
 from physiclaw.cli.serving import serving
 from physiclaw.client import Connection
@@ -64,6 +74,7 @@ def run(
     sim: Sim = False,
     sim_seed: SimSeed = None,
     sim_screen: SimScreen = None,
+    desktop: OnDesktop = False,
 ) -> None:
     """Have an LLM do a task, and check that it was done. Only success exits with 0."""
     from physiclaw.tasks.task import Agent, Task
@@ -74,7 +85,10 @@ def run(
         no_network=no_network, no_spawn=no_spawn,
     )  # fmt: skip
     agent = Agent.of(load_settings())
-    with reach(twin_seed(sim, sim_seed, sim_screen), sim_screen) as (device, emergency_stop):
+    with reach(twin_seed(sim, sim_seed, sim_screen, desktop), sim_screen, desktop) as (
+        device,
+        emergency_stop,
+    ):
         told_s = agent.settings.wait_s if agent.notifier else _UNHEARD_S
         prompter = Prompter(device, lambda: task, told_s * isinstance(device, Connection))
         task: Task = Task(agent, device, contract, prompter)

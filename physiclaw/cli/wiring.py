@@ -1,9 +1,9 @@
-"""Put the parts together, around real devices or around the twin."""
+"""Put the parts together, around a real rig, the twin or a desktop."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
@@ -16,6 +16,9 @@ from physiclaw.camera.devices import Identity, open_webcam, webcams
 from physiclaw.cli.seeing import load_eyes, read_picture
 from physiclaw.clock import Clock
 from physiclaw.control.gate import Gate
+from physiclaw.control.tools.desktop import desktop_tools
+from physiclaw.desktop.desktop import Desktop
+from physiclaw.desktop.keeper import Keeper
 from physiclaw.phone.phone import Phone
 from physiclaw.phone.rig import Rig
 from physiclaw.settings import Settings, load_secrets, user_dir
@@ -82,3 +85,20 @@ def wire(
         stack.callback(rig.close)
         phone = Phone(rig, eyes)
         yield Wired(rig, phone, Gate(phone, clock, folder, settings, hidden), eyes, twin)
+
+
+@contextmanager
+def wire_desktop(settings: Settings, eyes: Callable[[], Eyes]) -> Iterator[tuple[Keeper, Gate]]:
+    """The worker is not started yet."""
+    clock, policy = Clock(), settings.policy
+    # The console may be on this very screen, with its Approve button.
+    stricter: dict[str, object] = {"words": (*policy.words, "approve")}
+    if "approve" not in policy.model_fields_set:
+        stricter["approve"] = "medium"
+    settings = settings.model_copy(update={"policy": policy.model_copy(update=stricter)})
+    with closing(Keeper(settings.desktop, clock, user_dir())) as keeper:
+        body, tools = (
+            Desktop(keeper, cache(eyes), clock),
+            desktop_tools(shell=settings.desktop.shell),
+        )
+        yield keeper, Gate(body, clock, user_dir() / "desktop", settings, load_secrets(), tools)

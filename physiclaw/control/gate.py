@@ -106,7 +106,9 @@ class Gate:
             words = "\n".join(quote(e.label) for e in seen.elements if e.label)
             view = self._shared.views.add_glance(seen)
             jpeg = self.body.jpeg()
-            self.latest = Result(str(seen), seen.elements, None, view.name, jpeg)
+            self.latest = Result(
+                str(seen), seen.elements, None, view.name, jpeg, desk_pt=seen.desk_pt
+            )
             return replace(self.latest, text=words)
 
     @contextmanager
@@ -205,13 +207,13 @@ class Gate:
         view = self._shared.views.add(shown, seen)
         shown = replace(shown, notes=(*session.body.news(), *session.notes, *shown.notes))
         text = "\n".join(filter(None, [report, str(shown)]))
-        return Result(text, shown.elements, changed, view.name)
+        return Result(text, shown.elements, changed, view.name, desk_pt=shown.desk_pt)
 
     def _record(self, session: Session) -> dict[str, Any]:
         record: dict[str, Any] = {"after": _rows(session.screenshot or session.seen)}
         if session.touched:
             record |= {
-                "touched": [[round(x, 4), round(y, 4)] for x, y in session.touched],
+                "touched": [[round(x, 4), round(y, 4)] for x, y in filter(None, session.touched)],
                 "target": session.aimed and [round(edge, 4) for edge in session.aimed.box],
                 "before": _rows(session.first),
                 "pictures": [self.album.keep(p) for p in (session.before, session.picture())],

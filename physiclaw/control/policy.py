@@ -12,7 +12,7 @@ from enum import IntEnum
 
 from physiclaw.clock import Clock
 from physiclaw.errors import PhysiclawError
-from physiclaw.listing import Listing, Rect, quote
+from physiclaw.listing import PHONE_PT, Listing, Rect, quote
 from physiclaw.settings import PolicySettings
 
 _PAYING = (
@@ -28,8 +28,8 @@ _GRAVER = (
 _AMOUNT = re.compile(
     r"[$€£¥]\s?\d[\d,.]*|\d[\d,.]*\s?(?:元|[$€£]|usd|eur|gbp|cny|rmb)|\d[\d,]*\.\d\d\b"
 )
-# "Beside" reaches from a dialog's question to its buttons, in points of a typical screen.
-_BESIDE_PT, _SCREEN_PT = 64, (393, 852)
+# "Beside" reaches from a dialog's question to its buttons, in points.
+_BESIDE_PT = 64
 LASTS_S = 300
 
 
@@ -60,6 +60,7 @@ class Action:
     words: tuple[str, ...] = ()
     amounts: tuple[str, ...] = ()
     place: Rect | None = field(default=None, compare=False)
+    size_pt: tuple[float, float] = field(default=PHONE_PT, compare=False)
 
     def __str__(self) -> str:
         beside = f", on or beside {', '.join(map(quote, self.words))}" * bool(self.words)
@@ -69,7 +70,7 @@ class Action:
 
     def covers(self, other: Action) -> bool:
         here, there = self.place, other.place
-        return self == other and (not (here and there) or _gap_pt(here, there) < 8)
+        return self == other and (not (here and there) or _gap_pt(here, there, self.size_pt) < 8)
 
 
 @dataclass
@@ -80,9 +81,9 @@ class Request:
     picture: bytes = b""
 
 
-def _gap_pt(a: Rect, b: Rect) -> float:
-    across = max(0, a.left - b.right, b.left - a.right) * _SCREEN_PT[0]
-    return math.hypot(across, max(0, a.top - b.bottom, b.top - a.bottom) * _SCREEN_PT[1])
+def _gap_pt(a: Rect, b: Rect, size: tuple[float, float]) -> float:
+    across = max(0, a.left - b.right, b.left - a.right) * size[0]
+    return math.hypot(across, max(0, a.top - b.bottom, b.top - a.bottom) * size[1])
 
 
 def _plain(text: str) -> str:
@@ -107,17 +108,21 @@ class Policy:
     def touch(self, what: str, place: Rect, listings: Sequence[Listing]) -> Action:
         """A touch of `place`, with the words that make it high risk if there are any."""
         texts = [element for listing in listings for element in listing.elements if element.label]
+        size = listings[0].size_pt
+        row = 13 / size[1]
         words = {
             e.label
             for e in texts
             if self._risky.search(_plain(e.label))
             and (
-                _gap_pt(e.bbox, place) < _BESIDE_PT
-                or (e.bbox.top < place.bottom + 0.015 and place.top - 0.015 < e.bbox.bottom)
+                _gap_pt(e.bbox, place, size) < _BESIDE_PT
+                or (e.bbox.top < place.bottom + row and place.top - row < e.bbox.bottom)
             )
         }
         amounts = {m.replace(" ", "") for e in texts for m in _AMOUNT.findall(_plain(e.label))}
-        return Action(what, tuple(sorted(words)), tuple(sorted(amounts)) if words else (), place)
+        return Action(
+            what, tuple(sorted(words)), tuple(sorted(amounts)) if words else (), place, size
+        )
 
     def permit(self, risk: Risk, action: Action) -> None:
         """Return if the action may go ahead. An approval is used up by this."""

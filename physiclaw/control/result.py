@@ -16,7 +16,7 @@ class Result:
 
     `changed` is None when there was nothing to compare with. `view` names the listing, and may be
     passed back with an id. `image` is a JPEG, if one was asked for. `data` holds what a tool has to
-    say beyond a listing, such as the state of a task.
+    say beyond a listing, such as the state of a task. `desk_pt` is as in `Listing`.
     """
 
     text: str
@@ -25,18 +25,19 @@ class Result:
     view: str
     image: bytes | None = field(default=None, repr=False)
     data: dict[str, Any] | None = field(default=None, hash=False)
+    desk_pt: tuple[float, float] | None = field(default=None, repr=False, kw_only=True)
 
     @classmethod
     def from_json(cls, reply: dict[str, Any]) -> Result:
         elements = tuple(map(Element.from_json, reply["elements"]))
         image = base64.b64decode(reply["image"]) if "image" in reply else None
-        return cls(
-            reply["text"], elements, reply["changed"], reply["view"], image, reply.get("data")
-        )
+        size = reply.get("desk_pt")
+        fields = reply["text"], elements, reply["changed"], reply["view"], image, reply.get("data")
+        return cls(*fields, desk_pt=size and tuple(size))
 
     @property
     def listing(self) -> Listing:
-        return Listing(self.elements)
+        return Listing(self.elements, desk_pt=self.desk_pt)
 
     @property
     def report(self) -> str:
@@ -50,5 +51,5 @@ class Result:
             "elements": elements,
             "changed": self.changed,
             "view": self.view,
-        } | ({"data": self.data} if self.data else {})
+        } | {key: v for key, v in (("data", self.data), ("desk_pt", self.desk_pt)) if v}
         return reply | ({"image": base64.b64encode(self.image).decode()} if self.image else {})

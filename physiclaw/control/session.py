@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
+from typing import cast
 
-from physiclaw.body import Body, Press, Speed
+from physiclaw.body import Body, Computer, Press, Speed, Touchscreen
 from physiclaw.clock import Clock
 from physiclaw.control.contract import Mandate
 from physiclaw.control.policy import Policy, Risk
@@ -46,11 +48,14 @@ class Session:
         self, shared: Shared, veto: Callable[[], None], mandate: Mandate | None = None
     ) -> None:
         self.shared, self.body, self._veto, self.mandate = shared, shared.body, veto, mandate
+        # A tool is offered only with its own kind of body.
+        self.phone, self.computer = cast(Touchscreen, self.body), cast(Computer, self.body)
         self.first: Listing | None = None
         self.seen = Listing(())
         self.screenshot: Listing | None = None
         self.diff: Diff | None = None
-        self.touched: list[ScreenPoint] = []
+        self.touched: list[ScreenPoint | None] = []
+        """Where each gesture began. A desktop's keys are nowhere."""
         self.aimed: Aim | None = None
         self.before = b""
         """The picture of the screen at the first gesture."""
@@ -73,7 +78,7 @@ class Session:
 
     def take_screenshot(self) -> None:
         self.look()
-        self.screenshot = self._redacted(self.body.screenshot())
+        self.screenshot = self._redacted(self.phone.screenshot())
 
     def aim(self, target: Target) -> Aim:
         """Look, and find the target in what is there now."""
@@ -85,10 +90,9 @@ class Session:
 
     def press(self, kind: Press, aim: Aim, risk: Risk = Risk.NONE) -> Diff:
         """Press what the latest look showed. `risk` is what the tool has not had cleared yet."""
-        self._permit(f"{kind} {aim.name}", aim.box.centre, aim.box.centre, risk)
-        self._about_to_touch()
-        self.body.press(kind, aim.box.centre)
-        return self._observe(aim.box.centre, watch=bool(risk))
+        self.permit(f"{kind} {aim.name}", aim.box.centre, aim.box.centre, risk)
+        press = partial(self.phone.press, kind, aim.box.centre)
+        return self.act(press, aim.box.centre, watch=bool(risk))
 
     def swipe(
         self,
@@ -99,22 +103,22 @@ class Session:
         risk: Risk = Risk.NONE,
     ) -> Diff:
         if risk:
-            self._permit("swipe", start, end, risk)
-        self._about_to_touch()
-        self.body.swipe(start, end, speed, rest_s)
-        return self._observe(start, watch=bool(risk))
+            self.permit("swipe", start, end, risk)
+        return self.act(
+            partial(self.phone.swipe, start, end, speed, rest_s), start, watch=bool(risk)
+        )
 
     def press_key(self, at: ScreenPoint, *, look: bool) -> None:
         """A key types its own character, whatever words stand around it."""
         self._about_to_touch()
-        self.body.press("tap", at)
+        self.phone.press("tap", at)
         self.touched.append(at)
         if look:
             self.settle()
 
     def set_clipboard(self, text: str) -> None:
         self.look()
-        self.body.set_clipboard(text)
+        self.phone.set_clipboard(text)
         self.settle()
 
     def settle(self) -> Listing:
@@ -134,7 +138,7 @@ class Session:
         with self.body.in_secret():
             yield value
 
-    def _permit(self, what: str, start: ScreenPoint, end: ScreenPoint, risk: Risk) -> None:
+    def permit(self, what: str, start: ScreenPoint, end: ScreenPoint, risk: Risk) -> None:
         (left, right), (top, bottom) = sorted((start.x, end.x)), sorted((start.y, end.y))
         listings, view = [self.seen], self.shared.views.get()
         if view and view.shown is not view.seen and not view.seen.diff(self.seen).changed:
@@ -162,6 +166,11 @@ class Session:
         self.first = self.first or self.seen
         return self.seen
 
+    def redact(self, text: str) -> str:
+        for value in self.shared.secrets.values():
+            text = text.replace(value, _HIDDEN) if len(value) >= _SHORTEST_REDACTED else text
+        return text
+
     def _redacted(self, listing: Listing) -> Listing:
         elements = listing.elements
         for value in self.shared.secrets.values():
@@ -172,21 +181,25 @@ class Session:
                 )
         return replace(listing, elements=elements)
 
-    def _observe(self, touched: ScreenPoint, *, watch: bool) -> Diff:
-        """What the gesture did, less what the page does by itself.
+    def act(
+        self, gesture: Callable[[], None], at: ScreenPoint | None = None, *, watch: bool = False
+    ) -> Diff:
+        """Make a gesture that is permitted. Returns what it did, less what the page does by itself.
 
         With `watch`, a small change away from the touch is watched, to see if it repeats.
         """
-        self.touched.append(touched)
+        self._about_to_touch()
+        gesture()
+        self.touched.append(at)
         before, restless = self.seen, self.shared.restless
         whole = before.diff(self.settle())
-        diff = apart_from(whole, [zone for zone in restless if not zone.holds(*touched)])
+        diff = apart_from(whole, [zone for zone in restless if not (at and zone.holds(*at))])
         bands = _bands(boxes(diff))
         if diff.scrolled or sum(band.height for band in bands) > 0.35:
             restless.clear()  # it is another page now
             diff = whole
-        elif watch:
-            far = [band for band in bands if not band.holds(*touched)]
+        elif watch and at:
+            far = [band for band in bands if not band.holds(*at)]
             restless += (repeating := self._changing_again(far))
             diff = apart_from(diff, repeating)
         if diff != whole:

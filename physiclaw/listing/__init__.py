@@ -1,8 +1,18 @@
 """What is on a screen: the vocabulary of everything else."""
 
 from physiclaw.listing.box import Box, Rect, ScreenPoint
-from physiclaw.listing.diff import STATUS_BAR, Diff
+from physiclaw.listing.diff import PHONE_PT, STATUS_BAR, Diff
 from physiclaw.listing.element import Element, quote
 from physiclaw.listing.listing import Listing
 
-__all__ = ["STATUS_BAR", "Box", "Diff", "Element", "Listing", "Rect", "ScreenPoint", "quote"]
+__all__ = [
+    "PHONE_PT",
+    "STATUS_BAR",
+    "Box",
+    "Diff",
+    "Element",
+    "Listing",
+    "Rect",
+    "ScreenPoint",
+    "quote",
+]

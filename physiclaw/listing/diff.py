@@ -13,6 +13,8 @@ from physiclaw.listing.element import Element, quote
 
 # The clock and the battery live above this fraction of the screen, and change by themselves.
 STATUS_BAR = 0.052
+PHONE_PT = 393, 852
+"""Every iPhone's size in points, give or take a tenth."""
 _JITTER = 0.008
 _MOST_NAMED = 8
 
@@ -99,7 +101,9 @@ def _name(element: Element) -> str:
     return quote(element.label) if element.label else f"icon {element.bbox}"
 
 
-def is_caret(region: Box) -> bool:
+def is_caret(region: Box, desk_pt: tuple[float, float] | None = None) -> bool:
+    if desk_pt:
+        return region.width * desk_pt[0] < 6 and 13 < region.height * desk_pt[1] < 40
     # Taller than a typed "l" or "1" in the same field, and no wider than the blur makes it.
     return region.width < 0.02 and 0.021 < region.height < 0.05
 
@@ -138,10 +142,16 @@ def _scroll(pairs: list[Pair]) -> float:
     return round(median(largest), 3) if len(largest) >= 2 else 0.0
 
 
-def compare(before: Sequence[Element], after: Sequence[Element], regions: list[Box] | None) -> Diff:
+def compare(
+    before: Sequence[Element],
+    after: Sequence[Element],
+    regions: list[Box] | None,
+    desk_pt: tuple[float, float] | None = None,
+) -> Diff:
     """`regions` is where the pixels changed. Without it, labels must be allowed to jitter."""
-    old, new = ([e for e in side if e.bbox.y > STATUS_BAR] for side in (before, after))
-    painted = [r for r in regions or [] if r.y > STATUS_BAR and not is_caret(r)]
+    top = 0 if desk_pt else STATUS_BAR
+    old, new = ([e for e in side if e.bbox.y > top] for side in (before, after))
+    painted = [r for r in regions or [] if r.y > top and not is_caret(r, desk_pt)]
 
     def repainted(element: Element) -> bool:
         return any(element.bbox.overlap(region) for region in painted)

@@ -9,7 +9,7 @@ from rapidfuzz import fuzz
 
 from physiclaw.errors import PhysiclawError
 from physiclaw.listing import labels
-from physiclaw.listing.diff import STATUS_BAR, Diff, Pixels, compare
+from physiclaw.listing.diff import PHONE_PT, STATUS_BAR, Diff, Pixels, compare
 from physiclaw.listing.element import Element, quote
 
 HEADER = 'id [kind] "label" [left,top,right,bottom] conf'
@@ -23,6 +23,12 @@ class Listing:
     elements: tuple[Element, ...]
     notes: tuple[str, ...] = ()
     _pixels: Pixels | None = field(default=None, compare=False, repr=False, kw_only=True)
+    desk_pt: tuple[float, float] | None = field(default=None, repr=False, kw_only=True)
+    """A desktop's width and height in points. None on a phone."""
+
+    @property
+    def size_pt(self) -> tuple[float, float]:
+        return self.desk_pt or PHONE_PT
 
     @classmethod
     def of(cls, elements: Iterable[Element]) -> Listing:
@@ -53,7 +59,7 @@ class Listing:
         # At an equal distance, a line on its own beats a wrapped label, and the page beats
         # whatever has scrolled under the status bar, where a tap would not reach it.
         scored = [
-            ((distance, wrapped, element.bbox.y < STATUS_BAR), element)
+            ((distance, wrapped, not self.desk_pt and element.bbox.y < STATUS_BAR), element)
             for wrapped, group in enumerate((texts, _wrapped_labels(texts)))
             for element in group
             if (distance := labels.distance(label, element.label)) is not None
@@ -97,7 +103,7 @@ class Listing:
         regions = None
         if self._pixels is not None and later._pixels is not None:
             regions = later._pixels.changes_since(self._pixels)
-        return compare(self.elements, later.elements, regions)
+        return compare(self.elements, later.elements, regions, later.desk_pt)
 
 
 def _wrapped_labels(texts: list[Element]) -> Iterator[Element]:

@@ -66,10 +66,10 @@ class Imprint:
     blind: Rect | None
 
     @classmethod
-    def of(cls, picture: Picture, blind: Rect | None = None) -> Imprint:
+    def of(cls, picture: Picture, blind: Rect | None = None, point: float | None = None) -> Imprint:
         """`blind` is in fractions of the picture."""
         height, width = picture.shape[:2]
-        point = point_size(picture)
+        point = point or point_size(picture)
         grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY).astype(np.float32)
         colour = resize(picture, width / _COLOUR_SHRINK, height / _COLOUR_SHRINK)
         return cls(

@@ -7,13 +7,13 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from physiclaw.listing import STATUS_BAR, Listing, Rect
+from physiclaw.listing import PHONE_PT, STATUS_BAR, Listing, Rect
 from physiclaw.vision.change import Imprint, Plane
 from physiclaw.vision.found import Found, grown, lowered
 from physiclaw.vision.glyphs import find_glyphs
 from physiclaw.vision.icons import IconFinder
 from physiclaw.vision.merge import merge
-from physiclaw.vision.pictures import Picture, crop, point_size, scaled
+from physiclaw.vision.pictures import Picture, crop, scaled
 from physiclaw.vision.runtime import CORES, CPU
 from physiclaw.vision.switches import find_switches
 from physiclaw.vision.text import TextReader
@@ -67,17 +67,26 @@ class Eyes:
         self.icons = IconFinder(icon_model, providers) if icon_model else None
         self._pool = ThreadPoolExecutor(max(2, min(CORES, 8)), "eyes")
 
-    def see(self, picture: Picture, old: Sight | None = None, blind: Rect | None = None) -> Sight:
+    def see(
+        self,
+        picture: Picture,
+        old: Sight | None = None,
+        blind: Rect | None = None,
+        *,
+        point: float | None = None,
+    ) -> Sight:
         """Look at a whole screen. Given the `old` sight of it, read only what has changed.
 
-        What lies in `blind`, in fractions of the screen, is left out.
+        What lies in `blind`, in fractions of the screen, is left out. A desktop gives `point`, its
+        pixels to a point, since its size says nothing of how large its text is.
         """
-        if (pixels := picture.shape[0] * picture.shape[1]) > _MOST_PIXELS:
+        if not point and (pixels := picture.shape[0] * picture.shape[1]) > _MOST_PIXELS:
             picture = scaled(picture, (_MOST_PIXELS / pixels) ** 0.5)
         height, width = picture.shape[:2]
         whole = [Rect(0, 0, width, height)]
-        imprint = Imprint.of(picture, blind)
-        blank = Sight(Listing(()), imprint, [], [], [], [])
+        imprint = Imprint.of(picture, blind, point)
+        desk_pt = (width / point, height / point) if point else None
+        blank = Sight(Listing((), desk_pt=desk_pt), imprint, [], [], [], [])
         if old is None or old.imprint.grey.shape != (height, width):
             return self._update(picture, blank, whole, lambda _: True, [])
 
@@ -114,15 +123,17 @@ class Eyes:
         `read` pairs lines already read with the mask of pixels that have changed since.
         """
         height, width = picture.shape[:2]
-        point = point_size(picture)
+        point, desk_pt = old.imprint.point, old.listing.desk_pt
+        # The detectors see a desktop at the scale at which they see a phone.
+        pixels = round(PHONE_PT[0] * PHONE_PT[1] * point**2) if desk_pt else width * height
+        top_bar = 0 if desk_pt else STATUS_BAR * height
         parts = [(strip.top, crop(picture, strip)) for strip in strips]
         # The two detectors take longest, so they start first. Lines are read as cores come free.
         line_jobs = [
-            (top, self._pool.submit(self.text.find_lines, part, width * height))
-            for top, part in parts
+            (top, self._pool.submit(self.text.find_lines, part, pixels)) for top, part in parts
         ]
         icon_jobs = [
-            (top, self._pool.submit(self.icons.find, part, width * height))
+            (top, self._pool.submit(self.icons.find, part, pixels))
             for top, part in parts
             if self.icons
         ]
@@ -142,13 +153,16 @@ class Eyes:
                     return line
             return _Line(rect, self.text.read(picture, rect))
 
-        glyph_job = self._pool.submit(find_glyphs, picture)
+        glyph_job = self._pool.submit(find_glyphs, picture, point)
         switch_jobs = [(top, self._pool.submit(find_switches, part, point)) for top, part in parts]
         lines += self._pool.map(read_line, sorted(rects, key=lambda rect: -rect.width))
         phrases = [phrase for line in lines for phrase in line.phrases]
         fresh = [glyph for glyph in glyph_job.result() if stale(glyph.rect)]
         glyphs = [glyph for glyph in old.glyphs if not stale(glyph.rect)]
-        glyphs += self._pool.map(lambda glyph: self._as_character(picture, glyph, phrases), fresh)
+        glyphs += self._pool.map(
+            lambda g: g if g.rect.y < top_bar else self._as_character(picture, point, g, phrases),
+            fresh,
+        )
         icons, switches = (
             [found for found in kept if not stale(found.rect)]
             + [f for top, job in jobs for g in job.result() if stale((f := g.lowered(top)).rect)]
@@ -158,22 +172,29 @@ class Eyes:
             (width, height),
             point,
             old.imprint.blind,
+            top_bar=top_bar,
             phrases=phrases,
             icons=icons,
             glyphs=glyphs,
             switches=switches,
         )
         return Sight(
-            replace(listing, _pixels=old.imprint), old.imprint, lines, icons, glyphs, switches
+            replace(listing, _pixels=old.imprint, desk_pt=desk_pt),
+            old.imprint,
+            lines,
+            icons,
+            glyphs,
+            switches,
         )
 
-    def _as_character(self, picture: Picture, glyph: Found, phrases: list[Found]) -> Found:
+    def _as_character(
+        self, picture: Picture, point: float, glyph: Found, phrases: list[Found]
+    ) -> Found:
         """The glyph with a label, if it is a letter or digit that the line detector skipped."""
         rect = glyph.rect
         if (
             rect.width > 1.25 * rect.height
-            or rect.y < STATUS_BAR * len(picture)
-            or rect.height > 40 * point_size(picture)
+            or rect.height > 40 * point
             or any(rect.overlap(phrase.rect) > 0.35 * rect.area for phrase in phrases)
         ):
             return glyph

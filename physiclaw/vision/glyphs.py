@@ -7,16 +7,16 @@ import numpy as np
 
 from physiclaw.listing import Rect
 from physiclaw.vision.found import Found, grown
-from physiclaw.vision.pictures import Picture, crop, point_size, scaled
+from physiclaw.vision.pictures import Picture, crop, scaled
 
 _PIXELS_PER_POINT = 1.2
 # From a small chevron to a home-screen icon, in points.
 _SMALLEST, _LARGEST = 9, 72
 
 
-def find_glyphs(picture: Picture) -> list[Found]:
+def find_glyphs(picture: Picture, point: float) -> list[Found]:
     """Compact clusters of edges with calm surroundings. Short words are among them."""
-    scale = _PIXELS_PER_POINT / point_size(picture)
+    scale = _PIXELS_PER_POINT / point
     smooth = cv2.GaussianBlur(scaled(picture, scale), (0, 0), 0.9)
     blue, green, red = cv2.split(cv2.morphologyEx(smooth, cv2.MORPH_GRADIENT, np.ones((3, 3), "B")))
     slope = cv2.max(cv2.max(blue, green), red)

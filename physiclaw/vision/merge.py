@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from physiclaw.listing import STATUS_BAR, Box, Element, Listing, Rect
+from physiclaw.listing import Box, Element, Listing, Rect
 from physiclaw.vision.found import Found, distinct
 from physiclaw.vision.keyboard import with_whole_keyboard
 
@@ -105,12 +105,16 @@ def merge(
     point: float,
     blind: Rect | None,
     *,
+    top_bar: float,
     phrases: list[Found],
     icons: list[Found],
     glyphs: list[Found],
     switches: list[Found],
 ) -> Listing:
-    """`size` is the picture's width and height. A glyph with a label was read as one character."""
+    """`size` is the picture's width and height. A glyph with a label was read as one character.
+
+    Icons above `top_bar` are left out.
+    """
     width, height = size
     phrases = [p for p in distinct(phrases, 0.5) if not any(_inside(p, s) for s in switches)]
     words = [p for p in phrases if len(p.label) > 1 and any(c.isalnum() for c in p.label)]
@@ -146,7 +150,7 @@ def merge(
     icons = distinct(icons, 0.45)
     icons += _gaps_in_grid(icons, words, point)
     glyphs = [g for g in glyphs if not any(_same_target(g, icon, point) for icon in icons)]
-    marks = [replace(f, label="") for f in (*icons, *glyphs) if f.rect.y > STATUS_BAR * height]
+    marks = [replace(f, label="") for f in (*icons, *glyphs) if f.rect.y > top_bar]
 
     elements = []
     for found in (*texts, *marks, *switches):

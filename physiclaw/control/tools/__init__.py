@@ -1,8 +1,18 @@
 """Every tool, declared once. REST, MCP and the commands are derived from these."""
 
-from physiclaw.control.tools import gestures, looking, sequence, system, text, unlock  # noqa: F401
-from physiclaw.control.tools.registry import TOOLS, Tool, parse
+from physiclaw.control.tools import (  # noqa: F401
+    desktop,
+    gestures,
+    looking,
+    reading,
+    sequence,
+    system,
+    text,
+    unlock,
+)
+from physiclaw.control.tools.registry import DESKTOP, TOOLS, Tool, parse
 
-EVERY_TOOL = TOOLS
+# Where both bodies have a tool, the phone's takes whatever the desktop's does.
+EVERY_TOOL = TOOLS | {name: tool for name, tool in DESKTOP.items() if name not in TOOLS}
 
-__all__ = ["EVERY_TOOL", "TOOLS", "Tool", "parse"]
+__all__ = ["DESKTOP", "EVERY_TOOL", "TOOLS", "Tool", "parse"]

@@ -1,4 +1,4 @@
-"""Tools that change nothing on the phone."""
+"""Tools that change nothing on the screen."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from pydantic import Field
 from physiclaw.control.policy import Risk
 from physiclaw.control.session import Session
 from physiclaw.control.targets import Arguments, Label
-from physiclaw.control.tools.registry import tool
+from physiclaw.control.tools.registry import BOTH, tool
 from physiclaw.errors import PhysiclawError
 from physiclaw.listing import quote
 
@@ -24,9 +24,9 @@ class WaitFor(Arguments):
     timeout_s: float = Field(default=10, ge=0, le=30)
 
 
-@tool(Risk.NONE, Look)
+@tool(Risk.NONE, Look, BOTH)
 def peek(session: Session, _: Look) -> str:
-    """List what is on the screen, through the camera. It touches nothing."""
+    """List what is on the screen. It touches nothing."""
     session.look()
     return ""
 
@@ -40,7 +40,7 @@ def screenshot(session: Session, _: Look) -> str:
     return ""
 
 
-@tool(Risk.NONE, WaitFor)
+@tool(Risk.NONE, WaitFor, BOTH)
 def wait_for(session: Session, wait: WaitFor) -> str:
     """Wait until a label is on the screen, or has gone from it."""
     name = quote(wait.label)
@@ -50,17 +50,17 @@ def wait_for(session: Session, wait: WaitFor) -> str:
     raise PhysiclawError("target", reason, "Peek to see what is there.")
 
 
-@tool(Risk.NONE)
+@tool(Risk.NONE, Arguments, BOTH)
 def pause(session: Session, _: Arguments) -> str:
-    """Park the arm and refuse gestures until resume, so that a person can solve a captcha."""
+    """Keep out of the way and refuse gestures until resume, while a person solves a captcha."""
     session.shared.paused = True
     session.body.retreat()
     return "paused"
 
 
-@tool(Risk.NONE)
+@tool(Risk.NONE, Arguments, BOTH)
 def resume(session: Session, _: Arguments) -> str:
-    """Check that the phone is where it was, and allow gestures again."""
+    """Take a fresh look, and allow gestures again."""
     session.look()
     session.shared.paused = False
     return "resumed"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -51,12 +51,18 @@ class Tool:
 
 
 TOOLS: dict[str, Tool] = {}
+"""The phone's."""
+DESKTOP: dict[str, Tool] = {}
+BOTH = TOOLS, DESKTOP
 
 
-def tool(risk: Risk, arguments: type[Arguments] = Arguments) -> Callable[[Run], Run]:
+def tool(
+    risk: Risk, arguments: type[Arguments] = Arguments, bodies: Sequence[dict[str, Tool]] = (TOOLS,)
+) -> Callable[[Run], Run]:
     def declare(steps: Run) -> Run:
         description = " ".join((inspect.getdoc(steps) or "").split())
-        TOOLS[steps.__name__] = Tool(steps.__name__, description, arguments, risk, steps)
+        for tools in bodies:
+            tools[steps.__name__] = Tool(steps.__name__, description, arguments, risk, steps)
         return steps
 
     return declare

@@ -55,7 +55,7 @@ def type_text(session: Session, typing: TypeText) -> str:
     if typing.secret is None:
         text = typing.text or ""
         before = _type(session, text, typing)
-        return f"typed {len(text)} characters: {_read_back(text, before, session.seen)}"
+        return f"typed {len(text)} characters: {read_back(text, before, session.seen)}"
     with session.entering(typing.secret) as text:
         _type(session, text, typing)
     return "typed the secret: unverifiable"
@@ -109,7 +109,7 @@ def press_keys(session: Session, text: str, *, reshuffles: bool) -> None:
 
 def _field(session: Session, tapped: Box | None) -> Box:
     """The caret, since a field moves when its keyboard comes up."""
-    if caret := session.body.find_caret():
+    if caret := session.phone.find_caret():
         return caret
     if tapped and not (session.diff and session.diff.changed):
         return tapped
@@ -136,7 +136,7 @@ def paste(session: Session, text: str, tapped: Box | None, *, clear: bool) -> Bo
     """Paste once, and return where."""
     field = _field(session, tapped)
     session.look()
-    session.body.set_clipboard(text)
+    session.phone.set_clipboard(text)
     try:
         _open_menu(session, field, select_all=clear)
         if not (item := _menu_item(session, _PASTE, field)):
@@ -162,7 +162,7 @@ def _letters(text: str) -> str:
     return "".join(c for c in unicodedata.normalize("NFKC", text).casefold() if c.isalnum())
 
 
-def _read_back(text: str, before: Listing, after: Listing) -> str:
+def read_back(text: str, before: Listing, after: Listing) -> str:
     wanted = _letters(text)
     old, new = (_letters("".join(e.label for e in side.elements)) for side in (before, after))
     if wanted and new.count(wanted) > old.count(wanted):

@@ -51,7 +51,7 @@ def unlock_phone(session: Session, _: Arguments) -> str:
         write_atomically(path, _Failures(count=number).model_dump_json().encode())
 
     session.look()
-    if session.body.is_dark():
+    if session.phone.is_dark():
         session.press_key(ScreenPoint(0.5, 0.3), look=True)  # clear of every key
     if _locked(session.seen) and not _asks_for_passcode(session.seen):
         swipe_home(session)
@@ -66,7 +66,7 @@ def unlock_phone(session: Session, _: Arguments) -> str:
         with session.entering("passcode") as passcode:
             count(failures.count + 1)  # first, so that a crash half-way counts too
             press_keys(session, passcode, reshuffles=False)
-    if _locked(session.seen) or session.body.is_dark():
+    if _locked(session.seen) or session.phone.is_dark():
         raise PhysiclawError(
             "unlock",
             "the phone is still locked",

@@ -13,7 +13,7 @@ async function figure(name, caption, marks) {
 }
 
 async function step({ number, tool, arguments: given, pictures, target, touched, report, error }) {
-  const marks = [target && box(target, "target"), touched && touch(touched[0])].filter(Boolean);
+  const marks = [target && box(target, "target"), touched?.length && touch(touched[0])].filter(Boolean);
   const figures = pictures ? [await figure(pictures[0], "Before", marks), await figure(pictures[1], "After", [])] : [];
   const words = error ? `${error.reason}\n${error.recovery}` : report ?? "Nothing was recorded.";
   return make("li", {},

@@ -1,0 +1,1 @@
+"""The second body: a monitor, a mouse and a keyboard."""
