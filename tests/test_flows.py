@@ -128,11 +128,11 @@ def test_flow_saved_in_the_console_is_offered_to_the_brain(bare, user_dir):
     with served(bare) as url, httpx2.Client(base_url=url) as http:
         http.headers["authorization"] = "Bearer owner"
         name = http.get("/api/console/runs").json()[0]["name"]
-        body = {"name": "Jot it", "steps": [0, 1, 2, 3, 4]}
+        body = {"name": "Jot it", "steps": list(range(20))}
         http.post(f"/api/console/runs/{name}/flow", json=body).raise_for_status()
     model = Scripted(call("flow_jot_it", text="Ring Ann"), finish())
     task = task_for(model, bare, criteria=["shows: Ring Ann"])
-    assert (task.run()["status"], bare.ios.notes[0]) == ("succeeded", "Ring Ann")
+    assert (task.run()["status"], bare.ios.notes[0]) == ("succeeded", "Ring Ann"), model.heard
     model = Scripted(finish("No way to.", "failed"))
     task_for(model, bare, tools=["tap"]).run()
     assert "flow_jot_it" not in [tool.name for tool in model.conversations[0][1]]

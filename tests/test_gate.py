@@ -3,7 +3,7 @@ import pytest
 from benchmarks import labels
 from physiclaw.control.gate import Gate
 from physiclaw.errors import PhysiclawError
-from physiclaw.listing import Listing
+from physiclaw.listing import Box, Element, Listing
 from physiclaw.settings import Settings
 from physiclaw.sim.ios.screen import Row, Table
 
@@ -85,3 +85,21 @@ def test_screenshot_lists_the_phones_own_picture(wired):
 @pytest.mark.parametrize("screen", [7, 11])
 def test_labels_on_a_real_screen_are_hit_through_the_whole_loop(screen):
     assert {target["outcome"] for target in labels.case(screen)["targets"]} == {"inside"}
+
+
+@pytest.mark.parametrize(
+    ("touched", "others", "risky"),
+    [
+        ("New note", ["Buy milk"], False),
+        ("New note", ["Buy milk", "$2.50"], True),
+        ("Confirm", ["Buy milk"], True),
+        ("Next", ["Buy this song"], True),
+        ("Buy milk", [], True),
+    ],
+)
+def test_shopping_list_beside_a_button_is_no_purchase(bare, touched, others, risky):
+    rows = [
+        Element(0, "text", label, Box(0.4, 0.5 + n / 25, 0.6, 0.52 + n / 25), 1)
+        for n, label in enumerate([touched, *others])
+    ]
+    assert bool(bare.policy.touch("tap", rows[0].bbox, [Listing.of(rows)]).words) == risky

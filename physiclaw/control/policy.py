@@ -25,6 +25,9 @@ _GRAVER = (
     r"|delete(?:all)?|remove|erase|trash)(?![a-z])"
     "|充值|订阅|转账|转帐|汇款|提现|红包|删除|移除|抹掉|清空|注销|轉帳|刪除"
 )
+# A note that says "Buy milk" makes no purchase of the "New note" above it.
+_ERRAND = re.compile(r"buy (?!(?:now|it|this|these|with|for|again)\b)[a-z ]+")
+_ASSENT = re.compile(r"\b(?:ok(?:ay)?|yes|confirm|continue|accept|agree|proceed|get|submit|buy)\b")
 _AMOUNT = re.compile(
     r"[$€£¥]\s?\d[\d,.]*|\d[\d,.]*\s?(?:元|[$€£]|usd|eur|gbp|cny|rmb)|\d[\d,]*\.\d\d\b"
 )
@@ -120,6 +123,13 @@ class Policy:
             )
         }
         amounts = {m.replace(" ", "") for e in texts for m in _AMOUNT.findall(_plain(e.label))}
+        on = [_plain(e.label) for e in texts if e.bbox.holds(place.x, place.y)]
+        if (
+            on
+            and not amounts
+            and all(len(t) > 2 and t.isascii() and not _ASSENT.search(t) for t in on)
+        ):
+            words = {word for word in words if not _ERRAND.fullmatch(_plain(word))}
         return Action(
             what, tuple(sorted(words)), tuple(sorted(amounts)) if words else (), place, size
         )

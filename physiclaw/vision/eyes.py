@@ -15,6 +15,7 @@ from physiclaw.vision.icons import IconFinder
 from physiclaw.vision.merge import merge
 from physiclaw.vision.pictures import Picture, crop, scaled
 from physiclaw.vision.runtime import CORES, CPU
+from physiclaw.vision.signs import with_signs
 from physiclaw.vision.switches import find_switches
 from physiclaw.vision.text import TextReader
 
@@ -172,12 +173,14 @@ class Eyes:
             (width, height),
             point,
             old.imprint.blind,
-            top_bar=top_bar,
+            desktop=bool(desk_pt),
             phrases=phrases,
             icons=icons,
             glyphs=glyphs,
             switches=switches,
         )
+        if desk_pt:
+            listing = with_signs(listing, picture, point)
         return Sight(
             replace(listing, _pixels=old.imprint, desk_pt=desk_pt),
             old.imprint,

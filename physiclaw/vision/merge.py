@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from physiclaw.listing import Box, Element, Listing, Rect
+from physiclaw.listing import STATUS_BAR, Box, Element, Listing, Rect
 from physiclaw.vision.found import Found, distinct
 from physiclaw.vision.keyboard import with_whole_keyboard
 
@@ -77,7 +77,12 @@ def _without_caption(icon: Found, texts: list[Found]) -> Found:
     tops = [
         t.rect.top
         for t in texts
-        if _inside(t, icon, 0.5) and t.rect.y > rect.bottom - rect.height / 4
+        if _inside(t, icon, 0.5)
+        and (
+            t.rect.y > rect.bottom - rect.height / 4
+            # The box can run on below the name, into empty space.
+            or (t.rect.top > rect.y and 0.55 < (t.rect.top - rect.top) / rect.width < 1.2)
+        )
     ]
     bottom = min(tops, default=rect.bottom)
     return replace(icon, rect=replace(rect, bottom=max(bottom, rect.y)))
@@ -105,16 +110,13 @@ def merge(
     point: float,
     blind: Rect | None,
     *,
-    top_bar: float,
+    desktop: bool,
     phrases: list[Found],
     icons: list[Found],
     glyphs: list[Found],
     switches: list[Found],
 ) -> Listing:
-    """`size` is the picture's width and height. A glyph with a label was read as one character.
-
-    Icons above `top_bar` are left out.
-    """
+    """`size` is the picture's width and height. A glyph with a label was read as one character."""
     width, height = size
     phrases = [p for p in distinct(phrases, 0.5) if not any(_inside(p, s) for s in switches)]
     words = [p for p in phrases if len(p.label) > 1 and any(c.isalnum() for c in p.label)]
@@ -122,8 +124,11 @@ def merge(
     lone = [p for p in phrases if len(p.label) == 1 and not any(_inside(p, w) for w in words)]
     lone += [g for g in glyphs if g.label and not any(g.rect.overlap(p.rect) for p in lone)]
     lone = with_whole_keyboard(lone)
-    texts = words + [c for c in lone if _is_character(c, lone, point)]
-    texts = [text for text in texts if not _is_monogram(text, [*glyphs, *icons], words, point)]
+    # A phone's rings and avatars are as large as its letters. A desktop's lone 8 is a result.
+    figures = [c for c in lone if desktop and c.label in "0123456789%()" and c.conf > 0.9]
+    texts = words + [c for c in lone if c in figures or _is_character(c, lone, point)]
+    if not desktop:
+        texts = [t for t in texts if not _is_monogram(t, [*glyphs, *icons], words, point)]
     # A symbol that OCR found is still something to tap.
     glyphs += [
         Found(p.rect, 0.4)
@@ -150,6 +155,7 @@ def merge(
     icons = distinct(icons, 0.45)
     icons += _gaps_in_grid(icons, words, point)
     glyphs = [g for g in glyphs if not any(_same_target(g, icon, point) for icon in icons)]
+    top_bar = 0 if desktop else STATUS_BAR * height
     marks = [replace(f, label="") for f in (*icons, *glyphs) if f.rect.y > top_bar]
 
     elements = []

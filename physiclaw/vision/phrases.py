@@ -69,6 +69,11 @@ def split_line(pixels: Picture, line: Rect, characters: list[Character]) -> list
     tint = ((smooth - paper) * ink[..., None]).sum(axis=0)
     reach = round(size * 1.5)
 
+    # In a fixed-width font a space is as wide as a letter, with the letters' margins besides.
+    steps = np.diff(columns)
+    pitch = steps[steps < size / 2].sum() / len(solid) / size
+    apart = max(_APART, 1.9 * pitch) if all(c.text.isascii() for c in solid) else _APART
+
     starts, ends = [int(columns[0])], []
     for i in np.flatnonzero(np.diff(columns) > _BETWEEN_COLOURS * size).tolist():
         end, start = int(columns[i]) + 1, int(columns[i + 1])
@@ -82,7 +87,7 @@ def split_line(pixels: Picture, line: Rect, characters: list[Character]) -> list
             and not _mid_word(characters, (end + start) / 2)
             and _other_colour(tint[max(0, end - reach) : end], tint[start : start + reach])
         )
-        if gap > _APART + 0.6 * spaced or (symbol and gap > _AFTER_SYMBOL) or link:
+        if gap > max(apart, _APART + 0.6 * spaced) or (symbol and gap > _AFTER_SYMBOL) or link:
             ends.append(end)
             starts.append(start)
     ends.append(int(columns[-1]) + 1)

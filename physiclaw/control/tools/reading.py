@@ -13,8 +13,8 @@ from physiclaw.control.targets import Arguments, Label
 from physiclaw.control.tools.registry import BOTH, tool
 from physiclaw.listing import Box, Element, Listing, Rect, quote
 
-# Things this near each other, in points, are one group.
-_NEAR_PT = 20
+# Things this near each other, in lengths of the screen's longer side, are one group.
+_NEAR = 0.03
 _MOST_GROUPS, _MOST_NAMED = 20, 6
 
 
@@ -33,7 +33,7 @@ class Region(Arguments):
 
 
 def _groups(listing: Listing) -> list[list[Element]]:
-    across, down = (_NEAR_PT / side for side in listing.size_pt)
+    across, down = (_NEAR * max(listing.size_pt) / side for side in listing.size_pt)
     groups: list[list[Element]] = []
     for element in listing.elements:
         box = element.bbox
