@@ -7,7 +7,7 @@ demo: .venv/installed
 	$(BIN)/physiclaw demo
 
 test: .venv/installed
-	$(BIN)/pytest -n 2
+	$(BIN)/pytest -n 2 --dist worksteal
 
 lint: .venv/installed
 	$(BIN)/ruff check .

@@ -43,6 +43,32 @@ def twin_rig(seed, picture=None, *, calibrate=True, settings=None, folder=None, 
     twin.close()
 
 
+@cache
+def _left_behind(seed):
+    with tempfile.TemporaryDirectory() as folder:
+        with twin_rig(seed, folder=Path(folder)) as wired:
+            pass
+        files = {path.name: path.read_bytes() for path in Path(folder).glob("*.json")}
+    return files, wired.twin.gantry.position, wired.twin.ios.button
+
+
+@contextmanager
+def restarted_rig(seed, **options):
+    """As `twin_rig`, on the day after: each seed is calibrated only once in a process."""
+    files, carriage, button = _left_behind(seed)
+    with tempfile.TemporaryDirectory() as folder:
+        for name, content in files.items():
+            Path(folder, name).write_bytes(content)
+        with twin_rig(seed, calibrate=False, folder=Path(folder), **options) as wired:
+            twin = wired.twin
+            twin.gantry.position, twin.ios.button = carriage, button
+            twin.ios.shortcuts.server = wired.rig.bridge.urls[0]
+            twin.ios.refresh()
+            wired.rig.start()
+            twin.clock.sleep(5)
+            yield wired
+
+
 @contextmanager
 def served(wired, agent=None, **options):
     """Yields the address of a control port in this process, whose owner token is "owner".

@@ -8,5 +8,5 @@ def agent_for(model, wait_s=0, urls=()):
     return Agent(model, AgentSettings(wait_s=wait_s), user_dir(), Notifier(urls), ("hunter2",))
 
 
-def task_for(model, tools, listener=lambda _: None, **terms):
+def task_for(model, tools, /, listener=lambda _: None, **terms):
     return Task(agent_for(model), tools, Contract(goal="Do it", **terms), listener)

@@ -1,12 +1,13 @@
 import os
 import subprocess
 
+import cv2
 import pytest
 from filelock import FileLock
 from hypothesis import settings
 
 from benchmarks.bare import bare_gate
-from benchmarks.rigs import twin_rig
+from benchmarks.rigs import restarted_rig
 from benchmarks.sweep import ROOT, SHARED
 from physiclaw.vision import weights
 
@@ -23,6 +24,10 @@ def pytest_configure():
         del os.environ[name]
     os.environ |= {"PHYSICLAW_MODELS": str(BUILD / "models"), "HF_HUB_OFFLINE": "1"}
     os.environ["PHYSICLAW_BRIDGE__ADDRESS"] = os.environ["no_proxy"] = "127.0.0.1"
+    # The workers fill the cores already, and many tests start Python.
+    os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OPENCV_FOR_THREADS_NUM"] = "1"
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    cv2.setNumThreads(1)
     BUILD.mkdir(exist_ok=True)
     with FileLock(BUILD / "models.lock"):
         if SHARED.is_dir() and not (CHECKPOINT.exists() and weights.installed(BUILD / "models")):
@@ -50,7 +55,7 @@ def user_dir(tmp_path, monkeypatch):
 
 @pytest.fixture
 def wired():
-    with twin_rig(1) as wired:
+    with restarted_rig(1) as wired:
         yield wired
 
 

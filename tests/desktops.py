@@ -26,7 +26,7 @@ def xdotool(*arguments):
 
 
 @contextmanager
-def display(folder, size="1920x1080", **environment):
+def display(folder, size, **environment):
     """Yields a function that starts a program and returns its window."""
     if sys.platform != "linux" or not all(map(shutil.which, ["Xvfb", "xdotool", "mousepad"])):
         missing("Linux, with xvfb, xdotool, galculator and mousepad")

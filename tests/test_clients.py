@@ -15,7 +15,7 @@ from anyio.from_thread import start_blocking_portal
 import physiclaw
 from benchmarks.rigs import served, twin_rig
 from physiclaw import PhysiclawError
-from physiclaw.control.tools import TOOLS
+from physiclaw.control.tools import EVERY_TOOL
 from tests.commands import free_port_pair, refusal, run
 
 PIN, MESSAGE = "739164", "妈妈，我晚点到 😀"
@@ -123,11 +123,11 @@ def test_mcp_sim_answers_before_it_loads_and_then_works(user_dir):
         assert [part.type for part in pictured.content] == ["text", "image"]
 
 
-def test_every_tool_has_a_route_and_a_method(wired):
-    with served(wired) as url:
+def test_every_tool_has_a_route_and_a_method(bare):
+    with served(bare) as url:
         paths = httpx2.get(f"{url}/openapi.json", trust_env=False).json()["paths"]
-    assert [name for name in TOOLS if f"/api/tools/{name}" not in paths] == []
-    assert [name for name in TOOLS if not hasattr(physiclaw.Client, name)] == []
+    assert [name for name in bare.tools if f"/api/tools/{name}" not in paths] == []
+    assert [name for name in EVERY_TOOL if not hasattr(physiclaw.Client, name)] == []
 
 
 def open_shop(wired):

@@ -68,7 +68,7 @@ def error_of(work, *arguments, **options):
 def test_flow_edits_a_file_in_a_real_editor(tmp_path):
     (text := tmp_path / "list.txt").write_text(LINES)
     (flow := tmp_path / "edit.yaml").write_text(EDIT, "utf-8")
-    with display(tmp_path) as start:
+    with display(tmp_path, "800x600") as start:
         xdotool("windowfocus", start("mousepad", text))
         assert run("flow", "run", "--desktop", flow).returncode == 3
         done = run("flow", "run", "--desktop", flow, PHYSICLAW_POLICY__APPROVE="high")
@@ -100,17 +100,19 @@ def test_mcp_client_carries_a_sum_from_a_calculator_to_an_editor(tmp_path):
     assert text.read_text() == LINES + "Sum: 51"
 
 
-@pytest.mark.parametrize("scale", ["1", "2"])
-def test_small_text_is_read_and_hit_at_4k(tmp_path, scale):
-    with display(tmp_path, "3840x2160", GDK_SCALE=scale) as start, desk(**TRUSTING) as it:
-        xdotool("windowmove", "--sync", start("galculator"), 3000, 1400)
+@pytest.mark.parametrize(
+    ("size", "scale"), [("1920x1080", "1"), ("3840x2160", "1"), ("3840x2160", "2")]
+)
+def test_small_text_is_read_and_hit(tmp_path, size, scale):
+    with display(tmp_path, size, GDK_SCALE=scale) as start, desk(**TRUSTING) as it:
+        xdotool("windowmove", "--sync", start("galculator"), 1500, 700)
         it.gate.call("wait_for", {"label": "sqrt"})
         labels = {e.label for e in it.gate.latest.elements}
         assert {"File", "Edit", "View", "Calculator", "Help", "AC", *"0123456789"} <= labels
         it.gate.call("click", {"label": "AC"})
         x, y = (int(part[2:]) for part in xdotool("getmouselocation").split()[:2])
     # The key's middle, read off a capture at scale 1.
-    assert ((x - 3000) / int(scale), (y - 1400) / int(scale)) == pytest.approx((243, 113), abs=10)
+    assert ((x - 1500) / int(scale), (y - 700) / int(scale)) == pytest.approx((243, 113), abs=10)
 
 
 def test_each_tool_has_its_risk_and_the_shell_is_off(blank):

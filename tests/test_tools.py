@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from benchmarks.rigs import twin_rig
+from benchmarks.rigs import restarted_rig
 from physiclaw import Box, Element, Listing, PhysiclawError
 from physiclaw.control.gate import Gate
 from physiclaw.control.policy import Policy
@@ -59,7 +59,7 @@ def test_typing_reads_back_clears_and_never_pastes_a_stale_clipboard(monkeypatch
     if font(20, True).getname() == font(20, False).getname():
         missing("a Chinese font, such as fonts-wqy-microhei")
     monkeypatch.setenv("PHYSICLAW_SECRET_WORD", "Swordfish")
-    with twin_rig(0) as wired:
+    with restarted_rig(0) as wired:
         call, ios = caller(wired), wired.twin.ios
         launch(wired, "Notes")
         with pytest.raises(PhysiclawError, match="no field has a caret"):
@@ -167,7 +167,7 @@ def test_words_on_or_beside_a_touch_make_it_high_risk(label, y, risky):
 
 
 def test_the_setting_lowers_the_bar_and_silence_is_a_no():
-    with twin_rig(0, settings=Settings(policy=PolicySettings(approve="Medium"))) as wired:
+    with restarted_rig(0, settings=Settings(policy=PolicySettings(approve="Medium"))) as wired:
         call = caller(wired)
         call("home_screen")
         for tool, arguments in (("tap", {"label": "Notes"}), ("send_to_clipboard", {"text": "x"})):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 import cv2
 import numpy as np
@@ -45,6 +45,11 @@ def font(pixels: int, chinese: bool) -> ImageFont.FreeTypeFont | ImageFont.Image
         with suppress(OSError):
             return ImageFont.truetype(name, pixels)
     return ImageFont.load_default(pixels)
+
+
+@lru_cache(maxsize=2)
+def _fitted(pixels: bytes, size: tuple[int, int], to: tuple[int, int]) -> Pillow.Image:
+    return Pillow.frombytes("RGB", size, pixels, "raw", "BGR").resize(to, Pillow.Resampling.LANCZOS)
 
 
 class Canvas:
@@ -112,7 +117,7 @@ class Canvas:
 
     def picture(self, picture: Image, top: float, height: float) -> None:
         size = self.width * self._scale, round(height * self._scale)
-        fitted = Pillow.fromarray(picture[..., ::-1]).resize(size, Pillow.Resampling.LANCZOS)
+        fitted = _fitted(picture.tobytes(), picture.shape[1::-1], size)
         self._image.paste(fitted, (0, round(top * self._scale)))
 
     def chevron(self, x: float, y: float, reach: float, colour: Colour) -> None:
