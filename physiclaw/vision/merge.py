@@ -125,7 +125,9 @@ def merge(
     lone += [g for g in glyphs if g.label and not any(g.rect.overlap(p.rect) for p in lone)]
     lone = with_whole_keyboard(lone)
     # A phone's rings and avatars are as large as its letters. A desktop's lone 8 is a result.
-    figures = [c for c in lone if desktop and c.label in "0123456789%()" and c.conf > 0.9]
+    figures = [c for c in lone if desktop and c.label in "0123456789%()"]
+    if len({c.label for c in figures}) < 8:  # on a keypad, even a doubtful one is a key
+        figures = [c for c in figures if c.conf > 0.9]
     texts = words + [c for c in lone if c in figures or _is_character(c, lone, point)]
     if not desktop:
         texts = [t for t in texts if not _is_monogram(t, [*glyphs, *icons], words, point)]

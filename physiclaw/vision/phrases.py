@@ -61,6 +61,8 @@ def split_line(pixels: Picture, line: Rect, characters: list[Character]) -> list
     paper = np.median(edges, axis=(0, 1))
     contrast = np.abs(smooth - paper).max(axis=2)
     ink = contrast > 0.3 * np.percentile(contrast, 98)
+    if ink.shape[1] > 3 * len(ink):  # a rule or a window's edge would bridge every gap
+        ink[ink.mean(axis=1) > 0.95] = False
     rows = np.flatnonzero(ink.any(axis=1))
     columns = np.flatnonzero(ink[len(ink) // 6 : len(ink) * 5 // 6].any(axis=0))
     if not len(columns):
