@@ -212,6 +212,7 @@ class Soak:
         for attempt in range(6):
             with suppress(PhysiclawError):
                 self.phone._view()
+                self.phone.retreat()  # a link that dropped while idle shows only when it is used
                 self.phone.disturbed = bool(self.phone._doubt)
                 return
             self.twin.clock.sleep(15)
@@ -261,7 +262,6 @@ class Soak:
                 print(f"{number} actions", file=sys.stderr)
         faulthandler.cancel_dump_traceback_later()
         self.read_files(pictures=400)
-        self.host.close()
         self.count["unreadable files"] += not runs(self.folder)
         self.count["wrong presses"] += len(self.twin.ios.payments)
         self.count["writes torn"] = self.reaper.torn
@@ -275,7 +275,10 @@ if __name__ == "__main__":
     options, began = parser.parse_args(), time.monotonic()
     with tempfile.TemporaryDirectory() as scratch:
         soak = Soak(options.seed, Path(scratch))
-        early, late = soak.run(options.count)
+        try:
+            early, late = soak.run(options.count)
+        finally:
+            soak.host.close()
     print(f"Twin: {options.count} actions in {(time.monotonic() - began) / 60:.1f} minutes")
     print({name: n for name, n in sorted(soak.count.items()) if name not in HARMS})
     print(f"on {len(soak.screens)} screens, mostly {dict(soak.screens.most_common(8))}")

@@ -50,7 +50,8 @@ class Guide:
 
     def state(self) -> dict[str, Any]:
         bridge = self.rig.bridge
-        facts = {"phone": bridge.pairing.paired, "calibration": self.rig.calibrated}
+        facts = dict.fromkeys(("camera", "board", "calibration"), self.rig.calibrated)
+        facts["phone"] = bridge.pairing.paired
         return {
             "done": [*self._progress.done, *(step for step, true in facts.items() if true)],
             "page_open": bridge.page.size is not None,
