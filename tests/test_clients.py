@@ -64,43 +64,43 @@ def python_client(url):
     yield call
 
 
-CLIENTS = {
-    "python": (2, python_client),
-    "mcp over http": (3, lambda url: mcp_client(f"{url}/mcp")),
-    "mcp over stdio": (4, lambda url: mcp_client(stdio(PHYSICLAW_URL=url), mode="legacy")),
-}
+def errand(call, url, ios, clock):
+    """Unlock, send a message, scroll to a note, and get as far as the Shop's PIN pad."""
+    ios.after(0, ios.lock)
+    clock.sleep(1)
+    assert (call("unlock_phone")[:8], ios.lock_screen) == ("unlocked", None)
+
+    call("open_app", name="Messages")
+    call("tap", label="Mum")
+    assert "partial" in call("type_text", text=MESSAGE, into={"label": "Message"})
+    call("tap", label="Send")
+    assert (ios.messages["Mum"], ios.pastes) == ([MESSAGE], 1)
+
+    call("open_app", name="Notes")
+    if "out of time" in call("scroll_to", label="Note 80"):
+        call("scroll_to", label="Note 80")
+    call("tap", label="Note 80")
+    assert ios.screen.field.text == "Note 80"
+
+    call("open_app", name="Shop")
+    call("wait_for", label="Not now")
+    call("tap", label="Not now")
+    assert "approval pending" in call("tap", label="Pay")
+    assert ios.screen.title == "Shop"
+    assert "$12.50" in run("approve", stdin="y\n", PHYSICLAW_URL=url).stderr
+    call("tap", label="Pay")
 
 
-@pytest.mark.parametrize("name", CLIENTS)
-def test_unlock_message_scroll_and_pay(name, monkeypatch, user_dir):
-    seed, client = CLIENTS[name]
+def test_errand_over_stdio_through_camera_and_arm(monkeypatch, user_dir):
     monkeypatch.setenv("PHYSICLAW_SECRET_PIN", PIN)
     (user_dir / "owner-token").write_text("owner\n")
-    with twin_rig(seed) as wired, served(wired) as url, client(url) as call:
+    with (
+        twin_rig(4) as wired,
+        served(wired) as url,
+        mcp_client(stdio(PHYSICLAW_URL=url), mode="legacy") as call,
+    ):
         ios, folder = wired.twin.ios, wired.rig.folder
-        ios.after(0, ios.lock)
-        wired.twin.clock.sleep(1)
-        assert (call("unlock_phone")[:8], ios.lock_screen) == ("unlocked", None)
-
-        call("open_app", name="Messages")
-        call("tap", label="Mum")
-        assert "partial" in call("type_text", text=MESSAGE, into={"label": "Message"})
-        call("tap", label="Send")
-        assert (ios.messages["Mum"], ios.pastes) == ([MESSAGE], 1)
-
-        call("open_app", name="Notes")
-        if "out of time" in call("scroll_to", label="Note 80"):
-            call("scroll_to", label="Note 80")
-        call("tap", label="Note 80")
-        assert ios.screen.field.text == "Note 80"
-
-        call("open_app", name="Shop")
-        call("wait_for", label="Not now")
-        call("tap", label="Not now")
-        assert "approval pending" in call("tap", label="Pay")
-        assert ios.screen.title == "Shop"
-        assert "$12.50" in run("approve", stdin="y\n", PHYSICLAW_URL=url).stderr
-        call("tap", label="Pay")
+        errand(call, url, ios, wired.twin.clock)
         traffic = (folder / "serial.jsonl").read_text()
         assert PIN not in call("type_text", secret="pin")
         assert ios.payments == [1250]
@@ -109,6 +109,17 @@ def test_unlock_message_scroll_and_pay(name, monkeypatch, user_dir):
         assert "touched" not in (folder / "journal.jsonl").read_text().splitlines()[-1]
         files = [path for root in (folder, user_dir) for path in root.rglob("*") if path.is_file()]
         assert [path for path in files if PIN.encode() in path.read_bytes()] == []
+
+
+@pytest.mark.parametrize(
+    "client", [python_client, lambda url: mcp_client(f"{url}/mcp")], ids=["python", "mcp over http"]
+)
+def test_same_errand_through_the_other_clients(client, bare, user_dir):
+    (user_dir / "owner-token").write_text("owner\n")
+    with served(bare) as url, client(url) as call:
+        errand(call, url, bare.ios, bare.phone.clock)
+        assert PIN not in call("type_text", secret="pin")
+    assert bare.ios.payments == [1250]
 
 
 def test_mcp_sim_answers_before_it_loads_and_then_works(user_dir):

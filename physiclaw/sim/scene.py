@@ -17,6 +17,7 @@ Image = NDArray[Any]
 WIDTH, HEIGHT = 1920, 1080
 # Barrel distortion pulls in what a pinhole camera would see beyond the frame.
 _PAD = 120
+_CANVAS = HEIGHT + 2 * _PAD, WIDTH + 2 * _PAD, 3
 _BED, _BEZEL_MM = (150, 156, 160), 3.0
 _BED_MARKERS = (-52 - 42j, 52 - 42j, 52 + 42j, -52 + 42j)
 _MARKER_MM = 10.0
@@ -64,6 +65,7 @@ class Scene:
             P=self._pinhole,
         )
         self._lens = cv2.resize(coarse.reshape(*xs.shape, 2), (WIDTH, HEIGHT))
+        self._last = np.zeros(_CANVAS, np.uint8), np.zeros((HEIGHT, WIDTH, 3), np.uint8)
 
     def _in_camera(self, points: list[complex], z: float, pose: Pose) -> Image:
         spec = self._spec
@@ -96,7 +98,7 @@ class Scene:
     def render(self, screen: Image, pose: Pose) -> tuple[Image, Image]:
         """The frame, and a mask of the screen in it."""
         spec, handset = self._spec, self._spec.handset
-        canvas = np.empty((HEIGHT + 2 * _PAD, WIDTH + 2 * _PAD, 3), np.uint8)
+        canvas = np.empty(_CANVAS, np.uint8)
         canvas[0] = _BED
         canvas[1:] = canvas[0]
 
@@ -107,9 +109,13 @@ class Scene:
         def paste(picture: Image, quad: list[complex], z: float) -> None:
             h, w = picture.shape[:2]
             edges = np.array([[0, 0], [w, 0], [w, h], [0, h]], np.float32) - 0.5
-            matrix = cv2.getPerspectiveTransform(edges, self._project(quad, z, pose))
-            size = canvas.shape[1::-1]
-            cv2.warpPerspective(picture, matrix, size, canvas, borderMode=cv2.BORDER_TRANSPARENT)
+            corners = self._project(quad, z, pose)
+            left, top = (corners.min(0) - 1).clip(0).astype(int)
+            right, bottom = (corners.max(0) + 2).clip(0).astype(int)
+            if (part := canvas[top:bottom, left:right]).size:
+                matrix = cv2.getPerspectiveTransform(edges, corners - np.array([left, top], "f"))
+                size = part.shape[1::-1]
+                cv2.warpPerspective(picture, matrix, size, part, borderMode=cv2.BORDER_TRANSPARENT)
 
         sticker = _MARKER_MM * 4 / 3
         for number, place in enumerate(_BED_MARKERS if spec.markers else ()):
@@ -139,4 +145,16 @@ class Scene:
         mask = np.zeros((HEIGHT, WIDTH), np.uint8)
         outline = self.pixels_of(_rectangle(pose.phone, width, height, turn), pose)
         cv2.fillConvexPoly(mask, outline.round().astype(np.int32), 1)
-        return cv2.remap(canvas, self._lens, None, cv2.INTER_CUBIC), mask
+        return self._through_lens(canvas), mask
+
+    def _through_lens(self, canvas: Image) -> Image:
+        """Bend only the part that differs from the last canvas, since bending is slow."""
+        before, frame = self._last[0], self._last[1].copy()
+        x, y, w, h = cv2.boundingRect(cv2.absdiff(canvas, before).reshape(len(canvas), -1))
+        low, high = np.array([x / 3 - 4, y - 4]), np.array([(x + w) / 3 + 4, y + h + 4])
+        x, y, w, h = cv2.boundingRect(cv2.inRange(self._lens, low, high))
+        if w:
+            part = np.s_[y : y + h, x : x + w]
+            frame[part] = cv2.remap(canvas, self._lens[part], None, cv2.INTER_CUBIC)
+        self._last = canvas, frame
+        return frame
