@@ -23,7 +23,7 @@ def screen(draw, seed=0):
     """A drawing, with a camera's size, exposure and noise."""
     canvas, random = Canvas(HANDSETS[0], LIGHT), np.random.default_rng(seed)
     draw(canvas)
-    small = scaled(canvas.pixels(), 0.4) * random.uniform(0.75, 0.9)
+    small = scaled(canvas.painting.pixels, 0.4) * random.uniform(0.75, 0.9)
     return (small + random.normal(0, 2.5, small.shape)).clip(0, 255).astype("B")
 
 
@@ -181,7 +181,7 @@ def test_small_changes_are_seen_through_the_camera_and_noise_is_not(seed):
 def test_landscape_and_odd_sizes():
     canvas = Canvas(replace(HANDSETS[0], width_pt=852, height_pt=393), LIGHT)
     canvas.text(600, 200, "Sideways")
-    assert labels(eyes().see(canvas.pixels()).listing) == ["Sideways"]
+    assert labels(eyes().see(canvas.painting.pixels).listing) == ["Sideways"]
     for shape in ((1, 1), (3, 4000), (4000, 2), (40, 40)):
         assert eyes().see(np.zeros((*shape, 3), "B")).listing.elements == ()
 

@@ -18,15 +18,17 @@ class TwinClock(Clock):
     def __init__(self) -> None:
         self._now = 0.0
         self._live_offset: float | None = None
-        self._changed = threading.Condition()
-        self._spawned: set[threading.Thread] = set()
+        self._lock = threading.RLock()
+        self._changed = threading.Condition(self._lock)
+        self._spawned: dict[threading.Thread, threading.Condition] = {}
         self._asleep: dict[threading.Thread, float] = {}
 
     def go_live(self) -> None:
         """Run in real time from here on."""
         with self._changed:
             self._live_offset = self._now - time.monotonic()
-            self._changed.notify_all()
+            for alarm in (self._changed, *self._spawned.values()):
+                alarm.notify_all()
 
     def now(self) -> float:
         return self._now if self._live_offset is None else time.monotonic() + self._live_offset
@@ -38,12 +40,12 @@ class TwinClock(Clock):
                 work()
             finally:
                 with self._changed:
-                    self._spawned.remove(thread)
+                    del self._spawned[thread]
                     self._changed.notify_all()
 
         thread = threading.Thread(target=run, name=name, daemon=True)
         with self._changed:
-            self._spawned.add(thread)
+            self._spawned[thread] = threading.Condition(self._lock)
         thread.start()
 
     def sleep(self, seconds: float) -> None:
@@ -53,7 +55,7 @@ class TwinClock(Clock):
             if thread in self._spawned:
                 self._asleep[thread] = until
                 self._changed.notify_all()
-                self._changed.wait_for(lambda: thread not in self._asleep or self._live)
+                self._spawned[thread].wait_for(lambda: thread not in self._asleep or self._live)
             else:
                 self._run_until(until)
         if self._live:
@@ -73,4 +75,4 @@ class TwinClock(Clock):
                 self._now = max(self._now, until)
                 return
             self._now = max(self._now, self._asleep.pop(due))
-            self._changed.notify_all()
+            self._spawned[due].notify()

@@ -14,8 +14,8 @@ import cv2
 from physiclaw.sim.board.controller import Controller
 from physiclaw.sim.clock import TwinClock
 from physiclaw.sim.gantry import Gantry, Stroke
-from physiclaw.sim.ios.display import Image
 from physiclaw.sim.ios.network import Safari
+from physiclaw.sim.ios.painting import Image
 from physiclaw.sim.ios.phone import Ios
 from physiclaw.sim.ios.system import Still
 from physiclaw.sim.protocol_twin import Cable

@@ -5,18 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 
-import cv2
-import numpy as np
-from PIL import Image as Pillow
-from PIL import ImageDraw, ImageFont
+from PIL import ImageFont
 
 from physiclaw.listing import Rect
-from physiclaw.sim.ios.display import Image
+from physiclaw.sim.ios.painting import Colour, Image, Painting
 from physiclaw.sim.spec import Handset
 
-Colour = tuple[int, int, int]
 Action = Callable[[], object]
 WHITE, GREY, BLUE, GREEN, RED = (
     (255, 255, 255), (138, 138, 142), (0, 122, 255), (52, 199, 89), (255, 59, 48),
@@ -47,25 +43,19 @@ def font(pixels: int, chinese: bool) -> ImageFont.FreeTypeFont | ImageFont.Image
     return ImageFont.load_default(pixels)
 
 
-@lru_cache(maxsize=2)
-def _fitted(pixels: bytes, size: tuple[int, int], to: tuple[int, int]) -> Pillow.Image:
-    return Pillow.frombytes("RGB", size, pixels, "raw", "BGR").resize(to, Pillow.Resampling.LANCZOS)
-
-
 class Canvas:
     def __init__(self, handset: Handset, theme: Theme) -> None:
         self.width, self.height, self.top = handset.width_pt, handset.height_pt, handset.status_pt
         self.theme, self._scale = theme, handset.scale
         size = self.width * self._scale, self.height * self._scale
-        self._image = Pillow.new("RGB", size, theme.page)
-        self._pen = ImageDraw.Draw(self._image)
+        self.painting = Painting(size, theme.page)
         self._touchable: list[tuple[Rect, dict[str, Action | None]]] = []
         self.caret: complex | None = None
         self.drawn: list[tuple[Rect, str, bool | None]] = []
         """The truth, for tests: each text and each switch that nothing has covered."""
 
-    def pixels(self) -> Image:
-        return cv2.cvtColor(np.asarray(self._image), cv2.COLOR_RGB2BGR)
+    def _paint(self, *stroke: object) -> None:
+        self.painting.strokes.append(stroke)
 
     def touchable(self, rect: Rect, tap: Action | None, long_press: Action | None = None) -> None:
         """With no action, the area only shields what was drawn under it."""
@@ -85,15 +75,17 @@ class Canvas:
         return font(17 * self._scale, not words.isascii()).getlength(words) / self._scale
 
     def box(self, rect: Rect, colour: Colour, radius: float = 0) -> None:
-        self._pen.rounded_rectangle([e * self._scale for e in rect], radius * self._scale, colour)
+        self._paint(
+            "rounded_rectangle", [e * self._scale for e in rect], radius * self._scale, colour
+        )
         self.drawn = [each for each in self.drawn if not rect.holds(each[0].x, each[0].y)]
 
     def dot(self, x: float, y: float, radius: float, colour: Colour) -> None:
-        self._pen.circle((x * self._scale, y * self._scale), radius * self._scale, colour)
+        self._paint("circle", (x * self._scale, y * self._scale), radius * self._scale, colour)
 
     def line(self, points: list[tuple[float, float]], colour: Colour, width: float = 2) -> None:
         scaled = [(x * self._scale, y * self._scale) for x, y in points]
-        self._pen.line(scaled, colour, round(width * self._scale), joint="curve")
+        self._paint("line", scaled, colour, round(width * self._scale), "curve")
 
     def text(
         self,
@@ -107,7 +99,7 @@ class Canvas:
         """`y` is the line's middle; `x` is its left, middle or right, by `at`."""
         face, line = font(size * self._scale, not words.isascii()), words.replace("\n", " ")[:80]
         place = x * self._scale, y * self._scale
-        self._pen.text(place, line, colour or self.theme.ink, face, f"{at}m")
+        self._paint("text", place, line, colour or self.theme.ink, face, f"{at}m")
         if line.strip():
             width = face.getlength(line) / self._scale
             left = x - width * "lmr".index(at) / 2
@@ -117,8 +109,8 @@ class Canvas:
 
     def picture(self, picture: Image, top: float, height: float) -> None:
         size = self.width * self._scale, round(height * self._scale)
-        fitted = _fitted(picture.tobytes(), picture.shape[1::-1], size)
-        self._image.paste(fitted, (0, round(top * self._scale)))
+        corner = 0, round(top * self._scale)
+        self._paint("picture", corner, picture.tobytes(), picture.shape[1::-1], size)
 
     def chevron(self, x: float, y: float, reach: float, colour: Colour) -> None:
         """Pointing right, or left if `reach` is negative."""

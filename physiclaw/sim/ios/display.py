@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
-Image = NDArray[Any]
+from physiclaw.sim.ios.painting import Image, Painting
+
 BUTTON_RADIUS_PT = 28
 
 
@@ -20,25 +19,26 @@ class Display:
     The button is in pixels. It is not part of `content`, so screenshots leave it out.
     """
 
-    content: Image
+    content: Painting
     button: tuple[int, int, int]
     button_opacity: float
     caret: tuple[int, int, int, int] | None = None
-    before: Image | None = None
+    before: Painting | None = None
     progress: float = 1.0
     slide_px: float = 0.0
     """How far the content moves up during the change; with 0 it fades in."""
 
     def picture(self) -> Image:
+        content = self.content.pixels
         if self.before is None:
-            picture = self.content.copy()
+            picture = content.copy()
         elif self.slide_px:
             # Inertia: fast at first, then a long glide.
             to_go = round(self.slide_px * (1 - self.progress) ** 2)
-            picture = np.roll(self.content, to_go, axis=0)
+            picture = np.roll(content, to_go, axis=0)
         else:
             picture = cv2.addWeighted(
-                self.content, self.progress, self.before, 1 - self.progress, 0
+                content, self.progress, self.before.pixels, 1 - self.progress, 0
             )
         if self.caret:
             cv2.rectangle(picture, self.caret, (255, 122, 0), cv2.FILLED)

@@ -12,7 +12,7 @@ import numpy as np
 
 from physiclaw.listing import Rect
 from physiclaw.sim.ios.canvas import GREY, Canvas
-from physiclaw.sim.ios.display import Image
+from physiclaw.sim.ios.painting import Image
 from physiclaw.sim.ios.screen import Screen
 
 if TYPE_CHECKING:

@@ -10,10 +10,11 @@ from dataclasses import dataclass
 
 from physiclaw.listing import Rect
 from physiclaw.sim.ios import apps, system
-from physiclaw.sim.ios.canvas import BLUE, DARK, GREEN, GREY, LIGHT, RED, Action, Canvas, Colour
-from physiclaw.sim.ios.display import BUTTON_RADIUS_PT, Display, Image
+from physiclaw.sim.ios.canvas import BLUE, DARK, GREEN, GREY, LIGHT, RED, Action, Canvas
+from physiclaw.sim.ios.display import BUTTON_RADIUS_PT, Display
 from physiclaw.sim.ios.network import Shortcuts
 from physiclaw.sim.ios.overlays import Lock, Switcher
+from physiclaw.sim.ios.painting import Colour, Image
 from physiclaw.sim.ios.screen import Row, Screen, Table
 from physiclaw.sim.spec import Handset
 
@@ -69,7 +70,7 @@ class Ios:
         self._button_tapped_at: float | None = None
         self._button_used_at = -10.0
         self._canvas = self._draw()
-        self._content = self._canvas.pixels()
+        self._content = self._canvas.painting
         self._before, self._changed_at, self._slide_pt = self._content, -10.0, 0.0
         self._display: Display | None = None
         self._minute = self.time_of_day
@@ -204,13 +205,13 @@ class Ios:
 
     def refresh(self, slide_pt: float = 0) -> None:
         self._canvas = self._draw()
-        content = self._canvas.pixels()
-        if (content != self._content).any():
+        content = self._canvas.painting
+        if content != self._content:
             self._before, self._content = self._content, content
             self._changed_at, self._slide_pt = self.now, slide_pt
 
     def screenshot(self) -> Image:
-        return self._content * (not self.screen.protected)
+        return self._content.pixels * (not self.screen.protected)
 
     def display(self) -> Display:
         scale = self.handset.scale

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from physiclaw.listing import Rect
-from physiclaw.sim.ios.canvas import BLUE, GREY, Action, Canvas, Colour
+from physiclaw.sim.ios.canvas import BLUE, GREY, Action, Canvas
+from physiclaw.sim.ios.painting import Colour
 
 if TYPE_CHECKING:
     from physiclaw.sim.ios.phone import Ios

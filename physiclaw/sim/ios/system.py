@@ -10,8 +10,8 @@ import numpy as np
 
 from physiclaw.listing import Rect
 from physiclaw.sim.ios.canvas import BLUE, GREEN, GREY, RED, WHITE, Canvas
-from physiclaw.sim.ios.display import Image
 from physiclaw.sim.ios.overlays import Spotlight
+from physiclaw.sim.ios.painting import Image
 from physiclaw.sim.ios.screen import Row, Screen, Table
 
 if TYPE_CHECKING:
