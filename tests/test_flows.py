@@ -30,6 +30,36 @@ def test_value_that_is_read_is_sent_and_teardown_goes_home(bare):
     assert not bare.ios.stack
 
 
+@pytest.mark.parametrize(
+    ("step", "verdict", "seconds"),
+    [
+        ("{wait_for: Nope, timeout_s: 1, optional: true}", "skipped", 1),
+        ("wait_for: {label: Notes, gone: true, timeout_s: 4}", "failed", 4),
+        ("wait_for: {label: Nope, gone: true}", "ok", 0),
+        ("wait_for: {label: Notes, gone: false}", "ok", 0),
+    ],
+)
+def test_wait_for_heeds_the_keys_beside_it(bare, tmp_path, step, verdict, seconds):
+    (taken,) = run_flow(flow_of(tmp_path, f"steps:\n- {step}"), bare, {}).taken
+    assert taken.verdict == verdict
+    assert seconds <= taken.seconds < seconds + 2
+
+
+def test_a_loading_page_is_not_recorded_as_a_check(bare, tmp_path):
+    def shop(hand):
+        assert hand.open("Shop").listing.showing("Loading")
+
+    assert "Loading" not in replay.recorded(shop, bare, tmp_path).read_text()
+
+
+def test_a_missing_secret_and_an_unwritable_report_are_not_the_apps_doing(bare, tmp_path):
+    flow = flow_of(tmp_path, "steps:\n- type_text: {secret: nope}")
+    assert run_flow(flow, bare, {}).status == "invalid"
+    with served(bare) as url:
+        flow = flow_of(tmp_path, "steps: [peek]")
+        assert run("flow", "run", flow.path, "--junit", tmp_path, PHYSICLAW_URL=url).returncode == 4
+
+
 def test_sub_flow_repeat_and_optional_step(bare, tmp_path):
     (tmp_path / "note.yaml").write_bytes((EXAMPLES / "add-note.flow.yaml").read_bytes())
     text = """steps:

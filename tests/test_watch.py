@@ -81,6 +81,22 @@ def test_only_the_owners_thread_gives_tasks_and_each_runs_once(bare, tmp_path):
     assert len(model.conversations) == 2
 
 
+def test_a_question_is_sent_in_the_thread_and_a_failure_gives_its_reason(bare):
+    asking = call("type_text", text="Which tea?", into={"label": "Message"}), tap("Send")
+    model = Scripted(
+        call("ask_owner", question="Which tea?"), *asking, finish("Which tea?", "needs_help"),
+        finish("The shop is shut", "failed"),
+    )  # fmt: skip
+    watcher = watcher_for(model, bare, owner="Mum")
+    watcher.look()
+    for message in ("Buy tea", "Green"):
+        bare.ios.receive("Mum", message)
+        watcher.look()
+    assert "send the question in their thread" in model.heard[1].text
+    assert bare.ios.messages["Mum"] == ["Which tea?"]
+    assert watcher.events[-1] == {"event": "warning", "text": "The shop is shut"}
+
+
 def test_the_daily_cap_holds_across_restarts_and_lifts_next_day(tmp_path):
     gate, costly = (
         bare_gate(tmp_path),

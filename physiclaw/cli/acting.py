@@ -24,7 +24,10 @@ from physiclaw.errors import PhysiclawError
 from physiclaw.files import write_atomically
 
 TargetText = Annotated[
-    str, typer.Argument(metavar="TARGET", help="A label, an @id, or a box: left,top,right,bottom.")
+    str,
+    typer.Argument(
+        metavar="TARGET", help="A label, an @id, or left,top,right,bottom in screen fractions."
+    ),
 ]
 _NUMBER = r"\s*[-+]?(?:\d*\.?\d+(?:e[-+]?\d+)?|\d+\.|nan|inf)\s*"
 

@@ -23,11 +23,12 @@ from physiclaw.cli import (
     thinking,
 )
 from physiclaw.cli.options import DASHES, tell
-from physiclaw.control.tools import EVERY_TOOL
+from physiclaw.control.tools import EVERY_TOOL, TOOLS
 from physiclaw.errors import PhysiclawError
 
 app = typer.Typer(
-    help="Operate a real, unmodified iPhone with a camera and a pen-plotter arm.",
+    help="Operate a real, unmodified iPhone with a camera and a pen-plotter arm.\n\n"
+    "Start `serve --sim`, then `peek` to list the screen and `tap` what it shows.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -43,7 +44,8 @@ for tool in EVERY_TOOL.values():
     # A tool's command is spelt as the tool is, or with dashes.
     for spelling in dict.fromkeys([tool.name, tool.name.replace("_", "-")]):
         hidden = spelling != tool.name
-        app.command(spelling, help=tool.description, hidden=hidden, context_settings=DASHES)(
+        about = "Desktop: " * (tool.name not in TOOLS) + tool.description
+        app.command(spelling, help=about, hidden=hidden, context_settings=DASHES)(
             acting.command(tool)
         )
 app.add_typer(flowing.flow, name="flow")

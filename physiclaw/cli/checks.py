@@ -165,9 +165,9 @@ class Checks:
         try:
             endpoint = choose(self._settings)
         except PhysiclawError as error:
-            reason = f"{error.reason}; only `run` and `watch` need one"
+            reason = f"{error.reason}; only `run` and `watch` need a model"
             raise CautionError(error.phase, reason, error.recovery) from error
-        return f"set for {endpoint.provider}, {endpoint.model}; it has not been sent anywhere"
+        return f"{endpoint.provider}, {endpoint.model}; no request has been sent to it"
 
     @cached_property
     def _saved(self) -> Profile | None:

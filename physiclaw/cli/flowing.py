@@ -124,8 +124,12 @@ def run(
             outcomes.append(outcome)
             _conclude(outcome, as_json)
     for path, report in ((junit, reports.junit), (html, reports.html)):
-        if path:
-            write_atomically(path, report(outcomes))
+        try:
+            if path:
+                write_atomically(path, report(outcomes))
+        except PhysiclawError as error:
+            tell(error)
+            raise typer.Exit(EXIT_CODES["fault"]) from None
     raise typer.Exit(max(EXIT_CODES[outcome.status] for outcome in outcomes))
 
 

@@ -66,7 +66,8 @@ class Action:
     size_pt: tuple[float, float] = field(default=PHONE_PT, compare=False)
 
     def __str__(self) -> str:
-        beside = f", on or beside {', '.join(map(quote, self.words))}" * bool(self.words)
+        others = [word for word in map(quote, self.words) if word not in self.what]
+        beside = f", on or beside {', '.join(others)}" * bool(others)
         return f"{self.what}{beside}" + f", with {', '.join(self.amounts)} on the screen" * bool(
             self.amounts
         )
@@ -146,8 +147,8 @@ class Policy:
             raise ApprovalPendingError(
                 name,
                 f"approval pending: {action}",
-                f"That was not done. The owner can answer with `{self.answer_with} {name}` within "
-                f"{LASTS_S // 60} minutes; then ask for the same action again.",
+                f"That was not done. Only the owner may answer, with `{self.answer_with} {name}` "
+                f"within {LASTS_S // 60} minutes; then ask for the same action again.",
             )
         if not answer:
             raise PhysiclawError(

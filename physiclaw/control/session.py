@@ -203,7 +203,9 @@ class Session:
             restless += (repeating := self._changing_again(far))
             diff = apart_from(diff, repeating)
         if diff != whole:
-            self.notes.append(f"Changing by itself, and left out: {', '.join(map(str, restless))}")
+            self.notes.append(
+                f"Changing by itself, so left out of the changes: {', '.join(map(str, restless))}"
+            )
         self.diff = diff
         return diff
 

@@ -31,7 +31,7 @@ def checked(name: str, kind: type[Kind], arguments: object) -> Kind:
             f"{'.'.join(map(str, p['loc'])) or name}: {p['msg'].removeprefix('Value error, ')}"
             for p in error.errors()[:3]
         )
-        takes = ", ".join(kind.model_fields) or "no arguments"
+        takes = ", ".join(f.alias or key for key, f in kind.model_fields.items()) or "no arguments"
         raise PhysiclawError("arguments", "; ".join(problems), f"{name} takes {takes}.") from None
 
 

@@ -13,7 +13,7 @@ from physiclaw.listing import quote
 
 EXIT_CODES = {"passed": 0, "failed": 1, "invalid": 2, "unapproved": 3, "fault": 4}
 _STATUS = {"approval": "unapproved"} | dict.fromkeys(("target", "typing", "phone"), "failed")
-_STATUS |= dict.fromkeys(("flow", "arguments", "tool", "contract"), "invalid")
+_STATUS |= dict.fromkeys(("flow", "arguments", "tool", "contract", "secret"), "invalid")
 
 
 def status_of(error: PhysiclawError) -> str:

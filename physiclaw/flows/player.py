@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 from physiclaw.clock import Clock
 from physiclaw.control.result import Result
+from physiclaw.control.tools.looking import WaitFor
 from physiclaw.errors import PhysiclawError
 from physiclaw.flows.outcome import Outcome, Taken, status_of
 from physiclaw.flows.places import Place
@@ -119,6 +120,8 @@ class Player:
             self._wait(step, place, partial(_present, place))
         elif place and step.kind == "expect_not":
             self._wait(step, place, partial(self._gone, step, place))
+        elif step.kind == "wait_for":
+            self._wait_for(step, WaitFor.model_validate(given))
         else:
             return self._use(step, given, places)
         return ""
@@ -127,6 +130,20 @@ class Player:
         """Twice, so that a page caught half-drawn proves nothing."""
         _absent(place, screen)
         _absent(place, self._look(step, place))
+
+    def _wait_for(self, step: Step, wait: WaitFor) -> None:
+        """Done here and not by the tool, so that the keys beside the step count."""
+        if "timeout_s" in step.given:
+            manner = step.manner.model_copy(update={"timeout_s": wait.timeout_s})
+            step = replace(step, manner=manner)
+        place, gone = Place(label=wait.label), wait.gone
+
+        def check(screen: Result) -> None:
+            if bool(screen.listing.find_all(place.words)) == gone:
+                reason = f"{place} is {'still' if gone else 'not'} on the screen"
+                raise PhysiclawError("target", reason, "Look at the screen.")
+
+        self._wait(step, place, check)
 
     def _repeat(self, step: Step, times: int, until: Place | None, values: dict[str, str]) -> None:
         for _ in range(times):

@@ -162,6 +162,8 @@ class _Reader:
             if known is not None and key not in known:
                 near = "".join(difflib.get_close_matches(key, list(known), 1, 0))
                 hint = f"; the nearest is `{near}`" if near else ""
+                if key in Manner.model_fields:
+                    hint = "; it goes beside a step, on a line of its own"
                 raise self._mistake(name, f"there is no `{key}` here{hint}")
             entries[key] = value
         return entries

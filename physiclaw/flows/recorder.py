@@ -31,6 +31,7 @@ _DISMISSES = re.compile(
     r"|跳过|以后再说|暂不|知道了",
     re.IGNORECASE,
 )
+_PASSING = re.compile(r"loading|please ?wait|加载中|正在加载|请稍", re.IGNORECASE)
 _UNRECORDED = ("screenshot", "pause", "resume")
 
 
@@ -179,7 +180,7 @@ class _Recorder:
                 for label in named
                 if sum(map(str.isalnum, label)) > 1
                 and any(e.bbox.y > STATUS_BAR and e.conf > 0.9 for e in later.find_all(label))
-                and not before.showing(label)
+                and not (before.showing(label) or _PASSING.match(label))
             ]
             fresh.sort(key=lambda label: (label in ("Back", "返回"), bool(re.search(r"\d", label))))
         for text in dict.fromkeys(map(self._text, [*fresh[:1], *shown])):

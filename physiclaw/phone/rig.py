@@ -36,7 +36,9 @@ class Rig:
         self.phone_fault: PhysiclawError | None = None
         """Why its Shortcuts or presses last failed, until they work again."""
         self._no_profile = PhysiclawError(
-            "profile", f"there is no calibration profile in {folder}", "Run `physiclaw calibrate`."
+            "profile",
+            f"there is no calibration profile in {folder}",
+            "Follow Set-up in the console, or run `physiclaw calibrate`.",
         )
         try:
             self._adopt(Profile.load(folder))

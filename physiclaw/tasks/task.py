@@ -52,9 +52,15 @@ class Agent:
 
 
 class Task:
-    """`listener` hears each event, on the task's thread."""
+    """`listener` hears each event, on the task's thread.
 
-    def __init__(self, agent: Agent, tools: Tools, contract: Contract, listener: Listener) -> None:
+    `ask_by` tells the model how to reach an owner who would never see an `ask_owner`.
+    """
+
+    def __init__(
+        self, agent: Agent, tools: Tools, contract: Contract, listener: Listener, ask_by: str = ""
+    ) -> None:
+        self._ask_by = ask_by
         self.contract, self._agent, self._tools = contract, agent, tools
         self._listener, self._wait_s = listener, agent.settings.wait_s
         self.trace = Trace(agent.folder, agent.hidden)
@@ -114,6 +120,8 @@ class Task:
         self._listener(self.trace.add({"event": kind, **facts, **used}))
 
     def ask(self, question: str) -> str:
+        if self._ask_by:
+            raise PhysiclawError("tool", "the owner cannot see ask_owner", self._ask_by)
         self.question = question
         try:
             self.tell("question", text=question)
