@@ -14,6 +14,8 @@ from physiclaw.sim.ios.canvas import BLUE, GREY, LIGHT, RED, WHITE, Canvas
 from physiclaw.sim.ios.phone import Ios
 from physiclaw.sim.spec import HANDSETS
 from physiclaw.vision.eyes import Eyes
+from physiclaw.vision.found import Found
+from physiclaw.vision.keyboard import with_whole_keyboard
 from physiclaw.vision.pictures import encode, point_size, scaled
 from physiclaw.vision.switches import find_switches
 from tests.commands import run
@@ -102,6 +104,38 @@ def test_keypad_digits_and_keyboard_letters_each_get_a_row():
     listing = eyes().see(screen(keys)).listing
     assert labels(listing)[:10] == list("7305918264")
     assert "".join(labels(listing)[10:]).upper() == "QWERTYUIOPASDFGHJKLZXCVBNM"
+
+
+def letters_read(rows, misread):
+    """Lone characters as OCR gives them. `misread` maps a key to what it is read as, if anything."""
+    return [
+        Found(Rect(x - 6, y - 10, x + 6, y + 10), 0.9, label)
+        for row, keys in enumerate(rows.split())
+        for column, key in enumerate(keys)
+        for x, y in [(200 + 39 * (column - len(keys) / 2), 600 + 54 * row)]
+        if (label := misread.get(key, key))
+    ]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "qwertyuiop asdfghjkl zxcvbnm",
+        "qwertzuiop asdfghjkl yxcvbnm",
+        "azertyuiop qsdfghjklm wxcvbn",
+    ],
+)
+@pytest.mark.parametrize(
+    "misread", [dict.fromkeys("weio", ""), {"o": "0", "i": "ì", "l": "1", "g": "a", "s": "S"}]
+)
+def test_a_keyboard_is_completed_in_its_own_layout_from_the_keys_that_were_read(rows, misread):
+    keys, truth = with_whole_keyboard(letters_read(rows, misread)), letters_read(rows, {})
+    assert [(k.label, round(k.rect.x)) for k in keys] == [(k.label, round(k.rect.x)) for k in truth]
+
+
+@pytest.mark.parametrize("rows", ["SMTWTFS", "poiuytrewq", "abcdefghijklm nopqrstuvwxyz", "qwer"])
+def test_other_rows_of_letters_are_no_keyboard(rows):
+    assert with_whole_keyboard(letters := letters_read(rows, {})) == letters
 
 
 def test_glyphs_are_found_with_no_weights_and_a_link_is_a_row_of_its_own():

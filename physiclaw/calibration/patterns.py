@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import secrets
+import random
 from collections.abc import Sequence
 
 import cv2
@@ -59,11 +59,11 @@ def find_markers(picture: Picture, family: cv2.aruco.Dictionary) -> list[tuple[i
 class Board:
     """A ChArUco board. Its markers are drawn by lot, so that an old picture cannot pass for it."""
 
-    def __init__(self, page: PageSize) -> None:
+    def __init__(self, page: PageSize, seed: float | None = None) -> None:
         self._page = page
         self._side = round(_SQUARE * page.scale)
         squares = (page.width - 8) // _SQUARE, (page.height - 8) // _SQUARE
-        numbers = secrets.SystemRandom().sample(range(1000), squares[0] * squares[1] // 2)
+        numbers = random.Random(seed).sample(range(1000), squares[0] * squares[1] // 2)
         self._board = cv2.aruco.CharucoBoard(squares, 1, 0.7, _FAMILY, np.array(numbers))
         self._size = np.multiply(squares, self._side)
         self._origin = (np.array(_blank(page).shape[1::-1]) - self._size) // 2

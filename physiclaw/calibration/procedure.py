@@ -153,7 +153,7 @@ class Calibration:
         to_mm = prober.fit()
         self.say(f"1/4 Arm: {len(prober.pairs)} touches, scattered by {prober.scatter_mm:.2f} mm.")
 
-        board = patterns.Board(size)
+        board = patterns.Board(size, self.clock.now())  # so that a twin's seed decides it too
         page.show(board.draw)
         arm.move(to_mm.to_arm(prober.clear_of_page()))
         self.camera.use(optics.Optics().apply)
