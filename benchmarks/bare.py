@@ -12,7 +12,7 @@ from physiclaw.settings import Settings
 from physiclaw.sim.clock import TwinClock
 from physiclaw.sim.ios.phone import Ios
 from physiclaw.sim.spec import HANDSETS
-from physiclaw.vision.pictures import encode, scaled
+from physiclaw.vision.pictures import encode
 
 
 def true_listing(ios):
@@ -48,7 +48,8 @@ class BarePhone:
         return []
 
     def jpeg(self):
-        return encode(scaled(self.ios.screenshot(), 1 / self.ios.handset.scale), ".jpg")
+        step = self.ios.handset.scale
+        return encode(self.ios.screenshot()[::step, ::step], ".jpg")
 
     def is_dark(self):
         return not self.ios.drawn

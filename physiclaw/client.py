@@ -24,8 +24,6 @@ from physiclaw.settings import token
 DEFAULT_URL = "http://127.0.0.1:8048"
 LEASE_HEADER = "Physiclaw-Lease"
 OWNER_HEADER = "Physiclaw-Owner"
-# A proxy has no business between us and the rig.
-_OPTIONS: dict[str, Any] = {"timeout": 120, "trust_env": False}
 
 Target = str | int | Element | Box | Sequence[float]
 """A label, an id in the latest listing, one of its elements, or a box."""
@@ -40,8 +38,14 @@ class Connection:
         self.url, self.clock = url.rstrip("/"), Clock()
         token = token or os.environ.get("PHYSICLAW_TOKEN")
         self.headers = {"Authorization": f"Bearer {token}"} if token else {}
-        # No connection is kept: one that lapses as it is used looks like a call that may have run.
-        self._http = httpx2.Client(limits=httpx2.Limits(max_keepalive_connections=0), **_OPTIONS)
+        self._options: dict[str, Any] = {
+            "timeout": 120,
+            "trust_env": False,  # a proxy has no business between us and the rig
+            "verify": not url.startswith("http://"),  # loading the certificates is slow
+            # A kept connection that lapses as it is used looks like a call that may have run.
+            "limits": httpx2.Limits(max_keepalive_connections=0),
+        }
+        self._http = httpx2.Client(**self._options)
 
     def as_owner(self) -> Connection:
         """A copy that speaks for the owner, if the server has this machine's owner token."""
@@ -73,7 +77,7 @@ class Connection:
     async def call_async(self, tool: str, arguments: Mapping[str, Any]) -> Result:
         """Cancelling it hangs up, and the server then presses nothing further."""
         with self._failures():
-            async with httpx2.AsyncClient(headers=self.headers, **_OPTIONS) as http:
+            async with httpx2.AsyncClient(headers=self.headers, **self._options) as http:
                 reply = await http.post(f"{self.url}/api/tools/{tool}", json=arguments)
             return Result.from_json(_answer(reply))
 

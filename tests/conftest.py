@@ -6,7 +6,7 @@ import pytest
 from filelock import FileLock
 from hypothesis import settings
 
-from benchmarks.bare import bare_gate
+from benchmarks.bare import bare_gate, true_listing
 from benchmarks.rigs import restarted_rig
 from benchmarks.sweep import ROOT, SHARED
 from physiclaw.vision import weights
@@ -57,6 +57,13 @@ def user_dir(tmp_path, monkeypatch):
 def wired():
     with restarted_rig(1) as wired:
         yield wired
+
+
+@pytest.fixture
+def unread(wired):
+    """A whole rig with all its waits, but its listings come from the twin and not the models."""
+    wired.phone._read = lambda *_: true_listing(wired.twin.ios)
+    return wired
 
 
 @pytest.fixture

@@ -141,34 +141,34 @@ def test_every_tool_has_a_route_and_a_method(bare):
     assert [name for name in EVERY_TOOL if not hasattr(physiclaw.Client, name)] == []
 
 
-def open_shop(wired):
-    ios = wired.twin.ios
-    ios.switches["Shop visited"] = True
-    ios.launch("Shop")
-    wired.twin.clock.sleep(3)
+def open_shop(phone):
+    """`phone` is a twin or a bare phone."""
+    phone.ios.switches["Shop visited"] = True
+    phone.ios.launch("Shop")
+    phone.clock.sleep(3)
 
 
 @pytest.mark.parametrize(("mode", "opted_in"), [("legacy", True), ("auto", True), ("auto", False)])
-def test_elicitation_is_opt_in(wired, mode, opted_in):
+def test_elicitation_is_opt_in(bare, mode, opted_in):
     async def say_yes(*_):
         return mcp.types.ElicitResult(action="accept", content={"approve": True})
 
-    open_shop(wired)
+    open_shop(bare.phone)
     with (
-        served(wired, elicitation=opted_in) as url,
+        served(bare, elicitation=opted_in) as url,
         mcp_client(f"{url}/mcp", mode=mode, elicitation_callback=say_yes) as call,
     ):
         call("tap", label="Pay")
-    assert wired.twin.ios.screen.title == ("Checkout" if opted_in else "Shop")
+    assert bare.phone.ios.screen.title == ("Checkout" if opted_in else "Shop")
 
 
-def test_only_the_owner_approves_and_only_a_token_gets_in_from_elsewhere(wired):
-    open_shop(wired)
-    with served(wired, access_token="guest") as url:
+def test_only_the_owner_approves_and_only_a_token_gets_in_from_elsewhere(bare):
+    open_shop(bare.phone)
+    with served(bare, access_token="guest") as url:
         assert refusal(run("tap", "Pay", PHYSICLAW_URL=url))[1].startswith("approval pending")
         assert "Left pending" in run("approve", PHYSICLAW_URL=url).stdout
         assert "not the owner token" in refusal(run("approve", stdin="y\n", PHYSICLAW_URL=url))[1]
-        assert len(wired.gate.policy.pending()) == 1
+        assert len(bare.policy.pending()) == 1
         for token, status in (("", 401), ("Bearer wrong", 401), ("Bearer guest", 200)):
             headers = {"Host": "rig.local:8048", "Authorization": token}
             assert (
@@ -177,21 +177,21 @@ def test_only_the_owner_approves_and_only_a_token_gets_in_from_elsewhere(wired):
             )
 
 
-def test_a_lease_keeps_others_out_until_it_ends_or_lapses(wired):
-    with served(wired) as url:
+def test_a_lease_keeps_others_out_until_it_ends_or_lapses(bare):
+    with served(bare) as url:
         holder, other = physiclaw.connect(url), physiclaw.connect(url)
         with holder.lease():
             assert holder.peek().elements
             with pytest.raises(PhysiclawError, match="leased"):
                 other.peek()
         with other.lease():
-            wired.twin.clock.sleep(121)
+            bare.phone.clock.sleep(121)
             assert holder.peek().elements
             with pytest.raises(PhysiclawError, match="lapsed"):
                 other.peek()
 
 
-def test_twenty_clients_never_interleave_gestures(wired):
+def test_twenty_clients_never_interleave_gestures(unread):
     def double_tap(number):
         y = 0.5 + 0.02 * number
         try:
@@ -200,10 +200,10 @@ def test_twenty_clients_never_interleave_gestures(wired):
             return error.phase
         return number
 
-    wired.gate.call("peek", {})
-    touches = wired.twin.ios.touches
+    unread.gate.call("peek", {})
+    touches = unread.twin.ios.touches
     touches.clear()
-    with served(wired) as url, ThreadPoolExecutor(20) as pool:
+    with served(unread) as url, ThreadPoolExecutor(20) as pool:
         outcomes = list(pool.map(double_tap, range(20)))
     landed = [round((y - 0.5) / 0.02) for _, y in touches]
     assert len(landed) >= 4
@@ -233,18 +233,18 @@ def test_status_and_stop_answer_during_a_swipe(wired):
 
 
 @pytest.mark.parametrize("transport", ["http", "stdio"])
-def test_a_cancelled_call_presses_nothing_further(wired, transport):
-    touches, pressed, go_on = wired.twin.ios.touches, threading.Event(), threading.Event()
+def test_a_cancelled_call_presses_nothing_further(unread, transport):
+    touches, pressed, go_on = unread.twin.ios.touches, threading.Event(), threading.Event()
     touches.clear()
-    settle = wired.phone.settle
-    wired.phone.settle = lambda: (pressed.set(), go_on.wait(30), settle())[-1]
+    settle = unread.phone.settle
+    unread.phone.settle = lambda: (pressed.set(), go_on.wait(30), settle())[-1]
     steps = {"actions": [{"tool_name": "tap", "arg": [0.3, 0.6, 0.4, 0.7]}] * 3}
-    with served(wired) as url:
+    with served(unread) as url:
         with mcp_client(f"{url}/mcp" if transport == "http" else stdio(PHYSICLAW_URL=url)) as call:
             task = call.portal.start_task_soon(call.client.call_tool, "sequence", steps)
             assert pressed.wait(30)
             task.cancel()
             time.sleep(1)
             go_on.set()
-            until(lambda: not wired.gate.doing)
+            until(lambda: not unread.gate.doing)
         assert len(touches) == 1

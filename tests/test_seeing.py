@@ -107,7 +107,7 @@ def test_keypad_digits_and_keyboard_letters_each_get_a_row():
 
 
 def letters_read(rows, misread):
-    """Lone characters as OCR gives them. `misread` maps a key to what it is read as, if anything."""
+    """Lone characters as OCR gives them. `misread` maps a key to what is read there."""
     return [
         Found(Rect(x - 6, y - 10, x + 6, y + 10), 0.9, label)
         for row, keys in enumerate(rows.split())
@@ -195,14 +195,14 @@ def test_what_counts_as_a_change(extra, changed):
 
 
 def test_a_slow_fade_is_not_hidden_by_changes_elsewhere():
-    sight = None
+    own, sight = Eyes(None), None
     for step in range(40):
 
         def page(canvas, step=step):
             canvas.text(30, 100, f"Count {step}")
             canvas.text(30, 600, "Paid in full", colour=(242 - 4 * step,) * 3)
 
-        sight = eyes().see(screen(page, step), sight)
+        sight = own.see(screen(page, step), sight)
     assert labels(sight.listing) == ["Count 39", "Paid in full"]
 
 

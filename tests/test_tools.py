@@ -90,7 +90,7 @@ def test_unlocking_stops_after_two_failures_even_across_restarts(wired):
 
 
 def test_an_approval_covers_one_press_of_one_target_at_one_amount(wired):
-    open_shop(wired)
+    open_shop(wired.twin)
     call, ios, policy = caller(wired), wired.twin.ios, wired.gate.policy
     pay = wired.gate.call("peek", {}).listing.find("Pay")
 
@@ -119,7 +119,7 @@ def test_an_approval_covers_one_press_of_one_target_at_one_amount(wired):
 
 
 def test_carousel_is_kept_apart_from_the_effect(wired):
-    open_shop(wired)
+    open_shop(wired.twin)
     added = wired.gate.call("tap", {"label": "Add"}).text
     assert 'appeared: "Total $16.50"\nvanished: "Total $12.50"\nid' in added
     assert "note: Changing by itself" in added
@@ -138,14 +138,14 @@ def test_an_old_picture_never_answers_a_screenshot(wired):
         wired.gate.call("screenshot", {})
 
 
-def test_a_call_that_runs_long_stops_in_time_and_says_how_far_it_got(wired):
-    wired.twin.ios.notes *= 9
-    launch(wired, "Notes")
-    start = wired.twin.clock.now()
+def test_a_call_that_runs_long_stops_in_time_and_says_how_far_it_got(unread):
+    unread.twin.ios.notes *= 9
+    launch(unread, "Notes")
+    start = unread.twin.clock.now()
     with pytest.raises(PhysiclawError, match=r"out of time \(gestures already made: \d+"):
-        wired.gate.call("scroll_to", {"label": "Nowhere"})
-    assert wired.twin.clock.now() - start < 45
-    assert wired.rig.arm.parked
+        unread.gate.call("scroll_to", {"label": "Nowhere"})
+    assert unread.twin.clock.now() - start < 45
+    assert unread.rig.arm.parked
 
 
 @pytest.mark.parametrize(

@@ -5,15 +5,13 @@ from __future__ import annotations
 import cmath
 import math
 from dataclasses import dataclass
-from typing import Any
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
+from physiclaw.sim.ios.painting import Image
 from physiclaw.sim.spec import RigSpec
 
-Image = NDArray[Any]
 WIDTH, HEIGHT = 1920, 1080
 # Barrel distortion pulls in what a pinhole camera would see beyond the frame.
 _PAD = 120

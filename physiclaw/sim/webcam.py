@@ -6,13 +6,15 @@ import math
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
 import cv2
 import numpy as np
 
 from physiclaw.clock import Clock
 from physiclaw.sim.ios.display import Display
-from physiclaw.sim.scene import HEIGHT, WIDTH, Image, Pose, Scene
+from physiclaw.sim.ios.painting import Image
+from physiclaw.sim.scene import HEIGHT, WIDTH, Pose, Scene
 from physiclaw.sim.spec import RigSpec
 
 _FRAME_S = 1 / 30
@@ -21,6 +23,12 @@ _IN_FLIGHT = 3
 _HUNT_S = 1.3
 _GOOD_EXPOSURE_S, _GOOD_FOCUS = 0.011, 120.0
 _OLED_HZ, _ROW_S = 240, 30e-6
+
+
+@cache
+def _unit_grain() -> Image:
+    """Each frame takes its noise from another window on this."""
+    return np.random.default_rng(0).standard_normal((HEIGHT + 64, WIDTH + 64, 3), np.float32)
 
 
 @dataclass(frozen=True)
@@ -41,8 +49,7 @@ class Webcam:
         self.hung = False
         self.controls: dict[int, float] = {}
         self._random = np.random.default_rng(spec.seed)
-        grain = self._random.standard_normal((HEIGHT + 64, WIDTH + 64, 3), np.float32)
-        self._grain = (grain * spec.noise + 32.5).clip(0, 64).astype(np.uint8)
+        self._grain = cv2.convertScaleAbs(_unit_grain(), None, spec.noise, 32)
         self._drawn: tuple[Display, Pose, Image, Image] | None = None
 
     def open(self) -> Capture | None:
