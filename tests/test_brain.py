@@ -35,6 +35,11 @@ def test_a_false_claim_goes_back_twice_and_then_fails(bare, criteria):
     assert len(model.evidence) == (0 if criteria else 3)
 
 
+def test_a_criterion_with_no_label_is_refused():
+    with pytest.raises(ValueError, match="`Shows:` needs a label"):
+        Contract(goal="Open Notes", criteria=["Shows: "])
+
+
 def test_a_rejected_claim_can_be_made_good_and_is_judged_on_a_fresh_look(bare):
     def undo_and_claim(_):
         bare.ios.switches["Wi-Fi"] = True

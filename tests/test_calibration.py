@@ -145,9 +145,10 @@ def test_version_1_profile_opens_whole_however_it_was_saved(tmp_path):
         (SAMPLE.replace('"version": 1', '"version": 2'), "version, 2"),
         (SAMPLE[:300], "Invalid JSON"),
         (json.dumps(json.loads(SAMPLE) | {"park_mm": [0, float("nan")]}), "park_mm"),
+        (json.dumps(json.loads(SAMPLE) | {"optics": {"focus": float("nan")}}), "focus"),
         (json.dumps(json.loads(SAMPLE) | {"screen_to_mm": [[0, 0, 0]] * 2}), "flat"),
     ],
-    ids=["newer", "cut", "nan", "flat"],
+    ids=["newer", "cut", "nan", "nan focus", "flat"],
 )
 def test_bad_profile_is_refused_by_its_cause(tmp_path, text, reason):
     (tmp_path / "profile.json").write_text(text)

@@ -4,8 +4,10 @@ import threading
 import pytest
 from PIL import Image
 
+from benchmarks.rigs import served
 from benchmarks.sweep import ROOT
 from tests.commands import refusal, run, serving
+from tests.test_clients import open_shop
 
 
 @pytest.fixture(scope="module")
@@ -56,6 +58,14 @@ def test_stop_interrupts_a_call_latches_and_is_broadcast(server):
     assert touches(server) == before
     assert through(server, "stop", "--clear").returncode == 0
     assert through(server, "peek").returncode == 0
+
+
+def test_status_names_what_awaits_approval(unread):
+    open_shop(unread.twin)
+    with served(unread) as url:
+        run("tap", "Pay", PHYSICLAW_URL=url)
+        (name,) = unread.gate.policy.pending()
+        assert f"approve {name}`: tap" in run("status", PHYSICLAW_URL=url).stdout
 
 
 def test_calibration_check_goes_through_the_server(server):

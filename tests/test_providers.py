@@ -72,7 +72,7 @@ def test_pictures_are_sent_once_the_user_opts_in(drive, provider):
         ([{"calls": [SETTINGS], "stop": "refusal"}], "the model stopped"),
         ([529] * 5, "answered 529"),
         ([401], "answered 401"),
-        ([{"instead": {"hello": "world"}}], "no usable answer"),
+        ([{"instead": {"hello": "world"}}], "not in its API's format"),
         ([{"calls": [SETTINGS], "stop": "cut"}] * 4, "unusable"),
     ],
 )

@@ -8,7 +8,7 @@ from typing import Any
 
 import anthropic
 
-from physiclaw.brain.model import RETRIES, Answer, Call, Endpoint, Reply, Stop
+from physiclaw.brain.model import MISSHAPEN, RETRIES, Answer, Call, Endpoint, Reply, Stop
 from physiclaw.control.access import Spec
 
 _STOPS: dict[str | None, Stop] = {
@@ -69,8 +69,10 @@ class Claude:
             if error.status_code == 413:
                 return Reply("full")
             raise self._endpoint.failure(error.status_code, error.message) from None
-        except (anthropic.AnthropicError, AttributeError, TypeError, ValueError) as error:
-            raise self._endpoint.failure(None, error) from None  # the SDK checks no reply's shape
+        except anthropic.AnthropicError as error:
+            raise self._endpoint.failure(None, error) from None
+        except MISSHAPEN:
+            raise self._endpoint.misshapen() from None
         cached = usage.cache_read_input_tokens or 0
         tokens = usage.input_tokens + (usage.cache_creation_input_tokens or 0) + usage.output_tokens
         stop, refusal = _STOPS.get(message.stop_reason, "garbled"), ""

@@ -10,7 +10,7 @@ from typing import Any
 
 import openai
 
-from physiclaw.brain.model import RETRIES, Answer, Call, Endpoint, Reply
+from physiclaw.brain.model import MISSHAPEN, RETRIES, Answer, Call, Endpoint, Reply
 from physiclaw.control.access import Spec
 
 _KNOWN = ("stop", "tool_calls", "function_call", "length", None)
@@ -82,8 +82,10 @@ class Compatible:
             if error.status_code == 413 or error.code == "context_length_exceeded":
                 return Reply("full")
             raise self._endpoint.failure(error.status_code, error.message) from None
-        except (openai.OpenAIError, AttributeError, LookupError, TypeError, ValueError) as error:
-            raise self._endpoint.failure(None, error) from None  # the SDK checks no reply's shape
+        except openai.OpenAIError as error:
+            raise self._endpoint.failure(None, error) from None
+        except MISSHAPEN:
+            raise self._endpoint.misshapen() from None
         if not calls:
             message.pop("tool_calls", None)
         self._history.append({"content": ""} | message | {"role": "assistant"})

@@ -12,6 +12,8 @@ from physiclaw.errors import PhysiclawError
 Stop = Literal["complete", "cut", "paused", "garbled", "full"]
 """Only a complete reply's calls may be run. A garbled or full one was not added to the history."""
 RETRIES = 4
+MISSHAPEN = (AttributeError, LookupError, TypeError, ValueError)
+"""What reading a reply raises if it is of another API. Neither SDK checks a reply's shape."""
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,10 @@ class Endpoint:
     base_url: str | None
     timeout_s: float
     api_key: str = field(repr=False)
+
+    def misshapen(self) -> PhysiclawError:
+        reason = f"{self.provider} gave no usable answer: the reply is not in its API's format"
+        return PhysiclawError("model", reason, "Check that `base_url` and `provider` go together.")
 
     def failure(self, status: int | None, detail: object) -> PhysiclawError:
         """`status` is None if the server never answered."""

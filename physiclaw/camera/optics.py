@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable
 
 import cv2
-from pydantic import BaseModel
+from pydantic import BaseModel, FiniteFloat
 
 from physiclaw.camera.camera import Camera
 from physiclaw.camera.devices import Capture
@@ -21,8 +21,8 @@ _EXPOSURES_S = (1 / 16, 1 / 24, 1 / 32, 1 / 48, 1 / 64, 1 / 80, 1 / 96, 1 / 120,
 class Optics(BaseModel, frozen=True):
     """None means automatic: on macOS, OpenCV can set neither."""
 
-    focus: float | None = None
-    exposure_s: float | None = None
+    focus: FiniteFloat | None = None
+    exposure_s: FiniteFloat | None = None
 
     @property
     def locked(self) -> bool:

@@ -41,5 +41,7 @@ def config(as_json: AsJson = False) -> None:
     print(f"# settings: {path}{'' if path.exists() else ' (not there yet)'}")
     print(f"# models: {models_dir()}")
     for name, row in rows.items():
-        value = '""' if row["value"] is None else json.dumps(row["value"], ensure_ascii=False)
+        value = (
+            "(not set)" if row["value"] is None else json.dumps(row["value"], ensure_ascii=False)
+        )
         print(printable(f"{f'{name} = {value}':48}  # {row['source']}"))

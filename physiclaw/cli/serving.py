@@ -23,6 +23,7 @@ from physiclaw.cli.options import (
     Sim,
     SimScreen,
     SimSeed,
+    printable,
     running_server,
     tell,
     twin_seed,
@@ -140,6 +141,8 @@ def status(as_json: AsJson = False) -> None:
     if not (server := running_server()):
         raise PhysiclawError("server", "no server is running", "Start `physiclaw serve`.")
     _report(server.request("GET", "status"), as_json)
+    for name, what in {} if as_json else server.approvals().items():
+        print(printable(f"Waiting for `physiclaw approve {name}`: {what}"))
 
 
 def _report(now: dict[str, Any], as_json: bool = False) -> None:

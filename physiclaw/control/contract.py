@@ -39,6 +39,14 @@ class Contract(Arguments):
     allowance: SkipJsonSchema[str | None] = None
     """Payments up to this amount need no approval. Only the owner may set it."""
 
+    @field_validator("criteria")
+    @classmethod
+    def _each_names_something(cls, criteria: list[str]) -> list[str]:
+        for criterion in criteria:
+            if re.fullmatch(r"\s*(shows|lacks|on|off)\s*[:：]\s*", criterion, re.IGNORECASE):
+                raise ValueError(f"`{criterion.strip()}` needs a label after it")
+        return criteria
+
     @field_validator("allowance")
     @classmethod
     def _an_amount(cls, text: str | None) -> str | None:
