@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import ctypes
+import platform
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
@@ -27,6 +29,12 @@ from physiclaw.sim.twin import Helper, Twin
 from physiclaw.vision.eyes import Eyes
 
 PHONE_PORT = 8049
+_M_ARENA_MAX = -8
+
+# glibc gives each thread a heap of its own, and in each the freed frames pile up: hundreds of MB,
+# and more with every camera restart. One heap has to be asked for before the threads start.
+if platform.libc_ver()[0] == "glibc":
+    ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 @dataclass(frozen=True)

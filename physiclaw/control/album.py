@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import fnmatch
+import os
 import re
 import time
 from contextlib import suppress
@@ -22,8 +24,9 @@ class Album:
         try:
             if name:
                 write_atomically(self._folder / name, jpeg, private=True)
-            for old in sorted(self._folder.glob("*.jpg"), reverse=True)[self._most :]:
-                old.unlink(missing_ok=True)
+            kept = fnmatch.filter(os.listdir(self._folder), "*.jpg")
+            for old in sorted(kept, reverse=True)[self._most :]:
+                (self._folder / old).unlink(missing_ok=True)
         except (PhysiclawError, OSError):
             return None
         return name
