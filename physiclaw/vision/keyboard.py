@@ -15,7 +15,7 @@ _KEYBOARDS = (
 )
 # The other letters have the same shape in both cases.
 _SHOWS_CASE = set("qertadfghbnm")
-# A camera often leaves four of the top row unread. Five in order and in step are no accident.
+# A camera can leave four of the top row unread. Five in order and in step are no accident.
 _FEWEST_READ = 5
 
 
