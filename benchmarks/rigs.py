@@ -1,7 +1,7 @@
 """Twins wired to the product, and the truth about their aim. The tests use these too."""
 
 import tempfile
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -11,7 +11,7 @@ import numpy as np
 
 from benchmarks.bare import NoRig
 from physiclaw.cli.seeing import load_eyes
-from physiclaw.cli.wiring import wire
+from physiclaw.cli.wiring import set_up_twin, wire
 from physiclaw.control.gate import Gate
 from physiclaw.hosting import hosted
 from physiclaw.server.app import control_app
@@ -31,16 +31,15 @@ def eyes():
 def twin_rig(seed, picture=None, *, calibrate=True, settings=None, folder=None, **changes):
     twin = Twin(replace(RigSpec.from_seed(seed), **changes), picture)
     with (
+        closing(twin),
         tempfile.TemporaryDirectory() as scratch,
         wire(
             settings or Settings(), folder or Path(scratch), twin, phone_port=0, eyes=eyes
         ) as wired,
     ):
         if calibrate:
-            wired.rig.calibrate(wired.helper, lambda _: None)
-            twin.clock.sleep(5)  # for the home screen to come back, and AssistiveTouch to fade
+            set_up_twin(wired.rig, twin, None, lambda _: None)
         yield wired
-    twin.close()
 
 
 @cache

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import segno
 import typer
 
-from physiclaw.cli.options import Sim, SimScreen, SimSeed, running_server, twin_seed
+from physiclaw.cli.options import Sim, SimScreen, SimSeed, SimUrl, chosen_twin, running_server
 from physiclaw.errors import PhysiclawError
 
 if TYPE_CHECKING:
@@ -79,6 +79,7 @@ def calibrate(
     sim: Sim = False,
     sim_seed: SimSeed = None,
     sim_screen: SimScreen = None,
+    sim_url: SimUrl = None,
 ) -> None:
     """Measure how the camera, the arm and the phone sit, and save the profile."""
     if markers:
@@ -87,16 +88,15 @@ def calibrate(
         write_atomically(markers, shipped("calibration/markers.svg").read_bytes())
         print(f"Saved {markers}. Print it at 100%.")
         return
-    seed = twin_seed(sim, sim_seed, sim_screen)
-    if seed is None and (server := running_server()):
+    choice = chosen_twin(sim, sim_seed, sim_screen, sim_url)
+    if not choice and (server := running_server()):
         _through(server, check)
         return
-    from physiclaw.cli.wiring import PHONE_PORT, make_twin, wire
-    from physiclaw.settings import load_settings, user_dir
+    from physiclaw.cli.wiring import wire_rig
+    from physiclaw.settings import load_settings
 
-    twin, folder = (None, user_dir()) if seed is None else make_twin(seed, sim_screen)
-    with wire(load_settings(), folder, twin, phone_port=0 if twin else PHONE_PORT) as wired:
+    with wire_rig(load_settings(), choice) as wired:
         person = wired.helper or Terminal()
-        if twin and check:
+        if choice and check:
             wired.rig.calibrate(person, print)
         wired.rig.calibrate(person, print, check=check)

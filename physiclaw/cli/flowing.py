@@ -17,9 +17,10 @@ from physiclaw.cli.options import (
     Sim,
     SimScreen,
     SimSeed,
+    SimUrl,
+    chosen_twin,
     printable,
     tell,
-    twin_seed,
 )
 from physiclaw.cli.reaching import reach
 from physiclaw.control.album import Album
@@ -93,6 +94,7 @@ def run(
     sim: Sim = False,
     sim_seed: SimSeed = None,
     sim_screen: SimScreen = None,
+    sim_url: SimUrl = None,
     desktop: OnDesktop = False,
 ) -> None:
     """Run flows. Exits with 0 passed, 1 failed, 2 bad flow, 3 not approved or 4 rig fault."""
@@ -106,7 +108,7 @@ def run(
             flows, approved = list(map(_load, files)), load_settings().flows.approved
             values = _inputs(inputs or [], flows)
             tools, stop = stack.enter_context(
-                reach(twin_seed(sim, sim_seed, sim_screen, desktop), sim_screen, desktop)
+                reach(chosen_twin(sim, sim_seed, sim_screen, sim_url, desktop), desktop)
             )
         except PhysiclawError as error:
             flows, values = [], []

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from physiclaw.cli.options import DASHES, Sim, SimSeed, twin_seed
+from physiclaw.cli.options import DASHES, Sim, SimSeed, chosen_twin
 from physiclaw.errors import PhysiclawError
 
 if TYPE_CHECKING:
@@ -72,12 +72,14 @@ def check_firmware(port: Port = "", sim: Sim = False, sim_seed: SimSeed = None) 
     from physiclaw.files import shipped
 
     device = _real_arm(port)
-    if (seed := twin_seed(sim, sim_seed)) is not None:
+    if choice := chosen_twin(sim, sim_seed):
         from physiclaw.arm.arm import Arm
-        from physiclaw.cli.wiring import make_twin
+        from physiclaw.cli.wiring import twin_folder
+        from physiclaw.sim.spec import RigSpec
+        from physiclaw.sim.twin import Twin
 
-        twin, folder = make_twin(seed, None)
-        device = Arm(twin.port, folder, twin.clock)
+        twin = Twin(RigSpec.from_seed(choice.seed))
+        device = Arm(twin.port, twin_folder(choice.seed), twin.clock)
     name, unsafe, differences = device.inspect()
     for d in differences:
         harmless = "" if d.matters else " (may differ)"

@@ -10,7 +10,17 @@ from concurrent.futures import Future
 from contextlib import ExitStack, suppress
 from typing import TYPE_CHECKING, Any
 
-from physiclaw.cli.options import DelegateOnly, OnDesktop, Port, Sim, SimScreen, SimSeed, twin_seed
+from physiclaw.cli.options import (
+    DelegateOnly,
+    OnDesktop,
+    Port,
+    Sim,
+    SimScreen,
+    SimSeed,
+    SimUrl,
+    TwinChoice,
+    chosen_twin,
+)
 from physiclaw.cli.reaching import suitable_server
 from physiclaw.cli.serving import serving
 from physiclaw.client import Connection
@@ -33,6 +43,7 @@ def mcp(
     sim: Sim = False,
     sim_seed: SimSeed = None,
     sim_screen: SimScreen = None,
+    sim_url: SimUrl = None,
     desktop: OnDesktop = False,
 ) -> None:
     """Serve the tools to one MCP client on stdio, through the running server or as one."""
@@ -45,10 +56,10 @@ def mcp(
     from physiclaw.tasks.delegation import CALLS, DELEGATED
 
     settings, wanted, server = load_settings(), threading.Event(), Future[Connection]()
-    seed = twin_seed(sim, sim_seed, sim_screen, desktop)
+    choice = chosen_twin(sim, sim_seed, sim_screen, sim_url, desktop)
 
     def running() -> Connection | None:
-        return suitable_server(None if seed is None else 0, None, desktop) if port == 8048 else None
+        return suitable_server(choice and TwinChoice(), desktop) if port == 8048 else None
 
     def offered() -> list[Spec]:
         own = desktop_tools(shell=settings.desktop.shell) if desktop else TOOLS
@@ -87,9 +98,7 @@ def mcp(
         while not wanted.wait(0.1):
             pass
         try:
-            own = serving(
-                "127.0.0.1", port, seed, sim_screen, delegate_only=delegate_only, desktop=desktop
-            )
+            own = serving("127.0.0.1", port, choice, delegate_only=delegate_only, desktop=desktop)
             server.set_result(running() or stack.enter_context(own))
         except PhysiclawError as error:
             server.set_exception(error)  # each call tells the client what is wrong

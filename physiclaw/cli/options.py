@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
@@ -21,6 +22,12 @@ SimScreen = Annotated[
     Path | None,
     typer.Option(metavar="IMAGE", help="The twin's phone shows this picture. Implies --sim."),
 ]
+SimUrl = Annotated[
+    str | None,
+    typer.Option(
+        metavar="URL", help="The twin's phone shows this page in Chromium. Implies --sim."
+    ),
+]
 OnDesktop = Annotated[
     bool, typer.Option("--desktop", help="Use this computer's screen, mouse and keyboard.")
 ]
@@ -32,15 +39,28 @@ DelegateOnly = Annotated[
 DASHES = {"ignore_unknown_options": True}
 
 
-def twin_seed(
-    sim: bool, seed: int | None, screen: Path | None = None, desktop: bool = False
-) -> int | None:
-    """The seed of the twin that the options ask for, or None for the real rig."""
-    if not (sim or seed is not None or screen):
+@dataclass(frozen=True)
+class TwinChoice:
+    seed: int = 0
+    screen: Path | None = None
+    url: str | None = None
+
+
+def chosen_twin(
+    sim: bool,
+    seed: int | None,
+    screen: Path | None = None,
+    url: str | None = None,
+    desktop: bool = False,
+) -> TwinChoice | None:
+    """The twin that the options ask for, or None for the real rig."""
+    if not (sim or seed is not None or screen or url is not None):
         return None
     if desktop:
         raise typer.BadParameter("the twin is a phone: give --sim or --desktop, not both")
-    return seed or 0
+    if screen and url is not None:
+        raise typer.BadParameter("give --sim-screen or --sim-url, not both")
+    return TwinChoice(seed or 0, screen, url)
 
 
 def tell(news: object) -> None:

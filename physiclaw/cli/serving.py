@@ -9,7 +9,6 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache, partial
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -23,10 +22,12 @@ from physiclaw.cli.options import (
     Sim,
     SimScreen,
     SimSeed,
+    SimUrl,
+    TwinChoice,
+    chosen_twin,
     printable,
     running_server,
     tell,
-    twin_seed,
 )
 from physiclaw.client import DEFAULT_URL, Connection
 from physiclaw.errors import PhysiclawError
@@ -47,22 +48,22 @@ def _announce(event: dict[str, Any]) -> None:
 def serving(
     host: str,
     port: int,
-    seed: int | None,
-    screen: Path | None,
+    choice: TwinChoice | None,
     *,
     delegate_only: bool = False,
     desktop: bool = False,
 ) -> Iterator[Connection]:
-    """Own the rig, the desktop or the twin with this `seed`, and serve it."""
+    """Own the rig, the desktop or the chosen twin, and serve it."""
     from physiclaw.cli.seeing import load_eyes
-    from physiclaw.cli.wiring import make_twin, wire, wire_desktop
+    from physiclaw.cli.twin_routes import twin_routes
+    from physiclaw.cli.wiring import set_up_twin, wire_desktop, wire_rig
     from physiclaw.hosting import hosted
     from physiclaw.server.app import control_app
+    from physiclaw.server.rights import Rights
     from physiclaw.tasks.delegation import Delegation
     from physiclaw.tasks.task import Agent
 
     settings, url = load_settings(), f"http://{'127.0.0.1' if host == '0.0.0.0' else host}:{port}"
-    twin, folder = (None, user_dir()) if seed is None else make_twin(seed, screen)
     eyes = cache(partial(load_eyes, settings, fetch=True))
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with ExitStack() as stack:
@@ -70,10 +71,10 @@ def serving(
         if desktop:
             wired, (rig, gate) = None, stack.enter_context(wire_desktop(settings, eyes))
         else:
-            wiring = wire(settings, folder, twin, phone_port=port + 1, eyes=eyes)
+            wiring = wire_rig(settings, choice, phone_port=port + 1, eyes=eyes)
             wired = stack.enter_context(wiring)
             rig, gate = wired.rig, wired.gate
-        helper = wired.helper if wired else None
+        twin, helper = (wired.twin, wired.helper) if wired else (None, None)
         if url != DEFAULT_URL:
             gate.policy.answer_with = f"PHYSICLAW_URL={url} physiclaw approve"
         tasks = Delegation(gate, lambda: Agent.of(load_settings()), rig.events.publish)
@@ -88,17 +89,16 @@ def serving(
             delegate_only=delegate_only,
         )
         if twin:
-            app.get("/sim/state", include_in_schema=False)(twin.state)
-            app.post("/sim/message", include_in_schema=False)(twin.receive)
+            routes = twin_routes(twin, gate, Rights(token("owner-token"), delegate_only))
+            app.include_router(routes, include_in_schema=False)
         stack.enter_context(rig.events.listening(_announce))
         try:
             with gate.exclusive("starting"):
                 stack.enter_context(hosted(app, host, port))
                 eyes()
                 rig.start()
-                if twin and wired and helper:
-                    wired.rig.calibrate(helper, tell)
-                    twin.clock.sleep(1)
+                if choice and twin and wired:
+                    set_up_twin(wired.rig, twin, choice.url, tell)
                     twin.clock.go_live()
             problem = rig.status()["problem"]
             body = "twin" if twin else "desktop" if desktop else "rig"
@@ -124,13 +124,14 @@ def serve(
     sim: Sim = False,
     sim_seed: SimSeed = None,
     sim_screen: SimScreen = None,
+    sim_url: SimUrl = None,
     desktop: OnDesktop = False,
 ) -> None:
     """Own the rig, and serve its tools to the other commands, over REST and over MCP."""
-    seed = twin_seed(sim, sim_seed, sim_screen, desktop)
+    choice = chosen_twin(sim, sim_seed, sim_screen, sim_url, desktop)
     with (
         suppress(KeyboardInterrupt),
-        serving(host, port, seed, sim_screen, delegate_only=delegate_only, desktop=desktop),
+        serving(host, port, choice, delegate_only=delegate_only, desktop=desktop),
     ):
         while True:
             time.sleep(3600)

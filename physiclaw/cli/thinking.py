@@ -17,9 +17,10 @@ from physiclaw.cli.options import (
     Sim,
     SimScreen,
     SimSeed,
+    SimUrl,
+    chosen_twin,
     printable,
     tell,
-    twin_seed,
 )
 from physiclaw.cli.reaching import reach, suitable_server
 from physiclaw.cli.serving import serving
@@ -74,6 +75,7 @@ def run(
     sim: Sim = False,
     sim_seed: SimSeed = None,
     sim_screen: SimScreen = None,
+    sim_url: SimUrl = None,
     desktop: OnDesktop = False,
 ) -> None:
     """Have an LLM do a task, and check that it was done. Only success exits with 0."""
@@ -85,7 +87,7 @@ def run(
         no_network=no_network, no_spawn=no_spawn,
     )  # fmt: skip
     agent = Agent.of(load_settings())
-    with reach(twin_seed(sim, sim_seed, sim_screen, desktop), sim_screen, desktop) as (
+    with reach(chosen_twin(sim, sim_seed, sim_screen, sim_url, desktop), desktop) as (
         device,
         emergency_stop,
     ):
@@ -130,7 +132,7 @@ def watch(
     from physiclaw.tasks.task import Agent
     from physiclaw.tasks.watch import Watcher
 
-    settings, seed = load_settings(), twin_seed(sim, sim_seed)
+    settings, choice = load_settings(), chosen_twin(sim, sim_seed)
     given = {"instruction": instruction.strip(), "owner": owner.strip()}
     watching = settings.watch.model_copy(update={k: v for k, v in given.items() if v})
     if not (goal := watching.instruction or watching.owner):
@@ -139,8 +141,8 @@ def watch(
     terms = _contract(goal=goal, tools=tools, secrets=secrets, allowance=allowance)
     agent, stopping = Agent.of(settings), threading.Event()
     with ExitStack() as stack:
-        server = suitable_server(seed) if port == 8048 else None
-        server = (server or stack.enter_context(serving("127.0.0.1", port, seed, None))).as_owner()
+        server = suitable_server(choice) if port == 8048 else None
+        server = (server or stack.enter_context(serving("127.0.0.1", port, choice))).as_owner()
         folder = user_dir()
         if server.request("GET", "status")["twin"]:
             folder /= "sim"

@@ -15,6 +15,7 @@ from physiclaw.bridge.bridge import Bridge
 from physiclaw.bridge.routes import listening
 from physiclaw.camera.camera import Camera
 from physiclaw.camera.devices import Identity, open_webcam, webcams
+from physiclaw.cli.options import TwinChoice
 from physiclaw.cli.seeing import load_eyes, read_picture
 from physiclaw.clock import Clock
 from physiclaw.control.gate import Gate
@@ -24,6 +25,7 @@ from physiclaw.desktop.keeper import Keeper
 from physiclaw.phone.phone import Phone
 from physiclaw.phone.rig import Rig
 from physiclaw.settings import Settings, load_secrets, user_dir
+from physiclaw.sim.browser.launch import address_of
 from physiclaw.sim.spec import RigSpec
 from physiclaw.sim.twin import Helper, Twin
 from physiclaw.vision.eyes import Eyes
@@ -50,15 +52,47 @@ class Wired:
         return Helper(self.twin) if self.twin else None
 
 
-def make_twin(seed: int, screen: Path | None) -> tuple[Twin, Path]:
-    """A twin, and a folder of its own, so that it never touches a real rig's profile."""
-    twin = Twin(RigSpec.from_seed(seed), read_picture(screen) if screen else None)
-    folder = user_dir() / "sim" / f"seed-{seed}"
-    for stale in ("profile.json", "arm.json", "stopped", "unlock.json"):  # it is newly built
+def twin_folder(seed: int) -> Path:
+    """A twin has a folder of its own, so that it never touches a real rig's profile."""
+    return user_dir() / "sim" / f"seed-{seed}"
+
+
+@contextmanager
+def wire_rig(
+    settings: Settings,
+    choice: TwinChoice | None,
+    *,
+    phone_port: int | None = None,
+    eyes: Callable[[], Eyes] | None = None,
+) -> Iterator[Wired]:
+    """The real rig or a newly built twin, each in its own folder."""
+    twin, folder = None, user_dir()
+    with ExitStack() as stack:
+        if choice:
+            picture = read_picture(choice.screen) if choice.screen else None
+            twin = stack.enter_context(closing(Twin(RigSpec.from_seed(choice.seed), picture)))
+            if choice.url is not None:  # say what is wrong now, and not after calibrating
+                address_of(choice.url)
+                twin.start_browser()
+            _forget_last_twin(folder := twin_folder(choice.seed))
+        if phone_port is None:
+            phone_port = 0 if twin else PHONE_PORT
+        yield stack.enter_context(wire(settings, folder, twin, phone_port=phone_port, eyes=eyes))
+
+
+def _forget_last_twin(folder: Path) -> None:
+    for stale in ("profile.json", "arm.json", "stopped", "unlock.json"):
         (folder / stale).unlink(missing_ok=True)
     with suppress(FileNotFoundError):  # the last twin's listings are not of this one's screen
         (folder / "journal.jsonl").replace(folder / "journal.previous.jsonl")
-    return twin, folder
+
+
+def set_up_twin(rig: Rig, twin: Twin, url: str | None, say: Callable[[str], None]) -> None:
+    """Calibrate it, and then show the page at `url`, or its home screen."""
+    rig.calibrate(Helper(twin), say)
+    twin.clock.sleep(5)  # for the home screen to come back, and AssistiveTouch to fade
+    if url is not None:
+        twin.open(url)
 
 
 @contextmanager

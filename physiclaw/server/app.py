@@ -39,6 +39,7 @@ _STATUS = {
     "secret": 422,
     "typing": 422,
     "flow": 422,
+    "browser": 422,
     "approval": 403,
     "contract": 403,
     "limit": 403,

@@ -26,7 +26,7 @@ class TwinClock(Clock):
     def go_live(self) -> None:
         """Run in real time from here on."""
         with self._changed:
-            self._live_offset = self._now - time.monotonic()
+            self._live_offset = self.now() - time.monotonic()
             for alarm in (self._changed, *self._spawned.values()):
                 alarm.notify_all()
 

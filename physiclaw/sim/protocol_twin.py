@@ -19,6 +19,12 @@ _CABLES: weakref.WeakValueDictionary[str, Cable] = weakref.WeakValueDictionary()
 _NUMBERS = itertools.count()
 
 
+class _Address(str):
+    """It keeps its cable alive. A caller may hold nothing else, and the registry is weak."""
+
+    cable: Cable
+
+
 class Cable:
     """Faults are injected here: by `plugged`, and by hooks that see each write and each reply."""
 
@@ -29,8 +35,8 @@ class Cable:
         self.holder: Serial | None = None
         self.on_write: Callable[[str], str] = lambda text: text
         self.on_reply: Callable[[str], str] = lambda line: line
-        self.url = f"twin://{next(_NUMBERS)}"
-        _CABLES[self.url] = self
+        self.url = _Address(name := f"twin://{next(_NUMBERS)}")
+        self.url.cable = _CABLES[name] = self
 
     def catch_up(self) -> None:
         with self.lock:

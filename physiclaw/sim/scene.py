@@ -5,18 +5,23 @@ from __future__ import annotations
 import cmath
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 
 import cv2
 import numpy as np
 
 from physiclaw.sim.ios.painting import Image
-from physiclaw.sim.spec import RigSpec
+from physiclaw.sim.spec import Handset, RigSpec
 
 WIDTH, HEIGHT = 1920, 1080
 # Barrel distortion pulls in what a pinhole camera would see beyond the frame.
 _PAD = 120
 _CANVAS = HEIGHT + 2 * _PAD, WIDTH + 2 * _PAD, 3
 _BED, _BEZEL_MM = (150, 156, 160), 3.0
+# What the sensor reads where there is no light: on the bezel, and on a black pixel of the screen.
+_BLACK = 14
+# A screen gives its own light, so a shadow takes away only what the glass reflects.
+_SHADOW_ON_SCREEN = 0.15
 _BED_MARKERS = (-52 - 42j, 52 - 42j, 52 + 42j, -52 + 42j)
 _MARKER_MM = 10.0
 _CARRIAGE_Z, _CARRIAGE_MARKER = 20.0, 14 - 6j
@@ -24,7 +29,7 @@ _CARRIAGE_Z, _CARRIAGE_MARKER = 20.0, 14 - 6j
 
 @dataclass(frozen=True)
 class Pose:
-    """Where the movable things are."""
+    """Where the movable things are, and how bright the room is."""
 
     carriage: complex
     phone: complex
@@ -32,6 +37,7 @@ class Pose:
     camera_shift: complex
     """How far the camera was carried sideways; `camera_nudge` is how far its aim was turned."""
     camera_nudge: complex
+    room_light: float
 
 
 def _rectangle(centre: complex, width: float, height: float, turn: complex = 1) -> list[complex]:
@@ -39,10 +45,45 @@ def _rectangle(centre: complex, width: float, height: float, turn: complex = 1) 
     return [centre + complex(x * width, y * height) / 2 * turn for x, y in corners]
 
 
-def _marker(number: int) -> Image:
+def _rounded(
+    centre: complex, width: float, height: float, radius: float, turn: complex = 1
+) -> list[complex]:
+    hubs = _rectangle(0, width - 2 * radius, height - 2 * radius)
+    return [
+        centre + (hub + cmath.rect(radius, math.pi * (1 + corner / 2 + step / 24))) * turn
+        for corner, hub in enumerate(hubs)
+        for step in range(13)
+    ]
+
+
+def _fill(picture: Image, outline: Image, colour: tuple[float, ...]) -> None:
+    cv2.fillConvexPoly(picture, (outline * 16).round().astype(np.int32), colour, cv2.LINE_AA, 4)
+
+
+def _in_room(level: float, pose: Pose) -> float:
+    """The level of something that gives no light of its own."""
+    return _BLACK + (level - _BLACK) * pose.room_light
+
+
+def _marker(number: int, pose: Pose) -> Image:
     family = cv2.aruco.getPredefinedDictionary(cv2.aruco.DICT_4X4_50)
     printed = np.pad(cv2.aruco.generateImageMarker(family, number, 72), 12, constant_values=255)
-    return cv2.cvtColor((printed * 0.72 + 22).astype(np.uint8), cv2.COLOR_GRAY2BGR)
+    levels = np.where(printed, _in_room(206, pose), _in_room(22, pose))
+    return cv2.cvtColor(levels.round().astype(np.uint8), cv2.COLOR_GRAY2BGR)
+
+
+@lru_cache(maxsize=2)
+def _lit_area(handset: Handset, size: tuple[int, int]) -> Image:
+    """255 where the screen has pixels: not beyond its round corners, and not in the cut-out."""
+    area, scale = np.zeros((size[1], size[0], 3), np.uint8), size[0] / handset.width_pt
+    top, width, height = handset.cutout
+    whole = complex(handset.width_pt, handset.height_pt)
+    for outline, level in (
+        (_rounded(whole / 2, whole.real + 1, whole.imag + 1, handset.corner_pt), 255),
+        (_rounded(complex(whole.real / 2, top + height / 2), width, height, min(18, height)), 0),
+    ):
+        _fill(area, np.array([(p.real, p.imag) for p in outline]) * scale - 0.5, (level,) * 3)
+    return area
 
 
 class Scene:
@@ -97,12 +138,11 @@ class Scene:
         """The frame, and a mask of the screen in it."""
         spec, handset = self._spec, self._spec.handset
         canvas = np.empty(_CANVAS, np.uint8)
-        canvas[0] = _BED
+        canvas[0] = [round(_in_room(level, pose)) for level in _BED]
         canvas[1:] = canvas[0]
 
         def fill(points: list[complex], z: float, grey: int) -> None:
-            corners = (self._project(points, z, pose) * 16).round().astype(np.int32)
-            cv2.fillConvexPoly(canvas, corners, (grey, grey, grey), cv2.LINE_AA, 4)
+            _fill(canvas, self._project(points, z, pose), (_in_room(grey, pose),) * 3)
 
         def paste(picture: Image, quad: list[complex], z: float) -> None:
             h, w = picture.shape[:2]
@@ -117,33 +157,65 @@ class Scene:
 
         sticker = _MARKER_MM * 4 / 3
         for number, place in enumerate(_BED_MARKERS if spec.markers else ()):
-            paste(_marker(number), _rectangle(place, sticker, sticker), 0)
+            paste(_marker(number, pose), _rectangle(place, sticker, sticker), 0)
         turn = cmath.rect(1, math.radians(pose.phone_turn_deg))
-        width, height = (side * handset.mm_per_pt for side in (handset.width_pt, handset.height_pt))
-        fill(_rectangle(pose.phone, width + 2 * _BEZEL_MM, height + 2 * _BEZEL_MM, turn), 0, 14)
-        # The lens blurs away what is finer than the sensor, so shrink by averaging first.
-        size = round(width * spec.px_per_mm * 1.5), round(height * spec.px_per_mm * 1.5)
-        lit = cv2.convertScaleAbs(
-            cv2.resize(screen, size, interpolation=cv2.INTER_AREA), None, 0.86, 14
+        width, height, corner = (
+            side * handset.mm_per_pt
+            for side in (handset.width_pt, handset.height_pt, handset.corner_pt)
         )
-        lit = cv2.copyMakeBorder(lit, 2, 2, 2, 2, cv2.BORDER_CONSTANT, value=(14, 14, 14))
+        # The screen is pasted as a rectangle, whose corners must stay inside the body.
+        radius = min(corner + _BEZEL_MM, 2.8 * _BEZEL_MM)
+        body = _rounded(pose.phone, width + 2 * _BEZEL_MM, height + 2 * _BEZEL_MM, radius, turn)
+        fill(body, 0, _BLACK)
+        lit = self._lit(screen, width, height)
+        margin = 4 / (lit.shape[1] - 4), 4 / (len(lit) - 4)
         paste(
-            lit,
-            _rectangle(pose.phone, width * (1 + 4 / size[0]), height * (1 + 4 / size[1]), turn),
-            0,
+            lit, _rectangle(pose.phone, width * (1 + margin[0]), height * (1 + margin[1]), turn), 0
         )
 
-        tip = pose.carriage
+        tip, glass = pose.carriage, _rectangle(pose.phone, width, height, turn)
+        beam, carriage = _rectangle(tip.imag * 1j - 24j, 170, 16), _rectangle(tip + 7 - 12j, 32, 26)
+        self._shade(canvas, [beam, carriage], glass, pose)
         fill([tip + cmath.rect(3.5, k * math.pi / 8) for k in range(16)], 4, 70)
-        fill(_rectangle(tip.imag * 1j - 24j, 170, 16), _CARRIAGE_Z - 2, 96)
-        fill(_rectangle(tip + 7 - 12j, 32, 26), _CARRIAGE_Z, 48)
+        fill(beam, _CARRIAGE_Z - 2, 96)
+        fill(carriage, _CARRIAGE_Z, 48)
         if spec.markers:
-            paste(_marker(4), _rectangle(tip + _CARRIAGE_MARKER, sticker, sticker), _CARRIAGE_Z)
+            marker = _rectangle(tip + _CARRIAGE_MARKER, sticker, sticker)
+            paste(_marker(4, pose), marker, _CARRIAGE_Z)
 
         mask = np.zeros((HEIGHT, WIDTH), np.uint8)
-        outline = self.pixels_of(_rectangle(pose.phone, width, height, turn), pose)
-        cv2.fillConvexPoly(mask, outline.round().astype(np.int32), 1)
+        cv2.fillConvexPoly(mask, self.pixels_of(glass, pose).round().astype(np.int32), 1)
         return self._through_lens(canvas), mask
+
+    def _lit(self, screen: Image, width_mm: float, height_mm: float) -> Image:
+        """The screen as the sensor reads it, with two pixels of bezel around it."""
+        # The lens blurs away what is finer than the sensor, so shrink by averaging first.
+        scale = self._spec.px_per_mm * 1.5
+        size = round(width_mm * scale), round(height_mm * scale)
+        small = cv2.resize(screen, size, interpolation=cv2.INTER_AREA)
+        shown = cv2.multiply(small, _lit_area(self._spec.handset, size), scale=0.86 / 255)
+        lit = cv2.copyMakeBorder(shown, 2, 2, 2, 2, cv2.BORDER_CONSTANT, value=(0, 0, 0))
+        return cv2.convertScaleAbs(lit, None, 1, _BLACK)
+
+    def _shade(
+        self, canvas: Image, parts: list[list[complex]], glass: list[complex], pose: Pose
+    ) -> None:
+        """Cast the soft shadow of the arm's `parts` on the bed and on the glass."""
+        spec, shrink = self._spec, 8
+        shadow = np.zeros((_CANVAS[0] // shrink, _CANVAS[1] // shrink), np.uint8)
+        for part in parts:
+            cast = self._project([corner + spec.shadow_at for corner in part], 0, pose)
+            _fill(shadow, cast / shrink, (255 * spec.shadow,))
+        depth = np.ones(shadow.shape, np.float32)
+        on_glass = _SHADOW_ON_SCREEN * pose.room_light
+        _fill(depth, self._project(glass, 0, pose) / shrink, (on_glass,))
+        shadow = (cv2.GaussianBlur(shadow, (0, 0), 1.5) * depth).astype(np.uint8)
+        x, y, w, h = cv2.boundingRect(shadow)
+        if w:
+            area = canvas[y * shrink : (y + h) * shrink, x * shrink : (x + w) * shrink]
+            small = cv2.cvtColor(shadow[y : y + h, x : x + w], cv2.COLOR_GRAY2BGR)
+            light = cv2.subtract(area, np.full_like(area, _BLACK))
+            area -= cv2.multiply(light, cv2.resize(small, area.shape[1::-1]), scale=1 / 255)
 
     def _through_lens(self, canvas: Image) -> Image:
         """Bend only the part that differs from the last canvas, since bending is slow."""

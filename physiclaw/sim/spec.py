@@ -6,6 +6,8 @@ right, y towards its bottom, 0 where the screen's centre was first put.
 
 from __future__ import annotations
 
+import cmath
+import math
 import random
 from dataclasses import dataclass
 
@@ -21,16 +23,21 @@ class Handset:
     status_pt: int
     toolbar_pt: int
     """Safari's page lies between the status bar and its toolbar."""
+    corner_pt: float
+    cutout: tuple[float, float, float]
+    """The top, width and height of the Dynamic Island. A notch starts above the screen."""
 
 
-# iPhone 15, 15 Pro Max, 13 mini, 11 and SE.
+# iPhone 15, 15 Pro Max, 13 mini, 11 and 16 Pro. None has a Home button.
 HANDSETS = (
-    Handset(393, 852, 3, 0.1657, 59, 134),
-    Handset(430, 932, 3, 0.1657, 59, 134),
-    Handset(375, 812, 3, 0.1536, 50, 133),
-    Handset(414, 896, 2, 0.1558, 48, 133),
-    Handset(375, 667, 2, 0.1558, 20, 99),
+    Handset(393, 852, 3, 0.1657, 59, 134, 55, (11, 126, 37)),
+    Handset(430, 932, 3, 0.1657, 59, 134, 55, (11, 126, 37)),
+    Handset(375, 812, 3, 0.1536, 50, 133, 44, (-20, 175, 57)),
+    Handset(414, 896, 2, 0.1558, 48, 133, 41.5, (-20, 230, 53)),
+    Handset(402, 874, 3, 0.1657, 62, 134, 62, (14, 126, 37)),
 )
+HOME_BAR_PT = 34
+"""A swipe up from this strip at the bottom of the screen belongs to the system."""
 
 
 @dataclass(frozen=True)
@@ -56,6 +63,19 @@ class RigSpec:
     glare: float
     glare_at: complex
     fires_on_open: bool
+    jpeg_quality: int
+    moire: float
+    """How deep the bands are where the screen's pixels beat against the sensor's."""
+    moire_px: complex
+    """From one such band to the next."""
+    shadow: float
+    """The share of the room's light that the arm blocks."""
+    shadow_at: complex
+    """How far from the arm its shadow falls."""
+    room_light: float
+    """1 is a lit room. At a tenth the bed is as dark as the bezel."""
+    backlash_mm: float
+    """The play in each belt."""
     touch_noise_mm: float = 0.15
     touch_loss: float = 0.0
     """The share of presses that the glass does not feel."""
@@ -98,4 +118,11 @@ class RigSpec:
             glare=pick.uniform(5, 30),
             glare_at=within(40),
             fires_on_open=pick.random() < 0.5,
+            jpeg_quality=pick.randint(60, 90),
+            moire=pick.uniform(0.01, 0.04),
+            moire_px=cmath.rect(pick.uniform(8, 40), pick.uniform(0, math.pi)),
+            shadow=pick.uniform(0.2, 0.6),
+            shadow_at=within(16),
+            backlash_mm=pick.uniform(0, 0.3),
+            room_light=pick.uniform(0.04, 0.1) if seed % 4 == 3 else 1.0,
         )

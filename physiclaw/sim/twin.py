@@ -5,18 +5,24 @@ from __future__ import annotations
 import cmath
 import math
 import random
+import threading
 from dataclasses import replace
+from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
 
 import cv2
 
 from physiclaw.sim.board.controller import Controller
+from physiclaw.sim.browser.browser import Browser
+from physiclaw.sim.browser.launch import address_of
+from physiclaw.sim.browser.screen import WebPage
 from physiclaw.sim.clock import TwinClock
 from physiclaw.sim.gantry import Gantry, Stroke
+from physiclaw.sim.ios.canvas import BLUE
 from physiclaw.sim.ios.network import Safari
 from physiclaw.sim.ios.painting import Image
-from physiclaw.sim.ios.phone import Ios
+from physiclaw.sim.ios.phone import App, Ios
 from physiclaw.sim.ios.system import Still
 from physiclaw.sim.protocol_twin import Cable
 from physiclaw.sim.scene import Pose
@@ -42,6 +48,8 @@ def _to_suit(spec: RigSpec, picture: Image) -> tuple[RigSpec, Image]:
         picture, down, down, across, across, cv2.BORDER_CONSTANT, value=grey
     )
     handset = replace(spec.handset, height_pt=round(spec.handset.width_pt * aspect))
+    if aspect < 2:  # only iPhones with a Home button are so squat, and their screens are plain
+        handset = replace(handset, corner_pt=0, cutout=(-1, 0, 0))
     return replace(spec, handset=handset), framed
 
 
@@ -56,22 +64,51 @@ class Twin:
         if picture is not None:
             self.ios.home = Still(self.ios, picture)
             self.ios.refresh()
-        self.gantry = Gantry(spec, self._touch)
+        self.gantry = Gantry(spec, self._touch, self._contact)
         self.controller = Controller(spec.dialect, pins=self.gantry.on_pins)
         self.cable = Cable(self.controller, self.clock, fires_on_open=spec.fires_on_open)
         self.port = self.cable.url
         self.phone_at, self.phone_turn_deg = 0j, spec.phone_turn_deg
         self.camera_shift = self.camera_nudge = 0j
+        self.room_light = spec.room_light
         self.webcam = Webcam(spec, self.clock, self.observe)
         self.presses: list[complex] = []
         """Where the tip has come down, in points, whether or not the glass felt it."""
         self._random = random.Random(spec.seed)
+        self._slip: complex | None = None
+        """How far from the carriage the glass feels the present contact, if it feels it."""
+        self.browser: Browser | None = None
+        self._opening = threading.Lock()
         self._on = True
         self.clock.spawn("twin phone", self._run_phone)
 
     def close(self) -> None:
         self._on = False
         self.clock.sleep(0.1)
+        if self.browser:
+            self.browser.close()
+
+    def start_browser(self) -> Browser:
+        self.browser = self.browser or Browser(self.spec.handset)
+        return self.browser
+
+    def open(self, url: str) -> None:
+        """Show a page in a real browser. Its time is real, so from here on the twin's is too."""
+        ios, url = self.ios, address_of(url)
+        with self._opening:
+            browser = self.start_browser()
+            browser.open(url, dark=ios.switches["Dark Mode"])
+            self.clock.go_live()
+
+            def start(_: Ios) -> WebPage:
+                browser.start(partial(browser.tab.page.goto, url))
+                return WebPage(ios, browser, self.clock)
+
+            with self.cable.lock:
+                ios.apps[WebPage.title] = App(BLUE, start)
+                ios.running[WebPage.title] = [WebPage(ios, browser, self.clock)]
+                ios.launch(WebPage.title)
+                ios.refresh(fade=False)
 
     def observe(self) -> Moment:
         with self.cable.lock:
@@ -79,7 +116,7 @@ class Twin:
             self.ios.advance(self.clock.now())
             pose = Pose(
                 self.gantry.position, self.phone_at, self.phone_turn_deg,
-                self.camera_shift, self.camera_nudge,
+                self.camera_shift, self.camera_nudge, self.room_light,
             )  # fmt: skip
             return Moment(self.clock.now(), self.ios.display(), pose, self.gantry.moved_at)
 
@@ -89,6 +126,7 @@ class Twin:
             return {
                 "touches": [{"x": x, "y": y} for x, y in self.ios.touches],
                 "screen": self.ios.screen.title,
+                "url": self.browser.url if self.browser else None,
                 "switches": dict(self.ios.switches),
                 "messages": self.ios.messages,
                 "payments": self.ios.payments,
@@ -114,17 +152,23 @@ class Twin:
         centre, point = self._screen_frame()
         return self.phone_at + (points - centre) * point
 
+    def _contact(self, stroke: Stroke) -> None:
+        spec, pick, landing = self.spec, self._random, len(stroke) == 1
+        if landing:
+            if pick.random() < spec.stray_touches:
+                size = spec.handset.width_pt, spec.handset.height_pt
+                self.ios.screen.touched(*(pick.random() * side for side in size))
+            self._slip = None
+            if pick.random() >= spec.touch_loss:
+                # The soft tip does not land quite the same way twice.
+                self._slip = complex(*(pick.gauss(0, spec.touch_noise_mm) for _ in "xy"))
+        if self._slip is not None:
+            start, place = (self.to_points(stroke[at][1] + self._slip) for at in (0, -1))
+            self.ios.follow(start, stroke[-1][0], place, landing=landing)
+
     def _touch(self, stroke: Stroke) -> None:
-        spec, pick = self.spec, self._random
         self.presses.append(self.to_points(stroke[0][1]))
-        if pick.random() < spec.stray_touches:
-            stray = complex(
-                pick.random() * spec.handset.width_pt, pick.random() * spec.handset.height_pt
-            )
-            self.ios.screen.touched(stray.real, stray.imag)
-        if pick.random() >= spec.touch_loss:
-            # The soft tip does not land quite the same way twice.
-            slip = complex(pick.gauss(0, spec.touch_noise_mm), pick.gauss(0, spec.touch_noise_mm))
+        if (slip := self._slip) is not None:
             self.ios.feel([(time, self.to_points(place + slip)) for time, place in stroke])
 
     def _run_phone(self) -> None:

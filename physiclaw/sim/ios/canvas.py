@@ -66,6 +66,9 @@ class Canvas:
             (on[gesture] for rect, on in reversed(self._touchable) if rect.holds(x, y)), None
         )
 
+    def is_covered(self, x: float, y: float) -> bool:
+        return any(rect.holds(x, y) for rect, _ in self._touchable)
+
     def button(self, rect: Rect, words: str, tap: Action, colour: Colour = BLUE) -> None:
         self.box(rect, colour, 10)
         self.text(rect.x, rect.y, words, colour=WHITE, at="m")
@@ -112,6 +115,12 @@ class Canvas:
         corner = 0, round(top * self._scale)
         self._paint("picture", corner, picture.tobytes(), picture.shape[1::-1], size)
 
+    def jpeg(self, whole_screen: bytes, top: float) -> None:
+        self._paint("jpeg", (0, round(top * self._scale)), whole_screen)
+
+    def dim(self) -> None:
+        self._paint("dim")
+
     def chevron(self, x: float, y: float, reach: float, colour: Colour) -> None:
         """Pointing right, or left if `reach` is negative."""
         self.line([(x - reach, y - reach), (x, y), (x - reach, y + reach)], colour)
@@ -127,3 +136,10 @@ class Canvas:
         y = self.top / 2
         self.text(self.width * 0.17, y, clock, 15, colour, "m")
         self.box(Rect(self.width - 58, y - 5, self.width - 34, y + 5), colour or self.theme.ink, 3)
+        for bar in range(4):
+            x = self.width - 84 + 5 * bar
+            self.box(Rect(x, y + 1 - 2 * bar, x + 3, y + 5), colour or self.theme.ink)
+
+    def home_bar(self, colour: Colour) -> None:
+        middle, bottom = self.width / 2, self.height - 8
+        self.box(Rect(middle - 69, bottom - 5, middle + 69, bottom), colour, 2.5)

@@ -9,6 +9,7 @@ from physiclaw.listing import Rect
 from physiclaw.sim.ios.canvas import GREY, Canvas
 from physiclaw.sim.ios.screen import Screen
 from physiclaw.sim.ios.typing import Field, draw_keypad
+from physiclaw.sim.spec import HOME_BAR_PT
 
 if TYPE_CHECKING:
     from physiclaw.sim.ios.phone import Ios
@@ -30,7 +31,7 @@ class Lock(Screen):
         self.awake = True
 
     def swiped(self, start: complex, way: complex) -> None:
-        if start.imag > self.ios.handset.height_pt - 34:
+        if start.imag > self.ios.handset.height_pt - HOME_BAR_PT:
             self.ios.after(_FACE_ID_S, lambda: setattr(self, "_keypad", True))
 
     def _press(self, digit: str) -> None:
@@ -44,7 +45,9 @@ class Lock(Screen):
     def draw(self, canvas: Canvas) -> None:
         if not self.awake:
             canvas.box(Rect(0, 0, canvas.width, canvas.height), (0, 0, 0))
-        elif self._keypad:
+            return
+        canvas.status_bar("")
+        if self._keypad:
             draw_keypad(canvas, "Enter Passcode", "1234567890", len(self._typed), self._press)
         else:
             canvas.text(canvas.width / 2, 170, self.ios.time_of_day, 80, at="m")

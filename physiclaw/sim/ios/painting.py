@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any
@@ -26,7 +27,7 @@ class Painting:
     size: tuple[int, int]
     page: Colour
     strokes: list[tuple[Any, ...]] = field(default_factory=list)
-    """Each is "picture", or the name of a method of `ImageDraw`, and then its arguments."""
+    """Each is "picture", "jpeg", "dim" or a method of `ImageDraw`, and then its arguments."""
 
     @cached_property
     def pixels(self) -> Image:
@@ -35,6 +36,10 @@ class Painting:
         for name, *given in self.strokes:
             if name == "picture":
                 image.paste(_fitted(*given[1:]), given[0])
+            elif name == "jpeg":
+                image.paste(Pillow.open(io.BytesIO(given[1])), given[0])
+            elif name == "dim":
+                image.paste(image.point(lambda level: level * 0.75))
             else:
                 getattr(pen, name)(*given)
         return cv2.cvtColor(np.asarray(image), cv2.COLOR_RGB2BGR)

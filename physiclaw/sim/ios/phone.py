@@ -16,7 +16,7 @@ from physiclaw.sim.ios.network import Shortcuts
 from physiclaw.sim.ios.overlays import Lock, Switcher
 from physiclaw.sim.ios.painting import Colour, Image
 from physiclaw.sim.ios.screen import Row, Screen, Table
-from physiclaw.sim.spec import Handset
+from physiclaw.sim.spec import HOME_BAR_PT, Handset
 
 _SHORTEST_S, _LONG_PRESS_S, _DOUBLE_TAP_S = 0.05, 0.5, 0.3
 _SLOP_PT = 10
@@ -69,6 +69,7 @@ class Ios:
         self._order = itertools.count()
         self._button_tapped_at: float | None = None
         self._button_used_at = -10.0
+        self._under_finger: Screen | None = None
         self._canvas = self._draw()
         self._content = self._canvas.painting
         self._before, self._changed_at, self._slide_pt = self._content, -10.0, 0.0
@@ -132,14 +133,47 @@ class Ios:
         if self._minute != self.time_of_day:
             self._minute = self.time_of_day
             self.refresh()
+        self.screen.catch_up()
+
+    def follow(self, start: complex, when: float, place: complex, *, landing: bool) -> None:
+        """A contact that began at `start` is at `place`. `feel` comes when it has lifted."""
+        if landing:
+            on_button = abs(start - self.button) <= BUTTON_RADIUS_PT
+            covered = on_button or self._canvas.is_covered(start.real, start.imag)
+            self._under_finger = self.screen if self._on_glass(start) and not covered else None
+        if not (screen := self._under_finger):
+            return
+        way = place - start
+        if abs(way) > _SLOP_PT and (self._goes_home(start, way) or self._goes_back(start, way)):
+            self._let_go(when, place, cancelled=True)
+        else:
+            screen.finger_at(when, place)
+
+    def _let_go(self, when: float, place: complex, *, cancelled: bool) -> None:
+        if screen := self._under_finger:
+            self._under_finger = None
+            screen.finger_gone(when, place, cancelled=cancelled)
+
+    def _on_glass(self, place: complex) -> bool:
+        return (
+            0 <= place.real <= self.handset.width_pt and 0 <= place.imag <= self.handset.height_pt
+        )
+
+    def _goes_home(self, start: complex, way: complex) -> bool:
+        from_bottom = start.imag > self.handset.height_pt - HOME_BAR_PT
+        return from_bottom and way.imag < 0 and not self.lock_screen
+
+    def _goes_back(self, start: complex, way: complex) -> bool:
+        from_edge = start.real < 0.07 * self.handset.width_pt
+        return from_edge and way.real > abs(way.imag) and not self.screen.takes_back_swipe
 
     def feel(self, stroke: list[tuple[float, complex]]) -> None:
         """One contact, once it has lifted."""
         (landed, start), (lifted, end) = stroke[0], stroke[-1]
         width, height = self.handset.width_pt, self.handset.height_pt
-        if lifted - landed < _SHORTEST_S or not (
-            0 <= start.real <= width and 0 <= start.imag <= height
-        ):
+        too_brief = lifted - landed < _SHORTEST_S
+        self._let_go(lifted, end, cancelled=too_brief)
+        if too_brief or not self._on_glass(start):
             return
         self.advance(lifted)
         self.touches.append((start.real / width, start.imag / height))
@@ -163,10 +197,10 @@ class Ios:
         arrived = next(time for time, place in stroke if abs(place - end) < 0.5)
         earlier = next(place for time, place in stroke if time >= min(arrived, lifted) - 0.1)
         rested_s = lifted - arrived
-        if start.imag > self.handset.height_pt - 34 and way.imag < 0 and not self.lock_screen:
+        if self._goes_home(start, way):
             self.stack = [Switcher(self)] if rested_s > 0.4 else []
-        elif start.real < 0.07 * self.handset.width_pt and way.real > abs(way.imag):
-            self.back()
+        elif self._goes_back(start, way):
+            self.screen.swiped_back()
         else:
             screen, glide = self.screen, 4 * (end - earlier) * (rested_s < 0.1)
             screen.swiped(start, way)
@@ -203,12 +237,14 @@ class Ios:
             canvas.text(banner.x, banner.y, "Running your Shortcut", colour=(255, 255, 255), at="m")
         return canvas
 
-    def refresh(self, slide_pt: float = 0) -> None:
+    def refresh(self, slide_pt: float = 0, *, fade: bool = True) -> None:
+        """With no `fade`, the screen brings its own animation."""
         self._canvas = self._draw()
         content = self._canvas.painting
         if content != self._content:
-            self._before, self._content = self._content, content
-            self._changed_at, self._slide_pt = self.now, slide_pt
+            if fade:
+                self._before, self._changed_at, self._slide_pt = self._content, self.now, slide_pt
+            self._content = content
 
     def screenshot(self) -> Image:
         return self._content.pixels * (not self.screen.protected)

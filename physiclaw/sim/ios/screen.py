@@ -30,6 +30,23 @@ class Screen:
     def touched(self, x: float, y: float) -> None:
         """A finger landed, whatever gesture it went on to make."""
 
+    @property
+    def takes_back_swipe(self) -> bool:
+        """Whether a swipe from the left edge is the screen's own, and not the system's."""
+        return False
+
+    def catch_up(self) -> None:
+        """Redraw, if it has changed by itself."""
+
+    def finger_at(self, when: float, place: complex) -> None:
+        """A finger has landed or moved, on no button that was drawn."""
+
+    def finger_gone(self, when: float, place: complex, *, cancelled: bool) -> None:
+        """It has lifted. If `cancelled`, it was too brief, or the system took the gesture."""
+
+    def swiped_back(self) -> None:
+        self.ios.back()
+
     def swiped(self, start: complex, way: complex) -> None:
         """A swipe that the system did not take for itself."""
 

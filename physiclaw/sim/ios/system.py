@@ -17,8 +17,7 @@ from physiclaw.sim.ios.screen import Row, Screen, Table
 if TYPE_CHECKING:
     from physiclaw.sim.ios.phone import Ios
 
-# The apps after these are found only by Spotlight.
-_ON_HOME_SCREEN = 4
+_ONLY_IN_SPOTLIGHT = "Weather"
 _WALLPAPER = np.linspace((190, 120, 70), (150, 90, 150), 64).astype(np.uint8)[:, None]
 
 
@@ -32,7 +31,8 @@ class Home(Screen):
     def draw(self, canvas: Canvas) -> None:
         canvas.picture(_WALLPAPER, 0, canvas.height)
         canvas.status_bar(self.ios.time_of_day, WHITE)
-        for number, (name, app) in enumerate(list(self.ios.apps.items())[:_ON_HOME_SCREEN]):
+        shown = [(name, app) for name, app in self.ios.apps.items() if name != _ONLY_IN_SPOTLIGHT]
+        for number, (name, app) in enumerate(shown):
             x = canvas.width * (0.155 + 0.23 * (number % 4))
             y = canvas.top + 60 + 100 * (number // 4)
             icon = Rect(x - 30, y - 30, x + 30, y + 30)

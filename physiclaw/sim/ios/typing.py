@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -24,6 +24,11 @@ class Field:
     def _insert(self, text: str) -> None:
         self.text = ("" if self._selected else self.text) + text
         self._menu = self._selected = False
+
+    def _press(self, key: str) -> None:
+        if key == "Backspace":
+            self.text = self.text[:-1]
+        self._insert(key if len(key) == 1 else "")
 
     def _paste(self) -> None:
         self._ios.pastes += 1
@@ -49,31 +54,44 @@ class Field:
             return
         if not self._selected:
             canvas.caret = complex(min(end + 1, box.right - 8), box.y)
-        self._draw_keyboard(canvas)
+        draw_keyboard(canvas, self._press)
         items: dict[str, Action] = {"Paste": self._paste} if self._ios.clipboard else {}
         if self.text and not self._selected:
             items["Select All"] = partial(self._focus, menu=True, select=True)
-        y = box.top - 28 if box.top > canvas.top + 70 else box.bottom + 28
-        for number, (name, action) in enumerate(items.items() if self._menu else ()):
-            left = box.left + 104 * number
-            canvas.button(Rect(left, y - 18, left + 102, y + 18), name, action, (60, 60, 64))
+        draw_edit_menu(canvas, box, items if self._menu else {})
 
-    def _draw_keyboard(self, canvas: Canvas) -> None:
-        top, pitch = canvas.height - KEYBOARD_PT, canvas.width / 10
-        canvas.box(board := Rect(0, top, canvas.width, canvas.height), canvas.theme.fill)
-        canvas.touchable(board, None)
-        for row, keys in enumerate(
-            (list("qwertyuiop"), list("asdfghjkl"), list("zxcvbnm"), ["space"])
-        ):
-            for column, key in enumerate(keys):
-                x, y = (
-                    canvas.width / 2 + (column - (len(keys) - 1) / 2) * pitch,
-                    top + 30 + 54 * row,
-                )
-                half = pitch * (2.5 if key == "space" else 0.43)
-                canvas.box(cap := Rect(x - half, y - 21, x + half, y + 21), canvas.theme.cell, 5)
-                canvas.text(x, y, key, 17 if key == "space" else 22, at="m")
-                canvas.touchable(cap, partial(self._insert, " " if key == "space" else key))
+
+def draw_edit_menu(canvas: Canvas, around: Rect, items: Mapping[str, Action]) -> None:
+    """Above the text that it is for, or below that if there is no room."""
+    y = around.top - 28 if around.top > canvas.top + 70 else around.bottom + 28
+    start = max(12, min(around.left, canvas.width - 12 - 104 * len(items)))
+    for number, (name, action) in enumerate(items.items()):
+        left = start + 104 * number
+        canvas.button(Rect(left, y - 18, left + 102, y + 18), name, action, (60, 60, 64))
+
+
+def draw_keyboard(canvas: Canvas, press: Callable[[str], object]) -> None:
+    """`press` is given a character, "Backspace" or "Enter"."""
+    top, pitch, middle = canvas.height - KEYBOARD_PT, canvas.width / 10, canvas.width / 2
+    canvas.box(board := Rect(0, top, canvas.width, canvas.height), canvas.theme.fill)
+    canvas.touchable(board, None)
+
+    def cap(key: str, row: int, column: float, width: float = 1) -> Rect:
+        x, y, half = middle + column * pitch, top + 30 + 54 * row, pitch * (width / 2 - 0.07)
+        canvas.box(rect := Rect(x - half, y - 21, x + half, y + 21), canvas.theme.cell, 5)
+        canvas.touchable(rect, partial(press, key))
+        return rect
+
+    for row, letters in enumerate(("qwertyuiop", "asdfghjkl", "zxcvbnm")):
+        for column, letter in enumerate(letters):
+            rect = cap(letter, row, column - (len(letters) - 1) / 2)
+            canvas.text(rect.x, rect.y, letter, 22, at="m")
+    for rect, word in ((cap(" ", 3, 0, 5), "space"), (cap("Enter", 3, 3.75, 2.5), "return")):
+        canvas.text(rect.x, rect.y, word, at="m")
+    rect = cap("Backspace", 2, 4.35, 1.3)
+    outline = [(-11, 0), (-4, -8), (11, -8), (11, 8), (-4, 8), (-11, 0)]
+    for line in (outline, [(0, -3), (6, 3)], [(0, 3), (6, -3)]):
+        canvas.line([(rect.x + x, rect.y + y) for x, y in line], canvas.theme.ink, 1.5)
 
 
 def draw_keypad(

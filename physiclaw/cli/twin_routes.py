@@ -1,0 +1,42 @@
+"""The routes that a server has only with the twin."""
+
+from __future__ import annotations
+
+from ipaddress import ip_address
+from typing import Any
+
+from fastapi import APIRouter, Depends, Request
+from fastapi.concurrency import run_in_threadpool
+from pydantic import Field
+
+from physiclaw.control.gate import Gate
+from physiclaw.control.targets import Arguments, checked
+from physiclaw.errors import PhysiclawError
+from physiclaw.server.bodies import json_object
+from physiclaw.server.rights import Rights
+from physiclaw.sim.browser.launch import address_of
+from physiclaw.sim.twin import Twin
+
+
+class _Page(Arguments):
+    url: str = Field(min_length=1)
+
+
+def twin_routes(twin: Twin, gate: Gate, rights: Rights) -> APIRouter:
+    routes = APIRouter(prefix="/sim")
+    routes.get("/state")(twin.state)
+    routes.post("/message")(twin.receive)
+
+    @routes.post("/open", dependencies=[Depends(rights.beyond_delegation)])
+    async def open_page(request: Request) -> dict[str, Any]:
+        url = address_of(checked("/sim/open", _Page, await json_object(request)).url)
+        local = request.client and ip_address(request.client.host).is_loopback
+        if url.lower().startswith("file:") and not local:
+            reason = "only a caller on this machine may open its files"
+            raise PhysiclawError("owner", reason, "Serve the page over HTTP.")
+        if gate.doing in ("starting", "calibration"):
+            raise PhysiclawError("busy", "the twin is being calibrated", "Try again shortly.")
+        await run_in_threadpool(twin.open, url)
+        return await run_in_threadpool(twin.state)
+
+    return routes
