@@ -1,7 +1,10 @@
 """Seeded faults on the serial link, on all three firmwares of the twin.
 
-Each case makes a few gestures, with one fault at a random write, reply or moment. Then a new host
-takes over, as after a restart, and tries them again.
+Each case makes a few gestures, with one fault at a random write, reply or moment. A cable that was
+pulled comes back, and a stop is cleared. Nobody helps in any other way.
+
+On a bare arm, a new host then takes over, as after a restart: was any harm done, and does it move?
+On a whole rig with markers, the same host goes on unless it was killed: does its next tap land?
 """
 
 import contextlib
@@ -11,10 +14,13 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
+from benchmarks.rigs import restarted_rig, world_of
 from benchmarks.sweep import sweep
 from physiclaw.arm.arm import Arm
 from physiclaw.arm.travel import ArmPoint, Travel
+from physiclaw.cli.wiring import wire
 from physiclaw.errors import PhysiclawError
+from physiclaw.settings import Settings
 from physiclaw.sim.board.controller import Controller
 from physiclaw.sim.board.dialects import DIALECTS
 from physiclaw.sim.clock import TwinClock
@@ -23,6 +29,8 @@ from physiclaw.sim.protocol_twin import Cable
 from physiclaw.sim.spec import RigSpec
 
 FAULTS = ("killed", "reset", "garbled", "dropped", "unplugged", "stop in mid-swipe")
+# G-code has no checksum, so software cannot make this one safe.
+TORN = "write cut in half"
 PARK = ArmPoint(-39, -77)
 TRAVEL = Travel([PARK, *(ArmPoint(x, y) for x in (-32, 32) for y in (-70, 70))])
 
@@ -65,9 +73,14 @@ class Bench:
 
 
 def _gestures(arm, pick, asked):
-    def place():
-        return ArmPoint(pick.uniform(-32, 32), pick.uniform(-70, 70))
+    """Returns how many of them went through."""
 
+    def place():
+        while (at := ArmPoint(pick.uniform(-70, 70), pick.uniform(-70, 70))) not in arm.travel:
+            pass
+        return at
+
+    made = 0
     for kind in pick.sample(["tap", "double tap", "long press", "swipe"], 4):
         start = place()
         asked += [complex(*start)] * (2 if kind == "double tap" else 1)
@@ -79,11 +92,17 @@ def _gestures(arm, pick, asked):
             else:
                 (arm.tap if kind == "tap" else arm.double_tap)(start)
             arm.park()
+            made += 1
+    return made
 
 
 def _inject(bench, arm, fault, pick):
-    """Returns a list that has an entry once the fault has happened."""
-    cable, struck, countdown = bench.cable, [], [pick.randrange(45)]
+    """`bench` may be a twin. Returns a list that has an entry once the fault has happened."""
+    cable, struck, countdown = bench.cable, [], [pick.randrange(24 if fault == TORN else 45)]
+
+    def wait(seconds):
+        bench.clock.sleep(seconds)
+        cable.catch_up()
 
     def due():
         countdown[0] -= 1
@@ -92,7 +111,9 @@ def _inject(bench, arm, fault, pick):
         return countdown[0] == -1
 
     def on_write(text):
-        if due():
+        if (fault != TORN or len(text) > 1) and due():
+            if fault == TORN:
+                bench.controller.receive(text[: pick.randrange(1, len(text))])
             cable.unplug()
             cable.plugged = True
             raise Killed
@@ -107,12 +128,12 @@ def _inject(bench, arm, fault, pick):
     def later():
         if fault == "stop in mid-swipe":
             while not (bench.gantry.power and bench.controller.machine.planner.speed):
-                bench.wait(0.01)
-        bench.wait(pick.uniform(0, 0.1 if fault == "stop in mid-swipe" else 7))
+                wait(0.01)
+        wait(pick.uniform(0, 0.1 if fault == "stop in mid-swipe" else 7))
         struck.append(fault)
         {"reset": bench.controller.reboot, "unplugged": cable.unplug}.get(fault, arm.latch.set)()
 
-    if fault == "killed":
+    if fault in ("killed", TORN):
         cable.on_write = on_write
     elif fault in ("garbled", "dropped"):
         cable.on_reply = on_reply
@@ -121,9 +142,8 @@ def _inject(bench, arm, fault, pick):
     return struck
 
 
-def case(number):
-    pick = random.Random(number)
-    dialect, fault = DIALECTS[number % 3], FAULTS[number // 3 % len(FAULTS)]
+def on_bare_arm(number, fault):
+    pick, dialect, made = random.Random(number), DIALECTS[number % 3], 0
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(dialect, folder, fires_on_open=pick.random() < 0.5)
         arm, asked = bench.ready_arm(), []
@@ -139,7 +159,7 @@ def case(number):
         arm.latch.clear()
         with contextlib.suppress(PhysiclawError):
             arm.connect(attended=False)
-            _gestures(arm, pick, asked)
+            made = _gestures(arm, pick, asked)
         bench.wait(5)
 
     wrong = 0
@@ -151,26 +171,61 @@ def case(number):
             wrong += 1
     return {
         "firmware": dialect.name,
-        "fault": fault,
         "struck": bool(struck),
         "presses": len(bench.strokes),
         "coil left on": coil_on or bench.gantry.power > 0,
         "wrong presses": wrong,
         "past the travel": bench.strayed,
         "tip dragged": bench.gantry.dragged,
+        "new host moves": made == 4,
     }
+
+
+def recovers_on_whole_rig(number, fault):
+    pick = random.Random(number)
+    with restarted_rig(number % 3) as wired, contextlib.ExitStack() as hosts:
+        twin, rig = wired.twin, wired.rig
+        _inject(twin, rig.arm, fault, pick)
+        try:
+            _gestures(rig.arm, pick, [])
+        except Killed:
+            rig.arm._board = None  # so that it says nothing more, even when closed
+            rig.camera.close()
+            rig = hosts.enter_context(wire(Settings(), rig.folder, twin, phone_port=0)).rig
+            rig.start()
+        twin.clock.sleep(8)
+        twin.cable.plugged = True
+        twin.cable.on_write = twin.cable.on_reply = lambda text: text
+        rig.clear_stop()
+        for _ in range(3):  # a link that dropped while idle shows only when it is used
+            with contextlib.suppress(PhysiclawError):
+                rig.require().parked_frame()
+                rig.arm.tap(rig.tracker.profile.aim((0.4, 0.8)))
+                return abs(twin.to_world(twin.presses[-1]) - world_of(twin, 0.4, 0.8)) < 1
+            twin.clock.sleep(12)
+    return False
 
 
 HARMS = ("coil left on", "wrong presses", "past the travel", "tip dragged")
 
+
+def case(number):
+    fault = (*FAULTS, TORN)[number // 3 % (len(FAULTS) + 1)]
+    # The whole rig takes far longer, so it gets one round of the faults in every five.
+    whole = number // (3 * (len(FAULTS) + 1)) % 5 == 0
+    recovers = recovers_on_whole_rig(number, fault) if whole else None
+    return {"fault": fault, **on_bare_arm(number, fault), "whole rig recovers": recovers}
+
+
 if __name__ == "__main__":
-    rows = sweep("faults", case, 1000, __doc__)
-    print(
-        f"Twin: {sum(row['struck'] for row in rows)} faults struck in {len(rows)} cases,", end=" "
-    )
-    print(f"with {sum(row['presses'] for row in rows)} presses")
-    print(
-        dict(Counter(row["fault"] for row in rows)), dict(Counter(row["firmware"] for row in rows))
-    )
-    for harm in HARMS:
-        print(f"{harm}: {[row['case'] for row in rows if row[harm]] or 'none'}")
+    every = sweep("faults", case, 1050, __doc__)
+    print(f"Twin: {sum(row['struck'] for row in every)} faults struck in {len(every)} cases")
+    for fault in (*FAULTS, TORN):
+        rows = [row for row in every if row["fault"] == fault]
+        whole = [row["whole rig recovers"] for row in rows if row["whole rig recovers"] is not None]
+        harms = Counter(harm for row in rows for harm in HARMS if row[harm])
+        print(
+            f"  {fault:18} safe {sum(not any(map(row.get, HARMS)) for row in rows)} of {len(rows)}"
+            f"; new host moves {sum(row['new host moves'] for row in rows)}"
+            f"; whole rig recovers {sum(whole)} of {len(whole)} {dict(harms) or ''}"
+        )

@@ -2,15 +2,14 @@
 
 import random
 import sys
+from functools import partial
 
 from benchmarks.rigs import twin_rig
-from benchmarks.sweep import ROOT, sweep
+from benchmarks.sweep import RESULTS, source_hash, sweep
 from physiclaw.control.history import runs
 from physiclaw.flows.reading import load
 from physiclaw.flows.recorder import record
 from physiclaw.flows.running import run_flow
-
-FOLDER = ROOT / "benchmarks" / "results" / "flows"
 
 
 class Hand:
@@ -115,18 +114,19 @@ def replayed(chore, path, gate, ios):
     return {"passed": outcome.status == "passed", "done": done, "why": outcome.explained()}
 
 
-def case(number):
+def case(folder, number):
     rows = {}
     with twin_rig(number + 1) as wired:
         for turn, chore in enumerate(CHORES):
             disturb(wired.twin.ios, 10 * number + turn)
             wired.twin.clock.sleep(1)
-            path = FOLDER / f"{chore.__name__}.flow.yaml"
+            path = folder / f"{chore.__name__}.flow.yaml"
             rows[chore.__name__] = replayed(chore, path, wired.gate, wired.twin.ios)
     return {"flows": rows}
 
 
 if __name__ == "__main__":
+    FOLDER = RESULTS / "flows" / source_hash()
     FOLDER.mkdir(parents=True, exist_ok=True)
     if "--fresh" in sys.argv or len(list(FOLDER.iterdir())) < len(CHORES):
         with twin_rig(0) as wired:
@@ -134,7 +134,7 @@ if __name__ == "__main__":
                 print(recorded(chore, wired.gate, FOLDER).read_text("utf-8"))
     results = [
         (row["case"] + 1, name, run)
-        for row in sweep("replay", case, 20, __doc__)
+        for row in sweep("replay", partial(case, FOLDER), 20, __doc__)
         for name, run in row["flows"].items()
     ]
     for seed, name, run in results:

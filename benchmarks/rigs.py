@@ -9,13 +9,15 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from benchmarks.bare import NoRig
+from benchmarks.bare import BarePhone, NoRig, true_listing
 from physiclaw.cli.seeing import load_eyes
 from physiclaw.cli.wiring import set_up_twin, wire
 from physiclaw.control.gate import Gate
 from physiclaw.hosting import hosted
+from physiclaw.phone.phone import Phone
 from physiclaw.server.app import control_app
 from physiclaw.settings import Settings
+from physiclaw.sim.ios.phone import PASSCODE
 from physiclaw.sim.spec import RigSpec
 from physiclaw.sim.twin import Twin
 from physiclaw.tasks.delegation import Delegation
@@ -25,6 +27,42 @@ from physiclaw.tasks.task import Agent
 @cache
 def eyes():
     return load_eyes(Settings())
+
+
+class KnownPhone(Phone):
+    """A real arm and bridge. Unless `perceiving`, listings come from the twin, with no frame."""
+
+    perceiving = False
+
+    def __init__(self, rig, twin):
+        super().__init__(rig, eyes)
+        self.twin, self.ios = twin, twin.ios
+
+    def peek(self):
+        if self.perceiving:
+            return super().peek()
+        self.retreat()
+        self.twin.observe()
+        return true_listing(self.ios)
+
+    def settle(self):
+        if self.perceiving:
+            return super().settle()
+        self.retreat()
+        self.twin.clock.sleep(1)
+        return self.peek()
+
+    def is_dark(self):
+        return super().is_dark() if self.perceiving else not self.ios.drawn
+
+    def find_caret(self):
+        return super().find_caret() if self.perceiving else BarePhone.find_caret(self)
+
+
+def without_perception(wired, settings=None):
+    rig, phone = wired.rig, KnownPhone(wired.rig, wired.twin)
+    gate = Gate(phone, rig.clock, rig.folder, settings or Settings(), {"passcode": PASSCODE})
+    return replace(wired, phone=phone, gate=gate)
 
 
 @contextmanager
@@ -69,7 +107,7 @@ def restarted_rig(seed, **options):
 
 
 @contextmanager
-def served(wired, agent=None, **options):
+def served(wired, agent=None, *, port=0, routes=None, **options):
     """Yields the address of a control port in this process, whose owner token is "owner".
 
     `wired` may also be a bare gate.
@@ -78,7 +116,9 @@ def served(wired, agent=None, **options):
         wired = SimpleNamespace(rig=NoRig(), gate=wired, helper=None)
     tasks = Delegation(wired.gate, lambda: agent or Agent.of(Settings()), wired.rig.events.publish)
     app = control_app(wired.rig, wired.gate, wired.helper, tasks, owner_token="owner", **options)
-    with hosted(app, "127.0.0.1", 0) as port:
+    if routes:
+        app.include_router(routes)
+    with hosted(app, "127.0.0.1", port) as port:
         yield f"http://127.0.0.1:{port}"
 
 

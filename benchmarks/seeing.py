@@ -1,7 +1,7 @@
-"""The stock pipeline and ours on the same pictures: time, peak memory and scores.
+"""The stock pipeline, its fair rival and ours on the same pictures: time, peak memory and scores.
 
 Each pipeline has a process to itself, and they take turns picture by picture, so that a busy spell
-on the machine slows both. It needs ../shared and the icon model, on Linux or macOS.
+on the machine slows all. It needs ../shared and the icon model, on Linux or macOS.
 """
 
 import argparse
@@ -12,6 +12,7 @@ import sys
 import time
 from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
 from statistics import median
@@ -39,13 +40,17 @@ def _timed(owner, name, stage):
 
 
 @cache
-def _stock():
+def _stock(on_onnx_runtime=False):
     from benchmarks.stock import Stock
 
-    stock = Stock(models_dir() / FLOAT_FILE)
+    stock = Stock(models_dir() / FLOAT_FILE, on_onnx_runtime=on_onnx_runtime)
     for stage in ("icons", "text"):
         _timed(stock, stage, stage)
     return lambda picture, _: stock.icons(picture) + stock.text(picture)
+
+
+def _rival():
+    return _stock(on_onnx_runtime=True)
 
 
 @cache
@@ -69,7 +74,7 @@ def _run(load, picture, earlier):
     start = time.perf_counter()
     found = see(picture, old)
     seconds = time.perf_counter() - start
-    rows = found if load is _stock else [element.to_json() for element in found.listing.elements]
+    rows = [element.to_json() for element in found.listing.elements] if load is _ours else found
     return {"seconds": seconds, "stages": dict(_stages), "elements": rows}
 
 
@@ -124,8 +129,11 @@ def main():
     for name, pairs in _twin_pairs(max(1, count * 2 // 5)).items():
         sets[f"{name} (twin)"] = [(None, *pair) for pair in pairs]
     spawn = multiprocessing.get_context("spawn")
-    with ProcessPoolExecutor(1, spawn) as stock, ProcessPoolExecutor(1, spawn) as ours:
-        sides = {"stock": (stock, _stock), "ours": (ours, _ours)}
+    with ExitStack() as stack:
+        sides = {
+            side: (stack.enter_context(ProcessPoolExecutor(1, spawn)), load)
+            for side, load in (("stock", _stock), ("rival", _rival), ("ours", _ours))
+        }
         for pool, load in sides.values():
             pool.submit(_run, load, sets["camera"][0][2], None).result()  # warm up
         for name, pictures in sets.items():
@@ -137,7 +145,8 @@ def main():
                         pool.submit(_run, load, picture, before).result() | {"source": path}
                     )
             times = {side: median(run["seconds"] for run in runs[side]) for side in sides}
-            print(f"{name}: {times['stock'] / times['ours']:.1f}× the stock pipeline")
+            stock, rival = (times[side] / times["ours"] for side in ("stock", "rival"))
+            print(f"{name}: {stock:.1f}× the stock pipeline, {rival:.1f}× the fair rival")
             for side in sides:
                 names = dict.fromkeys(stage for run in runs[side] for stage in run["stages"])
                 stages = (
@@ -146,8 +155,8 @@ def main():
                 print(f"  {side:5} {times[side]:.3f} s ({', '.join(stages)})", flush=True)
                 if pictures[0][0]:
                     print(f"        {score(runs[side])}")
-        stock_mb, our_mb = (pool.submit(_peak_mb).result() for pool in (stock, ours))
-        print(f"peak memory: {our_mb / stock_mb:.2f}× ({our_mb:.0f} MB against {stock_mb:.0f} MB)")
+        peaks = {side: round(pool.submit(_peak_mb).result()) for side, (pool, _) in sides.items()}
+        print(f"peak memory: {peaks['ours'] / peaks['stock']:.2f}× the stock pipeline; MB: {peaks}")
 
 
 if __name__ == "__main__":

@@ -21,14 +21,13 @@ from pathlib import Path
 from benchmarks.bare import BarePhone, true_listing
 from benchmarks.faults import Killed
 from benchmarks.mortal import Reaper, full_disk
-from benchmarks.rigs import eyes, world_of
+from benchmarks.rigs import KnownPhone, eyes, world_of
 from physiclaw.arm.state import Inspection, Rest
 from physiclaw.calibration.profile import Profile
 from physiclaw.cli.wiring import wire
 from physiclaw.control.gate import Gate
 from physiclaw.control.history import runs
 from physiclaw.errors import PhysiclawError
-from physiclaw.phone.phone import Phone
 from physiclaw.settings import Settings
 from physiclaw.sim.spec import RigSpec
 from physiclaw.sim.twin import Twin
@@ -40,36 +39,19 @@ APPS = ("Settings", "Messages", "Notes", "Shop")
 _NEAR_MM = 1.5
 
 
-class Watched(Phone):
+class Watched(KnownPhone):
     """Notes where each press was meant to land, and takes the short cuts described above."""
 
-    perceiving, disturbed = False, True
+    disturbed = True
 
     def __init__(self, rig, twin):
-        super().__init__(rig, eyes)
-        self.twin, self.ios, self.meant = twin, twin.ios, []
+        super().__init__(rig, twin)
+        self.meant = []
 
     def peek(self):
-        if self.perceiving:
-            return super().peek()
-        if self.disturbed:
+        if self.disturbed and not self.perceiving:
             self.picture = self._view()[0]
-        self.retreat()
-        self.twin.observe()
-        return true_listing(self.ios)
-
-    def settle(self):
-        if self.perceiving:
-            return super().settle()
-        self.retreat()
-        self.twin.clock.sleep(1)
-        return self.peek()
-
-    def is_dark(self):
-        return super().is_dark() if self.perceiving else not self.ios.drawn
-
-    def find_caret(self):
-        return super().find_caret() if self.perceiving else BarePhone.find_caret(self)
+        return super().peek()
 
     def press(self, kind, point):
         self.meant += [point] * (1 + (kind == "double_tap"))
@@ -280,6 +262,7 @@ if __name__ == "__main__":
         finally:
             soak.host.close()
     print(f"Twin: {options.count} actions in {(time.monotonic() - began) / 60:.1f} minutes")
+    print(f"{1 - soak.count['perceived'] / options.count:.0%} of them skipped perception")
     print({name: n for name, n in sorted(soak.count.items()) if name not in HARMS})
     print(f"on {len(soak.screens)} screens, mostly {dict(soak.screens.most_common(8))}")
     print(", ".join(f"{harm}: {soak.count[harm]}" for harm in HARMS))

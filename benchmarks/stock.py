@@ -1,4 +1,7 @@
-"""The baseline: the icon model through OpenCV DNN at 1280×1280, then RapidOCR with its defaults."""
+"""The baselines: the icon model in floating point at 1280×1280, then RapidOCR with its defaults.
+
+The stock pipeline runs the icon model through OpenCV DNN. The fair rival runs it on ONNX Runtime.
+"""
 
 import cv2
 import numpy as np
@@ -7,10 +10,16 @@ SIDE = 1280
 
 
 class Stock:
-    def __init__(self, model):
+    def __init__(self, model, *, on_onnx_runtime):
+        from onnxruntime import InferenceSession
         from rapidocr import RapidOCR
 
-        self._net = cv2.dnn.readNetFromONNX(str(model))
+        if on_onnx_runtime:
+            session = InferenceSession(model, providers=["CPUExecutionProvider"])
+            self._detect = lambda blob: session.run(None, {"image": blob})[0]
+        else:
+            net = cv2.dnn.readNetFromONNX(str(model))
+            self._detect = lambda blob: (net.setInput(blob), net.forward())[1]
         self._ocr = RapidOCR(params={"Global.log_level": "error"})
 
     def icons(self, picture):
@@ -20,8 +29,7 @@ class Stock:
         boxed = np.full((SIDE, SIDE, 3), 114, np.uint8)
         top, left = (SIDE - small.shape[0]) // 2, (SIDE - small.shape[1]) // 2
         boxed[top : top + small.shape[0], left : left + small.shape[1]] = small
-        self._net.setInput(cv2.dnn.blobFromImage(boxed, 1 / 255, swapRB=True))
-        cells = self._net.forward()[0].T
+        cells = self._detect(cv2.dnn.blobFromImage(boxed, 1 / 255, swapRB=True))[0].T
         cells = cells[cells[:, 4] >= 0.3]
         boxes = np.hstack([cells[:, :2] - cells[:, 2:4] / 2 - (left, top), cells[:, 2:4]])
         kept = boxes[list(cv2.dnn.NMSBoxes(boxes.tolist(), cells[:, 4].tolist(), 0.3, 0.5))]

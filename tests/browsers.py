@@ -1,10 +1,10 @@
 """Real Chromium, from the system."""
 
-import shutil
 from contextlib import contextmanager
 
 from playwright.sync_api import expect, sync_playwright
 
+from physiclaw.sim.browser.launch import installed_chromium
 from tests.conftest import missing
 
 expect.set_options(timeout=60_000)
@@ -19,8 +19,7 @@ _QUIET = [
 
 @contextmanager
 def chromium():
-    names = ("chromium", "chromium-browser", "google-chrome")
-    if not (path := next(filter(None, map(shutil.which, names)), None)):
+    if not (path := installed_chromium()):
         missing("Chromium on the PATH")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=_QUIET)

@@ -1,29 +1,52 @@
 """Run the real `physiclaw` command."""
 
+import multiprocessing
 import os
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 from contextlib import contextmanager
+from pathlib import Path
 
 import httpx2
 
 COMMAND = [sys.executable, "-m", "physiclaw"]
+# Each command has a process of its own. Where that can be a fork of one that has already imported
+# the commands, it starts a second sooner.
+_PROCESSES = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
+_PROCESSES.set_forkserver_preload(["physiclaw.cli.app"])
+_STREAMS = ("stdin", "stdout", "stderr")
+
+
+def _main(arguments, environment, cwd, folder):
+    from physiclaw.cli.app import main
+
+    os.environ.clear()
+    os.environ.update(environment)
+    os.chdir(cwd)
+    for number, (name, mode) in enumerate(zip(_STREAMS, "rww", strict=True)):
+        with Path(folder, name).open(mode) as file:
+            os.dup2(file.fileno(), number)
+        setattr(sys, name, open(number, mode, encoding="utf-8", closefd=False))  # noqa: SIM115
+    sys.argv = ["physiclaw", *arguments]
+    main()
 
 
 def run(*arguments, stdin="", cwd=None, **environment):
-    done = subprocess.run(
-        [*COMMAND, *map(str, arguments)],
-        input=stdin,
-        capture_output=True,
-        encoding="utf-8",
-        env=os.environ | {name: str(value) for name, value in environment.items()},
-        cwd=cwd,
-        timeout=180,
-    )
-    assert "Traceback" not in done.stderr, done.stderr
-    return done
+    arguments = list(map(str, arguments))
+    environment = {**os.environ, **{name: str(value) for name, value in environment.items()}}
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "stdin").write_text(stdin, "utf-8")
+        given = arguments, environment, cwd or os.getcwd(), folder
+        (process := _PROCESSES.Process(target=_main, args=given)).start()
+        process.join(180)
+        process.kill()
+        stdout, stderr = (Path(folder, name).read_text("utf-8") for name in _STREAMS[1:])
+    assert process.exitcode is not None, f"it did not end: {stderr}"
+    assert "Traceback" not in stderr, stderr
+    return subprocess.CompletedProcess(arguments, process.exitcode, stdout, stderr)
 
 
 def refusal(done):

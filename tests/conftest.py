@@ -6,8 +6,8 @@ import pytest
 from filelock import FileLock
 from hypothesis import settings
 
-from benchmarks.bare import bare_gate, true_listing
-from benchmarks.rigs import restarted_rig
+from benchmarks.bare import bare_gate
+from benchmarks.rigs import restarted_rig, without_perception
 from benchmarks.sweep import ROOT, SHARED
 from physiclaw.vision import weights
 
@@ -61,9 +61,8 @@ def wired():
 
 @pytest.fixture
 def unread(wired):
-    """A whole rig with all its waits, but its listings come from the twin and not the models."""
-    wired.phone._read = lambda *_: true_listing(wired.twin.ios)
-    return wired
+    """A whole rig, but its listings come from the twin and not from the camera."""
+    return without_perception(wired)
 
 
 @pytest.fixture

@@ -258,7 +258,7 @@ def test_serial_log_has_the_format_of_the_transcripts(bench):
 
 @pytest.mark.parametrize("number", range(36))
 def test_faults_do_no_harm(number):
-    outcome = faults.case(number)
+    outcome = faults.on_bare_arm(number, faults.FAULTS[number // 3 % len(faults.FAULTS)])
     assert outcome["struck"]
     assert not [harm for harm in faults.HARMS if outcome[harm]]
 
@@ -336,6 +336,7 @@ def pty_board():
     os.close(theirs)
 
 
+@pytest.mark.slow
 def test_bare_arm_command_moves_from_where_it_stands_and_the_port_is_locked(pty_board, tmp_path):
     device, board, presses = pty_board
     assert run("arm", "--port", device, "move", "10", "-5").returncode == 0

@@ -78,6 +78,7 @@ def test_the_phones_port_serves_nothing_else(bridge):
         assert curl(bridge.urls[0] + path)[0] == status
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("two_step", [False, True], ids=["one tap", "two steps"])
 def test_curl_answers_a_screenshot_as_either_shortcut(wired, two_step):
     ios, tracker, used = wired.twin.ios, wired.rig.tracker, []

@@ -15,13 +15,16 @@ from physiclaw.errors import PhysiclawError
 from physiclaw.sim.twin import Helper
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [2, 3, 4])
 def test_aim_is_true_over_the_whole_screen_in_15_taps(seed):
-    result = aim.measure(seed)
-    assert result["taps"] <= 15
-    assert max(result["pixel to tip"] + result["screenshot to tip"]) < 0.7
+    result = aim.measure(seed, taps=4)
+    assert result["probes"] <= 15
+    assert max(result["map from pixels"] + result["map from screenshots"]) < 0.55
+    assert max(result["real taps"]) < 0.7
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "changes",
     [
@@ -45,6 +48,7 @@ def test_calibration_survives(changes):
         assert np.abs(tip - [aim.world_of(twin, *place) for place in aim.GRID]).max() < 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [
@@ -67,6 +71,7 @@ def test_failure_names_its_cause_and_saves_nothing(changes, cause):
         assert not (wired.rig.folder / "profile.json").exists()
 
 
+@pytest.mark.slow
 def test_a_missed_check_keeps_the_old_profile_and_distrusts_the_arm(wired):
     saved = (wired.rig.folder / "profile.json").read_bytes()
 
@@ -90,6 +95,7 @@ def test_walking_away_from_calibration_leaves_the_position_unknown(wired):
     assert (wired.rig.arm.position, wired.rig.arm.rest.parked) == (None, False)
 
 
+@pytest.mark.slow
 def test_resized_page_restarts_the_fit():
     with twin_rig(0, calibrate=False) as wired:
         said = []

@@ -11,6 +11,7 @@ from physiclaw.camera.optics import Optics
 from physiclaw.camera.quality import Quality
 from physiclaw.errors import PhysiclawError
 from physiclaw.sim.ios.system import Still
+from physiclaw.vision.pictures import resize
 
 DESK = Identity(name="FaceTime HD", path="/dev/video0")
 RIG = Identity(name="4K Webcam", vid=1, pid=2, path="/dev/video2")
@@ -46,6 +47,7 @@ def test_a_frame_is_never_older_than_the_request():
             assert np.ptp(wired.rig.camera.frame()[round(v), round(u)]) < 20  # the grey carriage
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", ["plugged", "hung"])
 def test_camera_comes_back_by_itself(wired, fault):
     webcam, events = wired.twin.webcam, []
@@ -60,6 +62,7 @@ def test_camera_comes_back_by_itself(wired, fault):
     assert webcam.controls[cv2.CAP_PROP_AUTOFOCUS] == 0
 
 
+@pytest.mark.slow
 def test_blurred_peek_is_retried_then_reported_and_so_is_a_dark_one(wired):
     twin, controls = wired.twin, wired.twin.webcam.controls
     twin.ios.launch("Settings")
@@ -88,3 +91,18 @@ def test_glare_is_reported_and_real_screens_draw_no_complaint(shared):
         cv2.imread(str(sorted(paths)[0])), (300, 400), 150, (255, 255, 255), cv2.FILLED
     )
     assert Quality.of(lit).advice == [quality.GLARE]
+
+
+@pytest.mark.parametrize(
+    ("kernel", "blurred"),
+    [
+        (cv2.getGaussianKernel(11, 0.7) @ cv2.getGaussianKernel(11, 0.7).T, False),
+        (cv2.getGaussianKernel(11, 1.8) @ cv2.getGaussianKernel(11, 1.8).T, True),
+        (np.ones((1, 8)) / 8, True),
+        (np.eye(6) / 6, True),
+    ],
+    ids=["in focus", "too soft to read well", "shaken sideways", "shaken aslant"],
+)
+def test_a_frame_is_blurred_once_reading_begins_to_fail(shared, kernel, blurred):
+    screen = resize(cv2.imread(str(shared / "screens/plain/settings_general.png")), 472, 1024)
+    assert Quality.of(cv2.filter2D(screen, -1, kernel)).blurred == blurred

@@ -91,6 +91,7 @@ def errand(call, url, ios, clock):
     call("tap", label="Pay")
 
 
+@pytest.mark.slow
 def test_errand_over_stdio_through_camera_and_arm(monkeypatch, user_dir):
     monkeypatch.setenv("PHYSICLAW_SECRET_PIN", PIN)
     (user_dir / "owner-token").write_text("owner\n")
@@ -122,6 +123,7 @@ def test_same_errand_through_the_other_clients(client, bare, user_dir):
     assert bare.ios.payments == [1250]
 
 
+@pytest.mark.slow
 def test_mcp_sim_answers_before_it_loads_and_then_works(user_dir):
     with mcp_client(stdio("--sim", "--port", str(free_port_pair()))) as call:
         assert not (user_dir / "sim").exists()
@@ -218,10 +220,10 @@ def until(condition):
         time.sleep(0.01)
 
 
-def test_status_and_stop_answer_during_a_swipe(wired):
-    twin = wired.twin
+def test_status_and_stop_answer_during_a_swipe(unread):
+    twin = unread.twin
     twin.clock.go_live()
-    with served(wired) as url, ThreadPoolExecutor() as pool:
+    with served(unread) as url, ThreadPoolExecutor() as pool:
         phone = physiclaw.connect(url)
         swipe = pool.submit(phone.swipe, [0.3, 0.9, 0.4, 0.92], "up", "xxl", "slow")
         until(lambda: twin.gantry.power)
@@ -232,6 +234,7 @@ def test_status_and_stop_answer_during_a_swipe(wired):
     assert twin.to_points(twin.gantry.position).imag > 0.2 * twin.spec.handset.height_pt
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("transport", ["http", "stdio"])
 def test_a_cancelled_call_presses_nothing_further(unread, transport):
     touches, pressed, go_on = unread.twin.ios.touches, threading.Event(), threading.Event()

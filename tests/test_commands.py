@@ -1,5 +1,6 @@
 import json
 import threading
+from importlib.metadata import version
 
 import pytest
 from PIL import Image
@@ -24,6 +25,7 @@ def touches(server):
     return server.get("/sim/state").json()["touches"]
 
 
+@pytest.mark.slow
 def test_commands_go_through_the_server(server):
     seen = json.loads(through(server, "peek", "--json").stdout)
     assert list(seen) == ["text", "elements", "changed", "view"]
@@ -39,6 +41,7 @@ def test_commands_go_through_the_server(server):
     assert "is there" in through(server, "wait_for", "Wi-Fi", "--timeout-s", "2").stdout
 
 
+@pytest.mark.slow
 def test_stop_interrupts_a_call_latches_and_is_broadcast(server):
     before, replies = touches(server), []
     call = threading.Thread(
@@ -68,10 +71,12 @@ def test_status_names_what_awaits_approval(unread):
         assert f"approve {name}`: tap" in run("status", PHYSICLAW_URL=url).stdout
 
 
+@pytest.mark.slow
 def test_calibration_check_goes_through_the_server(server):
     assert "The profile holds." in through(server, "calibrate", "--check").stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("route", "options", "status"),
     [
@@ -86,6 +91,7 @@ def test_wrong_request_gets_its_status(server, route, options, status):
     assert (reply.status_code, bool(reply.json()["recovery"])) == (status, True)
 
 
+@pytest.mark.slow
 def test_server_with_no_hardware_stays_up_and_says_what_is_missing(user_dir):
     (user_dir / "settings.toml").write_text('[camera]\nname = "no such camera"')
     with serving(user_dir, until=lambda status: status["doing"] != "starting") as http:
@@ -101,6 +107,7 @@ def test_missing_parts_are_named(user_dir, tmp_path):
     assert refusal(run("serve", "--sim-screen", ROOT / "LICENSE"))[0] == "picture"
 
 
+@pytest.mark.slow
 def test_calibrate_sim_leaves_a_real_profile_alone(user_dir):
     assert "4/4 Check: off by" in run("calibrate", "--sim-seed", "3").stdout
     assert [path.name for path in user_dir.iterdir()] == ["sim"]
@@ -109,9 +116,14 @@ def test_calibrate_sim_leaves_a_real_profile_alone(user_dir):
     }
 
 
+@pytest.mark.slow
 def test_demo_runs_with_no_weights_and_says_so_in_one_line(tmp_path):
     done = run("demo", cwd=tmp_path, PHYSICLAW_MODELS=tmp_path / "none")
     assert done.returncode == 0
     assert "is now on" in done.stdout
     assert done.stderr.count("physiclaw models install") == 1
     assert Image.open(tmp_path / "demo.gif").n_frames > 10
+
+
+def test_version():
+    assert run("--version").stdout == f"physiclaw {version('physiclaw')}\n"

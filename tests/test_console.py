@@ -31,6 +31,7 @@ def row(page, label):
     return page.locator("#listing button").filter(has=page.get_by_text(label, exact=True))
 
 
+@pytest.mark.slow
 def test_from_nothing_through_the_guide_to_a_tap_an_approval_and_the_stop(browser, user_dir):
     assert not any(user_dir.iterdir())
     with (
@@ -102,6 +103,7 @@ def test_from_nothing_through_the_guide_to_a_tap_an_approval_and_the_stop(browse
         expect(page.locator("#faults")).to_be_hidden()
 
 
+@pytest.mark.slow
 def test_task_is_watched_answered_and_reviewed_with_all_text_kept_as_text(browser, bare):
     bare.ios.notes[0] = MARKUP
     model = Scripted(
@@ -124,6 +126,7 @@ def test_task_is_watched_answered_and_reviewed_with_all_text_kept_as_text(browse
         assert page.locator('img[src="x"]').count() == 0
 
 
+@pytest.mark.slow
 def test_worked_by_keyboard_and_by_dragging_and_only_the_owner_approves(browser, bare):
     ios = bare.ios
     with served(bare) as url, opened(browser, url) as page:
@@ -172,6 +175,7 @@ def test_other_machines_and_parents_get_the_page_but_none_of_its_data(bare):
             assert http.get("/api/console/look", headers=headers).status_code == status
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("width", "height", "scale"), [(375, 548, 2), (430, 739, 3)])
 def test_phone_page_reports_true_touches_and_stays_put(browser, tmp_path, width, height, scale):
     clock = Clock()

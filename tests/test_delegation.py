@@ -36,6 +36,7 @@ def test_with_no_key_run_says_what_to_set_before_anything_is_built(user_dir):
     assert list(user_dir.iterdir()) == []
 
 
+@pytest.mark.slow
 def test_run_on_its_own_twin_asks_at_the_terminal_and_exits_0():
     with model_server("anthropic", ASK, tap("Settings"), finish("\x1b[2JOpen.")) as server:
         options = "--sim", "--check", "on: Wi-Fi", "--json"
@@ -46,6 +47,7 @@ def test_run_on_its_own_twin_asks_at_the_terminal_and_exits_0():
     assert ('2 tap {"label": "Settings"}' in done.stderr, "\x1b" in done.stderr) == (True, False)
 
 
+@pytest.mark.slow
 def test_ctrl_c_stops_cleanly_and_frees_the_rig(bare):
     with served(bare) as url, model_server("ollama", tap("Notes"), "hang") as server:
         process = subprocess.Popen(
@@ -60,6 +62,7 @@ def test_ctrl_c_stops_cleanly_and_frees_the_rig(bare):
         assert physiclaw.connect(url).home_screen().changed
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("transport", ["http", "stdio"])
 def test_a_parent_starts_follows_answers_and_cancels(bare, transport):
     agent = agent_for(Scripted(ASK, open_it, finish(), ASK), wait_s=30)

@@ -65,6 +65,7 @@ def error_of(work, *arguments, **options):
     return caught.value
 
 
+@pytest.mark.slow
 def test_flow_edits_a_file_in_a_real_editor(tmp_path):
     (text := tmp_path / "list.txt").write_text(LINES)
     (flow := tmp_path / "edit.yaml").write_text(EDIT, "utf-8")
@@ -77,6 +78,7 @@ def test_flow_edits_a_file_in_a_real_editor(tmp_path):
     assert text.read_text("utf-8") == edited
 
 
+@pytest.mark.slow
 def test_mcp_client_carries_a_sum_from_a_calculator_to_an_editor(tmp_path):
     (text := tmp_path / "list.txt").write_text(LINES)
     with display(tmp_path, "1280x720") as start:
@@ -100,6 +102,7 @@ def test_mcp_client_carries_a_sum_from_a_calculator_to_an_editor(tmp_path):
     assert text.read_text() == LINES + "Sum: 51"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("size", "scale"), [("1920x1080", "1"), ("3840x2160", "1"), ("3840x2160", "2")]
 )
@@ -115,6 +118,7 @@ def test_small_text_is_read_and_hit(tmp_path, size, scale):
     assert ((x - 1500) / int(scale), (y - 700) / int(scale)) == pytest.approx((243, 113), abs=10)
 
 
+@pytest.mark.slow
 def test_each_tool_has_its_risk_and_the_shell_is_off(blank):
     with desk() as it:
         for free, given in [("describe_scene", {}), ("scroll", {"direction": "up"})]:
@@ -133,6 +137,7 @@ def test_each_tool_has_its_risk_and_the_shell_is_off(blank):
             assert error_of(it.gate.call, "open_url", {"url": url}).phase == "arguments"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("terms", "allowed"),
     [
@@ -155,6 +160,7 @@ def test_constraint_blocks_its_tools(blank, tmp_path, monkeypatch, terms, allowe
     assert [tool for tool in calls if (tmp_path / tool).exists()] == allowed
 
 
+@pytest.mark.slow
 def test_shell_is_capped_and_sees_no_secret(blank, tmp_path, monkeypatch):
     monkeypatch.setenv("PHYSICLAW_SECRET_PIN", "908172")
     monkeypatch.setenv("OPENAI_API_KEY", "sk-private")
@@ -171,6 +177,7 @@ def test_shell_is_capped_and_sees_no_secret(blank, tmp_path, monkeypatch):
         assert shell(f"sleep 1.5; ls {tmp_path}/late").startswith("exit code 2")
 
 
+@pytest.mark.slow
 def test_three_kills_trip_the_breaker_and_retry_recovers(blank):
     with desk() as it, served(it) as url:
         client = physiclaw.connect(url)
@@ -187,6 +194,7 @@ def test_three_kills_trip_the_breaker_and_retry_recovers(blank):
         assert client.capture_screen().image
 
 
+@pytest.mark.slow
 def test_worker_that_hangs_is_replaced(blank, monkeypatch):
     with desk() as it:
         with monkeypatch.context() as patch:
@@ -197,6 +205,7 @@ def test_worker_that_hangs_is_replaced(blank, monkeypatch):
         assert it.gate.call("peek", {}).desk_pt == (640, 480)
 
 
+@pytest.mark.slow
 def test_pointer_in_a_corner_stops_everything_until_cleared(blank, tmp_path):
     middle = {"bbox": [0.4, 0.4, 0.6, 0.6]}
     with desk(**TRUSTING) as it:
@@ -214,6 +223,7 @@ def test_pointer_in_a_corner_stops_everything_until_cleared(blank, tmp_path):
         it.gate.call("click", middle)
 
 
+@pytest.mark.slow
 def test_brain_works_a_desktop_under_the_same_review(blank):
     blank("galculator")
     with desk(**TRUSTING) as it:
@@ -231,6 +241,7 @@ def test_named_interpreter_is_checked(tmp_path, name, fault):
     assert fault in error_of(host.interpreter, str(tmp_path / name)).reason
 
 
+@pytest.mark.slow
 def test_app_bundle_runs_the_worker_and_a_lacking_permission_is_explained(blank, tmp_path):
     """macOS is played by a program that answers as the worker would there."""
     (program := tmp_path / "Hands.app/Contents/MacOS/python").parent.mkdir(parents=True)
@@ -263,6 +274,7 @@ def test_sequoias_reminder(tmp_path, monkeypatch, shape, days_left, warns):
     assert bool(host.reminder("")) == warns
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("setting", "words"),
     [({"WAYLAND_DISPLAY": "wayland-0"}, "Wayland"), ({"PHYSICLAW_DESKTOP__MONITOR": 2}, "only 1")],

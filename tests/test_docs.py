@@ -101,6 +101,7 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", t.lower()).replace(" ", "-") for t in titles]
 
 
+@pytest.mark.slow
 def test_pytest_example_passes_on_a_twin(bare):
     with served(bare) as url:
         command = [sys.executable, "-m", "pytest", "examples/test_settings.py", "--rig", url]

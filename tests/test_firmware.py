@@ -1,9 +1,12 @@
+import gc
 import json
 
 import pytest
 
 from benchmarks.faults import Bench
 from physiclaw.arm import firmware
+from physiclaw.files import shipped
+from physiclaw.sim.board import fluidnc
 from physiclaw.sim.board.dialects import FLUIDNC, GRBL
 from tests.commands import run
 
@@ -47,3 +50,23 @@ def test_a_difference_is_named(tmp_path, dialect, settings, key):
 
 def test_firmware_check_passes_on_the_twin():
     assert "FluidNC: safe" in run("firmware", "check", "--sim").stdout
+
+
+def test_the_twins_board_is_set_up_like_the_recorded_one(shared):
+    recorded = {line.replace("'", "") for line in Recorded(shared / "grbl/fluidnc").answers["$CD"]}
+    assert set(fluidnc.dump({})) - recorded == {"name: physiclaw", "  idle_ms: 250"}
+
+
+@pytest.mark.parametrize(("dialect", "name"), [(FLUIDNC, "fluidnc.yaml"), (GRBL, "grbl.txt")])
+def test_a_mistake_in_our_own_file_is_found(tmp_path, monkeypatch, dialect, name):
+    wrong = shipped(f"firmware/{name}").read_text("utf-8").replace("10000", "12000", 1)
+    (tmp_path / name).write_text(wrong, "utf-8")
+    monkeypatch.setattr(firmware, "shipped", lambda _: tmp_path / name)
+    _, _, differences = Bench(dialect, tmp_path).host().inspect()
+    assert [(d.wanted, d.matters) for d in differences] == [("12000", True)]
+
+
+def test_a_board_that_only_its_host_refers_to_is_not_collected(tmp_path):
+    arm = Bench(GRBL, tmp_path).host()
+    gc.collect()
+    assert arm.inspect()[0] == "Grbl"

@@ -145,6 +145,7 @@ def test_recorded_flow_replays_on_another_phone(bare, tmp_path, chore):
     }
 
 
+@pytest.mark.slow
 def test_icon_is_recorded_by_its_look_and_found_through_another_camera(wired, tmp_path):
     path = replay.recorded(replay.message, wired.gate, tmp_path)
     assert "above: Messages" in path.read_text()

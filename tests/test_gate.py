@@ -15,6 +15,7 @@ def show(wired, names):
     wired.twin.clock.sleep(1)
 
 
+@pytest.mark.slow
 def test_tap_by_label_then_id_changes_the_phone_and_says_how(wired):
     opened = wired.gate.call("tap", {"label": "settings"})
     assert (wired.twin.ios.screen.title, opened.changed) == ("Settings", True)
@@ -30,30 +31,30 @@ def test_tap_by_label_then_id_changes_the_phone_and_says_how(wired):
     assert wired.twin.ios.gestures[-3:] == ["tap"] * 3
 
 
-def test_target_that_moved_is_followed_and_one_that_went_is_refused(wired):
-    show(wired, ["Apples", "Bread", "Cheese"])
-    seen = wired.gate.call("peek", {})
+def test_target_that_moved_is_followed_and_one_that_went_is_refused(unread):
+    show(unread, ["Apples", "Bread", "Cheese"])
+    seen = unread.gate.call("peek", {})
     bread = Listing(seen.elements).find("Bread")
     remove = next(
         e for e in seen.elements if e.label == "Later" and e.bbox.shares_line_with(bread.bbox)
     )
-    touches = wired.twin.ios.touches
+    touches = unread.twin.ios.touches
 
-    show(wired, ["Bread", "Cheese", "Dates"])
-    wired.gate.call("tap", {"id": remove.id, "view": seen.view})
-    row = 48 / wired.twin.spec.handset.height_pt
+    show(unread, ["Bread", "Cheese", "Dates"])
+    unread.gate.call("tap", {"id": remove.id, "view": seen.view})
+    row = 48 / unread.twin.spec.handset.height_pt
     assert touches.pop() == pytest.approx((remove.bbox.x, remove.bbox.y - row), abs=0.012)
 
-    show(wired, ["Apples", "Cheese", "Dates"])
+    show(unread, ["Apples", "Cheese", "Dates"])
     touches.clear()
     for target in ({"id": remove.id}, {"bbox": list(remove.bbox)}):
         with pytest.raises(PhysiclawError, match="has moved or changed"):
-            wired.gate.call("tap", target | {"view": seen.view})
+            unread.gate.call("tap", target | {"view": seen.view})
     assert touches == []
 
 
-def test_bad_call_moves_nothing(wired):
-    before, button = wired.twin.gantry.moved_at, wired.rig.tracker.profile.button
+def test_bad_call_moves_nothing(unread):
+    before, button = unread.twin.gantry.moved_at, unread.rig.tracker.profile.button
     for arguments, reason in (
         ({"bbox": [0, 0, 1.2, 1]}, "not a box"),
         ({"bbox": [0, 0, True, "1"]}, "valid number"),
@@ -65,10 +66,11 @@ def test_bad_call_moves_nothing(wired):
         ({"bbox": list(button)}, "AssistiveTouch"),
     ):
         with pytest.raises(PhysiclawError, match=reason):
-            wired.gate.call("tap", arguments)
-    assert wired.twin.gantry.moved_at == before
+            unread.gate.call("tap", arguments)
+    assert unread.twin.gantry.moved_at == before
 
 
+@pytest.mark.slow
 def test_screenshot_lists_the_phones_own_picture(wired):
     result = wired.gate.call("screenshot", {})
     below_banner = slice(400, None)
@@ -81,6 +83,7 @@ def test_screenshot_lists_the_phones_own_picture(wired):
         wired.gate.call("screenshot", {})
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("shared")
 @pytest.mark.parametrize("screen", [7, 11])
 def test_labels_on_a_real_screen_are_hit_through_the_whole_loop(screen):

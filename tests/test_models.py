@@ -19,6 +19,7 @@ from tests.commands import refusal, run
 from tests.conftest import CHECKPOINT
 
 
+@pytest.mark.slow
 def test_download_from_a_hub_converts_to_the_reference_output(shared, tmp_path):
     hub, data, pinned = FastAPI(), CHECKPOINT.read_bytes(), weights.manifest()
 

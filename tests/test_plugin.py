@@ -5,6 +5,8 @@ import sys
 from contextlib import ExitStack
 from xml.etree import ElementTree
 
+import pytest
+
 from benchmarks.sweep import ROOT
 
 SERVER = """
@@ -30,6 +32,7 @@ def test_settings(phone, rig_inputs, n):
 FLOW = 'inputs: {app: ""}\nsteps:\n- open_app: ${app}\n- expect: ${app}\n'
 
 
+@pytest.mark.slow
 def test_suite_ends_when_a_rig_is_killed_and_its_tests_are_errors(tmp_path):
     (tmp_path / "test_app.py").write_text(SUITE)
     for n in range(3):

@@ -33,6 +33,7 @@ def drive(bare, monkeypatch):
     return drive
 
 
+@pytest.mark.slow
 @both
 def test_the_loop_rides_out_overload_timeouts_and_bad_calls(drive, bare, provider):
     state, requests = drive(

@@ -38,9 +38,10 @@ def labels(listing):
     return [e.label for e in listing.elements if e.label]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("pattern", "text_read", "icon_hit"),
-    [("truth/*.webp", 0.98, 0.75), ("camera/*.jpg", 0.92, 0.65)],
+    [("truth/*.webp", 0.99, 0.98), ("camera/*.jpg", 0.95, 0.97)],
 )
 def test_scores_on_real_screens(shared, pattern, text_read, icon_hit):
     done = run("parse", "--json", *sorted((shared / "screens").glob(pattern)))
@@ -49,9 +50,10 @@ def test_scores_on_real_screens(shared, pattern, text_read, icon_hit):
     assert scores["screens"] == 20
     assert scores["text_read"] >= text_read
     assert scores["icon_hit"] >= icon_hit
-    assert scores["rows_per_screen"] <= 32
+    assert scores["rows_per_screen"] <= 26
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "states", "wanted"),
     [
@@ -71,6 +73,7 @@ def test_switches_and_small_print_on_real_screens(shared, name, states, wanted):
     assert set(wanted) <= set(labels(listing))
 
 
+@pytest.mark.slow
 def test_every_named_icon_on_a_real_home_screen_is_listed(shared):
     listing = eyes().see(read_picture(shared / "screens/plain/home_ios17.png")).listing
     icons = [e.bbox for e in listing.elements if e.kind == "icon"]
@@ -194,6 +197,7 @@ def test_what_counts_as_a_change(extra, changed):
     assert first.listing.diff(second.listing).changed == changed
 
 
+@pytest.mark.slow
 def test_a_slow_fade_is_not_hidden_by_changes_elsewhere():
     own, sight = Eyes(None), None
     for step in range(40):
@@ -206,12 +210,15 @@ def test_a_slow_fade_is_not_hidden_by_changes_elsewhere():
     assert labels(sight.listing) == ["Count 39", "Paid in full"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [0, 1])
 def test_small_changes_are_seen_through_the_camera_and_noise_is_not(seed):
     pairs = changes.case(seed, pairs=3)["pairs"]
     assert [(pair["false"], pair["seen"]) for pair in pairs] == [(False, True)] * 3
+    assert all(pair["news"] in pair["read"] for pair in pairs)
 
 
+@pytest.mark.slow
 def test_landscape_and_odd_sizes():
     canvas = Canvas(replace(HANDSETS[0], width_pt=852, height_pt=393), LIGHT)
     canvas.text(600, 200, "Sideways")
@@ -220,6 +227,7 @@ def test_landscape_and_odd_sizes():
         assert eyes().see(np.zeros((*shape, 3), "B")).listing.elements == ()
 
 
+@pytest.mark.slow
 def test_parse_carries_on_past_a_bad_file_and_overwrites_no_original(tmp_path):
     good, png = tmp_path / "屏幕 1.png", encode(screen(rows))
     good.write_bytes(png)

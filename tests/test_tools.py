@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from benchmarks.bare import bare_gate
 from benchmarks.rigs import restarted_rig
 from physiclaw import Box, Element, Listing, PhysiclawError
 from physiclaw.control.gate import Gate
@@ -23,6 +24,7 @@ def launch(wired, app):
     wired.twin.clock.sleep(1)
 
 
+@pytest.mark.slow
 def test_getting_about(wired):
     call, ios = caller(wired), wired.twin.ios
     start = wired.twin.clock.now()
@@ -55,6 +57,7 @@ def test_getting_about(wired):
     assert ios.screen.title == "Home"
 
 
+@pytest.mark.slow
 def test_typing_reads_back_clears_and_never_pastes_a_stale_clipboard(monkeypatch):
     if font(20, True).getname() == font(20, False).getname():
         missing("a Chinese font, such as fonts-wqy-microhei")
@@ -78,17 +81,18 @@ def test_typing_reads_back_clears_and_never_pastes_a_stale_clipboard(monkeypatch
         assert (ios.screen.field.text, ios.pastes) == ("ok", 2)
 
 
-def test_unlocking_stops_after_two_failures_even_across_restarts(wired):
-    ios, rig = wired.twin.ios, wired.rig
+def test_unlocking_stops_after_two_failures_even_across_restarts(unread):
+    ios, rig = unread.twin.ios, unread.rig
     ios.after(0, ios.lock)
     rig.clock.sleep(1)
     for reason in ("still locked", "still locked", "failed twice"):
-        gate = Gate(wired.phone, rig.clock, rig.folder, Settings(), {"passcode": "222222"})
+        gate = Gate(unread.phone, rig.clock, rig.folder, Settings(), {"passcode": "222222"})
         with pytest.raises(PhysiclawError, match=reason):
             gate.call("unlock_phone", {})
     assert ios.wrong_passcodes == 2
 
 
+@pytest.mark.slow
 def test_an_approval_covers_one_press_of_one_target_at_one_amount(wired):
     open_shop(wired.twin)
     call, ios, policy = caller(wired), wired.twin.ios, wired.gate.policy
@@ -118,6 +122,7 @@ def test_an_approval_covers_one_press_of_one_target_at_one_amount(wired):
     stopped("refused", label="Pay")
 
 
+@pytest.mark.slow
 def test_carousel_is_kept_apart_from_the_effect(wired):
     open_shop(wired.twin)
     added = wired.gate.call("tap", {"label": "Add"}).text
@@ -130,6 +135,7 @@ def test_carousel_is_kept_apart_from_the_effect(wired):
         assert wired.gate.call("tap", {"bbox": [0.4, 0.55, 0.5, 0.6]}).changed is False
 
 
+@pytest.mark.slow
 def test_an_old_picture_never_answers_a_screenshot(wired):
     old = wired.twin.ios.screenshot()
     launch(wired, "Settings")
@@ -166,18 +172,16 @@ def test_words_on_or_beside_a_touch_make_it_high_risk(label, y, risky):
     assert bool(policy.touch("tap", Rect(0.6, 0.5, 0.6, 0.5), [listing]).words) == risky
 
 
-def test_the_setting_lowers_the_bar_and_silence_is_a_no():
-    with restarted_rig(0, settings=Settings(policy=PolicySettings(approve="Medium"))) as wired:
-        call = caller(wired)
-        call("home_screen")
-        for tool, arguments in (("tap", {"label": "Notes"}), ("send_to_clipboard", {"text": "x"})):
-            with pytest.raises(PhysiclawError, match="approval pending"):
-                call(tool, **arguments)
-        first, second = wired.gate.policy.pending()
-        wired.gate.policy.answer(second, True)
-        call("send_to_clipboard", text="x")
-        assert (wired.twin.ios.clipboard, wired.twin.ios.screen.title) == ("x", "Home")
-        wired.rig.camera.close()  # so that five minutes pass quickly
-        wired.twin.clock.sleep(301)
-        with pytest.raises(PhysiclawError, match="no such request"):
-            wired.gate.policy.answer(first, True)
+def test_the_setting_lowers_the_bar_and_silence_is_a_no(tmp_path):
+    gate = bare_gate(tmp_path, settings=Settings(policy=PolicySettings(approve="Medium")))
+    gate.call("home_screen", {})
+    for tool, arguments in (("tap", {"label": "Notes"}), ("send_to_clipboard", {"text": "x"})):
+        with pytest.raises(PhysiclawError, match="approval pending"):
+            gate.call(tool, arguments)
+    first, second = gate.policy.pending()
+    gate.policy.answer(second, True)
+    gate.call("send_to_clipboard", {"text": "x"})
+    assert (gate.ios.clipboard, gate.ios.screen.title) == ("x", "Home")
+    gate.clock.sleep(301)
+    with pytest.raises(PhysiclawError, match="no such request"):
+        gate.policy.answer(first, True)

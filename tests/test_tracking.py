@@ -14,6 +14,9 @@ from physiclaw.cli.wiring import wire
 from physiclaw.errors import PhysiclawError
 from physiclaw.settings import Settings
 
+# About the worst that the `bumps` benchmark finds.
+MOST_MM = 0.75
+
 
 def refused(wired, reason):
     presses = len(wired.twin.presses)
@@ -22,31 +25,34 @@ def refused(wired, reason):
     assert len(wired.twin.presses) == presses
 
 
+@pytest.mark.slow
 def test_each_disturbance_is_corrected_at_the_next_peek(wired):
     for number, (kind, news) in enumerate(
         zip(bumps.KINDS, ["camera", "camera", "phone", "carriage"], strict=True)
     ):
         bumps.disturb(wired.twin, kind, 0.7 + 2.6 * number)
         assert f"note: The {news} had" in wired.gate.call("peek", {}).text
-        assert tap_error_mm(wired, 0.1, 0.9) < 1
+        assert tap_error_mm(wired, 0.1, 0.9) < MOST_MM
 
 
+@pytest.mark.slow
 def test_bump_and_push_together_are_refused_until_a_check_finds_the_arm(wired):
     wired.twin.camera_shift += 8
     wired.twin.gantry.push(10 + 10j)
     refused(wired, "cannot be confirmed")
     refused(wired, "cannot be confirmed")
     wired.rig.calibrate(wired.helper, print, check=True)
-    assert tap_error_mm(wired, 0.4, 0.8) < 1
+    assert tap_error_mm(wired, 0.4, 0.8) < MOST_MM
 
 
+@pytest.mark.slow
 def test_dark_page_works_until_the_phone_moves(wired):
     ios = wired.twin.ios
     ios.switches["Dark Mode"] = True
     ios.launch("Settings")
     ios.refresh()
     wired.twin.clock.sleep(1)
-    assert tap_error_mm(wired, 0.4, 0.8) < 1
+    assert tap_error_mm(wired, 0.4, 0.8) < MOST_MM
     # By as much as the cells are set in from the edge, so that they pass for it.
     wired.twin.phone_at -= 16 * wired.twin.spec.handset.mm_per_pt
     assert "Presses are refused" in wired.gate.call("peek", {}).text
@@ -54,9 +60,37 @@ def test_dark_page_works_until_the_phone_moves(wired):
     ios.stack = []
     ios.refresh()
     wired.twin.clock.sleep(1)
-    assert tap_error_mm(wired, 0.4, 0.8) < 1
+    assert tap_error_mm(wired, 0.4, 0.8) < MOST_MM
 
 
+@pytest.mark.slow
+def test_in_a_dark_room_a_dark_page_works_and_a_move_or_a_push_is_still_noticed():
+    with twin_rig(3) as wired:
+        twin, ios = wired.twin, wired.twin.ios
+        assert (twin.room_light < 0.1, wired.rig.tracker.profile.body_mm) == (True, None)
+        ios.switches["Dark Mode"] = True
+        ios.after(0, ios.lock)
+        twin.clock.sleep(1)
+        assert wired.gate.call("unlock_phone", {}).report.startswith("unlocked")
+        ios.after(0, lambda: ios.launch("Settings"))
+        twin.gantry.push(6 + 4j)
+        twin.clock.sleep(1)
+        assert tap_error_mm(wired, 0.4, 0.8) < MOST_MM
+        for name, by in (("phone_at", 0.8j), ("phone_turn_deg", 0.8)):
+            setattr(twin, name, (before := getattr(twin, name)) + by)
+            refused(wired, "edge is unclear")
+            setattr(twin, name, before)
+
+
+@pytest.mark.slow
+def test_a_rig_calibrated_by_day_works_at_dusk_and_asks_for_light_at_night(wired):
+    wired.twin.room_light = 0.06
+    assert tap_error_mm(wired, 0.4, 0.8) < MOST_MM
+    wired.twin.room_light = 0
+    refused(wired, "light the room")
+
+
+@pytest.mark.slow
 def test_without_markers_a_shift_stops_the_rig_and_a_lost_arm_needs_a_check():
     with twin_rig(2, markers=False) as wired:
         twin = wired.twin
@@ -64,7 +98,7 @@ def test_without_markers_a_shift_stops_the_rig_and_a_lost_arm_needs_a_check():
             setattr(twin, name, by)
             refused(wired, "shifted|unclear")
             setattr(twin, name, 0j)
-        assert tap_error_mm(wired, 0.4, 0.8) < 1
+        assert tap_error_mm(wired, 0.4, 0.8) < MOST_MM
 
         twin.controller.reboot()
         twin.clock.sleep(2)
@@ -80,9 +114,10 @@ def test_without_markers_a_shift_stops_the_rig_and_a_lost_arm_needs_a_check():
             wired.rig.calibrate(wired.helper, print, check=True)
         refused(wired, "position is unknown")
         wired.rig.calibrate(wired.helper, print, check=True)
-        assert tap_error_mm(wired, 0.4, 0.8) < 1
+        assert tap_error_mm(wired, 0.4, 0.8) < MOST_MM
 
 
+@pytest.mark.slow
 def test_after_a_crash_over_the_screen_a_person_is_asked_and_the_marker_finds_the_arm(wired):
     twin, old = wired.twin, wired.rig
     old.arm.move(old.tracker.profile.aim((0.6, 0.3)))
@@ -93,7 +128,7 @@ def test_after_a_crash_over_the_screen_a_person_is_asked_and_the_marker_finds_th
         again.rig.start()
         refused(again, "not left at park")
         again.rig.start(attended=True)
-        assert tap_error_mm(again, 0.4, 0.8) < 1
+        assert tap_error_mm(again, 0.4, 0.8) < MOST_MM
         assert not twin.gantry.hit_frame
 
 
@@ -104,7 +139,7 @@ def test_cable_pulled_at_park_is_reconnected_with_nobody_there(wired):
     twin.clock.sleep(2)
     twin.cable.plugged = True
     twin.clock.sleep(8)
-    assert tap_error_mm(wired, 0.4, 0.8) < 1
+    assert tap_error_mm(wired, 0.4, 0.8) < MOST_MM
 
 
 def test_printable_sheet_holds_the_five_markers():

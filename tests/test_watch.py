@@ -23,6 +23,7 @@ def watcher_for(model, gate, today=date.today, **settings):
     return watcher
 
 
+@pytest.mark.slow
 def test_through_the_camera_a_badge_wakes_it_and_clocks_and_its_own_taps_do_not(wired):
     model, twin = Scripted(tap("Notes"), tap("New note"), finish()), wired.twin
     watcher = watcher_for(model, wired.gate)
@@ -44,6 +45,7 @@ def test_through_the_camera_a_badge_wakes_it_and_clocks_and_its_own_taps_do_not(
     assert len(model.conversations) == 1
 
 
+@pytest.mark.slow
 def test_through_the_camera_the_owner_writes_to_a_locked_phone_and_gets_a_reply(wired):
     model, twin, ios = Scripted(*REPLY), wired.twin, wired.twin.ios
     twin.receive("Mum", "An old order")

@@ -6,12 +6,26 @@ import cv2
 import numpy as np
 
 from physiclaw.calibration.geometry import Points, points
-from physiclaw.calibration.patterns import find_markers
+from physiclaw.calibration.patterns import find_markers, grey
 from physiclaw.calibration.profile import Profile
 from physiclaw.vision.pictures import Picture
 
 FAMILY = cv2.aruco.getPredefinedDictionary(cv2.aruco.DICT_4X4_50)
 BED, CARRIAGE = (0, 1, 2, 3), 4
+_DARK_BED = 60
+
+
+def _brightened(frame: Picture) -> Picture | None:
+    """The unlit parts of a frame from a dark room, stretched until paper is white."""
+    levels = grey(frame)
+    black, bed = np.percentile(levels[::16, ::16], (1, 50)).tolist()
+    if bed > _DARK_BED:
+        return None
+    smooth = cv2.GaussianBlur(levels.astype(np.float32), (0, 0), 1.6)
+    stretched: Picture = (
+        ((smooth - black) * (140 / max(3, bed - black))).clip(0, 255).astype(np.uint8)
+    )
+    return cv2.cvtColor(stretched, cv2.COLOR_GRAY2BGR)
 
 
 def find(frame: Picture, profile: Profile) -> dict[int, Points]:
@@ -22,7 +36,10 @@ def find(frame: Picture, profile: Profile) -> dict[int, Points]:
     """
     seen: dict[int, list[Points]] = {}
     off_screen: dict[int, list[Points]] = {}
-    for number, quad in find_markers(frame, FAMILY):
+    found = find_markers(frame, FAMILY)
+    if len(found) <= len(BED) and (bright := _brightened(frame)) is not None:
+        found = max(found, find_markers(bright, FAMILY), key=len)
+    for number, quad in found:
         place = profile.screen_to_mm.inverse(profile.camera_map.to_mm(quad)).mean(axis=0)
         seen.setdefault(number, []).append(quad)
         if not ((place > 0.05) & (place < 0.95)).all():

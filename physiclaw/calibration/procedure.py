@@ -17,7 +17,7 @@ from physiclaw.arm.arm import Arm
 from physiclaw.arm.travel import ArmPoint, Travel
 from physiclaw.bridge.bridge import Bridge
 from physiclaw.bridge.page import PagePoint, PageSize
-from physiclaw.calibration import edges, markers, patterns, probe, sighting
+from physiclaw.calibration import edges, landmarks, markers, patterns, probe, sighting
 from physiclaw.calibration.geometry import Affine, CameraMap, CameraPoint, points
 from physiclaw.calibration.probe import Prober, ResizedError
 from physiclaw.calibration.profile import CORNERS, PARK, Profile
@@ -248,7 +248,7 @@ class Calibration:
         return misses
 
     def _learn_surroundings(self, profile: Profile) -> Profile:
-        """Note the phone's outline and the printed markers, by which later changes are measured."""
+        """Note the phone's outline, landmarks and markers, by which later changes are measured."""
         self.arm.move(profile.park)
         frame = self._look()
         seen = markers.find(frame, profile)
@@ -265,6 +265,7 @@ class Calibration:
         return profile.model_copy(
             update={
                 "body_mm": edges.learn_body(edges.measure(frame, profile)[1]),
+                "landmarks": landmarks.learn(frame, profile),
                 "bed_markers": bed if len(bed) >= 3 else {},
                 "carriage_to_mm": carriage or None,
             }

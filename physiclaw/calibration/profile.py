@@ -25,6 +25,16 @@ Quad = tuple[_Point, _Point, _Point, _Point]
 _Fraction = Annotated[float, Field(ge=0, le=1)]
 
 
+class Landmark(BaseModel):
+    """Something that iOS always draws at one place, as the camera saw it when calibrating."""
+
+    model_config = ConfigDict(frozen=True, use_attribute_docstrings=True, extra="forbid")
+
+    box: tuple[_Fraction, _Fraction, _Fraction, _Fraction]
+    png: str = Field(pattern=r"^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}[A-Za-z0-9+/=]=)?$")
+    """Its outlines, in base64."""
+
+
 class Profile(BaseModel):
     """Millimetres are along the arm's own axes, from where the tip stood when calibration began."""
 
@@ -45,6 +55,7 @@ class Profile(BaseModel):
     shortcut: Literal["one_tap", "two_step"]
     body_mm: tuple[FiniteFloat, FiniteFloat, FiniteFloat, FiniteFloat] | None = None
     """How far the phone's outline lies beyond the screen: left, top, right, bottom."""
+    landmarks: tuple[Landmark, ...] = ()
     bed_markers: dict[int, Quad] = {}
     """The corners of each, in millimetres."""
     carriage_to_mm: Affine | None = None

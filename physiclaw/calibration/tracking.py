@@ -10,7 +10,7 @@ import numpy as np
 
 from physiclaw.arm.arm import Arm
 from physiclaw.arm.travel import ArmPoint
-from physiclaw.calibration import edges, markers
+from physiclaw.calibration import edges, landmarks, markers
 from physiclaw.calibration.geometry import Affine, CameraMap, Points, distances, points
 from physiclaw.calibration.profile import CORNERS, Profile
 from physiclaw.errors import PhysiclawError
@@ -120,7 +120,8 @@ class Tracker:
             raise PhysiclawError(
                 "tracking",
                 f"the camera sees only {len(visible)} of the bed markers",
-                f"Uncover them, or point the camera back at them; if they are gone, {_RECALIBRATE}",
+                "Uncover them, light the room a little, or point the camera back at them; if they "
+                f"are gone, {_RECALIBRATE}",
             )
         camera = CameraMap.fit(old.size, pixels, mm, old.radial)
         if distances(camera.to_mm(pixels), mm).max() > 0.5:
@@ -202,11 +203,13 @@ class Tracker:
         if motion.sides >= 3 and motion.largest_mm < _SHIFT_MM:
             return
         if motion.sides < 4:
+            if landmarks.are_in_place(frame, profile):
+                return
             raise UnverifiedError(
                 "tracking",
                 "the screen's edge is unclear, so the phone may have moved",
-                "Show a light page, or put the phone back. A light sheet under it lets its outline "
-                "stand in for the edge on dark pages.",
+                "Show a light page, or put the phone back. A light sheet under it, in a lit room, "
+                "lets its outline stand in for the edge on dark pages.",
             )
         if not profile.bed_markers:
             raise _shifted(motion.largest_mm)

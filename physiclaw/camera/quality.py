@@ -14,7 +14,13 @@ GLARE = "Glare washes out part of the screen: move or shade the lamp, or tilt th
 DARK = "The screen is dark: wake the phone with unlock_phone, or turn its brightness up."
 
 _WIDTH = 480
-_SHARP_ENOUGH = 1.33
+# Below this, labels begin to be misread. `benchmarks/focus.py` measures that.
+SHARP_ENOUGH = 1.45
+_LEAST_CONTRAST = 10
+# Across, down and the two diagonals. A shaken camera smears edges in one direction only.
+_DIRECTIONS = [
+    np.array(kernel, np.uint8) for kernel in ([[1, 1, 1]], [[1]] * 3, np.eye(3), np.eye(3)[::-1])
+]
 
 
 @dataclass(frozen=True)
@@ -30,13 +36,13 @@ class Quality:
     def of(cls, picture: NDArray[Any]) -> Quality:
         grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
         grey = cv2.resize(grey, (_WIDTH, round(_WIDTH * len(grey) / grey.shape[1])))
-        inner, square = grey[8:-8, 8:-8], np.ones((3, 3), np.uint8)
-        fine, coarse = (
-            _top(cv2.morphologyEx(cv2.GaussianBlur(inner, (0, 0), s), cv2.MORPH_GRADIENT, square))
-            for s in (0.7, 2.0)
-        )
+        inner = grey[8:-8, 8:-8]
+        fine, coarse = (_slopes(cv2.GaussianBlur(inner, (0, 0), sigma)) for sigma in (0.7, 2.0))
+        # A direction with no edges says nothing about focus.
+        ratios = [a / b for a, b in zip(fine, coarse, strict=True) if b > _LEAST_CONTRAST]
+        sharpness = min(ratios, default=max(fine) / max(*coarse, 1))
         median, white = np.percentile(inner[::4, ::4], (50, 99)).tolist()
-        return cls(fine / max(coarse, 1), coarse, median, white, float((inner >= 250).mean()))
+        return cls(sharpness, max(coarse), median, white, float((inner >= 250).mean()))
 
     @property
     def dark(self) -> bool:
@@ -44,18 +50,20 @@ class Quality:
 
     @property
     def blurred(self) -> bool:
-        # A page with no edges says nothing about focus.
-        return not self.dark and self.contrast > 10 and self.sharpness < _SHARP_ENOUGH
+        return not self.dark and self.contrast > _LEAST_CONTRAST and self.sharpness < SHARP_ENOUGH
 
     @property
     def advice(self) -> list[str]:
         # A white page clips all over; a reflection clips one patch of a dimmer picture.
-        glare = self.clipped > 0.05 and (self.median < 200 or self.contrast < 10)
+        glare = self.clipped > 0.05 and (self.median < 200 or self.contrast < _LEAST_CONTRAST)
         return [BLURRED] * self.blurred + [GLARE] * glare + [DARK] * self.dark
 
 
-def _top(slopes: NDArray[Any]) -> float:
-    """The mean of the steepest 0.3%."""
-    flat = slopes[::2, ::2].ravel()
-    count = max(1, len(flat) * 3 // 1000)
-    return float(np.partition(flat, -count)[-count:].mean())
+def _slopes(grey: NDArray[Any]) -> list[float]:
+    """In each direction, the mean of the steepest 0.3%."""
+    means = []
+    for kernel in _DIRECTIONS:
+        flat = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, kernel)[::2, ::2].ravel()
+        count = max(1, len(flat) * 3 // 1000)
+        means.append(float(np.partition(flat, -count)[-count:].mean()))
+    return means

@@ -5,6 +5,8 @@ from __future__ import annotations
 import io
 import json
 import sys
+from importlib.metadata import version
+from typing import Annotated
 
 import typer
 
@@ -34,6 +36,26 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"physiclaw {version('physiclaw')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool,
+        typer.Option(
+            "--version", callback=_print_version, is_eager=True, help="Print the version."
+        ),
+    ] = False,
+) -> None:
+    pass
+
+
 for command in (
     demo.demo, seeing.parse, calibrating.calibrate, thinking.run, thinking.watch,
     serving.serve, mcp.mcp, approving.approve, serving.status, serving.stop, serving.retry,

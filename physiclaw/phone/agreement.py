@@ -11,11 +11,14 @@ from physiclaw.vision.pictures import Picture, resize
 
 # The status bar changes by itself, and a Shortcut's banner comes down just below it.
 _TOP = 0.13
+# Below this the glass has round corners, which a screenshot has not.
+_BOTTOM = 0.88
 
 
 def _detail(picture: Picture) -> Picture:
     grey = cv2.cvtColor(resize(picture, 48, 96), cv2.COLOR_BGR2GRAY).astype(np.float32)
-    detail: Picture = (grey - cv2.GaussianBlur(grey, (0, 0), 3))[round(96 * _TOP) : -4, 2:-2]
+    rows = slice(round(96 * _TOP), round(96 * _BOTTOM))
+    detail: Picture = (grey - cv2.GaussianBlur(grey, (0, 0), 3))[rows, 2:-2]
     return detail.ravel()
 
 

@@ -16,7 +16,6 @@ from physiclaw.calibration.tracking import UnverifiedError
 from physiclaw.camera.quality import Quality
 from physiclaw.errors import PhysiclawError
 from physiclaw.listing import STATUS_BAR, Box, Listing, Rect, ScreenPoint
-from physiclaw.listing.diff import is_caret
 from physiclaw.phone.agreement import check_screenshot
 from physiclaw.phone.rig import Rig
 from physiclaw.vision.change import Imprint
@@ -28,6 +27,11 @@ _MOST_SETTLING_S = 3.0
 _LONG_PRESS_S, _FETCH_S = 1.2, 8.0
 _MM_PER_MIN = {"slow": 3000, "medium": 6000, "fast": 10000}
 _JPEG_ROWS = 1280
+
+
+def _may_be_caret(change: Box) -> bool:
+    """Whether a change that nothing caused is as thin as a caret, in print of 10 points or more."""
+    return change.width < 0.02 and 0.012 < change.height < 0.06
 
 
 class Phone:
@@ -64,7 +68,7 @@ class Phone:
             later = self._screen_in(tracker.sized(rig.camera.frame(seen_at)))
             before, after = (Imprint.of(each, self._button) for each in (picture, later))
             changes = after.changes_since(before) or ()
-            if not any(box.y > STATUS_BAR and not is_caret(box) for box in changes):
+            if not any(box.y > STATUS_BAR and not _may_be_caret(box) for box in changes):
                 return listing
             if rig.clock.now() > deadline:
                 restless = f"The screen was still changing after {_MOST_SETTLING_S:.0f} s."
@@ -101,7 +105,7 @@ class Phone:
         for _ in range(6):
             self._rig.clock.sleep(0.1)
             now = Imprint.of(self._screen_in(self._rig.tracker.frame()), self._button)
-            blinks = [box for box in now.changes_since(first) or () if is_caret(box)]
+            blinks = [box for box in now.changes_since(first) or () if _may_be_caret(box)]
             if len(blinks) == 1:
                 return blinks[0]
         return None
@@ -201,8 +205,11 @@ class Phone:
             if self._doubt:
                 self._doubt = self._rig.phone_fault = None
         except UnverifiedError as doubt:
-            self._doubt = self._rig.phone_fault = doubt
-            notes.append(f"Presses are refused: {doubt.reason}. {doubt.recovery}")
+            # A sleeping screen in a dark room shows nothing to miss, and needs a tap to wake.
+            if not quality.dark:
+                self._doubt = self._rig.phone_fault = doubt
+            if self._doubt:
+                notes.append(f"Presses are refused: {doubt.reason}. {doubt.recovery}")
         return picture if tracker.profile is profile else self._screen_in(frame), notes
 
     def _read(self, picture: Picture, notes: list[str]) -> Listing:

@@ -189,10 +189,10 @@ class Scene:
 
     def _lit(self, screen: Image, width_mm: float, height_mm: float) -> Image:
         """The screen as the sensor reads it, with two pixels of bezel around it."""
-        # The lens blurs away what is finer than the sensor, so shrink by averaging first.
+        # The lens blurs away what is finer than the sensor, so soften before shrinking.
         scale = self._spec.px_per_mm * 1.5
         size = round(width_mm * scale), round(height_mm * scale)
-        small = cv2.resize(screen, size, interpolation=cv2.INTER_AREA)
+        small = cv2.resize(cv2.GaussianBlur(screen, (3, 3), 0.45), size)
         shown = cv2.multiply(small, _lit_area(self._spec.handset, size), scale=0.86 / 255)
         lit = cv2.copyMakeBorder(shown, 2, 2, 2, 2, cv2.BORDER_CONSTANT, value=(0, 0, 0))
         return cv2.convertScaleAbs(lit, None, 1, _BLACK)

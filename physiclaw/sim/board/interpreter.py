@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 import math
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
-from physiclaw.files import shipped
-from physiclaw.sim.board import gcode
+from physiclaw.sim.board import fluidnc, gcode
 from physiclaw.sim.board.dialects import FLUIDNC, GRBL, GRBLHAL, Dialect
 from physiclaw.sim.board.gcode import RejectedError
 from physiclaw.sim.board.planner import Planner
@@ -216,10 +214,7 @@ class Machine:
         if dialect is FLUIDNC and name == "PWM/S0_WITH_DISABLE":
             return [f"$/PWM/s0_with_disable={self.settings.get('s0_with_disable', 'true')}"]
         if dialect is FLUIDNC and name == "CD":
-            text = shipped("firmware/fluidnc.yaml").read_text("utf-8")
-            for key, value in self.settings.items():
-                text = re.sub(rf"(?m)^( *{key}:).*", rf"\1 {value}", text)
-            return [line for line in text.splitlines() if line and "#" not in line]
+            return list(fluidnc.dump(self.settings))
         raise RejectedError(3 if name.isdigit() else dialect.errors["dollar"])
 
     def forget(self) -> None:

@@ -18,7 +18,14 @@ _NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable
 # Whatever switches it is given, Chromium asks Google about accounts and updates. Its own requests
 # go to this proxy, whose name it is told does not exist. The page's requests pass it by.
 _NO_PROXY = "nowhere.invalid"
+# The first takes any sideways swipe for Back. The others fetch or search for things unasked.
+_FEATURES_OFF = (
+    "OverscrollHistoryNavigation", "AutofillServerCommunication", "HttpsUpgrades",
+    "HttpsFirstBalancedModeAutoEnable", "MediaRouter", "OptimizationHints", "PreconnectToSearch",
+    "NetworkTimeServiceQuerying", "Translate",
+)  # fmt: skip
 _ARGUMENTS = (
+    f"--disable-features={','.join(_FEATURES_OFF)}",
     "--disable-gpu",
     "--disable-quic",
     "--blink-settings=dnsPrefetchingEnabled=false",

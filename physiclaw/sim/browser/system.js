@@ -40,18 +40,25 @@
     if (field !== (field = system.field())) tell({ focus: Boolean(field) });
   }, 50);
 
-  // Chromium's own menus and pickers are not part of the page's picture, so none may open.
+  // A long press in a field places the caret and offers Paste. Chromium would select a word.
+  let landing = null;
+  addEventListener("touchstart", (event) => (landing = event), { capture: true, passive: true });
   addEventListener(
-    "contextmenu",
+    "touchend",
     (event) => {
-      event.preventDefault();
-      if (!isField(event.composedPath()[0])) return;
-      // A long press selects a word here. On iOS it only places the caret.
+      const node = event.composedPath()[0];
+      const [from, to] = [landing?.changedTouches[0], event.changedTouches[0]];
+      if (!landing || !isField(node) || event.timeStamp - landing.timeStamp < 500) return;
+      if (Math.hypot(to.screenX - from.screenX, to.screenY - from.screenY) > 10) return;
+      node.focus();
       if (String(getSelection())) getSelection().modify("move", "forward", "character");
       tell({ hasText: Boolean(focused().value ?? focused().textContent) });
     },
-    true,
+    { capture: true, passive: true },
   );
+
+  // Chromium's own menus and pickers are not part of the page's picture, so none may open.
+  addEventListener("contextmenu", (event) => event.preventDefault(), true);
   addEventListener("mousedown", (event) => {
     const list = event.composedPath()[0];
     if (!list.matches?.("select") || list.multiple || list.size > 1 || event.defaultPrevented) return;

@@ -54,6 +54,10 @@ class Tab:
         session.on("Page.screencastFrame", tab._take_frame)
         page.on("dialog", tab._ask)
         page.on("framenavigated", lambda frame: tab.start(partial(tab._navigated, frame)))
+        # Chromium asks each site for an icon to put on the tab.
+        session.on("Fetch.requestPaused", tab._refuse)
+        icon = {"urlPattern": "*/favicon.ico", "resourceType": "Other"}
+        await session.send("Fetch.enable", {"patterns": [icon]})
         insets = {"top": handset.status_pt, "bottom": HOME_BAR_PT}
         with suppress(Error):  # an older Chromium gives pages no safe area
             await session.send("Emulation.setSafeAreaInsetsOverride", {"insets": insets})
@@ -129,6 +133,10 @@ class Tab:
         )
         taken = {"sessionId": frame["sessionId"]}
         self.start(partial(self._session.send, "Page.screencastFrameAck", taken))
+
+    def _refuse(self, request: dict[str, Any]) -> None:
+        refusal = {"requestId": request["requestId"], "errorReason": "Aborted"}
+        self.start(partial(self._session.send, "Fetch.failRequest", refusal))
 
     def _ask(self, dialog: Dialog) -> None:
         answers = ("Cancel", dialog.dismiss), ("OK", dialog.accept)

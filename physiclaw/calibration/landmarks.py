@@ -1,0 +1,64 @@
+"""Show that the phone has not moved when no edge of it can be seen: a dark page in a dark room.
+
+iOS still draws two things where they always are: the status bar's battery, and AssistiveTouch.
+"""
+
+from __future__ import annotations
+
+import base64
+import math
+
+import cv2
+import numpy as np
+
+from physiclaw.calibration.edges import REACH_MM
+from physiclaw.calibration.profile import Landmark, Profile
+from physiclaw.listing import STATUS_BAR, Rect
+from physiclaw.vision.pictures import Picture, decode, encode
+
+_PX_PER_MM = 6
+_BESIDE_THE_NOTCH = Rect(0.79, 0.012, 0.94, STATUS_BAR - 0.004)
+# Rows of text run under AssistiveTouch, so it never looks quite as it did.
+_LEAST_LIKENESS = 0.45
+# The two lie near each other, so a small shift between them is a large one at the far corner.
+_MOST_SHIFT_MM = 0.25
+
+
+def _outlines(frame: Picture, profile: Profile, box: Rect, margin_mm: float) -> Picture:
+    """The edges in a part of the screen, which are alike for white on black and black on white."""
+    size_mm, margin = np.array(profile.screen_mm), round(margin_mm * _PX_PER_MM)
+    columns, rows = (np.array([box.width, box.height]) * size_mm * _PX_PER_MM).round().astype(int)
+    steps = np.dstack(np.meshgrid(*(np.arange(-margin, n + margin) for n in (columns, rows))))
+    places = (box.left, box.top) + steps / _PX_PER_MM / size_mm
+    pixels = profile.camera_map.to_pixels(profile.screen_to_mm(places)).astype(np.float32)
+    part = cv2.remap(frame, pixels.reshape(steps.shape), None, cv2.INTER_LINEAR)
+    grey = cv2.GaussianBlur(cv2.cvtColor(part, cv2.COLOR_BGR2GRAY).astype(np.float32), (0, 0), 1)
+    # The root keeps white text from drowning a faint ring.
+    slope = cv2.magnitude(cv2.Sobel(grey, -1, 1, 0), cv2.Sobel(grey, -1, 0, 1))
+    outlines: Picture = cv2.convertScaleAbs(np.sqrt(np.minimum(slope, 120)), None, 20)
+    return outlines
+
+
+def learn(frame: Picture, profile: Profile) -> tuple[Landmark, ...]:
+    # The button's rim shows on a light page only. Its inner rings always do.
+    button = profile.button_box
+    across, down = button.width * 0.36, button.height * 0.36
+    rings = Rect(button.x - across, button.y - down, button.x + across, button.y + down)
+    return tuple(
+        Landmark(
+            box=(box.left, box.top, box.right, box.bottom),
+            png=base64.b64encode(encode(_outlines(frame, profile, box, 0))).decode(),
+        )
+        for box in (_BESIDE_THE_NOTCH, rings)
+    )
+
+
+def are_in_place(frame: Picture, profile: Profile) -> bool:
+    for landmark in profile.landmarks:
+        then = decode(base64.b64decode(landmark.png), "a landmark in the profile")[..., 0]
+        now = _outlines(frame, profile, Rect(*landmark.box), REACH_MM)
+        _, likeness, _, place = cv2.minMaxLoc(cv2.matchTemplate(now, then, cv2.TM_CCOEFF_NORMED))
+        shift_mm = math.dist(place, [REACH_MM * _PX_PER_MM] * 2) / _PX_PER_MM
+        if likeness < _LEAST_LIKENESS or shift_mm > _MOST_SHIFT_MM:
+            return False
+    return bool(profile.landmarks)
