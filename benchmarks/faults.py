@@ -40,10 +40,10 @@ class Killed(BaseException):
 
 
 class Bench:
-    """A board and a gantry with no phone, whose axes are the world's."""
+    """A board and a gantry with no phone, whose axes are the world's and whose belts are taut."""
 
     def __init__(self, dialect, folder, settings=None, fires_on_open=False):
-        spec = replace(RigSpec.from_seed(0), x_axis=1, y_axis=1j)
+        spec = replace(RigSpec.from_seed(0), x_axis=1, y_axis=1j, backlash_mm=0)
         self.clock, self.folder, self.strokes, self.strayed = TwinClock(), Path(folder), [], False
         self.gantry = Gantry(spec, self.strokes.append)
         self.gantry.position = complex(*PARK)
