@@ -46,7 +46,9 @@ def test_from_nothing_through_the_guide_to_a_tap_an_approval_and_the_stop(browse
         start = twin.gantry.position
         with page.expect_response("**/jog"):
             press(page, "X +")
-        assert abs(twin.gantry.position - start) == pytest.approx(5, abs=0.1)
+        assert abs(twin.gantry.position - start) == pytest.approx(
+            5, abs=0.1 + twin.spec.backlash_mm
+        )
 
         page.reload()  # it resumes at the first step that is not done
         press(page, "Scan it with the twin's phone")

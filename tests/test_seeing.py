@@ -154,6 +154,32 @@ def test_glyphs_are_found_with_no_weights_and_a_link_is_a_row_of_its_own():
     ]  # fmt: skip
 
 
+@pytest.mark.parametrize("words", ["Back", "Library"])
+def test_a_back_buttons_chevron_is_no_part_of_its_label(words):
+    def page(canvas):
+        canvas.line([(22, 191), (13, 200), (22, 209)], BLUE, 2.5)
+        canvas.text(27, 200, words, colour=BLUE)
+        canvas.text(30, 300, "< 5 min")
+        canvas.text(30, 400, "Q & A")
+
+    found = labels(Eyes(None).see(screen(page)).listing)
+    assert [label.replace(" ", "") for label in found] == [words, "<5min", "Q&A"]
+
+
+@pytest.mark.parametrize("period_pt", [14 + 9j, -6 + 15j, 30 - 40j])
+def test_faint_switches_are_found_under_moire(period_pt):
+    def page(canvas):
+        canvas.box(Rect(0, 100, 393, 500), WHITE)
+        for row, on in enumerate([False, True, False]):
+            canvas.switch(360, 200 + 52 * row, on, lambda: None)
+
+    picture = screen(page)
+    y, x = np.indices(picture.shape[:2]) / point_size(picture)
+    waves = 1 + 0.025 * np.sin(2 * np.pi * ((x + 1j * y) / period_pt).real)
+    found = find_switches((picture * waves[..., None]).astype("B"), point_size(picture))
+    assert [f.state for f in sorted(found, key=lambda f: f.rect.top)] == ["off", "on", "off"]
+
+
 @pytest.fixture
 def counting():
     """Eyes that count the lines they read."""

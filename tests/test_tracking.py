@@ -13,6 +13,7 @@ from physiclaw.calibration.patterns import find_markers
 from physiclaw.cli.wiring import wire
 from physiclaw.errors import PhysiclawError
 from physiclaw.settings import Settings
+from physiclaw.sim.ios.screen import Screen
 
 # About the worst that the `bumps` benchmark finds.
 MOST_MM = 0.75
@@ -63,6 +64,14 @@ def test_dark_page_works_until_the_phone_moves(wired):
     assert tap_error_mm(wired, 0.4, 0.8) < MOST_MM
 
 
+class FullOfText(Screen):
+    """Its words run under AssistiveTouch."""
+
+    def draw(self, canvas):
+        for y in range(120, 760, 22):
+            canvas.text(24, y, "WHEN WORDS MAKE EDGES EVERYWHERE WE LOOK", 14)
+
+
 @pytest.mark.slow
 def test_in_a_dark_room_a_dark_page_works_and_a_move_or_a_push_is_still_noticed():
     with twin_rig(3) as wired:
@@ -72,7 +81,7 @@ def test_in_a_dark_room_a_dark_page_works_and_a_move_or_a_push_is_still_noticed(
         ios.after(0, ios.lock)
         twin.clock.sleep(1)
         assert wired.gate.call("unlock_phone", {}).report.startswith("unlocked")
-        ios.after(0, lambda: ios.launch("Settings"))
+        ios.after(0, lambda: ios.push(FullOfText(ios)))
         twin.gantry.push(6 + 4j)
         twin.clock.sleep(1)
         assert tap_error_mm(wired, 0.4, 0.8) < MOST_MM

@@ -18,8 +18,9 @@ from physiclaw.vision.pictures import Picture, decode, encode
 
 _PX_PER_MM = 6
 _BESIDE_THE_NOTCH = Rect(0.79, 0.012, 0.94, STATUS_BAR - 0.004)
-# Rows of text run under AssistiveTouch, so it never looks quite as it did.
-_LEAST_LIKENESS = 0.45
+# Rows of text run under AssistiveTouch, so it never looks quite as it did. The evidence is that
+# no other place within reach looks more like it.
+_LEAST_LIKENESS = 0.25
 # The two lie near each other, so a small shift between them is a large one at the far corner.
 _MOST_SHIFT_MM = 0.25
 

@@ -6,6 +6,7 @@ it. A tap on the middle of such a line would miss each of them.
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -23,7 +24,9 @@ _APART = 0.95
 _AFTER_SYMBOL = 0.42
 _BETWEEN_COLOURS = 0.22
 # What OCR makes of a magnifier, a chevron, a cross or a radio button before a caption.
-_SYMBOLS = set("Qa<>〈〉‹›×√✓○◎□口⊗←→")
+_SYMBOLS = set("Qa<>く〈〉‹›×√✓○◎□口⊗←→")
+# A back button's chevron and a search field's magnifier stand as near their words as a space.
+_CHEVRON_OR_MAGNIFIER = re.compile(r"(?:[<く〈‹] ?|Q )[A-Z\u4e00-\u9fff]")
 
 
 class Character(NamedTuple):
@@ -76,6 +79,7 @@ def split_line(pixels: Picture, line: Rect, characters: list[Character]) -> list
     pitch = steps[steps < size / 2].sum() / len(solid) / size
     apart = max(_APART, 1.9 * pitch) if all(c.text.isascii() for c in solid) else _APART
 
+    has_glyph = _CHEVRON_OR_MAGNIFIER.match("".join(c.text for c in characters).strip())
     starts, ends = [int(columns[0])], []
     for i in np.flatnonzero(np.diff(columns) > _BETWEEN_COLOURS * size).tolist():
         end, start = int(columns[i]) + 1, int(columns[i + 1])
@@ -89,7 +93,8 @@ def split_line(pixels: Picture, line: Rect, characters: list[Character]) -> list
             and not _mid_word(characters, (end + start) / 2)
             and _other_colour(tint[max(0, end - reach) : end], tint[start : start + reach])
         )
-        if gap > max(apart, _APART + 0.6 * spaced) or (symbol and gap > _AFTER_SYMBOL) or link:
+        caption = symbol and (gap > _AFTER_SYMBOL or (has_glyph and len(after) == len(solid) - 1))
+        if gap > max(apart, _APART + 0.6 * spaced) or caption or link:
             ends.append(end)
             starts.append(start)
     ends.append(int(columns[-1]) + 1)

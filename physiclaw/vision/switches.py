@@ -22,9 +22,11 @@ from physiclaw.vision.pictures import Picture, scaled
 _STYLES = ((51, 31, 27), (63, 28, 37))
 _MARGIN = 4
 _PIXELS_PER_POINT = 0.5
-_WORTH_A_LOOK, _MIN_FIT = 0.45, 0.66
+_WORTH_A_LOOK, _WORTH_A_LOOK_IF_FAINT, _MIN_FIT = 0.45, 0.35, 0.66
 # An off switch on a white cell is 22 grey levels darker than it, less through a camera.
-_MIN_CONTRAST = 6
+_MIN_CONTRAST, _FAINT = 6, 25
+# Moiré is nearly as strong as such a switch. A deeper wave is part of the page.
+_DEEPEST_MOIRE, _WAVES = 10, 96
 
 
 def _pill(size: tuple[int, int], x: float, width: float, height: float) -> NDArray[Any]:
@@ -63,8 +65,10 @@ def _matches(grey: NDArray[Any], shapes: list[NDArray[Any]]) -> list[Found]:
         (a, b), (_, d) = np.linalg.inv(basis @ basis.T).tolist()
         track, knob = a * with_track + b * with_knob, b * with_track + d * with_knob
         fit = (track * with_track + knob * with_knob) / variation
-        peaks = (fit > _WORTH_A_LOOK) & (fit >= cv2.dilate(fit, np.ones((3, 3), np.uint8)))
+        peaks = (fit > _WORTH_A_LOOK_IF_FAINT) & (fit >= cv2.dilate(fit, np.ones((3, 3), np.uint8)))
         for y, x in np.argwhere(peaks & (knob > _MIN_CONTRAST)).tolist():
+            if fit[y, x] < _WORTH_A_LOOK and not -_FAINT < track[y, x] < -_MIN_CONTRAST:
+                continue
             if conf := _confirm(
                 grey[y : y + height, x : x + width], shapes[0], shapes[1 + on], on=bool(on)
             ):
@@ -73,12 +77,31 @@ def _matches(grey: NDArray[Any], shapes: list[NDArray[Any]]) -> list[Found]:
     return found
 
 
+def _moire(rest: NDArray[Any]) -> NDArray[Any]:
+    """The strongest straight wave in what a fit left over, as its cosine and its sine."""
+    spectrum = np.abs(np.fft.rfft2(rest, (_WAVES, _WAVES)))
+    down, across = np.unravel_index(spectrum.argmax(), spectrum.shape)
+    y, x = np.indices(rest.shape)
+    angle = 2 * np.pi * (down * y + across * x) / _WAVES
+    return np.stack([np.cos(angle), np.sin(angle)])
+
+
+def _unbanded(planes: NDArray[Any]) -> NDArray[Any]:
+    """Each plane as a row of numbers, less the bands that run along either axis."""
+    for axis in (1, 2):
+        planes = planes - planes.mean(axis=axis, keepdims=True)
+    return planes.reshape(len(planes), -1)
+
+
 def _confirm(*planes: NDArray[Any], on: bool) -> float:
-    """Fit a patch with a track and a knob again, less the bands that run along either axis."""
-    patch, *basis = (
-        (p - p.mean(axis=0) - p.mean(axis=1, keepdims=True) + p.mean()).ravel() for p in planes
-    )
-    weights = np.linalg.lstsq(np.transpose(basis), patch)[0]
+    """Fit a patch with a track and a knob again, less what a camera adds to a screen."""
+    patch, basis = (rows := _unbanded(np.stack(planes)))[0], rows[1:]
+    weights = np.linalg.lstsq(basis.T, patch)[0]
+    if np.abs(weights).max() < _FAINT:
+        wave = _unbanded(_moire((patch - weights @ basis).reshape(planes[0].shape)))
+        both = np.linalg.lstsq(np.vstack([basis, wave]).T, patch)[0]
+        if np.hypot(*both[2:]) < _DEEPEST_MOIRE:
+            patch, weights = patch - both[2:] @ wave, both[:2]
     track, knob = weights.tolist()
     fit = 1 - float(np.var(patch - weights @ basis) / (np.var(patch) + 0.3))
     if abs(track) < max(_MIN_CONTRAST, knob / 12) or knob < max(_MIN_CONTRAST, -0.6 * track):
