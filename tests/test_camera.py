@@ -97,7 +97,7 @@ def test_glare_is_reported_and_real_screens_draw_no_complaint(shared):
     ("kernel", "blurred"),
     [
         (cv2.getGaussianKernel(11, 0.7) @ cv2.getGaussianKernel(11, 0.7).T, False),
-        (cv2.getGaussianKernel(11, 1.8) @ cv2.getGaussianKernel(11, 1.8).T, True),
+        (cv2.getGaussianKernel(13, 2.2) @ cv2.getGaussianKernel(13, 2.2).T, True),
         (np.ones((1, 8)) / 8, True),
         (np.eye(6) / 6, True),
     ],

@@ -19,7 +19,7 @@ from physiclaw.settings import load_settings
 from tests.commands import run
 from tests.test_flow_files import flow_of
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), ROOT / "models/README.md"]
+PAGES = [*sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]), ROOT / "models/README.md"]
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 # These need hardware or a model, or do not end. Here they are parsed; other tests run them.
 ELSEWHERE = {"serve", "run", "watch", "arm", "firmware", "doctor", "models", "demo"}

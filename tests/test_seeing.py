@@ -29,6 +29,12 @@ def screen(draw, seed=0):
     return (small + random.normal(0, 2.5, small.shape)).clip(0, 255).astype("B")
 
 
+def with_moire(picture, period_pt, phase=0):
+    y, x = np.indices(picture.shape[:2]) / point_size(picture)
+    waves = 1 + 0.025 * np.sin(2 * np.pi * ((x + 1j * y) / period_pt).real + phase)
+    return (picture * waves[..., None]).astype("B")
+
+
 def rows(canvas, first=0, offset=0.0):
     for number in range(40):
         canvas.text(30, 100 + 52 * number - offset, f"Item number {number or first}")
@@ -173,11 +179,25 @@ def test_faint_switches_are_found_under_moire(period_pt):
         for row, on in enumerate([False, True, False]):
             canvas.switch(360, 200 + 52 * row, on, lambda: None)
 
-    picture = screen(page)
-    y, x = np.indices(picture.shape[:2]) / point_size(picture)
-    waves = 1 + 0.025 * np.sin(2 * np.pi * ((x + 1j * y) / period_pt).real)
-    found = find_switches((picture * waves[..., None]).astype("B"), point_size(picture))
+    picture = with_moire(screen(page), period_pt)
+    found = find_switches(picture, point_size(picture))
     assert [f.state for f in sorted(found, key=lambda f: f.rect.top)] == ["off", "on", "off"]
+
+
+@pytest.mark.parametrize("dark_to", [0, 560], ids=["light page", "light sheet on a dark page"])
+def test_moire_that_shifts_is_no_change_even_beside_a_real_one(dark_to):
+    def frame(total, phase):
+        def page(canvas):
+            canvas.box(Rect(0, 0, 393, dark_to + 1), (0, 0, 0))
+            canvas.text(30, 700, total)
+
+        return with_moire(screen(page, phase), 14 + 9j, phase)
+
+    own = Eyes(None)
+    first = own.see(frame("Total 12", 0))
+    assert not first.listing.diff(own.see(frame("Total 12", 3), first).listing).changed
+    diff = first.listing.diff(own.see(frame("Total 16", 3), first).listing)
+    assert ([e.label for e in diff.appeared], diff.repainted) == (["Total 16"], ())
 
 
 @pytest.fixture

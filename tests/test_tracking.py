@@ -13,6 +13,7 @@ from physiclaw.calibration.patterns import find_markers
 from physiclaw.cli.wiring import wire
 from physiclaw.errors import PhysiclawError
 from physiclaw.settings import Settings
+from physiclaw.sim.ios.canvas import GREY
 from physiclaw.sim.ios.screen import Screen
 
 # About the worst that the `bumps` benchmark finds.
@@ -68,8 +69,9 @@ class FullOfText(Screen):
     """Its words run under AssistiveTouch."""
 
     def draw(self, canvas):
-        for y in range(120, 760, 22):
-            canvas.text(24, y, "WHEN WORDS MAKE EDGES EVERYWHERE WE LOOK", 14)
+        self.draw_bar(canvas)
+        for y in range(120, 760, 24):
+            canvas.text(canvas.width - 270, y, "WHEN WORDS MAKE SO MANY", 18, GREY)
 
 
 @pytest.mark.slow

@@ -1,8 +1,8 @@
 """Tell a change on the screen from a change in the camera.
 
-Between two frames of one screen, noise is fresh, exposure drifts, OLED bands slide and focus
-breathes. All of that is either smooth or small beside the contrast of the ink it touches. A changed
-digit is neither.
+Between two frames of one screen, noise is fresh, exposure drifts, OLED bands and moiré slide and
+focus breathes. All of that is either smooth or small beside the contrast of the ink it touches. A
+changed digit is neither.
 """
 
 from __future__ import annotations
@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from physiclaw.listing import Box, Rect
+from physiclaw.vision.moire import waves_in
 from physiclaw.vision.pictures import Picture, crop, point_size, resize
 
 Plane = NDArray[Any]
@@ -25,6 +26,9 @@ _BLACK = 24.0
 _MOST_DRIFT = 1.6
 # A place that is brighter or darker by more than this has changed, and says nothing of the light.
 _MOST_BANDING = 0.2
+# With less noise than this there is no moiré to look for.
+_QUIET = 1.0
+_LEFT_OF_MOIRE = 0.02
 
 
 def _relight(old: Plane, new: Plane, reach: int) -> Plane:
@@ -43,13 +47,18 @@ def _relight(old: Plane, new: Plane, reach: int) -> Plane:
     return relit
 
 
-def _differs(old: Plane, new: Plane, floor: float) -> Plane:
-    """Where the difference is more than noise, and more than a slight shift or blur can explain."""
-    gap = cv2.absdiff(old, new)
-    noise = float(np.median(gap[::4, ::4])) * 1.5
+def _noise(old: Plane, new: Plane) -> float:
+    """The usual difference in the lighter parts, where moiré is deepest."""
+    old, new = old[::4, ::4], new[::4, ::4]
+    darker = np.minimum(old, new)
+    return min(5.0, 1.5 * float(np.median(np.abs(old - new)[darker >= darker.mean() - 1])))
+
+
+def _differs(old: Plane, new: Plane, floor: Plane | float) -> Plane:
+    """Where the difference is over `floor`, and more than a slight shift or blur can explain."""
     square = np.ones((5, 5), np.uint8)
     contrast = cv2.min(*(cv2.morphologyEx(x, cv2.MORPH_GRADIENT, square) for x in (old, new)))
-    differs: Plane = gap > contrast * 0.16 + (floor + 4 * min(noise, 4.0))
+    differs: Plane = cv2.absdiff(old, new) > contrast * 0.16 + floor
     return differs
 
 
@@ -64,6 +73,8 @@ class Imprint:
     colour: Plane
     point: float
     blind: Rect | None
+    noise: float = 0
+    """Between the frames that it is pieced together from, if there are several."""
 
     @classmethod
     def of(cls, picture: Picture, blind: Rect | None = None, point: float | None = None) -> Imprint:
@@ -84,10 +95,19 @@ class Imprint:
         reach = round(64 * self.point) | 1
         grey = _relight(old.grey, self.grey, reach)
         colour = _relight(old.colour, self.colour, reach // _COLOUR_SHRINK | 1)
-        mask = _differs(grey, self.grey, 4).view(np.uint8)
+        noise = _noise(grey, self.grey)
+        worst = max(noise, self.noise, old.noise)
+        if noise > _QUIET:
+            lifted = grey + _BLACK
+            grey = lifted * (1 + waves_in((self.grey + _BLACK) / lifted - 1)) - _BLACK
+            noise = _noise(grey, self.grey)
+        # A small white patch on a dark page has too few bands for them to be found.
+        lighter = np.maximum(self.grey - self.grey.mean(), 0)
+        floor = 4 + 4 * noise + min(worst, _QUIET) * _LEFT_OF_MOIRE * lighter
+        mask = _differs(grey, self.grey, floor).view(np.uint8)
         # Brightness is judged above, at full size. Here only the hue counts.
         tinted = (
-            _differs(colour, self.colour, 8)
+            _differs(colour, self.colour, 8 + 4 * worst)
             & (np.ptp(colour - self.colour, axis=2) > 16)[..., None]
         )
         if tinted.any():
@@ -99,7 +119,7 @@ class Imprint:
         mask[:rim] = mask[-rim:] = mask[:, :rim] = mask[:, -rim:] = 0
         if self.blind:
             crop(mask, self.blind)[:] = 0
-        return mask, replace(self, grey=grey, colour=colour)
+        return mask, replace(self, grey=grey, colour=colour, noise=worst)
 
     def _enlarge(self, mask: Plane) -> Plane:
         return cv2.resize(mask, self.grey.shape[::-1], interpolation=cv2.INTER_NEAREST_EXACT)
@@ -132,7 +152,7 @@ class Imprint:
             grey[top:bottom] = self.grey[top:bottom]
             small = np.s_[top // _COLOUR_SHRINK : bottom // _COLOUR_SHRINK + 1]
             colour[small] = self.colour[small]
-        return replace(self, grey=grey, colour=colour)
+        return replace(self, grey=grey, colour=colour, noise=old.noise)
 
     def scroll_from(self, old: Imprint) -> float:
         """The likeliest distance, in pixels, that the content has moved down."""
