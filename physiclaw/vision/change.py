@@ -31,12 +31,17 @@ _QUIET = 1.0
 _LEFT_OF_MOIRE = 0.02
 
 
+def _exposure(old: Plane, new: Plane) -> Plane:
+    ratio = (new[::8, ::8] + _BLACK) / (old[::8, ::8] + _BLACK)
+    gain: Plane = np.median(ratio, axis=(0, 1)).clip(1 / _MOST_DRIFT, _MOST_DRIFT)
+    return gain
+
+
 def _relight(old: Plane, new: Plane, reach: int) -> Plane:
     """`old` in the light of `new`: overall gain first, then glare and bands along either axis."""
     lifted = old + _BLACK
-    ratio = (new + _BLACK) / lifted
-    gain = np.median(ratio[::8, ::8], axis=(0, 1)).clip(1 / _MOST_DRIFT, _MOST_DRIFT)
-    rest = ratio / gain - 1
+    gain = _exposure(old, new)
+    rest = (new + _BLACK) / (lifted * gain) - 1
     if rest.ndim == 3:  # light changes every colour alike
         rest = np.repeat(rest.mean(axis=2, keepdims=True), 3, axis=2)
     rest[np.abs(rest) > _MOST_BANDING] = 0
@@ -119,6 +124,8 @@ class Imprint:
         mask[:rim] = mask[-rim:] = mask[:, :rim] = mask[:, -rim:] = 0
         if self.blind:
             crop(mask, self.blind)[:] = 0
+        # Moiré stays in the colours, and the bands that it fakes would add up from look to look.
+        colour = (old.colour + _BLACK) * _exposure(old.colour, self.colour) - _BLACK
         return mask, replace(self, grey=grey, colour=colour, noise=worst)
 
     def _enlarge(self, mask: Plane) -> Plane:
