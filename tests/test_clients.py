@@ -220,6 +220,7 @@ def until(condition):
         time.sleep(0.01)
 
 
+@pytest.mark.slow
 def test_status_and_stop_answer_during_a_swipe(unread):
     twin = unread.twin
     twin.clock.go_live()

@@ -101,6 +101,7 @@ def test_server_with_no_hardware_stays_up_and_says_what_is_missing(user_dir):
         assert http.get("/sim/state").status_code == 404
 
 
+@pytest.mark.slow
 def test_missing_parts_are_named(user_dir, tmp_path):
     assert refusal(run("peek", PHYSICLAW_URL="http://127.0.0.1:1"))[0] == "server"
     assert refusal(run("arm", "--port", tmp_path / "none", "move", "1", "1"))[0] == "arm"

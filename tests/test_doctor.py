@@ -10,6 +10,7 @@ from physiclaw.control.journal import Journal
 from tests.commands import free_port_pair, refusal, run
 
 
+@pytest.mark.slow
 def test_doctor_names_a_fix_for_each_failure_and_reports_nothing_private(user_dir, tmp_path):
     (user_dir / "settings.toml").write_text(
         '[model]\napi_key = "sk-very-secret"\n[watch]\nowner = "Private Name"\n'

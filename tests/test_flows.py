@@ -112,6 +112,7 @@ def test_rig_fault_is_an_error_and_not_a_failure(bare):
     assert (outcome.status, suite.get("errors"), suite.get("failures")) == ("fault", "1", "0")
 
 
+@pytest.mark.slow
 def test_payment_needs_the_pin_of_this_very_flow(bare, tmp_path, user_dir):
     tea = EXAMPLES / "buy-tea.flow.yaml"
     flow = load(tea)
