@@ -139,7 +139,7 @@ class Player:
         place, gone = Place(label=wait.label), wait.gone
 
         def check(screen: Result) -> None:
-            if bool(screen.listing.find_all(place.words)) == gone:
+            if bool(screen.listing.showing(place.words, whole=True)) == gone:
                 reason = f"{place} is {'still' if gone else 'not'} on the screen"
                 raise PhysiclawError("target", reason, "Look at the screen.")
 

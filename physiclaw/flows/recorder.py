@@ -21,7 +21,7 @@ from physiclaw.flows.places import SIDES, Place
 from physiclaw.flows.running import slug
 from physiclaw.flows.steps import KINDS, PLACE_FIELDS, keys_of
 from physiclaw.listing import STATUS_BAR, Box, Element, Listing
-from physiclaw.listing.labels import distance
+from physiclaw.listing.labels import read_exactly
 from physiclaw.settings import user_dir
 from physiclaw.vision.pictures import decode
 
@@ -157,7 +157,7 @@ class _Recorder:
         return {"bbox": entry["target"]}
 
     def _text(self, label: str) -> str:
-        typed = (n for n, text in self.inputs.items() if distance(text, label) in range(4))
+        typed = (n for n, text in self.inputs.items() if read_exactly(text, label))
         return next((f"${{{name}}}" for name in typed), label.replace("${", "$${"))
 
     def _check(self, entry: Entry, following: Entry | None) -> None:

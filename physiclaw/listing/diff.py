@@ -47,6 +47,30 @@ class Diff:
     def changed(self) -> bool:
         return self != Diff()
 
+    @classmethod
+    def from_json(cls, fields: dict[str, Any]) -> Diff:
+        appeared, vanished, flipped = (
+            tuple(map(Element.from_json, fields.get(key, ())))
+            for key in ("appeared", "vanished", "flipped")
+        )
+        moved = tuple(
+            (Element.from_json(a), Element.from_json(b)) for a, b in fields.get("moved", ())
+        )
+        repainted = tuple(Box(*edges) for edges in fields.get("repainted", ()))
+        return cls(appeared, vanished, moved, flipped, fields.get("scrolled", 0.0), repainted)
+
+    def to_json(self) -> dict[str, Any]:
+        """Only the fields that hold something."""
+        fields = {
+            "appeared": [e.to_json() for e in self.appeared],
+            "vanished": [e.to_json() for e in self.vanished],
+            "moved": [[e.to_json() for e in pair] for pair in self.moved],
+            "flipped": [e.to_json() for e in self.flipped],
+            "scrolled": self.scrolled,
+            "repainted": [list(box) for box in self.repainted],
+        }
+        return {key: value for key, value in fields.items() if value}
+
     def __str__(self) -> str:
         lines = [f"screen: {'changed' if self.changed else 'no visible change'}"]
         if self.scrolled:
@@ -65,7 +89,7 @@ class Diff:
             ("moved", [_name(after) for _, after in self.moved]),
             ("repainted", [str(box) for box in self.repainted]),
         ):
-            # Where rows came or went, the pixels around them are no news.
+            # Where rows came or went, the pixels around them add nothing.
             if names and not (title == "repainted" and len(lines) > 1):
                 more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
                 lines.append(f"{title}: {', '.join(names[:_MOST_NAMED])}{more}")
@@ -113,8 +137,9 @@ def _alike(a: Element, b: Element, *, exactly: bool) -> bool:
         return False
     if a.kind == "icon":
         return 0.5 < a.bbox.area / b.bbox.area < 2
-    distance = labels.distance(a.label, b.label)
-    return distance is not None and (distance <= 1 or not exactly)
+    loosest = labels.Match.FORMS if exactly else labels.Match.MISREAD
+    either_way = (labels.difference(x.label, y.label) for x, y in ((a, b), (b, a)))
+    return any(found is not None and found <= loosest for found in either_way)
 
 
 def _in_place(a: Box, b: Box, scrolled: float) -> bool:

@@ -1,86 +1,192 @@
-"""When two labels are the same words."""
+"""When two labels are the same words.
+
+A difference is forgiven only if OCR or a narrow column could have made it. Another word, name, sign
+or number is never the same label.
+"""
 
 from __future__ import annotations
 
 import re
 import unicodedata
-from itertools import pairwise
+from enum import IntEnum
 
-from rapidfuzz.distance import Levenshtein
-
-_PUNCTUATION = str.maketrans("‘’“”–—−。、", "''\"\"---.,")
-_NUMBER = re.compile(r"(?:(?<!\w)-)?\.?\d+(?:[.,:]\d+)*|[零〇一二两三四五六七八九十百千万亿]+")
-_DIGIT_IN_WORD = re.compile(r"(?<=[a-z])[015](?=[a-z])")
-_DECORATION = " .,:;!?'\"<>‹›|·•"
+_PUNCTUATION = str.maketrans("‘’“”‐–—−。、", "''\"\"----.,")
 _STROKES = str.maketrans("I!|", "lll")
-_LOOKALIKES = str.maketrans("i015已巳曰士帐", "lols己己日土账")
-# One of these characters turns a Chinese label into its opposite.
-_DECISIVE = set("不未无非没否勿已开关上下左右前后收付买卖入出增减加删存取男女")
+_SAME_STROKE = {"l": "(?:l|(?-i:I))", "I": "(?:i|(?-i:l))"}
+_CHINESE_LOOKALIKES = str.maketrans("已巳曰士帐宫", "己己日土账官")
+_CHINESE = "\u3400-\u9fff"
+# Chevrons, bullets and stops at the ends. Before a digit, "." and "<" are part of the number.
+_DECORATION = re.compile(r"""^(?:[ ,:;!?'"|·•‹›]|[.<>](?! ?\d))+|[ .,:;!?'"<>‹›|·•]+$""")
+_ACCENTS = re.compile("(?<=[A-Za-z])[\u0300-\u036f]+")
+_FAINT_MARKS = re.compile(r"(?<=[^\W\d])(?:[-',](?= ?[^\W\d])|\.(?= [^\W\d])|:)")
+# A space tells two numbers apart, and means nothing elsewhere.
+_SPACES = re.compile(r"(?<![\d.,]) | (?![\d.,])|(?<=\D[.,]) ")
+_ELLIPSIS = re.compile(r" ?\.{2,}$")
+_NEGATION = (
+    r"(?:\b(?:not|no|non|never|cannot|unable|failed|without|out of|couldnt|cant|dont)|n't)\b"
+)
+_NEGATED = re.compile(
+    rf"{_NEGATION}[- ]*(?:[\w']+ +){{0,3}}[\"']?$|[不未没无非勿别][{_CHINESE}]{{0,2}} ?$",
+    re.IGNORECASE,
+)
+_BAD_NEWS = re.compile(rf"{_NEGATION}|[不未没无]|失败", re.IGNORECASE)
+# In shorter words these slips make other words: Mail and Mall, modern and modem, Emilia and Emila.
+_LETTERS_FOR_RN, _LETTERS_FOR_I, _LETTERS_FOR_ANY = 7, 8, 12
+# A shorter label with an ellipsis is whole, such as "Delete…". A Chinese character counts double.
+_SHORTEST_CUT, _SHORTEST_CUT_IN_A_WORD = 12, 9
 
 
-def _tidy(label: str) -> str:
+class Match(IntEnum):
+    """How two labels differ. The least difference wins."""
+
+    NOTHING = 0
+    FORMS = 1
+    """Full-width characters, curly quotes and the like."""
+    CASE_OR_SPACING = 2
+    PUNCTUATION = 3
+    MISREAD = 4
+    CUT_SHORT = 5
+
+
+def tidy(label: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", label).translate(_PUNCTUATION).split())
 
 
-def _numbers_agree(a: str, b: str) -> bool:
-    if _NUMBER.findall(a) == _NUMBER.findall(b):
+def _bare(label: str) -> str:
+    return _SPACES.sub("", label).casefold()
+
+
+def _units(label: str) -> list[tuple[str, str]]:
+    """Each character, with the word that it is in."""
+    label = _ACCENTS.sub("", unicodedata.normalize("NFD", label)).translate(_CHINESE_LOOKALIKES)
+    words = re.findall(r"[^\W_]+(?:[!|][A-Za-z]*)?|(?<=\d) (?=\d)|\S", _FAINT_MARKS.sub("", label))
+    return [(character, word) for word in words for character in word]
+
+
+def _looks_like(a: str, word_a: str, b: str, word_b: str) -> bool:
+    if a.casefold() == b.casefold():
         return True
-    # "Wal1et" holds no number, but only a label with no digit at all may say so.
-    return any(
-        not _NUMBER.search(clean) and not _NUMBER.search(_DIGIT_IN_WORD.sub("x", misread))
-        for clean, misread in ((a, b), (b, a))
+    pair, words = {a, b}, (word_a, word_b)
+    if min(map(len, words)) < 2:
+        return False
+    if pair == {"I", "l"}:
+        return not any(word.isupper() and len(word) > 2 for word in words)
+    if pair == {"i", "l"}:
+        return min(map(len, words)) >= _LETTERS_FOR_I
+    if pair in ({"5", "S"}, {"5", "s"}):
+        return all(word.replace("5", "", 1).isalpha() and len(word) > 2 for word in words)
+    # A word of digits alone is no misreading of a word of letters alone: "II" is not "11".
+    mixed = not all(word.isalpha() or word.isdecimal() for word in words)
+    strokes = pair <= set("1!|Il") or pair <= set("1!i")
+    return mixed and (strokes or pair <= set("0Oo"))
+
+
+def _misread(wanted: str, seen: str) -> int | None:
+    """If `seen` could be a reading of the start of `wanted`, how many characters are left over."""
+    ours, theirs = _units(wanted), _units(seen)
+    i = j = 0
+    while j < len(theirs):
+        if i == len(ours):
+            return None
+        (a, word_a), (b, word_b) = ours[i], theirs[j]
+        pair_a, pair_b = (
+            "".join(c for c, _ in two) for two in (ours[i : i + 2], theirs[j : j + 2])
+        )
+        long_enough = max(len(word_a), len(word_b)) >= _LETTERS_FOR_RN
+        if _looks_like(a, word_a, b, word_b):
+            i, j = i + 1, j + 1
+        elif long_enough and (a, pair_b) == ("m", "rn"):
+            i, j = i + 1, j + 2
+        elif long_enough and (pair_a, b) == ("rn", "m"):
+            i, j = i + 2, j + 1
+        elif i and len(word_b) == len(word_a) - 1 and _may_be_lost(ours[i - 1], a, word_a):
+            i += 1
+        else:
+            return None
+    return len(ours) - i
+
+
+def _may_be_lost(before: tuple[str, str], letter: str, word: str) -> bool:
+    """The dot of an i runs into a tall letter before it."""
+    if before[1] != word or not (word.isascii() and word.isalpha()) or word.endswith(letter):
+        return False
+    merges = letter == "i" and before[0] in "flt"
+    return len(word) >= (_LETTERS_FOR_I if merges else _LETTERS_FOR_ANY)
+
+
+def _cut_short(wanted: str, stem: str, *, strict: bool) -> bool:
+    if not (left := _misread(wanted, stem)):
+        return False
+    lost = wanted[len(stem) - 1 :]  # with the last character that shows
+    width = len(stem) + len(re.findall(f"[{_CHINESE}]", stem))
+    in_a_word = left > 2 and lost[:2].isascii() and lost[:2].isalpha()
+    if re.search(r"\d", lost[1:]) or (strict and (left > len(stem) or _BAD_NEWS.search(lost))):
+        return False
+    return width >= (_SHORTEST_CUT_IN_A_WORD if in_a_word else _SHORTEST_CUT)
+
+
+def difference(wanted: str, seen: str, *, strict: bool = False) -> Match | None:
+    """None for different labels. A check is `strict`: it must see half of a label that is cut."""
+    # "Emai!" is no worse a match than "Email" beside it, so neither is taken for the other.
+    if wanted == seen or (
+        len(wanted) > 2
+        and not re.search(r"\d", wanted)
+        and wanted.translate(_STROKES) == seen.translate(_STROKES)
+    ):
+        return Match.NOTHING
+    whole_a, whole_b = tidy(wanted), tidy(seen)
+    if whole_a == whole_b:
+        return Match.FORMS
+    if _bare(whole_a) == _bare(whole_b):
+        return Match.CASE_OR_SPACING
+    a, b = _DECORATION.sub("", whole_a), _DECORATION.sub("", whole_b)
+    if not a or not b:
+        return None
+    if _bare(a) == _bare(b):
+        return Match.PUNCTUATION
+    if len(a) > 1 and 0 in (_misread(a, b), _misread(a, whole_b)):
+        return Match.MISREAD
+    return (
+        Match.CUT_SHORT if _ELLIPSIS.search(whole_b) and _cut_short(a, b, strict=strict) else None
     )
 
 
-def _slips(a: str, b: str) -> int | None:
-    """How many characters OCR would have to get wrong, or None if that is not believable."""
-    initials = [re.findall(r"\b[a-z]\b", label.translate(_LOOKALIKES)) for label in (a, b)]
-    if all(initials) and initials[0] != initials[1]:  # "Plan A" is not "Plan B"
-        return None
-    a, b = (s.replace(" ", "").replace("rn", "m").translate(_LOOKALIKES) for s in (a, b))
-    length = max(len(a), len(b))
-    if length == 1:
-        return None
-    edits = [(edit.tag, edit.src_pos, edit.dest_pos) for edit in Levenshtein.editops(a, b)]
-    if len(edits) > (0 if length < 6 else 1 + length // 14):
-        return None
-    # Neighbouring edits make another word: "subscribe" and "unsubscribe".
-    if any(later[1] - earlier[1] <= 1 for earlier, later in pairwise(edits)):
-        return None
-    for tag, i, j in edits:
-        touched = (a[i] if tag != "insert" else "") + (b[j] if tag != "delete" else "")
-        if _DECISIVE.intersection(touched) or any(unicodedata.category(c) == "Sc" for c in touched):
-            return None
-    return len(edits)
+def read_exactly(wanted: str, seen: str) -> bool:
+    """Whether they are the same label, with no character misread or missing."""
+    found = difference(wanted, seen)
+    return found is not None and found < Match.MISREAD
 
 
-def distance(wanted: str, seen: str) -> int | None:
-    """0 for the same label, more for a looser match, None for different labels."""
-    # OCR cannot tell these strokes apart, so "Emai!" is no worse a match than "Email" beside it.
-    if wanted == seen or (
-        len(wanted) > 2 and wanted.translate(_STROKES) == seen.translate(_STROKES)
-    ):
-        return 0
-    a, b = _tidy(wanted), _tidy(seen)
-    if a == b:
-        return 1
-    a, b = a.casefold(), b.casefold()
-    if not _numbers_agree(a, b):
-        return None
-    if a.replace(" ", "") == b.replace(" ", ""):
-        return 2
-    a, b = a.strip(_DECORATION), b.strip(_DECORATION)
-    if not a or not b:
-        return None
-    if a.replace(" ", "") == b.replace(" ", ""):
-        return 3
-    slips = _slips(a, b)
-    return None if slips is None else 4 + slips
+def ends_in_negation(text: str) -> bool:
+    return bool(re.search(rf"{_NEGATION}(?: yet| be| to| longer)*$", tidy(text), re.IGNORECASE))
 
 
 def within(wanted: str, seen: str) -> bool:
-    """Whether `seen` holds `wanted`, and not as a part of a longer word or number."""
-    words, label = (_tidy(each).casefold().replace("i", "l") for each in (wanted, seen))
-    pattern = " ?".join(map(re.escape, words.replace(" ", "")))
-    alone = rf"(?<![a-z0-9])(?<!\d[.,:]){pattern}(?![a-z0-9])(?![.,:]\d)"
-    return bool(pattern and re.search(alone, label))
+    """Whether `seen` says `wanted`: not as a part of a longer word or number, and not denied."""
+    words, label = tidy(wanted).replace(" ", ""), tidy(seen)
+    strokes = {} if label.isupper() else _SAME_STROKE
+    pattern = " ?".join(strokes.get(c) or re.escape(c) for c in words)
+    return bool(words) and any(
+        _stands_alone(label[: found.start()], found[0], label[found.end() :])
+        for found in re.finditer(pattern, label, re.IGNORECASE)
+    )
+
+
+def _stands_alone(before: str, words: str, after: str) -> bool:
+    if _NEGATED.search(before):
+        return False
+    if re.match(rf"[{_CHINESE}]", words):
+        # Chinese has no spaces. One more character makes another word or name; two are a word.
+        joined_before = re.search(rf"(?<![{_CHINESE}])[{_CHINESE}]$", before)
+    elif re.match(r"[$€£¥]? ?\d", words):
+        joined_before = re.search(r"(?:[A-Za-z\d]|\d[.,:/]|(?<!\S)\.|[-<>] ?[$€£¥]?)$", before)
+        joined_before = None if re.search(r"\w [->] $", before) else joined_before
+    else:
+        joined_before = re.search(rf"[^\W{_CHINESE}][-.'@]?$", before)
+    if re.search(rf"[{_CHINESE}]$", words):
+        joined_after = re.match(rf"(?![了啦的])[{_CHINESE}](?![{_CHINESE}])|失败", after)
+    elif words[-1].isdecimal():
+        joined_after = re.match(rf"[^\W{_CHINESE}]|[万千亿]|[.,:/]\d", after)
+    else:
+        joined_after = re.match(rf"[-.'@]?[^\W{_CHINESE}]|\+", after)
+    return not (joined_before or joined_after)

@@ -55,14 +55,17 @@ class Listing:
 
     def find_all(self, label: str) -> list[Element]:
         """The elements that match this label best."""
+        return self._best(label, strict=False)
+
+    def _best(self, label: str, *, strict: bool) -> list[Element]:
         texts = [e for e in self.elements if e.label]
-        # At an equal distance, a line on its own beats a wrapped label, and the page beats
+        # At an equal difference, a line on its own beats a wrapped label, and the page beats
         # whatever has scrolled under the status bar, where a tap would not reach it.
         scored = [
-            ((distance, wrapped, not self.desk_pt and element.bbox.y < STATUS_BAR), element)
+            ((found, wrapped, not self.desk_pt and element.bbox.y < STATUS_BAR), element)
             for wrapped, group in enumerate((texts, _wrapped_labels(texts)))
             for element in group
-            if (distance := labels.distance(label, element.label)) is not None
+            if (found := labels.difference(label, element.label, strict=strict)) is not None
         ]
         best = min((score for score, _ in scored), default=None)
         return [element for score, element in scored if score == best]
@@ -86,11 +89,17 @@ class Listing:
             )
         return matches[0]
 
-    def showing(self, words: str) -> list[Element]:
-        """The elements with this label or, failing that, with these whole words within theirs."""
+    def showing(self, words: str, *, whole: bool = False) -> list[Element]:
+        """What bears out a check for these words: a label or, unless `whole`, a part of one.
+
+        Words that follow a negation do not count, even if it ends the line above.
+        """
         texts = [e for e in self.elements if e.label]
-        within = (e for e in (*texts, *_wrapped_labels(texts)) if labels.within(words, e.label))
-        return self.find_all(words) or list(within)
+        found = self._best(words, strict=True)
+        if not (found or whole):
+            found = [e for e in (*texts, *_wrapped_labels(texts)) if labels.within(words, e.label)]
+        denials = [e for e in texts if labels.ends_in_negation(e.label)]
+        return [e for e in found if not any(continues(line, e) for line in denials)]
 
     def switch_beside(self, label: str) -> Element | None:
         """The one switch on the line of this label."""
@@ -111,7 +120,7 @@ def _wrapped_labels(texts: list[Element]) -> Iterator[Element]:
     for first in texts:
         joined = line = first
         for _ in range(_MOST_WRAPPED_LINES - 1):
-            below = next((e for e in texts if _continues(line, e)), None)
+            below = next((e for e in texts if continues(line, e)), None)
             if below is None:
                 break
             line = below
@@ -120,7 +129,8 @@ def _wrapped_labels(texts: list[Element]) -> Iterator[Element]:
             yield joined
 
 
-def _continues(upper: Element, lower: Element) -> bool:
+def continues(upper: Element, lower: Element) -> bool:
+    """Whether `lower` stands as the next line of the same text would."""
     a, b = upper.bbox, lower.bbox
     stacked = b.y > a.bottom and b.top - a.bottom < min(a.height, b.height) * 0.6
     return stacked and (a.left < b.x < a.right or b.left < a.x < b.right)

@@ -25,7 +25,7 @@ def title(screen: Listing, owner: str) -> Element | None:
     """The owner's name, where a thread has its title. A near miss could be an impostor."""
     for e in screen.elements:
         placed = STATUS_BAR < e.bbox.y < _TITLE_BAR and abs(e.bbox.x - 0.5) < 0.06
-        if placed and labels.distance(owner, e.label) in (0, 1, 2, 3):
+        if placed and labels.read_exactly(owner, e.label):
             return e
     return None
 

@@ -44,7 +44,9 @@ def screenshot(session: Session, _: Look) -> str:
 def wait_for(session: Session, wait: WaitFor) -> str:
     """Wait until a label is on the screen, or has gone from it."""
     name = quote(wait.label)
-    if session.wait_until(lambda now: bool(now.find_all(wait.label)) != wait.gone, wait.timeout_s):
+    if session.wait_until(
+        lambda now: bool(now.showing(wait.label, whole=True)) != wait.gone, wait.timeout_s
+    ):
         return f"{name} is {'gone' if wait.gone else 'there'}"
     reason = f"{name} is {'still' if wait.gone else 'not'} on the screen after {wait.timeout_s:g} s"
     raise PhysiclawError("target", reason, "Peek to see what is there.")
