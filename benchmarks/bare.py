@@ -5,6 +5,7 @@ It is for testing what stands above a body. It says nothing about seeing or aimi
 
 from contextlib import contextmanager, nullcontext
 
+from physiclaw.body import Swipe
 from physiclaw.control.gate import Gate
 from physiclaw.events import Events
 from physiclaw.listing import Box, Element, Listing
@@ -33,7 +34,8 @@ class BarePhone:
     def __init__(self, seed=0):
         self.clock, self.ios = TwinClock(), Ios(HANDSETS[seed % 5], two_step_shortcut=False)
         self.ios.button = complex(39, 319)  # where calibration has it put
-        self.fault, self._veto = None, lambda: None
+        self.companion = self
+        self.fault, self._check_interrupt = None, lambda: None
 
     def peek(self):
         if self.fault:
@@ -42,9 +44,9 @@ class BarePhone:
         self.ios.advance(self.clock.now())
         return true_listing(self.ios)
 
-    settle = screenshot = peek
+    settle = take_screenshot = peek
 
-    def news(self):
+    def take_corrections(self):
         return []
 
     def jpeg(self):
@@ -62,15 +64,16 @@ class BarePhone:
         x, y = at.real / handset.width_pt, at.imag / handset.height_pt
         return Box(x - 0.003, y - 0.012, x + 0.003, y + 0.012)
 
-    def press(self, kind, point):
-        for _ in range(1 + (kind == "double_tap")):
-            self._stroke([(0, point), (1.2 if kind == "long_press" else 0.08, point)])
-
-    def swipe(self, start, end, speed, rest_s):
-        self._stroke([(0, start), (0.5, end), (0.5 + rest_s[1], end)])
+    def act(self, motion):
+        at = motion.at
+        if isinstance(motion, Swipe):
+            self._stroke([(0, at), (0.5, motion.end), (0.5 + motion.rest_s[1], motion.end)])
+            return
+        for _ in range(1 + (motion.kind == "double_tap")):
+            self._stroke([(0, at), (1.2 if motion.kind == "long_press" else 0.08, at)])
 
     def _stroke(self, path):
-        self._veto()
+        self._check_interrupt()
         handset, now = self.ios.handset, self.clock.now()
         self.ios.feel(
             [(now + t, complex(x * handset.width_pt, y * handset.height_pt)) for t, (x, y) in path]
@@ -84,8 +87,8 @@ class BarePhone:
         pass
 
     @contextmanager
-    def under(self, veto):
-        self._veto = veto
+    def interruptible(self, check_interrupt):
+        self._check_interrupt = check_interrupt
         yield
 
     def in_secret(self):

@@ -89,7 +89,7 @@ def case(number, pairs=PAIRS):
             ios.refresh()
             arm.move(wired.rig.tracker.profile.aim(ScreenPoint(0.3, 0.3)))
             wired.twin.clock.sleep(pick.uniform(0.5, 4))
-            return wired.phone.peek()
+            return wired.body.peek()
 
         for _ in range(pairs):
             ios.switches["Dark Mode"] = pick.random() < 0.3

@@ -191,7 +191,7 @@ def recovers_on_whole_rig(number, fault):
         except Killed:
             rig.arm._board = None  # so that it says nothing more, even when closed
             rig.camera.close()
-            rig = hosts.enter_context(wire(Settings(), rig.folder, twin, phone_port=0)).rig
+            rig = hosts.enter_context(wire(Settings(), twin, rig.folder)).rig
             rig.start()
         twin.clock.sleep(8)
         twin.cable.plugged = True

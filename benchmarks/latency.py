@@ -29,7 +29,7 @@ if __name__ == "__main__":
             start = time.perf_counter()
             assert phone.tap(label).changed
             tap_s, start = time.perf_counter() - start, time.perf_counter()
-            eyes().see(wired.phone.picture)
+            eyes().see(wired.body.picture)
             parse_s, travel_s = time.perf_counter() - start, TICK_S * sum(map(bool, steps))
             ratios.append(tap_s / (travel_s + STRIKE_S + LIFT_S + FADE_S + parse_s))
             print(f"{label:8} {tap_s:.2f} s; travel {travel_s:.2f}, parse {parse_s:.2f}")

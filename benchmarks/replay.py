@@ -85,11 +85,11 @@ CHORES = {
 
 
 def recorded(chore, gate, folder):
-    before = sum(len(run.steps) for run in runs(gate.folder))
+    before = sum(len(run.steps) for run in runs(gate.state.folder))
     chore(Hand(gate))
-    entries = [entry for run in runs(gate.folder) for entry in run.steps][before:]
+    entries = [entry for run in runs(gate.state.folder) for entry in run.steps][before:]
     path = folder / f"{chore.__name__}.flow.yaml"
-    path.write_text(record(chore.__name__, entries, gate.album), "utf-8")
+    path.write_text(record(chore.__name__, entries, gate.pictures), "utf-8")
     return path
 
 

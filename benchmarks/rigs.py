@@ -11,7 +11,7 @@ import numpy as np
 
 from benchmarks.bare import BarePhone, NoRig, true_listing
 from physiclaw.cli.seeing import load_eyes
-from physiclaw.cli.wiring import set_up_twin, wire
+from physiclaw.cli.wiring import wire
 from physiclaw.control.gate import Gate
 from physiclaw.hosting import hosted
 from physiclaw.phone.phone import Phone
@@ -62,7 +62,7 @@ class KnownPhone(Phone):
 def without_perception(wired, settings=None):
     rig, phone = wired.rig, KnownPhone(wired.rig, wired.twin)
     gate = Gate(phone, rig.clock, rig.folder, settings or Settings(), {"passcode": PASSCODE})
-    return replace(wired, phone=phone, gate=gate)
+    return replace(wired, body=phone, gate=gate)
 
 
 @contextmanager
@@ -71,12 +71,10 @@ def twin_rig(seed, picture=None, *, calibrate=True, settings=None, folder=None, 
     with (
         closing(twin),
         tempfile.TemporaryDirectory() as scratch,
-        wire(
-            settings or Settings(), folder or Path(scratch), twin, phone_port=0, eyes=eyes
-        ) as wired,
+        wire(settings or Settings(), twin, folder or Path(scratch), eyes=eyes) as wired,
     ):
         if calibrate:
-            set_up_twin(wired.rig, twin, None, lambda _: None)
+            wired.start()
         yield wired
 
 
@@ -113,9 +111,13 @@ def served(wired, agent=None, *, port=0, routes=None, **options):
     `wired` may also be a bare gate.
     """
     if isinstance(wired, Gate):
-        wired = SimpleNamespace(rig=NoRig(), gate=wired, helper=None)
-    tasks = Delegation(wired.gate, lambda: agent or Agent.of(Settings()), wired.rig.events.publish)
-    app = control_app(wired.rig, wired.gate, wired.helper, tasks, owner_token="owner", **options)
+        wired = SimpleNamespace(devices=NoRig(), gate=wired, helper=None)
+    tasks = Delegation(
+        wired.gate, lambda: agent or Agent.of(Settings()), wired.devices.events.publish
+    )
+    app = control_app(
+        wired.devices, wired.gate, wired.helper, tasks, owner_token="owner", **options
+    )
     if routes:
         app.include_router(routes)
     with hosted(app, "127.0.0.1", port) as port:

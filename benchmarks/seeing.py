@@ -99,8 +99,8 @@ def _twin_pairs(count):
         def crop():
             ios.refresh()
             wired.twin.clock.sleep(1)
-            wired.phone.peek()
-            return wired.phone.picture
+            wired.body.peek()
+            return wired.body.picture
 
         for _ in range(count):
             ios.stack = [page := Prices(ios, pick)]

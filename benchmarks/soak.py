@@ -46,28 +46,24 @@ class Watched(KnownPhone):
 
     def __init__(self, rig, twin):
         super().__init__(rig, twin)
-        self.meant = []
+        self.meant, self._shortcuts, self.companion = [], self.companion, self
 
     def peek(self):
         if self.disturbed and not self.perceiving:
             self.picture = self._view()[0]
         return super().peek()
 
-    def press(self, kind, point):
-        self.meant += [point] * (1 + (kind == "double_tap"))
-        super().press(kind, point)
-
-    def swipe(self, start, *rest):
-        self.meant.append(start)
-        super().swipe(start, *rest)
+    def act(self, motion):
+        self.meant += [motion.at] * (1 + (getattr(motion, "kind", "") == "double_tap"))
+        super().act(motion)
 
     def set_clipboard(self, text):
         self.meant.append(self._button_centre())
-        super().set_clipboard(text)
+        self._shortcuts.set_clipboard(text)
 
-    def screenshot(self):
+    def take_screenshot(self):
         self.meant += [self._button_centre()] * (1 + 2 * self.twin.spec.two_step_shortcut)
-        return super().screenshot()
+        return self._shortcuts.take_screenshot()
 
     def _button_centre(self):
         handset, button = self.ios.handset, self.ios.button
@@ -89,9 +85,7 @@ class Soak:
 
     def start_host(self):
         self.host, twin = ExitStack(), self.twin
-        wired = self.host.enter_context(
-            wire(Settings(), self.folder, twin, phone_port=0, eyes=eyes)
-        )
+        wired = self.host.enter_context(wire(Settings(), twin, self.folder, eyes=eyes))
         self.rig, self.helper, self.phone = wired.rig, wired.helper, Watched(wired.rig, twin)
         self.gate = Gate(
             self.phone, twin.clock, self.folder, Settings(), {"passcode": twin.ios.passcode}

@@ -1,17 +1,78 @@
-"""What the gate needs from the thing that it drives."""
+"""What the gate needs from the thing that it drives, and the motions that it can order."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import AbstractContextManager
+from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
 from physiclaw.events import Events
 from physiclaw.listing import Box, Listing, ScreenPoint
 
-Press = Literal["tap", "double_tap", "long_press"]
 Button = Literal["left", "right", "middle"]
 Speed = Literal["slow", "medium", "fast"]
+
+
+@dataclass(frozen=True)
+class Press:
+    """A phone takes the first three kinds, and a desktop the last two."""
+
+    at: ScreenPoint
+    kind: Literal["tap", "double_tap", "long_press", "click", "double_click"] = "tap"
+    button: Button = "left"
+
+
+@dataclass(frozen=True)
+class Swipe:
+    at: ScreenPoint
+    end: ScreenPoint
+    speed: Speed = "medium"
+    rest_s: tuple[float, float] = (0, 0)
+    """How long to stay down before and after the slide."""
+
+
+@dataclass(frozen=True)
+class Wheel:
+    at: ScreenPoint
+    across: int
+    down: int
+
+
+@dataclass(frozen=True)
+class Write:
+    text: str
+
+
+@dataclass(frozen=True)
+class Chord:
+    keys: tuple[str, ...]
+    """The last is pressed while the others are held."""
+
+
+@dataclass(frozen=True)
+class OpenUrl:
+    url: str
+
+
+@dataclass(frozen=True)
+class RunShell:
+    command: str
+    stdin: str
+    seconds: float
+
+
+@dataclass(frozen=True)
+class SetClipboard:
+    text: str
+
+
+@dataclass(frozen=True)
+class Screenshot:
+    pass
+
+
+Motion = Press | Swipe | Wheel | Write | Chord | OpenUrl | RunShell
 
 
 class Devices(Protocol):
@@ -29,59 +90,48 @@ class Devices(Protocol):
     def clear_stop(self) -> None: ...
 
 
-class Body(Protocol):
+class Display(Protocol):
+    """The side of a body that touches nothing."""
+
     def peek(self) -> Listing:
         """The screen as it is now. This also makes sure that the next gesture will land true."""
 
     def settle(self) -> Listing:
         """The screen once it has come to rest after a gesture."""
 
-    def news(self) -> list[str]:
-        """What has had to be corrected since this was last asked."""
-
     def jpeg(self) -> bytes:
         """The picture behind the latest listing."""
-
-    def retreat(self) -> None:
-        """Get out of the way."""
-
-    def under(self, veto: Callable[[], None]) -> AbstractContextManager[None]:
-        """Ask `veto` before each press and during long waits. It raises to call them off."""
-
-    def in_secret(self) -> AbstractContextManager[None]:
-        """Keep no record of the gestures made meanwhile."""
-
-
-class Touchscreen(Body, Protocol):
-    def screenshot(self) -> Listing:
-        """The screen's own picture of itself. It follows a peek."""
 
     def is_dark(self) -> bool:
         """Whether the latest peek found the screen off."""
 
     def find_caret(self) -> Box | None: ...
 
-    def press(self, kind: Press, point: ScreenPoint) -> None: ...
+    def take_corrections(self) -> list[str]:
+        """What has had to be corrected since this was last asked."""
 
-    def swipe(
-        self, start: ScreenPoint, end: ScreenPoint, speed: Speed, rest_s: tuple[float, float]
-    ) -> None:
-        """`rest_s` is how long to stay down before and after the slide."""
+    def retreat(self) -> None:
+        """Get out of the way."""
+
+
+class Companion(Protocol):
+    """A phone's own help, through its Shortcuts."""
+
+    def take_screenshot(self) -> Listing:
+        """The screen's own picture of itself. It follows a peek."""
 
     def set_clipboard(self, text: str) -> None: ...
 
 
-class Computer(Body, Protocol):
-    def click(self, at: ScreenPoint, button: Button, count: int) -> None: ...
+class Body(Display, Protocol):
+    @property
+    def companion(self) -> Companion | None: ...
 
-    def scroll(self, at: ScreenPoint, across: int, down: int) -> None: ...
+    def act(self, motion: Motion) -> tuple[str, str] | None:
+        """For a shell command, returns how it ended and what it printed."""
 
-    def write(self, text: str) -> None: ...
+    def interruptible(self, check: Callable[[], None]) -> AbstractContextManager[None]:
+        """Call `check` before each press and during long waits. It raises to call them off."""
 
-    def chord(self, keys: Sequence[str]) -> None:
-        """Press the last while the others are held."""
-
-    def open_url(self, url: str) -> None: ...
-
-    def run_shell(self, command: str, stdin: str, seconds: float) -> tuple[str, str]:
-        """How it ended, and what it printed."""
+    def in_secret(self) -> AbstractContextManager[None]:
+        """Keep no record of the motions made meanwhile."""

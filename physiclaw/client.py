@@ -15,9 +15,8 @@ from physiclaw.body import Button, Speed
 from physiclaw.clock import Clock
 from physiclaw.control.access import Spec
 from physiclaw.control.contract import Contract
-from physiclaw.control.policy import ApprovalPendingError
 from physiclaw.control.result import Result
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import PhysiclawError, error_from_json
 from physiclaw.listing import Box, Element
 from physiclaw.settings import token
 
@@ -25,8 +24,8 @@ DEFAULT_URL = "http://127.0.0.1:8048"
 LEASE_HEADER = "Physiclaw-Lease"
 OWNER_HEADER = "Physiclaw-Owner"
 
-Target = str | int | Element | Box | Sequence[float]
-"""A label, an id in the latest listing, one of its elements, or a box."""
+Target = str | int | Element | Box | Sequence[float] | Mapping[str, Any]
+"""A label, an id in the latest listing, one of its elements, a box, or a target's fields."""
 
 
 class NoServerError(PhysiclawError):
@@ -68,11 +67,14 @@ class Connection:
     def end_lease(self, lease: str) -> None:
         self.request("DELETE", "lease", lease=lease)
 
+    def keep_secret(self, lease: str, value: str) -> str:
+        return str(self.request("POST", "lease/secret", {"value": value}, lease)["name"])
+
     def approvals(self) -> dict[str, str]:
         return dict(self.request("GET", "approvals"))
 
-    def answer(self, approval: str, yes: bool) -> None:
-        self.request("POST", f"approvals/{approval}", {"approve": yes})
+    def answer(self, name: str, yes: bool) -> None:
+        self.request("POST", f"approvals/{name}", {"approve": yes})
 
     async def call_async(self, tool: str, arguments: Mapping[str, Any]) -> Result:
         """Cancelling it hangs up, and the server then presses nothing further."""
@@ -101,7 +103,7 @@ class Connection:
                 "server",
                 f"no physiclaw server {'is running' if absent else 'answered'} at {self.url}",
                 "Start one with `physiclaw serve`, or correct the address (PHYSICLAW_URL)."
-                + " A call that was under way may have pressed." * (not absent),
+                + ("" if absent else " A call that was under way may have pressed."),
             ) from error
 
 
@@ -109,12 +111,12 @@ def _answer(reply: httpx2.Response) -> Any:
     answer = reply.json()
     if reply.is_success:
         return answer
-    if "approval" in answer:
-        raise ApprovalPendingError(answer["approval"], answer["reason"], answer["recovery"])
-    raise PhysiclawError(answer["phase"], answer["reason"], answer["recovery"])
+    raise error_from_json(answer)
 
 
 def _target(target: Target) -> dict[str, Any]:
+    if isinstance(target, Mapping):
+        return dict(target)
     if isinstance(target, str | int):
         return {"label" if isinstance(target, str) else "id": target}
     return {"bbox": list(target.bbox if isinstance(target, Element) else target)}

@@ -2,18 +2,39 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 
 class PhysiclawError(Exception):
-    """Something went wrong: in which `phase`, for what `reason`, and the `recovery` to try."""
+    """Something went wrong: in which `phase`, for what `reason`, and the `recovery` to try.
 
-    def __init__(self, phase: str, reason: str, recovery: str) -> None:
+    `gestures` is how many the call had made by then. With none, it is safe to make again.
+    """
+
+    def __init__(self, phase: str, reason: str, recovery: str, *, gestures: int = 0) -> None:
         super().__init__(phase, reason, recovery)
-        self.phase = phase
-        self.reason = reason
-        self.recovery = recovery
+        self.phase, self.reason, self.recovery, self.gestures = phase, reason, recovery, gestures
 
     def __str__(self) -> str:
         return f"phase: {self.phase}\nreason: {self.reason}\nrecovery: {self.recovery}"
 
-    def to_json(self) -> dict[str, str]:
-        return {"phase": self.phase, "reason": self.reason, "recovery": self.recovery}
+    def to_json(self) -> dict[str, Any]:
+        fields = {"phase": self.phase, "reason": self.reason, "recovery": self.recovery}
+        return {**fields, "gestures": self.gestures} if self.gestures else fields
+
+
+class ApprovalPendingError(PhysiclawError):
+    """The same call goes through once the owner has approved `approval`."""
+
+    def __init__(self, approval: str, reason: str, recovery: str, *, gestures: int = 0) -> None:
+        super().__init__("approval", reason, recovery, gestures=gestures)
+        self.approval = approval
+
+    def to_json(self) -> dict[str, Any]:
+        return super().to_json() | {"approval": self.approval}
+
+
+def error_from_json(fields: dict[str, Any]) -> PhysiclawError:
+    kind = ApprovalPendingError if "approval" in fields else PhysiclawError
+    first = fields.get("approval", fields["phase"])
+    return kind(first, fields["reason"], fields["recovery"], gestures=fields.get("gestures", 0))

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import os
 import secrets
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
+from filelock import FileLock, Timeout
 from pydantic import BaseModel, ValidationError
 
 from physiclaw.errors import PhysiclawError
@@ -51,7 +53,7 @@ def append_line(path: Path, line: str, limit: int) -> None:
             # A line that a crash or a full disk cut short must not spoil this one too.
             file.seek(max(0, file.tell() - 1))
             torn = file.read(1) not in (b"", b"\n")
-            file.write(b"\n" * torn + line.encode() + b"\n")
+            file.write((f"\n{line}\n" if torn else f"{line}\n").encode())
 
 
 def write_atomically(path: Path, content: bytes, *, private: bool = False) -> None:
@@ -69,8 +71,25 @@ def write_atomically(path: Path, content: bytes, *, private: bool = False) -> No
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        raise PhysiclawError(
-            "storage",
-            f"cannot write {path}: {error.strerror}",
-            "Free some disk space, or choose a folder that you can write to.",
-        ) from error
+        raise _unwritable(path, error) from error
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[bool]:
+    """Yields False if another process has the folder. The lock ends with its process."""
+    lock = FileLock(folder / "lock", blocking=False)
+    try:
+        lock.acquire()
+    except Timeout:
+        pass
+    except OSError as error:
+        raise _unwritable(folder, error) from error
+    try:
+        yield lock.is_locked
+    finally:
+        lock.release()
+
+
+def _unwritable(path: Path, error: OSError) -> PhysiclawError:
+    recovery = "Free some disk space, or choose a folder that you can write to."
+    return PhysiclawError("storage", f"cannot write {path}: {error.strerror}", recovery)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from contextlib import suppress
 from pathlib import Path
 
@@ -16,17 +17,24 @@ class Latch:
         self._unsaved = False
 
     def __bool__(self) -> bool:
-        return self._unsaved or self._path.exists()
+        return self._unsaved or os.path.exists(self._path)
 
-    def set(self) -> None:
+    def set(self) -> bool:
+        """False if the file could not be written, and so only this process is stopped."""
         self._unsaved = True
         with suppress(OSError):  # a full disk must not keep this process from stopping
             self._path.parent.mkdir(parents=True, exist_ok=True)
             self._path.touch()
             self._unsaved = False
+        return not self._unsaved or os.path.exists(self._path)
 
     def clear(self) -> None:
-        self._path.unlink(missing_ok=True)
+        try:
+            if os.path.exists(self._path):
+                self._path.unlink(missing_ok=True)
+        except OSError as error:
+            reason = f"the stop is still on: cannot delete {self._path}: {error.strerror}"
+            raise PhysiclawError("storage", reason, "Make its folder writable.") from error
         self._unsaved = False
 
     def check(self) -> None:

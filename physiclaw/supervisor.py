@@ -10,6 +10,7 @@ from typing import Any, Literal
 from physiclaw.clock import Clock
 from physiclaw.errors import PhysiclawError
 from physiclaw.events import Events
+from physiclaw.latch import StoppedError
 
 BACKOFF_S = (1, 3, 8, 22, 60)
 _MOST_CRASHES, _WITHIN_S = 3, 60
@@ -22,18 +23,27 @@ class NeedsPersonError(PhysiclawError):
 
 
 class Supervisor:
-    """`start(attended)` opens the device. It is attended when a person asked for it just now."""
+    """`start(attended)` opens the device. It is attended when a person asked for it just now.
+
+    `close` is called if the device opens after it was told to stop.
+    """
 
     def __init__(
-        self, name: str, start: Callable[[bool], None], clock: Clock, events: Events
+        self,
+        name: str,
+        start: Callable[[bool], None],
+        close: Callable[[], None],
+        clock: Clock,
+        events: Events,
     ) -> None:
-        self._name, self._start, self._clock, self._events = name, start, clock, events
+        self._name, self._start, self._close = name, start, close
+        self._clock, self._events = clock, events
         self.state: State = "stopped"
         self._error: PhysiclawError | None = None
         self._crashes: deque[float] = deque(maxlen=_MOST_CRASHES)
-        self._starting = threading.Lock()
+        self._starting, self._changing = threading.Lock(), threading.RLock()
         # Counts the orders given, so that a restart still waiting its turn knows it is overruled.
-        self._order = 0
+        self._order = self._stopped_at = 0
 
     def status(self) -> dict[str, Any]:
         return {"state": self.state, "error": self._error and self._error.to_json()}
@@ -42,11 +52,12 @@ class Supervisor:
         """Try once, on this thread. A failure is kept for `require` and can be retried."""
         self._order += 1
         self._crashes.clear()
-        self._attempt(attended, otherwise="failed")
+        self._attempt(self._order, attended, otherwise="failed")
 
     def stop(self) -> None:
-        self._order += 1
-        self._set("stopped", None)
+        with self._changing:
+            self._order = self._stopped_at = self._order + 1
+            self._set("stopped", None)
 
     def require(self) -> None:
         """Raise whatever keeps the device from running."""
@@ -61,36 +72,57 @@ class Supervisor:
         raise PhysiclawError(error.phase, error.reason, f"{error.recovery} {again}".strip())
 
     def crashed(self, error: PhysiclawError) -> None:
-        if self.state != "running":
-            return
-        self._crashes.append(self._clock.now())
-        if len(self._crashes) == _MOST_CRASHES and self._crashes[-1] - self._crashes[0] < _WITHIN_S:
-            reason = f"{error.reason}, for the third time in a minute"
-            self._set("failed", PhysiclawError(error.phase, reason, error.recovery))
-            return
-        self._set("restarting", error)
-        order = self._order
+        with self._changing:
+            if self.state != "running":
+                return
+            crashes, order = self._crashes, self._order
+            crashes.append(self._clock.now())
+            if len(crashes) == _MOST_CRASHES and crashes[-1] - crashes[0] < _WITHIN_S:
+                reason = f"{error.reason}, for the third time in a minute"
+                self._set("failed", PhysiclawError(error.phase, reason, error.recovery))
+                return
+            self._set("restarting", error)
         self._clock.spawn(f"restart {self._name}", lambda: self._restart(order))
 
     def _restart(self, order: int) -> None:
-        for delay in BACKOFF_S:
-            if self._clock.wait_for(lambda: self._order != order, delay):
-                return
-            self._attempt(False, otherwise="failed" if delay == BACKOFF_S[-1] else "restarting")
+        delays = list(BACKOFF_S)
+        while not self._clock.wait_for(lambda: self._order != order, delays[0]):
+            error = self._attempt(order, False, "restarting" if delays[1:] else "failed")
             if self.state != "restarting":
                 return
+            if not isinstance(error, StoppedError):  # the emergency stop uses up no try
+                del delays[0]
 
-    def _attempt(self, attended: bool, otherwise: State) -> None:
+    def _attempt(self, order: int, attended: bool, otherwise: State) -> PhysiclawError | None:
         while not self._starting.acquire(blocking=False):
             self._clock.sleep(0.05)
         try:
-            if self.state != "running":
+            if self.state == "running" or self._stopped_at > order:
+                return None
+            try:
                 self._start(attended)
-                self._set("running", None)
-        except PhysiclawError as error:
-            self._set("failed" if isinstance(error, NeedsPersonError) else otherwise, error)
+            except PhysiclawError as error:
+                state = (
+                    "restarting"
+                    if isinstance(error, StoppedError) and self.state == "restarting"
+                    else otherwise
+                )
+                self._end_attempt(
+                    order, "failed" if isinstance(error, NeedsPersonError) else state, error
+                )
+                return error
+            if not self._end_attempt(order, "running", None):
+                self._close()
+            return None
         finally:
             self._starting.release()
+
+    def _end_attempt(self, order: int, state: State, error: PhysiclawError | None) -> bool:
+        """False if a stop came meanwhile, which stands."""
+        with self._changing:
+            if stands := self._stopped_at <= order:
+                self._set(state, error)
+            return stands
 
     def _set(self, state: State, error: PhysiclawError | None) -> None:
         before = self.status()

@@ -2,12 +2,13 @@
 
 import pytest
 
+from benchmarks.approvals import screen_of
 from benchmarks.errands import app, errands, tap
 from benchmarks.scripted import Scripted, call, finish, flip
 from benchmarks.tasks import attempt
 from physiclaw.control.allowance import Allowance
 from physiclaw.control.contract import Contract
-from physiclaw.control.policy import Action
+from physiclaw.control.risk import Judge
 from physiclaw.errors import PhysiclawError
 from tests.agents import task_for
 
@@ -90,7 +91,7 @@ def test_each_limit_stops_the_run(bare, terms, limit, most):
 
 
 def test_the_gate_holds_any_caller_to_the_contract(bare):
-    contract = Contract(goal="x", tools=["swipe", "sequence", "type_text"], max_steps=3)
+    contract = Contract(goal="x", tools=["swipe", "sequence", "type_text"], max_steps=2)
     lease, taps = bare.take_lease(contract), [{"tool_name": "tap", "arg": "Notes"}] * 2
     for tool, arguments, reason in (
         ("tap", {"label": "Notes"}, "does not allow tap"),
@@ -103,7 +104,7 @@ def test_the_gate_holds_any_caller_to_the_contract(bare):
     bare.phone.clock.sleep(200)  # a lease under a contract outlives a long think
     swipe = {"bbox": [0.4, 0.8, 0.6, 0.9], "direction": "up"}
     bare.call("swipe", swipe, lease=lease)
-    with pytest.raises(PhysiclawError, match="3 steps"):
+    with pytest.raises(PhysiclawError, match="2 steps"):
         bare.call("swipe", swipe, lease=lease)
     assert bare.call("peek", {}, lease=lease).elements
     assert bare.ios.gestures == ["swipe"]
@@ -137,7 +138,9 @@ def test_pay_waits_for_the_owner(bare, answer, status, screen):
 )
 def test_an_allowance_covers_only_a_purchase_that_it_can_price(allowed, words, amounts, left):
     allowance = Allowance(allowed)
-    assert allowance.spend(Action("tap", (words,), tuple(amounts))) == bool(left)
+    rows = [[amount, 0.7, 0.3 + n / 10, 0.9, 0.32 + n / 10] for n, amount in enumerate(amounts)]
+    screen = screen_of([*rows, [words, 0.3, 0.8, 0.7, 0.82]])
+    assert allowance.spend(Judge(screen).press(screen.find(words).bbox.centre)) == bool(left)
     assert not left or f"{allowance.left:.2f}" == left
 
 

@@ -71,17 +71,17 @@ def test_blurred_peek_is_retried_then_reported_and_so_is_a_dark_one(wired):
     sharp = controls[cv2.CAP_PROP_FOCUS]
     controls[cv2.CAP_PROP_FOCUS] = sharp + 30
     twin.ios.after(0.7, lambda: controls.update({cv2.CAP_PROP_FOCUS: sharp}))
-    listing = wired.phone.peek()
+    listing = wired.body.peek()
     assert (listing.notes, listing.find("Bluetooth").label) == ((), "Bluetooth")
 
     controls[cv2.CAP_PROP_FOCUS] = sharp + 30
-    assert quality.BLURRED in wired.phone.peek().notes
+    assert quality.BLURRED in wired.body.peek().notes
 
     controls[cv2.CAP_PROP_FOCUS] = sharp
     twin.ios.stack = [Still(twin.ios, np.zeros((8, 4, 3), "B"))]
     twin.ios.refresh()
     twin.clock.sleep(1)
-    assert wired.phone.peek().notes == (quality.DARK,)
+    assert wired.body.peek().notes == (quality.DARK,)
 
 
 def test_glare_is_reported_and_real_screens_draw_no_complaint(shared):

@@ -170,7 +170,7 @@ def test_only_the_owner_approves_and_only_a_token_gets_in_from_elsewhere(bare):
         assert refusal(run("tap", "Pay", PHYSICLAW_URL=url))[1].startswith("approval pending")
         assert "Left pending" in run("approve", PHYSICLAW_URL=url).stdout
         assert "not the owner token" in refusal(run("approve", stdin="y\n", PHYSICLAW_URL=url))[1]
-        assert len(bare.policy.pending()) == 1
+        assert len(bare.approvals()) == 1
         for token, status in (("", 401), ("Bearer wrong", 401), ("Bearer guest", 200)):
             headers = {"Host": "rig.local:8048", "Authorization": token}
             assert (
@@ -240,8 +240,8 @@ def test_status_and_stop_answer_during_a_swipe(unread):
 def test_a_cancelled_call_presses_nothing_further(unread, transport):
     touches, pressed, go_on = unread.twin.ios.touches, threading.Event(), threading.Event()
     touches.clear()
-    settle = unread.phone.settle
-    unread.phone.settle = lambda: (pressed.set(), go_on.wait(30), settle())[-1]
+    settle = unread.body.settle
+    unread.body.settle = lambda: (pressed.set(), go_on.wait(30), settle())[-1]
     steps = {"actions": [{"tool_name": "tap", "arg": [0.3, 0.6, 0.4, 0.7]}] * 3}
     with served(unread) as url:
         with mcp_client(f"{url}/mcp" if transport == "http" else stdio(PHYSICLAW_URL=url)) as call:

@@ -67,7 +67,7 @@ def test_status_names_what_awaits_approval(unread):
     open_shop(unread.twin)
     with served(unread) as url:
         run("tap", "Pay", PHYSICLAW_URL=url)
-        (name,) = unread.gate.policy.pending()
+        (name,) = unread.gate.approvals()
         assert f"approve {name}`: tap" in run("status", PHYSICLAW_URL=url).stdout
 
 

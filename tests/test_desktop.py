@@ -6,7 +6,6 @@ import signal
 import sys
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
-from types import SimpleNamespace
 
 import pytest
 
@@ -14,10 +13,11 @@ import physiclaw
 from benchmarks.rigs import eyes, served
 from benchmarks.scripted import Scripted, call, finish
 from physiclaw import PhysiclawError
-from physiclaw.cli.wiring import wire_desktop
+from physiclaw.cli.options import Device
+from physiclaw.cli.wiring import wire
 from physiclaw.control.contract import Contract
-from physiclaw.control.policy import ApprovalPendingError
 from physiclaw.desktop import host, link
+from physiclaw.errors import ApprovalPendingError
 from physiclaw.settings import Settings
 from tests.agents import task_for
 from tests.commands import free_port_pair, run
@@ -48,9 +48,9 @@ inputs: {text: " É, 中文 & $(x)"}
 
 @contextmanager
 def desk(**settings):
-    with wire_desktop(Settings(**settings), eyes) as (keeper, gate):
-        keeper.start()
-        yield SimpleNamespace(rig=keeper, gate=gate, helper=None)
+    with wire(Settings(**settings), Device(desktop=True), eyes=eyes) as wired:
+        wired.start()
+        yield wired
 
 
 @pytest.fixture
@@ -199,9 +199,9 @@ def test_worker_that_hangs_is_replaced(blank, monkeypatch):
     with desk() as it:
         with monkeypatch.context() as patch:
             patch.setattr(link, "_ANSWER_S", 0.3)
-            os.kill(it.rig.status()["worker"]["pid"], signal.SIGSTOP)
+            os.kill(it.devices.status()["worker"]["pid"], signal.SIGSTOP)
             assert "no answer" in error_of(it.gate.call, "peek", {}).reason
-        until(lambda: it.rig.status()["ready"])
+        until(lambda: it.devices.status()["ready"])
         assert it.gate.call("peek", {}).desk_pt == (640, 480)
 
 
@@ -212,14 +212,14 @@ def test_pointer_in_a_corner_stops_everything_until_cleared(blank, tmp_path):
         it.gate.call("click", {"bbox": [0, 0, 0.0001, 0.0001]})  # our own click stops short of it
         it.gate.call("click", middle)
         xdotool("mousemove", 639, 0)
-        until(lambda: it.rig.status()["stopped"])
+        until(lambda: it.devices.status()["stopped"])
         assert error_of(it.gate.call, "run_shell", {"command": "true"}).phase == "stop"
-        it.rig.clear_stop()
+        it.devices.clear_stop()
         assert "corner" in error_of(it.gate.call, "click", middle).reason
         xdotool("mousemove", 50, 50)
         assert error_of(it.gate.call, "click", middle).phase == "stop"
         assert xdotool("getmouselocation").startswith("x:50 y:50")
-        it.rig.clear_stop()
+        it.devices.clear_stop()
         it.gate.call("click", middle)
 
 
@@ -252,11 +252,14 @@ def test_app_bundle_runs_the_worker_and_a_lacking_permission_is_explained(blank,
     program.write_text(f"#!/bin/sh\nwhile read line; do {reply}; done")
     program.chmod(0o755)
     with desk(desktop={"python": str(tmp_path / "Hands.app")}) as it:
-        assert it.rig.status()["permissions_lacking"] == ["Accessibility"]
+        assert it.devices.status()["permissions_lacking"] == ["Accessibility"]
         assert "Privacy & Security > Accessibility" in error_of(it.gate.call, "peek", {}).recovery
         program.write_text(f'#!/bin/sh\nexec {sys.executable} "$@"')
-        it.rig.start(attended=True)
-        assert (it.rig.status()["ready"], it.rig.status()["permissions_lacking"]) == (True, [])
+        it.devices.start(attended=True)
+        assert (it.devices.status()["ready"], it.devices.status()["permissions_lacking"]) == (
+            True,
+            [],
+        )
 
 
 @pytest.mark.parametrize(("days_left", "warns"), [(-3, True), (4.9, True), (6.1, False)])

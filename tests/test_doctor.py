@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks.rigs import twin_rig
 from physiclaw.camera.framing import hints
-from physiclaw.control.journal import Journal
+from physiclaw.control.event_log import EventLog
 from tests.commands import free_port_pair, refusal, run
 
 
@@ -17,7 +17,9 @@ def test_doctor_names_a_fix_for_each_failure_and_reports_nothing_private(user_di
         '[camera]\nname = "no such camera"\n[arm]\nport = "no such port"\n'
     )
     error = {"phase": "target", "reason": "nearest: Balance 1234", "recovery": ""}
-    Journal(user_dir).add({"tool": "tap", "arguments": {"label": "Balance"}, "error": error})
+    EventLog.journal(user_dir).add(
+        {"tool": "tap", "arguments": {"label": "Balance"}, "error": error}
+    )
     port, report = free_port_pair(), tmp_path / "report.json"
     with socket.create_server(("127.0.0.1", port + 1)):
         done = run(

@@ -25,7 +25,7 @@ def flow_of(folder, text, name="a.flow.yaml"):
 @pytest.mark.parametrize("label", ["No", "On", "007", "12:30", "1.10", "null", "~", "2026-01-02"])
 def test_label_stays_text(tmp_path, label):
     flow = flow_of(tmp_path, f"steps:\n  - tap: {label}\n  - type_text: {label}\n")
-    assert flow.steps[0].checked({})[1][""].label == label
+    assert flow.steps[0].arguments({}).label == label
     assert flow.steps[1].checked({})[0] == {"text": label}
 
 
@@ -48,7 +48,7 @@ def test_flow_as_people_save_it_keeps_its_meaning_and_hash(tmp_path, saved):
     [
         ("tapp: Go", "the nearest is `tap`"),
         ("tap: ${nothing}", "${nothing} has no value"),
-        ("tap: {label: Go, bbox: [0, 0, 1, 1]}", "give one of"),
+        ("tap: {label: Go, bbox: [0, 0, 1, 1]}", "exactly one of"),
         ("tap: [0.5, 0.5, 0.2, 2]", ""),
         ("swipe: sideways", "direction"),
         ("{tap: Go, expect: Gone}", "one thing"),

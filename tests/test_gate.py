@@ -3,7 +3,7 @@ import pytest
 from benchmarks import labels
 from physiclaw.control.gate import Gate
 from physiclaw.errors import PhysiclawError
-from physiclaw.listing import Box, Element, Listing
+from physiclaw.listing import Listing
 from physiclaw.settings import Settings
 from physiclaw.sim.ios.screen import Row, Table
 
@@ -21,7 +21,7 @@ def test_tap_by_label_then_id_changes_the_phone_and_says_how(wired):
     assert (wired.twin.ios.screen.title, opened.changed) == ("Settings", True)
     wifi = [e for e in opened.elements if e.state][1]
     # A new gate is a new process: the id must still mean the row that was shown.
-    flipped = Gate(wired.phone, wired.rig.clock, wired.rig.folder, Settings(), {}).call(
+    flipped = Gate(wired.body, wired.rig.clock, wired.rig.folder, Settings(), {}).call(
         "tap", {"id": wifi.id}
     )
     assert wired.twin.ios.switches["Wi-Fi"] is False
@@ -74,7 +74,7 @@ def test_bad_call_moves_nothing(unread):
 def test_screenshot_lists_the_phones_own_picture(wired):
     result = wired.gate.call("screenshot", {})
     below_banner = slice(400, None)
-    assert (wired.phone.picture[below_banner] == wired.twin.ios.screenshot()[below_banner]).all()
+    assert (wired.body.picture[below_banner] == wired.twin.ios.screenshot()[below_banner]).all()
     wired.gate.call("tap", {"id": Listing(result.elements).find("Settings").id})
     assert wired.twin.ios.screen.title == "Settings"
 
@@ -88,21 +88,3 @@ def test_screenshot_lists_the_phones_own_picture(wired):
 @pytest.mark.parametrize("screen", [7, 11])
 def test_labels_on_a_real_screen_are_hit_through_the_whole_loop(screen):
     assert {target["outcome"] for target in labels.case(screen)["targets"]} == {"inside"}
-
-
-@pytest.mark.parametrize(
-    ("touched", "others", "risky"),
-    [
-        ("New note", ["Buy milk"], False),
-        ("New note", ["Buy milk", "$2.50"], True),
-        ("Confirm", ["Buy milk"], True),
-        ("Next", ["Buy this song"], True),
-        ("Buy milk", [], True),
-    ],
-)
-def test_shopping_list_beside_a_button_is_no_purchase(bare, touched, others, risky):
-    rows = [
-        Element(0, "text", label, Box(0.4, 0.5 + n / 25, 0.6, 0.52 + n / 25), 1)
-        for n, label in enumerate([touched, *others])
-    ]
-    assert bool(bare.policy.touch("tap", rows[0].bbox, [Listing.of(rows)]).words) == risky

@@ -11,8 +11,11 @@ GONE = PhysiclawError("camera", "it is gone", "Plug it in.")
 class Device:
     def __init__(self):
         self.clock, self.starts, self.failure = TwinClock(), [], None
-        self.keeper = Supervisor("camera", self.start, self.clock, Events())
-        self.keeper.start()
+        self.supervisor = Supervisor("camera", self.start, self.close, self.clock, Events())
+        self.supervisor.start()
+
+    def close(self):
+        self.starts.append("closed")
 
     def start(self, attended):
         self.starts.append(round(self.clock.now()))
@@ -23,32 +26,32 @@ class Device:
 def test_five_restarts_with_backoff_then_a_retry_by_hand():
     device = Device()
     device.failure = GONE
-    device.keeper.crashed(GONE)
+    device.supervisor.crashed(GONE)
     device.clock.sleep(300)
     assert device.starts == [0, 1, 4, 12, 34, 94]
     with pytest.raises(PhysiclawError, match=r"Plug it in\. Then run `physiclaw retry`"):
-        device.keeper.require()
+        device.supervisor.require()
     device.failure = None
-    device.keeper.start(attended=True)
-    assert device.keeper.state == "running"
+    device.supervisor.start(attended=True)
+    assert device.supervisor.state == "running"
 
 
 @pytest.mark.parametrize(("apart_s", "state"), [(25, "failed"), (35, "running")])
 def test_three_crashes_in_a_minute_end_the_restarts(apart_s, state):
     device = Device()
     for _ in range(3):
-        device.keeper.crashed(GONE)
+        device.supervisor.crashed(GONE)
         device.clock.sleep(apart_s)
-    assert device.keeper.state == state
+    assert device.supervisor.state == state
 
 
 def test_no_restart_where_a_person_is_needed_or_after_shutdown():
     asking, closed = Device(), Device()
     asking.failure = NeedsPersonError("arm", "not at park", "Look.")
     for device in (asking, closed):
-        device.keeper.crashed(GONE)
-    closed.keeper.stop()
+        device.supervisor.crashed(GONE)
+    closed.supervisor.stop()
     for device in (asking, closed):
         device.clock.sleep(100)
-    assert (asking.starts, asking.keeper.state) == ([0, 1], "failed")
-    assert (closed.starts, closed.keeper.state) == ([0], "stopped")
+    assert (asking.starts, asking.supervisor.state) == ([0, 1], "failed")
+    assert (closed.starts, closed.supervisor.state) == ([0], "stopped")

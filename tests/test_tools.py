@@ -4,12 +4,9 @@ import pytest
 
 from benchmarks.bare import bare_gate
 from benchmarks.rigs import restarted_rig
-from physiclaw import Box, Element, Listing, PhysiclawError
+from physiclaw import PhysiclawError
 from physiclaw.control.gate import Gate
-from physiclaw.control.policy import Policy
-from physiclaw.listing import Rect
 from physiclaw.settings import PolicySettings, Settings
-from physiclaw.sim.clock import TwinClock
 from physiclaw.sim.ios.canvas import font
 from tests.conftest import missing
 from tests.test_clients import open_shop
@@ -86,7 +83,7 @@ def test_unlocking_stops_after_two_failures_even_across_restarts(unread):
     ios.after(0, ios.lock)
     rig.clock.sleep(1)
     for reason in ("still locked", "still locked", "failed twice"):
-        gate = Gate(unread.phone, rig.clock, rig.folder, Settings(), {"passcode": "222222"})
+        gate = Gate(unread.body, rig.clock, rig.folder, Settings(), {"passcode": "222222"})
         with pytest.raises(PhysiclawError, match=reason):
             gate.call("unlock_phone", {})
     assert ios.wrong_passcodes == 2
@@ -95,7 +92,7 @@ def test_unlocking_stops_after_two_failures_even_across_restarts(unread):
 @pytest.mark.slow
 def test_an_approval_covers_one_press_of_one_target_at_one_amount(wired):
     open_shop(wired.twin)
-    call, ios, policy = caller(wired), wired.twin.ios, wired.gate.policy
+    call, ios, gate = caller(wired), wired.twin.ios, wired.gate
     pay = wired.gate.call("peek", {}).listing.find("Pay")
 
     def stopped(reason="approval pending", **target):
@@ -107,18 +104,18 @@ def test_an_approval_covers_one_press_of_one_target_at_one_amount(wired):
     stopped(bbox=[0.08, pay.bbox.top, 0.1, pay.bbox.bottom])  # the button's far end
     steps = [{"tool_name": "long_press", "arg": list(pay.bbox)}] * 2
     assert "1 long_press FAIL (approval pending" in call("sequence", actions=steps)
-    policy.answer(next(iter(policy.pending())), True)
+    gate.answer(next(iter(gate.approvals())), True)
     ios.after(0, lambda: setattr(ios.screen, "cents", 9250))
     wired.twin.clock.sleep(1)
     stopped(r"pending.*\$92\.50", label="Pay")
-    policy.answer(list(policy.pending())[-1], True)
+    gate.answer(list(gate.approvals())[-1], True)
     call("tap", label="Pay")
     with pytest.raises(PhysiclawError, match="protected"):
         call("screenshot")
     ios.after(0, ios.back)
     wired.twin.clock.sleep(2)
     stopped(label="Pay")
-    policy.answer(list(policy.pending())[-1], False)
+    gate.answer(list(gate.approvals())[-1], False)
     stopped("refused", label="Pay")
 
 
@@ -154,34 +151,16 @@ def test_a_call_that_runs_long_stops_in_time_and_says_how_far_it_got(unread):
     assert unread.rig.arm.parked
 
 
-@pytest.mark.parametrize(
-    ("label", "y", "risky"),
-    [
-        ("PAY $5", 0.5, True),
-        ("Ｂｕｙ now", 0.5, True),
-        ("立即支付", 0.5, True),
-        ("Delete this note?", 0.43, True),
-        ("Überweisen", 0.5, True),
-        ("Display", 0.5, False),
-        ("Delete", 0.2, False),
-    ],
-)
-def test_words_on_or_beside_a_touch_make_it_high_risk(label, y, risky):
-    policy = Policy(PolicySettings(words=["überweisen"]), TwinClock())
-    listing = Listing.of([Element(0, "text", label, Box(0.3, y - 0.01, 0.7, y + 0.01), 1)])
-    assert bool(policy.touch("tap", Rect(0.6, 0.5, 0.6, 0.5), [listing]).words) == risky
-
-
 def test_the_setting_lowers_the_bar_and_silence_is_a_no(tmp_path):
     gate = bare_gate(tmp_path, settings=Settings(policy=PolicySettings(approve="Medium")))
     gate.call("home_screen", {})
     for tool, arguments in (("tap", {"label": "Notes"}), ("send_to_clipboard", {"text": "x"})):
         with pytest.raises(PhysiclawError, match="approval pending"):
             gate.call(tool, arguments)
-    first, second = gate.policy.pending()
-    gate.policy.answer(second, True)
+    first, second = gate.approvals()
+    gate.answer(second, True)
     gate.call("send_to_clipboard", {"text": "x"})
     assert (gate.ios.clipboard, gate.ios.screen.title) == ("x", "Home")
     gate.clock.sleep(301)
     with pytest.raises(PhysiclawError, match="no such request"):
-        gate.policy.answer(first, True)
+        gate.answer(first, True)

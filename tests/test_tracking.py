@@ -135,7 +135,7 @@ def test_after_a_crash_over_the_screen_a_person_is_asked_and_the_marker_finds_th
     old.arm.position, twin.cable.holder = None, None  # the process dies
     old.camera.close()
     twin.gantry.push(4 - 9j)
-    with wire(Settings(), old.folder, twin, phone_port=0, eyes=eyes) as again:
+    with wire(Settings(), twin, old.folder, eyes=eyes) as again:
         again.rig.start()
         refused(again, "not left at park")
         again.rig.start(attended=True)

@@ -202,7 +202,7 @@ PAGES = {
     "actions": page(
         "Photo", _TRIPS,
         script="""app.actions.create({buttons: [[{text: "Choose what to do", label: true},
-            {text: "Copy"}, {text: "Duplicate"}, {text: "Add to album"},
+            {text: "Copy"}, {text: "Duplicate"}, {text: "Add to pictures"},
             {text: "Delete", color: "red"}], [{text: "Cancel", strong: true}]]}).open();""",
     ),
     "calendar": page(

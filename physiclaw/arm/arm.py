@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Concatenate, ParamSpec
 
 from physiclaw.arm import firmware
 from physiclaw.arm.board import LIFT_S, Board, BoardFault
@@ -37,6 +38,21 @@ _ROUNDING_MM = 0.1
 _STRIKE = ["M3 S1000", f"G4 P{STRIKE_S}"]
 
 
+P = ParamSpec("P")
+
+
+def _one_at_a_time(
+    method: Callable[Concatenate[Arm, P], None],
+) -> Callable[Concatenate[Arm, P], None]:
+    """Moves are relative, so nobody else may move the arm between a check and its move."""
+
+    def locked(arm: Arm, /, *arguments: P.args, **options: P.kwargs) -> None:
+        with arm._talking:
+            method(arm, *arguments, **options)
+
+    return locked
+
+
 class Arm:
     """`position` is None while it is unknown, and then only `jog` moves.
 
@@ -53,7 +69,7 @@ class Arm:
         self.firmware = ""
         self.moved_at = -math.inf
         self.on_disconnect: Callable[[PhysiclawError], None] = lambda _: None
-        self.veto: Callable[[], None] = lambda: None
+        self.check_interrupt: Callable[[], None] = lambda: None
         """Asked just before each press, and during long waits. It raises to call them off."""
         self.hushed = False
         """Keeps traffic out of the log, where moves would spell out a secret."""
@@ -155,15 +171,16 @@ class Arm:
                 self._talking.release()
 
     def wait_for(self, condition: Callable[[], object], seconds: float) -> bool:
-        """Wait as the clock does, unless the stop or the veto ends it."""
+        """Wait as the clock does, unless the stop or an interrupt ends it."""
 
         def met() -> object:
             self.latch.check()
-            self.veto()
+            self.check_interrupt()
             return condition()
 
         return self._clock.wait_for(met, seconds)
 
+    @_one_at_a_time
     def locate(self, position: ArmPoint | None) -> None:
         """Take the word of the camera or of a person for where the arm stands."""
         self.position = position
@@ -186,6 +203,7 @@ class Arm:
             )
         return self.position
 
+    @_one_at_a_time
     def move(self, target: ArmPoint) -> None:
         start = self.check_move(target)
         with self._conversation() as board:
@@ -202,6 +220,7 @@ class Arm:
         if self.park_at:
             self.move(self.park_at)
 
+    @_one_at_a_time
     def jog(self, dx: float, dy: float, *, tap: bool = False) -> None:
         """Move from wherever the arm stands, on a person's say. Its position is unknown after."""
         travel, park_at = self.travel, self.park_at
@@ -239,6 +258,7 @@ class Arm:
         lines = [*_STRIKE, f"M3 S{HOLD_POWER}", *before, *slide, *after, "", "M5"]
         self._press(start, lines, end, STRIKE_S + held_s * HOLD_POWER / 1000)
 
+    @_one_at_a_time
     def _press(self, start: ArmPoint, lines: list[str], end: ArmPoint, heat_s: float) -> None:
         self.check_move(start)
         wait_s = self._heat.wait_s(heat_s, self._clock.now())
@@ -250,7 +270,7 @@ class Arm:
             )
         self.wait_for(lambda: False, wait_s)
         self.move(start)
-        self.veto()
+        self.check_interrupt()
         try:
             with self._conversation() as board:
                 self._heat.add(heat_s, self._clock.now())

@@ -106,7 +106,8 @@ class Knowledge:
             " ".join(text.split()).removeprefix("- ") for text in (change.replaces, change.note)
         )
         lines = [line for line in self._notes() if not old or line.removeprefix("- ") != old]
-        lines += [f"- {new}"] * bool(new and f"- {new}" not in lines)
+        if new and f"- {new}" not in lines:
+            lines.append(f"- {new}")
         if new and len("\n".join(lines)) > MEMORY_CHARACTERS:
             raise PhysiclawError("arguments", "the memory is full", "Drop a note, with `replaces`.")
         write_atomically(self._memory, "\n".join([_STAMP, *lines, ""]).encode())

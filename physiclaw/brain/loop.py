@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, Literal, Protocol
@@ -12,7 +13,7 @@ from physiclaw.brain.knowledge import Ability
 from physiclaw.brain.meter import Meter
 from physiclaw.brain.model import Answer, Call, Model, Reply
 from physiclaw.brain.outcome import Outcome
-from physiclaw.brain.ruts import Ruts
+from physiclaw.brain.repetition import RepetitionGuard
 from physiclaw.control.access import STEP_PHASES, Spec
 from physiclaw.control.contract import Contract, limit_reached
 from physiclaw.control.result import Result
@@ -21,6 +22,12 @@ from physiclaw.errors import PhysiclawError
 from physiclaw.listing import quote
 
 _MOST_CLAIMS, _MOST_MISHAPS = 3, 3
+# For a model that does not say whether the answer to its question is secret.
+_SECRET_WORDS = re.compile(
+    r"(?<![a-z])(pin|pass ?(code|word|phrase)|cv[vc]|otp)(?![a-z])|密码|密碼|验证码|驗證碼"
+    r"|(?<!zip )(?<!post )(?<!postal )(?<!area )(?<!promo )\bcode\b",
+    re.IGNORECASE,
+)
 
 
 class Errand(Protocol):
@@ -31,7 +38,8 @@ class Errand(Protocol):
 
     def call(self, tool: str, arguments: dict[str, Any]) -> Result: ...
 
-    def ask(self, question: str) -> str: ...
+    def ask(self, question: str, secret: bool) -> str:
+        """The answer or, for a secret, the name by which it can be typed."""
 
     def tell(self, kind: str, **facts: object) -> None: ...
 
@@ -46,6 +54,12 @@ class Finish(Arguments):
 
 class Ask(Arguments):
     question: Label
+    secret: bool | None = None
+    """True for a PIN, a password or a code. You are then not shown the answer, but can type it."""
+
+    @property
+    def is_secret(self) -> bool:
+        return bool(_SECRET_WORDS.search(self.question)) if self.secret is None else self.secret
 
 
 _OWN = [
@@ -67,7 +81,7 @@ class Brain:
         self._model, self._errand, self._system = model, errand, system
         self._abilities = {ability.spec.name: ability for ability in abilities}
         self._specs = [*tools, *(ability.spec for ability in abilities), *_OWN]
-        self._context_tokens, self._ruts, self._claims = context_tokens, Ruts(), 0
+        self._context_tokens, self._repetition, self._claims = context_tokens, RepetitionGuard(), 0
         self._actions: list[str] = []
         """What the device itself reported: the evidence, and the bones of a summary."""
 
@@ -107,7 +121,7 @@ class Brain:
         screen = self._errand.call("peek", {})
         self._chat, self._opening_tokens = self._model(self._system, self._specs), 0
         self._history_tokens = len(self._system + str(self._specs)) // 3
-        self._ruts.note("begin", screen)
+        self._repetition.note("begin", screen)
         parts = [prompt.briefing(self._errand.contract)]
         if summary:
             parts += [
@@ -130,9 +144,8 @@ class Brain:
         if call.tool != "finish" and errand.meter.steps == errand.contract.max_steps:
             raise limit_reached(f"{errand.meter.steps} steps", "steps")
         errand.meter.steps += 1
-        errand.tell(
-            "step", tool=call.tool, arguments=call.arguments, said=reply.text * bool(call.id)
-        )
+        said = reply.text if call.id else ""
+        errand.tell("step", tool=call.tool, arguments=call.arguments, said=said)
         try:
             done = self._do(call)
         except PhysiclawError as error:
@@ -142,11 +155,12 @@ class Brain:
         if isinstance(done, Outcome):
             return done
         if isinstance(done, Result):
-            result, done = done, done.text
+            result, failed, done = done, done.failed, done.text
             shown = ", ".join(quote(e.label) for e in result.elements if len(e.label) > 1)
             self._actions.append(f"{action}\n  {result.report}\n  then showing: {shown[:600]}")
-        errand.tell("result", text=result.report if result else done, failed=failed)
-        if warning := self._ruts.note(action, result):
+        text, outcome = (result.report, result.outcome) if result else (done, "")
+        errand.tell("result", text=text, outcome=outcome, failed=failed)
+        if warning := self._repetition.note(action, result):
             errand.tell("warning", text=warning.strip())
         return Answer(
             done + warning, call if call.id else None, failed, result.image if result else None
@@ -158,8 +172,12 @@ class Brain:
         if call.tool == "finish":
             return self._deliver(checked("finish", Finish, call.arguments))
         if call.tool == "ask_owner":
-            reply = self._errand.ask(question := checked(call.tool, Ask, call.arguments).question)
-            self._actions.append(f"asked the owner {quote(question)}, who said {quote(reply)}")
+            ask = checked(call.tool, Ask, call.arguments)
+            reply = self._errand.ask(ask.question, ask.is_secret)
+            said = f"gave the secret {reply}" if ask.is_secret else f"said {quote(reply)}"
+            self._actions.append(f"asked the owner {quote(ask.question)}, who {said}")
+            if ask.is_secret:
+                return f'The owner has answered. Enter it with type_text {{"secret": "{reply}"}}.'
             return f"The owner answers: {reply}"
         if ability := self._abilities.get(call.tool):
             return ability.use(call.arguments)

@@ -80,7 +80,7 @@ def review(
     if worded and all(check.met for check in checks):
         evidence = [
             *(f"Criterion: {criterion}" for criterion in worded),
-            *[f"The agent's answer: {quote(answer)}"] * bool(answer),
+            *([f"The agent's answer: {quote(answer)}"] if answer else []),
             "Actions:\n" + ("\n".join(actions) or "none"),
             f"The screen now:\n{screen}",
         ]

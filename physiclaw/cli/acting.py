@@ -7,20 +7,20 @@ import re
 import sys
 from collections.abc import Callable, Iterator
 from functools import partial
-from inspect import Parameter, Signature
+from inspect import Parameter
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args, get_origin
 
 import typer
 
 from physiclaw.cli.approving import ask
-from physiclaw.cli.options import AsJson
-from physiclaw.cli.reaching import reach
-from physiclaw.control.policy import ApprovalPendingError
+from physiclaw.cli.connecting import connected
+from physiclaw.cli.options import AsJson, Device, with_parameters
+from physiclaw.control.approvals import with_approval
 from physiclaw.control.result import Result
 from physiclaw.control.targets import Target
 from physiclaw.control.tools import EVERY_TOOL, Tool, parse
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import ApprovalPendingError, PhysiclawError
 from physiclaw.files import write_atomically
 
 TargetText = Annotated[
@@ -29,6 +29,7 @@ TargetText = Annotated[
         metavar="TARGET", help="A label, an @id, or left,top,right,bottom in screen fractions."
     ),
 ]
+_PictureFile = Annotated[Path | None, typer.Option(metavar="FILE.jpg", help="Save the picture.")]
 _NUMBER = r"\s*[-+]?(?:\d*\.?\d+(?:e[-+]?\d+)?|\d+\.|nan|inf)\s*"
 
 
@@ -43,22 +44,17 @@ def target_arguments(text: str) -> dict[str, Any]:
     return {"label": text}
 
 
-def _asking(call: Callable[[], Result], answer: Callable[[str, bool], None]) -> Result:
-    """At a terminal the owner is right here, so an approval is asked for on the spot."""
-    try:
-        return call()
-    except ApprovalPendingError as pending:
-        if not sys.stdin.isatty():
-            raise
-        answer(pending.approval, bool(ask(pending.reason)))
-    return call()
-
-
 def _call(tool: str, arguments: dict[str, Any]) -> Result:
+    def get_answer(pending: ApprovalPendingError) -> None:
+        """At a terminal the owner is right here, so an approval is asked for on the spot."""
+        if not sys.stdin.isatty():
+            raise pending
+        tools.answer(pending.approval, bool(ask(pending.reason)))
+
     parse(tool, arguments, EVERY_TOOL)  # bad input is refused before any device is opened
-    with reach() as (tools, emergency_stop):
+    with connected(Device()) as (tools, emergency_stop):
         try:
-            return _asking(partial(tools.call, tool, arguments), tools.answer)
+            return with_approval(partial(tools.call, tool, arguments), get_answer)
         except KeyboardInterrupt:
             emergency_stop()
             raise
@@ -68,30 +64,22 @@ def _parameters(tool: Tool) -> Iterator[tuple[str, Any, Any]]:
     """Each name, annotation and default. What is required is an argument; the rest are options."""
     fields = dict(tool.arguments.model_fields)
     if issubclass(tool.arguments, Target):
-        yield "target", TargetText, Parameter.empty
+        # It may be left out for --switch and the like, unless another argument follows it.
+        needed = any(field.is_required() for field in fields.values())
+        yield "target", TargetText, Parameter.empty if needed else None
         fields = {name: f for name, f in fields.items() if name not in ("bbox", "label", "id")}
     for name, field in fields.items():
         kind = field.annotation if field.annotation in (bool, int, float) else str
         choices = get_args(field.annotation) if get_origin(field.annotation) is Literal else ()
-        about = " ".join([field.description or "", *["|".join(choices)] * bool(choices)]).strip()
+        about = f"{field.description or ''} {'|'.join(choices)}".strip()
         if name == "image":
-            yield (
-                name,
-                Annotated[Path | None, typer.Option(metavar="FILE.jpg", help="Save the picture.")],
-                None,
-            )
+            yield name, _PictureFile, None
         elif field.is_required() or name == "text":
-            yield (
-                name,
-                Annotated[str, typer.Argument(help=about)],
-                Parameter.empty if field.is_required() else None,
-            )
+            default = Parameter.empty if field.is_required() else None
+            yield name, Annotated[str, typer.Argument(help=about)], default
         else:
-            yield (
-                name,
-                Annotated[kind, typer.Option(f"--{name.replace('_', '-')}", help=about)],
-                field.default,
-            )
+            option = typer.Option(f"--{name.replace('_', '-')}", help=about)
+            yield name, Annotated[kind, option], field.default
     yield "as_json", AsJson, False
 
 
@@ -116,11 +104,11 @@ def command(tool: Tool) -> Callable[..., None]:
         if image and result.image:
             write_atomically(image, result.image)
         print(json.dumps(result.to_json()) if as_json else result.text)
+        raise typer.Exit(result.failed)
 
     parameters = [
         Parameter(name, Parameter.KEYWORD_ONLY, annotation=annotation, default=default)
         for name, annotation, default in _parameters(tool)
     ]
-    run.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
-    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    with_parameters(run, parameters)
     return run

@@ -12,6 +12,7 @@ import typer
 
 from physiclaw.cli import (
     acting,
+    agent_commands,
     approving,
     calibrating,
     configuring,
@@ -22,7 +23,6 @@ from physiclaw.cli import (
     mcp,
     seeing,
     serving,
-    thinking,
 )
 from physiclaw.cli.options import DASHES, tell
 from physiclaw.control.tools import EVERY_TOOL, TOOLS
@@ -57,7 +57,7 @@ def _options(
 
 
 for command in (
-    demo.demo, seeing.parse, calibrating.calibrate, thinking.run, thinking.watch,
+    demo.demo, seeing.parse, calibrating.calibrate, agent_commands.run, agent_commands.watch,
     serving.serve, mcp.mcp, approving.approve, serving.status, serving.stop, serving.retry,
     doctor.doctor, configuring.config,
 ):  # fmt: skip
@@ -66,7 +66,7 @@ for tool in EVERY_TOOL.values():
     # A tool's command is spelt as the tool is, or with dashes.
     for spelling in dict.fromkeys([tool.name, tool.name.replace("_", "-")]):
         hidden = spelling != tool.name
-        about = "Desktop: " * (tool.name not in TOOLS) + tool.description
+        about = tool.description if tool.name in TOOLS else f"Desktop: {tool.description}"
         app.command(spelling, help=about, hidden=hidden, context_settings=DASHES)(
             acting.command(tool)
         )

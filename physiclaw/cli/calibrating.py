@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import segno
 import typer
 
-from physiclaw.cli.options import Sim, SimScreen, SimSeed, SimUrl, chosen_twin, running_server
+from physiclaw.cli.options import Device, device_options, running_server
 from physiclaw.errors import PhysiclawError
 
 if TYPE_CHECKING:
@@ -45,8 +45,8 @@ def _through(server: Connection, check: bool) -> None:
     progress = server.request("POST", "calibration", {"check": check})
     try:
         while True:
-            news, read = progress["news"][read:], len(progress["news"])
-            for item in news:
+            messages, read = progress["news"][read:], len(progress["news"])
+            for item in messages:
                 if "say" in item:
                     print(item["say"], flush=True)
                 elif "open_page" in item:
@@ -60,7 +60,7 @@ def _through(server: Connection, check: bool) -> None:
             if not progress["running"]:
                 break
             time.sleep(0.2)
-            proceed = any("ask" in item for item in news)
+            proceed = any("ask" in item for item in messages)
             progress = server.request("POST", "calibration/progress", {"proceed": proceed})
     except (KeyboardInterrupt, PhysiclawError):
         server.request("POST", "stop")
@@ -69,17 +69,15 @@ def _through(server: Connection, check: bool) -> None:
         raise PhysiclawError(**progress["error"])
 
 
+@device_options("sim", "sim_seed", "sim_screen", "sim_url")
 def calibrate(
+    device: Device,
     check: Annotated[
         bool, typer.Option("--check", help="Verify the profile in a few taps, and find a lost arm.")
     ] = False,
     markers: Annotated[
         Path | None, typer.Option(metavar="FILE.svg", help="Only save the printable marker sheet.")
     ] = None,
-    sim: Sim = False,
-    sim_seed: SimSeed = None,
-    sim_screen: SimScreen = None,
-    sim_url: SimUrl = None,
 ) -> None:
     """Measure how the camera, the arm and the phone sit, and save the profile."""
     if markers:
@@ -88,15 +86,14 @@ def calibrate(
         write_atomically(markers, shipped("calibration/markers.svg").read_bytes())
         print(f"Saved {markers}. Print it at 100%.")
         return
-    choice = chosen_twin(sim, sim_seed, sim_screen, sim_url)
-    if not choice and (server := running_server()):
+    if not device.is_twin and (server := running_server()):
         _through(server, check)
         return
-    from physiclaw.cli.wiring import wire_rig
+    from physiclaw.cli.wiring import wire
     from physiclaw.settings import load_settings
 
-    with wire_rig(load_settings(), choice) as wired:
+    with wire(load_settings(), device) as wired:
         person = wired.helper or Terminal()
-        if choice and check:
+        if wired.twin and check:
             wired.rig.calibrate(person, print)
         wired.rig.calibrate(person, print, check=check)

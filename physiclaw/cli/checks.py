@@ -22,7 +22,7 @@ from physiclaw.camera.framing import hints
 from physiclaw.cli.options import running_server
 from physiclaw.clock import Clock
 from physiclaw.desktop import host
-from physiclaw.desktop.keeper import Keeper
+from physiclaw.desktop.worker_manager import WorkerManager
 from physiclaw.errors import PhysiclawError
 from physiclaw.files import read_record, write_atomically
 from physiclaw.latch import Latch
@@ -76,9 +76,8 @@ class Checks:
     def ports(self) -> str:
         if server := running_server():
             self._status = server.request("GET", "status")
-            return f"a server answers at {server.url}" + ", with the twin" * bool(
-                self._status["twin"]
-            )
+            twin = ", with the twin" if self._status["twin"] else ""
+            return f"a server answers at {server.url}{twin}"
         address = self._settings.bridge.address
         for name, port in (("127.0.0.1", self._port), (address or "0.0.0.0", self._port + 1)):
             try:
@@ -144,9 +143,9 @@ class Checks:
     def worker(self) -> str:
         if served := self._served("worker"):
             return f"{served['state']} in the server"
-        with closing(Keeper(self._settings.desktop, Clock(), user_dir())) as keeper:
-            keeper.start()
-            height, width = keeper.ask("capture", known=None)["shape"]
+        with closing(WorkerManager(self._settings.desktop, Clock(), user_dir())) as worker:
+            worker.start()
+            height, width = worker.ask("capture", known=None)["shape"]
         return f"captures {width}×{height}, and lacks no permission"
 
     def reminder(self) -> str:

@@ -81,16 +81,15 @@ class _Film:
 
 
 def _step(wired: Wired, film: _Film, command: str, tool: str, **arguments: Any) -> Result:
-    from physiclaw.listing import Listing
     from physiclaw.vision.draw import draw
-    from physiclaw.vision.pictures import scaled
+    from physiclaw.vision.pictures import decode, scaled
 
     film.caption = f"physiclaw {command}"
     print(f"\n$ {film.caption}", flush=True)
     result = wired.gate.call(tool, arguments)
     print(result.text, flush=True)
-    if (picture := wired.phone.picture) is not None:
-        film.hold(draw(scaled(picture, _HEIGHT / len(picture)), Listing(result.elements)))
+    picture = decode(wired.body.jpeg(), "the screen")
+    film.hold(draw(scaled(picture, _HEIGHT / len(picture)), result.listing))
     return result
 
 
@@ -103,27 +102,22 @@ def demo(
     from physiclaw.cli.seeing import load_eyes
     from physiclaw.cli.wiring import wire
     from physiclaw.files import write_atomically
-    from physiclaw.listing import Listing
     from physiclaw.settings import load_settings
     from physiclaw.sim.spec import RigSpec
-    from physiclaw.sim.twin import Helper, Twin
+    from physiclaw.sim.twin import Twin
 
     settings, twin = load_settings(), Twin(RigSpec.from_seed(0))
     eyes, film = load_eyes(settings, fetch=True), _Film(twin)
     with (
         tempfile.TemporaryDirectory() as folder,
-        wire(settings, Path(folder), twin, phone_port=0, eyes=lambda: eyes) as wired,
+        wire(settings, twin, Path(folder), eyes=lambda: eyes) as wired,
     ):
         print("$ physiclaw calibrate --sim", flush=True)
-        wired.rig.calibrate(
-            Helper(twin), lambda news: print(news.replace(folder + "/", ""), flush=True)
-        )
-        twin.clock.sleep(1)
+        wired.start(lambda message: print(message.replace(folder + "/", ""), flush=True))
         twin.clock.spawn("film", film.roll)
         _step(wired, film, "peek", "peek")
-        listing = Listing(_step(wired, film, "tap Settings", "tap", label="Settings").elements)
-        row = listing.find("Airplane Mode").bbox
-        for switch in [e for e in listing.elements if e.state and e.bbox.shares_line_with(row)]:
+        listing = _step(wired, film, "tap Settings", "tap", label="Settings").listing
+        if switch := listing.switch_beside("Airplane Mode"):
             _step(wired, film, f"tap @{switch.id}", "tap", id=switch.id)
         film.rolling = False
     if not twin.ios.switches["Airplane Mode"]:

@@ -12,8 +12,8 @@ from typing import Annotated, Any
 import typer
 
 from physiclaw.cli.configuring import HIDDEN, described
-from physiclaw.cli.options import AsJson, OnDesktop, Port, printable, tell
-from physiclaw.control.journal import Journal
+from physiclaw.cli.options import AsJson, Device, Port, device_options, printable, tell
+from physiclaw.control.history import calls
 from physiclaw.errors import PhysiclawError
 from physiclaw.files import write_atomically
 from physiclaw.settings import user_dir
@@ -34,7 +34,7 @@ def _report(rows: list[dict[str, str]]) -> bytes:
     # An error's reason can quote the screen, so only its phase is given.
     failures = [
         {"time": entry["time"], "tool": entry["tool"], "phase": entry["error"]["phase"]}
-        for entry in Journal(user_dir()).entries()
+        for entry in calls(user_dir())
         if "error" in entry
     ]
     report = {
@@ -50,7 +50,9 @@ def _report(rows: list[dict[str, str]]) -> bytes:
     return json.dumps(report, indent=1).replace(home, "~" if len(home) > 1 else home).encode()
 
 
+@device_options("desktop")
 def doctor(
+    device: Device,
     file: Annotated[
         Path | None, typer.Argument(help="Where to write the report: physiclaw-report.json.")
     ] = None,
@@ -59,13 +61,12 @@ def doctor(
     ] = False,
     port: Port = 8048,
     as_json: AsJson = False,
-    desktop: OnDesktop = False,
 ) -> None:
     """Check what a rig needs, without moving anything. Each failure names its fix."""
     from physiclaw.cli.checks import CautionError, Checks
 
     rows = []
-    for name, check in Checks(port, desktop).all():
+    for name, check in Checks(port, device.desktop).all():
         try:
             row = {"status": "ok", "found": check(), "fix": ""}
         except PhysiclawError as error:

@@ -11,20 +11,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from physiclaw.cli.approving import ask
-from physiclaw.cli.options import (
-    AsJson,
-    OnDesktop,
-    Sim,
-    SimScreen,
-    SimSeed,
-    SimUrl,
-    chosen_twin,
-    printable,
-    tell,
-)
-from physiclaw.cli.reaching import reach
-from physiclaw.control.album import Album
+from physiclaw.cli.connecting import connected
+from physiclaw.cli.options import AsJson, Device, device_options, printable, tell
 from physiclaw.control.history import runs
+from physiclaw.control.picture_store import PictureStore
 from physiclaw.errors import PhysiclawError
 from physiclaw.files import write_atomically
 from physiclaw.settings import load_settings, user_dir
@@ -83,7 +73,9 @@ def _inputs(pairs: list[str], flows: list[Flow]) -> list[dict[str, str]]:
 
 
 @flow.command()
+@device_options()
 def run(
+    device: Device,
     files: Files,
     inputs: Annotated[list[str] | None, typer.Option("--input", metavar="NAME=VALUE")] = None,
     junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Write JUnit XML.")] = None,
@@ -91,11 +83,6 @@ def run(
         Path | None, typer.Option(metavar="FILE", help="Write a report, with pictures.")
     ] = None,
     as_json: AsJson = False,
-    sim: Sim = False,
-    sim_seed: SimSeed = None,
-    sim_screen: SimScreen = None,
-    sim_url: SimUrl = None,
-    desktop: OnDesktop = False,
 ) -> None:
     """Run flows. Exits with 0 passed, 1 failed, 2 bad flow, 3 not approved or 4 rig fault."""
     from physiclaw.flows import reports
@@ -107,9 +94,7 @@ def run(
         try:
             flows, approved = list(map(_load, files)), load_settings().flows.approved
             values = _inputs(inputs or [], flows)
-            tools, stop = stack.enter_context(
-                reach(chosen_twin(sim, sim_seed, sim_screen, sim_url, desktop), desktop)
-            )
+            tools, stop = stack.enter_context(connected(device))
         except PhysiclawError as error:
             flows, values = [], []
             outcomes = [Outcome(str(path), error=error) for path in files]
@@ -168,12 +153,12 @@ def record(
         latest = ", ".join(each.name for each in known[-5:]) or "none: tap something first"
         raise PhysiclawError("flow", "the journal has no such run", f"The latest are {latest}.")
     found = chosen[-1]
-    verdict = found.verdict(user_dir() / "runs")
+    verdict = found.verdict(user_dir())
     if verdict and verdict.get("status") != "succeeded":
         reason = f"task {found.name} did not succeed"
         raise PhysiclawError("flow", reason, "Name one that did, or tick its steps in the console.")
     name = name.strip() or verdict.get("goal") or (out.name.split(".")[0] if out else found.name)
-    text = recorder.record(name, found.steps[-last:], Album(found.folder))
+    text = recorder.record(name, found.steps[-last:], PictureStore(found.folder))
     path = recorder.save(name, text, out)
     print(text, end="")
     tell(f"Saved as {path}")

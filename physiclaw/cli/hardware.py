@@ -9,8 +9,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from physiclaw.cli.options import DASHES, Sim, SimSeed, chosen_twin
+from physiclaw.cli.options import DASHES, Device, device_options
+from physiclaw.clock import Clock
 from physiclaw.errors import PhysiclawError
+from physiclaw.files import shipped
+from physiclaw.settings import load_settings, user_dir
 
 if TYPE_CHECKING:
     from physiclaw.arm.arm import Arm
@@ -23,8 +26,6 @@ arm = typer.Typer(no_args_is_help=True)
 
 def _real_arm(port: str) -> Arm:
     from physiclaw.arm.arm import Arm
-    from physiclaw.clock import Clock
-    from physiclaw.settings import load_settings, user_dir
 
     return Arm(port or load_settings().arm.port, user_dir(), Clock())
 
@@ -67,20 +68,16 @@ def tap(context: typer.Context, x: float, y: float) -> None:
     print(f"Moved by {x:g}, {y:g} mm and tapped.")
 
 
-def check_firmware(port: Port = "", sim: Sim = False, sim_seed: SimSeed = None) -> None:
+@device_options("sim", "sim_seed")
+def check_firmware(device: Device, port: Port = "") -> None:
     """Compare the board's configuration with the rig's. Opening its port can drop the stylus."""
-    from physiclaw.files import shipped
+    if device.is_twin:
+        from physiclaw.cli.wiring import wire
 
-    device = _real_arm(port)
-    if choice := chosen_twin(sim, sim_seed):
-        from physiclaw.arm.arm import Arm
-        from physiclaw.cli.wiring import twin_folder
-        from physiclaw.sim.spec import RigSpec
-        from physiclaw.sim.twin import Twin
-
-        twin = Twin(RigSpec.from_seed(choice.seed))
-        device = Arm(twin.port, twin_folder(choice.seed), twin.clock)
-    name, unsafe, differences = device.inspect()
+        with wire(load_settings(), device) as wired:
+            name, unsafe, differences = wired.rig.arm.inspect()
+    else:
+        name, unsafe, differences = _real_arm(port).inspect()
     for d in differences:
         harmless = "" if d.matters else " (may differ)"
         print(f"{d.key} is {d.actual or 'not set'}; ours is {d.wanted}{harmless}")

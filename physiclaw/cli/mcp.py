@@ -10,18 +10,8 @@ from concurrent.futures import Future
 from contextlib import ExitStack, suppress
 from typing import TYPE_CHECKING, Any
 
-from physiclaw.cli.options import (
-    DelegateOnly,
-    OnDesktop,
-    Port,
-    Sim,
-    SimScreen,
-    SimSeed,
-    SimUrl,
-    TwinChoice,
-    chosen_twin,
-)
-from physiclaw.cli.reaching import suitable_server
+from physiclaw.cli.connecting import suitable_server
+from physiclaw.cli.options import DelegateOnly, Device, Port, device_options
 from physiclaw.cli.serving import serving
 from physiclaw.client import Connection
 from physiclaw.control.access import Spec
@@ -37,15 +27,8 @@ if TYPE_CHECKING:
 _STARTING_S = 20
 
 
-def mcp(
-    port: Port = 8048,
-    delegate_only: DelegateOnly = False,
-    sim: Sim = False,
-    sim_seed: SimSeed = None,
-    sim_screen: SimScreen = None,
-    sim_url: SimUrl = None,
-    desktop: OnDesktop = False,
-) -> None:
+@device_options()
+def mcp(device: Device, port: Port = 8048, delegate_only: DelegateOnly = False) -> None:
     """Serve the tools to one MCP client on stdio, through the running server or as one."""
     import anyio
     from mcp.server.stdio import stdio_server
@@ -56,13 +39,13 @@ def mcp(
     from physiclaw.tasks.delegation import CALLS, DELEGATED
 
     settings, wanted, server = load_settings(), threading.Event(), Future[Connection]()
-    choice = chosen_twin(sim, sim_seed, sim_screen, sim_url, desktop)
 
     def running() -> Connection | None:
-        return suitable_server(choice and TwinChoice(), desktop) if port == 8048 else None
+        any_such = Device(sim=device.is_twin, desktop=device.desktop)
+        return suitable_server(any_such) if port == 8048 else None
 
     def offered() -> list[Spec]:
-        own = desktop_tools(shell=settings.desktop.shell) if desktop else TOOLS
+        own = desktop_tools(shell=settings.desktop.shell) if device.desktop else TOOLS
         specs = [tool.spec for tool in own.values()] + [each.spec for each in (CAPTURE, *CALLS)]
         with suppress(PhysiclawError):  # each call will tell the client what is wrong
             if found := server.result() if server.done() else running():
@@ -98,7 +81,7 @@ def mcp(
         while not wanted.wait(0.1):
             pass
         try:
-            own = serving("127.0.0.1", port, choice, delegate_only=delegate_only, desktop=desktop)
+            own = serving("127.0.0.1", port, device, delegate_only)
             server.set_result(running() or stack.enter_context(own))
         except PhysiclawError as error:
             server.set_exception(error)  # each call tells the client what is wrong

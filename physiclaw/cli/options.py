@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import wraps
+from inspect import Parameter, Signature, signature
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -14,23 +17,13 @@ from physiclaw.client import DEFAULT_URL, Connection, NoServerError
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, errors included.")]
 Port = Annotated[int, typer.Option(min=1, max=65534, help="The phone's routes are on the next.")]
-Sim = Annotated[bool, typer.Option("--sim", help="Use the twin instead of a real rig.")]
-SimSeed = Annotated[
-    int | None, typer.Option(metavar="N", min=0, help="A different twin. Implies --sim.")
-]
-SimScreen = Annotated[
-    Path | None,
-    typer.Option(metavar="IMAGE", help="The twin's phone shows this picture. Implies --sim."),
-]
-SimUrl = Annotated[
-    str | None,
-    typer.Option(
-        metavar="URL", help="The twin's phone shows this page in Chromium. Implies --sim."
-    ),
-]
-OnDesktop = Annotated[
-    bool, typer.Option("--desktop", help="Use this computer's screen, mouse and keyboard.")
-]
+_DEVICE_OPTIONS = {
+    "sim": (bool, "", "Use the twin instead of a real rig."),
+    "sim_seed": (int | None, "N", "A different twin. Implies --sim."),
+    "sim_screen": (Path | None, "IMAGE", "The twin's phone shows this picture. Implies --sim."),
+    "sim_url": (str | None, "URL", "The twin's phone shows this page in Chromium. Implies --sim."),
+    "desktop": (bool, "", "Use this computer's screen, mouse and keyboard."),
+}
 DelegateOnly = Annotated[
     bool,
     typer.Option("--delegate-only", help="Offer callers only the task calls and a screen capture."),
@@ -40,31 +33,60 @@ DASHES = {"ignore_unknown_options": True}
 
 
 @dataclass(frozen=True)
-class TwinChoice:
-    seed: int = 0
-    screen: Path | None = None
-    url: str | None = None
+class Device:
+    """What the options ask for. With none of them, it is the real rig."""
+
+    sim: bool = False
+    sim_seed: int | None = None
+    sim_screen: Path | None = None
+    sim_url: str | None = None
+    desktop: bool = False
+
+    def __post_init__(self) -> None:
+        if self.is_twin and self.desktop:
+            raise typer.BadParameter("the twin is a phone: give --sim or --desktop, not both")
+        if self.sim_screen and self.sim_url is not None:
+            raise typer.BadParameter("give --sim-screen or --sim-url, not both")
+
+    @property
+    def is_particular_twin(self) -> bool:
+        return bool(self.sim_seed or self.sim_screen or self.sim_url is not None)
+
+    @property
+    def is_twin(self) -> bool:
+        return self.sim or self.sim_seed is not None or self.is_particular_twin
 
 
-def chosen_twin(
-    sim: bool,
-    seed: int | None,
-    screen: Path | None = None,
-    url: str | None = None,
-    desktop: bool = False,
-) -> TwinChoice | None:
-    """The twin that the options ask for, or None for the real rig."""
-    if not (sim or seed is not None or screen or url is not None):
-        return None
-    if desktop:
-        raise typer.BadParameter("the twin is a phone: give --sim or --desktop, not both")
-    if screen and url is not None:
-        raise typer.BadParameter("give --sim-screen or --sim-url, not both")
-    return TwinChoice(seed or 0, screen, url)
+def with_parameters(command: Callable[..., None], parameters: list[Parameter]) -> None:
+    """Tell typer what a command takes, where that is worked out."""
+    command.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
+    command.__annotations__ = {each.name: each.annotation for each in parameters}
 
 
-def tell(news: object) -> None:
-    print(news, file=sys.stderr, flush=True)
+def device_options(*names: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Give a command these options, or all of them, in place of its `device` parameter."""
+    names = names or tuple(_DEVICE_OPTIONS)
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        @wraps(command)
+        def run(**given: Any) -> None:
+            command(Device(**{name: given.pop(name) for name in names}), **given)
+
+        _, *parameters = signature(command, eval_str=True).parameters.values()
+        for name in names:
+            kind, metavar, about = _DEVICE_OPTIONS[name]
+            flag, least = f"--{name.replace('_', '-')}", 0 if name == "sim_seed" else None
+            option = typer.Option(flag, metavar=metavar or None, min=least, help=about)
+            added = Parameter(name, Parameter.KEYWORD_ONLY, default=getattr(Device, name))
+            parameters.append(added.replace(annotation=Annotated[kind, option]))
+        with_parameters(run, parameters)
+        return run
+
+    return decorate
+
+
+def tell(message: object) -> None:
+    print(message, file=sys.stderr, flush=True)
 
 
 def printable(text: str) -> str:

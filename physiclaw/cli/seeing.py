@@ -94,10 +94,13 @@ def parse(
                 flush=True,
             )
         else:
-            print(f"# {path}\n" * (len(images) > 1) + str(listing), flush=True)
+            print(f"# {path}\n{listing}" if len(images) > 1 else listing, flush=True)
         if draw:
             # Neither an original nor an earlier drawing of the same name is overwritten.
-            names = (f"{path.stem}{f'-{n}' * (n > 1)}.png" for n in range(1, len(taken) + 2))
+            names = (
+                f"{path.stem}-{n}.png" if n > 1 else f"{path.stem}.png"
+                for n in range(1, len(taken) + 2)
+            )
             target = next(
                 place for name in names if (place := (draw / name).resolve()) not in taken
             )

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import signal
 import sys
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -13,18 +14,12 @@ from typing import Annotated, Any
 
 import typer
 
-from physiclaw.body import Devices
 from physiclaw.cli.options import (
     AsJson,
     DelegateOnly,
-    OnDesktop,
+    Device,
     Port,
-    Sim,
-    SimScreen,
-    SimSeed,
-    SimUrl,
-    TwinChoice,
-    chosen_twin,
+    device_options,
     printable,
     running_server,
     tell,
@@ -46,17 +41,12 @@ def _announce(event: dict[str, Any]) -> None:
 
 @contextmanager
 def serving(
-    host: str,
-    port: int,
-    choice: TwinChoice | None,
-    *,
-    delegate_only: bool = False,
-    desktop: bool = False,
+    host: str, port: int, device: Device, delegate_only: bool = False
 ) -> Iterator[Connection]:
     """Own the rig, the desktop or the chosen twin, and serve it."""
     from physiclaw.cli.seeing import load_eyes
     from physiclaw.cli.twin_routes import twin_routes
-    from physiclaw.cli.wiring import set_up_twin, wire_desktop, wire_rig
+    from physiclaw.cli.wiring import wire
     from physiclaw.hosting import hosted
     from physiclaw.server.app import control_app
     from physiclaw.server.rights import Rights
@@ -67,21 +57,15 @@ def serving(
     eyes = cache(partial(load_eyes, settings, fetch=True))
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with ExitStack() as stack:
-        rig: Devices
-        if desktop:
-            wired, (rig, gate) = None, stack.enter_context(wire_desktop(settings, eyes))
-        else:
-            wiring = wire_rig(settings, choice, phone_port=port + 1, eyes=eyes)
-            wired = stack.enter_context(wiring)
-            rig, gate = wired.rig, wired.gate
-        twin, helper = (wired.twin, wired.helper) if wired else (None, None)
+        wired = stack.enter_context(wire(settings, device, phone_port=port + 1, eyes=eyes))
+        rig, gate, twin = wired.devices, wired.gate, wired.twin
         if url != DEFAULT_URL:
-            gate.policy.answer_with = f"PHYSICLAW_URL={url} physiclaw approve"
+            gate.state.approvals.answer_with = f"PHYSICLAW_URL={url} physiclaw approve"
         tasks = Delegation(gate, lambda: Agent.of(load_settings()), rig.events.publish)
         app = control_app(
             rig,
             gate,
-            helper,
+            wired.helper,
             tasks,
             owner_token=token("owner-token"),
             access_token="" if host == "127.0.0.1" else token("access-token"),
@@ -92,19 +76,35 @@ def serving(
             routes = twin_routes(twin, gate, Rights(token("owner-token"), delegate_only))
             app.include_router(routes, include_in_schema=False)
         stack.enter_context(rig.events.listening(_announce))
+
+        def start() -> None:
+            wired.start(tell)
+            if twin:
+                twin.clock.go_live()
+
+        def start_once_cleared() -> None:
+            while rig.status()["stopped"]:
+                time.sleep(0.2)
+            with suppress(PhysiclawError), gate.exclusive("starting"):  # the status tells of it
+                start()
+                tell("Ready.")
+
         try:
             with gate.exclusive("starting"):
                 stack.enter_context(hosted(app, host, port))
                 eyes()
-                rig.start()
-                if choice and twin and wired:
-                    set_up_twin(wired.rig, twin, choice.url, tell)
-                    twin.clock.go_live()
+                if twin and rig.status()["stopped"]:
+                    threading.Thread(target=start_once_cleared, daemon=True).start()
+                else:
+                    start()
             problem = rig.status()["problem"]
-            body = "twin" if twin else "desktop" if desktop else "rig"
+            body = "twin" if twin else "desktop" if device.desktop else "rig"
             tell(f"Serving the {body} at {url}, with MCP at {url}/mcp")
             # The link carries the owner's token, which is for a person's eyes and not for a log.
-            tell(f"Console: {url}/" + f"#token={token('owner-token')}" * sys.stderr.isatty())
+            tell(
+                f"Console: {url}/"
+                + (f"#token={token('owner-token')}" if sys.stderr.isatty() else "")
+            )
             if host != "127.0.0.1":
                 tell(f"Other machines need the token in {user_dir() / 'access-token'}.")
             tell(f"Not ready.\n{PhysiclawError(**problem)}" if problem else "Ready.")
@@ -115,24 +115,17 @@ def serving(
                 rig.stop()
 
 
+@device_options()
 def serve(
+    device: Device,
     port: Port = 8048,
     host: Annotated[
         str, typer.Option(help="The address to listen on. Callers from elsewhere need a token.")
     ] = "127.0.0.1",
     delegate_only: DelegateOnly = False,
-    sim: Sim = False,
-    sim_seed: SimSeed = None,
-    sim_screen: SimScreen = None,
-    sim_url: SimUrl = None,
-    desktop: OnDesktop = False,
 ) -> None:
     """Own the rig, and serve its tools to the other commands, over REST and over MCP."""
-    choice = chosen_twin(sim, sim_seed, sim_screen, sim_url, desktop)
-    with (
-        suppress(KeyboardInterrupt),
-        serving(host, port, choice, delegate_only=delegate_only, desktop=desktop),
-    ):
+    with suppress(KeyboardInterrupt), serving(host, port, device, delegate_only):
         while True:
             time.sleep(3600)
 
@@ -167,16 +160,20 @@ def stop(
     """Emergency stop: brake, cut the coil, and refuse to move until cleared."""
     latch = Latch(user_dir())
     was_set = bool(latch)
-    if not clear:
-        latch.set()  # first, as the file stops any process on this machine, server or not
+    saved = clear or latch.set()  # first, as the file stops any process here, server or not
     try:
         server = running_server()
     except PhysiclawError as error:
         server = None
         tell(f"Only this machine's rig was reached: {error.reason}.")
+    if not (saved or server):
+        reason = f"nothing was stopped: no server answers, and {user_dir()} cannot be written to"
+        raise PhysiclawError("stop", reason, "Switch the rig off.")
     twin = server and server.request("DELETE" if clear else "POST", "stop")["twin"]
-    if (clear and not twin) or (twin and not was_set):  # the twin has a stop of its own
+    if (clear and not twin) or (twin and not was_set):  # each twin has a stop of its own
         latch.clear()
+    for folder in user_dir().glob("sim/seed-*") if clear else ():
+        Latch(folder).clear()
     stopped = "Stopped, until `physiclaw stop --clear`. If the stylus is down, switch the rig off."
     print("Cleared." if clear else stopped)
 
@@ -188,7 +185,7 @@ def retry() -> None:
         return
     from physiclaw.cli.wiring import wire
 
-    with wire(load_settings(), user_dir()) as wired:
+    with wire(load_settings(), Device()) as wired:
         wired.rig.start(attended=True)
         wired.rig.require().parked_frame()
         _report(wired.rig.status())

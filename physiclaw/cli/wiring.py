@@ -5,23 +5,29 @@ from __future__ import annotations
 import ctypes
 import platform
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from physiclaw.arm.arm import Arm
 from physiclaw.bridge.bridge import Bridge
 from physiclaw.bridge.routes import listening
 from physiclaw.camera.camera import Camera
 from physiclaw.camera.devices import Identity, open_webcam, webcams
-from physiclaw.cli.options import TwinChoice
+from physiclaw.cli.options import Device, tell
 from physiclaw.cli.seeing import load_eyes, read_picture
 from physiclaw.clock import Clock
+from physiclaw.control.event_log import EventLog
 from physiclaw.control.gate import Gate
+from physiclaw.control.history import NEW_TWIN
 from physiclaw.control.tools.desktop import desktop_tools
 from physiclaw.desktop.desktop import Desktop
-from physiclaw.desktop.keeper import Keeper
+from physiclaw.desktop.worker_manager import WorkerManager
+from physiclaw.errors import PhysiclawError
+from physiclaw.files import locked
+from physiclaw.latch import Latch
 from physiclaw.phone.phone import Phone
 from physiclaw.phone.rig import Rig
 from physiclaw.settings import Settings, load_secrets, user_dir
@@ -31,6 +37,7 @@ from physiclaw.sim.twin import Helper, Twin
 from physiclaw.vision.eyes import Eyes
 
 PHONE_PORT = 8049
+_TWIN_CAMERA = Identity(name="Twin")
 _M_ARENA_MAX = -8
 
 # glibc gives each thread a heap of its own, and in each the freed frames pile up: hundreds of MB,
@@ -41,106 +48,112 @@ if platform.libc_ver()[0] == "glibc":
 
 @dataclass(frozen=True)
 class Wired:
-    rig: Rig
-    phone: Phone
+    devices: Rig | WorkerManager
+    body: Phone | Desktop
     gate: Gate
-    eyes: Callable[[], Eyes]
     twin: Twin | None
+    first_page: str | None
+
+    @property
+    def rig(self) -> Rig:
+        assert isinstance(self.devices, Rig)
+        return self.devices
 
     @property
     def helper(self) -> Helper | None:
         return Helper(self.twin) if self.twin else None
 
-
-def twin_folder(seed: int) -> Path:
-    """A twin has a folder of its own, so that it never touches a real rig's profile."""
-    return user_dir() / "sim" / f"seed-{seed}"
-
-
-@contextmanager
-def wire_rig(
-    settings: Settings,
-    choice: TwinChoice | None,
-    *,
-    phone_port: int | None = None,
-    eyes: Callable[[], Eyes] | None = None,
-) -> Iterator[Wired]:
-    """The real rig or a newly built twin, each in its own folder."""
-    twin, folder = None, user_dir()
-    with ExitStack() as stack:
-        if choice:
-            picture = read_picture(choice.screen) if choice.screen else None
-            twin = stack.enter_context(closing(Twin(RigSpec.from_seed(choice.seed), picture)))
-            if choice.url is not None:  # say what is wrong now, and not after calibrating
-                address_of(choice.url)
-                twin.start_browser()
-            _forget_last_twin(folder := twin_folder(choice.seed))
-        if phone_port is None:
-            phone_port = 0 if twin else PHONE_PORT
-        yield stack.enter_context(wire(settings, folder, twin, phone_port=phone_port, eyes=eyes))
-
-
-def _forget_last_twin(folder: Path) -> None:
-    for stale in ("profile.json", "arm.json", "stopped", "unlock.json"):
-        (folder / stale).unlink(missing_ok=True)
-    with suppress(FileNotFoundError):  # the last twin's listings are not of this one's screen
-        (folder / "journal.jsonl").replace(folder / "journal.previous.jsonl")
-
-
-def set_up_twin(rig: Rig, twin: Twin, url: str | None, say: Callable[[str], None]) -> None:
-    """Calibrate it, and then show the page at `url`, or its home screen."""
-    rig.calibrate(Helper(twin), say)
-    twin.clock.sleep(5)  # for the home screen to come back, and AssistiveTouch to fade
-    if url is not None:
-        twin.open(url)
+    def start(self, say: Callable[[str], None] = lambda _: None) -> None:
+        """Open the devices. A twin is calibrated too, and then shows its page or home screen."""
+        self.devices.start()
+        if self.twin:
+            self.rig.calibrate(Helper(self.twin), say)
+            self.twin.clock.sleep(5)  # for the home screen to come back, and AssistiveTouch to fade
+            if self.first_page is not None:
+                self.twin.open(self.first_page)
 
 
 @contextmanager
 def wire(
     settings: Settings,
-    folder: Path,
-    twin: Twin | None = None,
+    device: Device | Twin,
+    folder: Path | None = None,
     *,
-    phone_port: int = PHONE_PORT,
+    phone_port: int | None = None,
     eyes: Callable[[], Eyes] | None = None,
 ) -> Iterator[Wired]:
     """No device is opened yet. On the way out the arm parks, and everything closes."""
-    clock, port, address = Clock(), settings.arm.port, settings.bridge.address
-    hidden = load_secrets()
-    if twin:
-        hidden.setdefault("passcode", twin.ios.passcode)
-        webcam = twin.webcam
-        clock, port, address = twin.clock, twin.port, "127.0.0.1"
-        identity = Identity(name="Twin")
-        camera = Camera(lambda _: (webcam.open(), identity), clock, lambda: [identity])
-    else:
-        named = settings.camera.name
-        camera = Camera(
-            partial(open_webcam, named),
-            clock,
-            lambda: [c for c in webcams() if c.answers_to(named)],
-        )
-    eyes = cache(eyes or partial(load_eyes, settings))
+    clock, hidden, eyes = Clock(), load_secrets(), cache(eyes or partial(load_eyes, settings))
+    choice, twin = (Device(), device) if isinstance(device, Twin) else (device, None)
     with ExitStack() as stack:
+        if choice.desktop:
+            worker = stack.enter_context(
+                closing(WorkerManager(settings.desktop, clock, user_dir()))
+            )
+            desktop, tools = (
+                Desktop(worker, eyes, clock),
+                desktop_tools(shell=settings.desktop.shell),
+            )
+            gate = Gate(desktop, clock, user_dir() / "desktop", _stricter(settings), hidden, tools)
+            yield Wired(worker, desktop, gate, None, None)
+            return
+        if choice.is_twin:
+            twin = stack.enter_context(closing(_new_twin(choice)))
+        folder = folder or stack.enter_context(_own_folder(choice))
+        named, port, address = settings.camera.name, settings.arm.port, settings.bridge.address
+        if twin:
+            hidden.setdefault("passcode", twin.ios.passcode)
+            clock, port, address, webcam = twin.clock, twin.port, "127.0.0.1", twin.webcam
+            camera = Camera(lambda _: (webcam.open(), _TWIN_CAMERA), clock, lambda: [_TWIN_CAMERA])
+        else:
+            camera = Camera(
+                partial(open_webcam, named),
+                clock,
+                lambda: [c for c in webcams() if c.answers_to(named)],
+            )
         rig = Rig(Arm(port, folder, clock), camera, Bridge(folder, clock), clock, folder)
-        stack.enter_context(listening(rig.bridge, address, phone_port))
+        stack.enter_context(
+            listening(rig.bridge, address, phone_port or (0 if twin else PHONE_PORT))
+        )
         stack.callback(rig.close)
         phone = Phone(rig, eyes)
-        yield Wired(rig, phone, Gate(phone, clock, folder, settings, hidden), eyes, twin)
+        yield Wired(rig, phone, Gate(phone, clock, folder, settings, hidden), twin, choice.sim_url)
+
+
+def _stricter(settings: Settings) -> Settings:
+    """On a desktop the console may be on this very screen, with its Approve button."""
+    policy = settings.policy
+    approve = policy.approve if "approve" in policy.model_fields_set else "medium"
+    stricter = policy.model_copy(update={"words": (*policy.words, "approve"), "approve": approve})
+    return settings.model_copy(update={"policy": stricter})
+
+
+def _new_twin(choice: Device) -> Twin:
+    picture = read_picture(choice.sim_screen) if choice.sim_screen else None
+    twin = Twin(RigSpec.from_seed(choice.sim_seed or 0), picture)
+    if choice.sim_url is not None:  # say what is wrong now, and not after calibrating
+        address_of(choice.sim_url)
+        twin.start_browser()
+    return twin
 
 
 @contextmanager
-def wire_desktop(settings: Settings, eyes: Callable[[], Eyes]) -> Iterator[tuple[Keeper, Gate]]:
-    """The worker is not started yet."""
-    clock, policy = Clock(), settings.policy
-    # The console may be on this very screen, with its Approve button.
-    stricter: dict[str, object] = {"words": (*policy.words, "approve")}
-    if "approve" not in policy.model_fields_set:
-        stricter["approve"] = "medium"
-    settings = settings.model_copy(update={"policy": policy.model_copy(update=stricter)})
-    with closing(Keeper(settings.desktop, clock, user_dir())) as keeper:
-        body, tools = (
-            Desktop(keeper, cache(eyes), clock),
-            desktop_tools(shell=settings.desktop.shell),
-        )
-        yield keeper, Gate(body, clock, user_dir() / "desktop", settings, load_secrets(), tools)
+def _own_folder(choice: Device) -> Iterator[Path]:
+    """One process at a time has a device's files. A twin never touches a real rig's."""
+    folder = user_dir() / "sim" / f"seed-{choice.sim_seed or 0}" if choice.is_twin else user_dir()
+    with ExitStack() as stack:
+        if not stack.enter_context(locked(folder)):
+            if not choice.is_twin:
+                raise PhysiclawError(
+                    "busy", "another physiclaw has the rig", "Stop that one first."
+                )
+            Latch(folder).check()
+            tell(
+                "Another twin has this seed, so this one keeps no files. --sim-seed gives another."
+            )
+            folder = Path(stack.enter_context(TemporaryDirectory()))
+        elif choice.is_twin:  # it is a new phone on a new desk, but the stop and past runs stay
+            for stale in ("profile.json", "arm.json", "unlock.json"):
+                (folder / stale).unlink(missing_ok=True)
+            EventLog.journal(folder).add(NEW_TWIN)
+        yield folder

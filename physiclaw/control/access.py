@@ -13,21 +13,8 @@ from physiclaw.control.result import Result
 from physiclaw.control.targets import Arguments
 
 # A step that fails in one of these phases leaves the rig able to take another.
-STEP_PHASES = frozenset(
-    [
-        "tool",
-        "arguments",
-        "target",
-        "typing",
-        "secret",
-        "approval",
-        "contract",
-        "time",
-        "phone",
-        "clipboard",
-        "screenshot",
-    ]
-)
+STEP_PHASES = {"tool", "arguments", "target", "typing", "secret", "approval", "contract", "time"}
+STEP_PHASES |= {"phone", "clipboard", "screenshot"}
 
 
 @dataclass(frozen=True)
@@ -75,8 +62,11 @@ class Tools(Protocol):
     def end_lease(self, lease: str) -> None:
         """Under a contract, this also calls off what is under way."""
 
+    def keep_secret(self, lease: str, value: str) -> str:
+        """Hide `value` from now on. Returns the name by which this lease may type it."""
+
     def approvals(self) -> dict[str, str]:
         """What waits for the owner, by id."""
 
-    def answer(self, approval: str, yes: bool) -> None:
+    def answer(self, name: str, yes: bool) -> None:
         """Speak for the owner."""

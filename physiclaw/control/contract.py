@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated
 
 from pydantic import Field, field_validator
@@ -65,7 +65,7 @@ class Contract(Arguments):
 
 
 @dataclass
-class Mandate:
+class ActiveContract:
     """A contract in force, and how much of it has been used."""
 
     contract: Contract
@@ -75,6 +75,8 @@ class Mandate:
     view: str | None = None
     """The latest listing that its holder was given, whoever else has looked since."""
     ended: bool = False
+    answers: dict[str, str] = field(default_factory=dict)
+    """The owner's secret answers, which only this holder may type."""
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"[\w-]{0,64}", self.run):
@@ -83,9 +85,12 @@ class Mandate:
             )
         self.allowance = Allowance(text) if (text := self.contract.allowance) else None
 
-    def admit(self, tool: str, now: float) -> None:
+    def admit(self, tool: str, secret: str, now: float) -> None:
         """Count a step, or refuse it."""
-        if objection := self.contract.objection(tool):
+        objection = self.contract.objection(tool)
+        if secret and secret.lower() not in (*map(str.lower, self.contract.secrets), *self.answers):
+            objection = objection or "the contract does not name that secret"
+        if objection:
             raise PhysiclawError("contract", objection, "Do without it, or give the task up.")
         if tool in LOOKING:
             return
@@ -94,11 +99,6 @@ class Mandate:
         if self.steps >= self.contract.max_steps:
             raise limit_reached(f"{self.steps} steps", "steps")
         self.steps += 1
-
-    def admit_secret(self, name: str) -> None:
-        if name.lower() not in map(str.lower, self.contract.secrets):
-            reason = "the contract does not name that secret"
-            raise PhysiclawError("contract", reason, "Do without it, or give the task up.")
 
 
 def limit_reached(limit: str, unit: str) -> PhysiclawError:

@@ -1,11 +1,11 @@
-"""The one path of every call: check the arguments, lock, ask, act, observe, journal."""
+"""The one path of every call: check the arguments, lock, run the tool, report, journal."""
 
 from __future__ import annotations
 
 import secrets
 import threading
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -14,16 +14,13 @@ from typing import Any
 from physiclaw.body import Body
 from physiclaw.clock import Clock
 from physiclaw.control.access import Service, Spec
-from physiclaw.control.album import Album
-from physiclaw.control.contract import Contract, Mandate
-from physiclaw.control.journal import Journal
-from physiclaw.control.policy import ApprovalPendingError, Policy
-from physiclaw.control.result import Result
-from physiclaw.control.session import Session, Shared
+from physiclaw.control.call import Call, GateState
+from physiclaw.control.contract import ActiveContract, Contract
+from physiclaw.control.picture_store import PictureStore
+from physiclaw.control.result import Result, in_words
 from physiclaw.control.targets import Arguments, checked
-from physiclaw.control.tools import TOOLS, Tool, parse
-from physiclaw.control.views import Views
-from physiclaw.errors import PhysiclawError
+from physiclaw.control.tools import TOOLS, Done, Tool, parse
+from physiclaw.errors import ApprovalPendingError, PhysiclawError, error_from_json
 from physiclaw.listing import Listing, quote
 from physiclaw.listing.diff import apart_from
 from physiclaw.settings import Settings
@@ -54,31 +51,26 @@ class Gate:
         hidden: Mapping[str, str],
         tools: Mapping[str, Tool] = TOOLS,
     ) -> None:
-        self.clock, self._journal, self._images = clock, Journal(folder), settings.tools.images
-        self.policy, self.tools = Policy(settings.policy, clock), tools
+        self._body, self.clock, self._images = body, clock, settings.tools.images
+        self.state = GateState(clock, folder, settings.policy, hidden)
+        self.tools = {n: t for n, t in tools.items() if body.companion or not t.needs_companion}
         self.services = {CAPTURE.name: CAPTURE.bound(self)}
-        self._shared = Shared(body, clock, folder, self.policy, Views(self._journal), hidden)
+        self.pictures = PictureStore(folder, settings.journal.pictures)
         self._lock = threading.Lock()
         self._lease, self._lease_ends = "", 0.0
-        self._mandates: dict[str, Mandate] = {}
-        self.body, self.folder = body, folder
-        self.album = Album(folder, settings.journal.pictures)
+        self._contracts: dict[str, ActiveContract] = {}
         self.doing, self.idle_since = "", time.monotonic()
         self.latest = Result("", (), None, "")
         """The latest look, whoever took it, with its picture."""
-
-    @property
-    def paused(self) -> bool:
-        return self._shared.paused
 
     def offered(self) -> list[Spec]:
         return [tool.spec for tool in self.tools.values()]
 
     def approvals(self) -> dict[str, str]:
-        return self.policy.pending()
+        return self.state.approvals.pending()
 
-    def answer(self, approval: str, yes: bool) -> None:
-        self.policy.answer(approval, yes)
+    def answer(self, name: str, yes: bool) -> None:
+        self.state.approvals.answer(name, yes)
 
     def take_lease(self, contract: Contract | None = None, run: str = "") -> str:
         """Keep other callers out between calls. It lapses after `LEASE_S` without one."""
@@ -89,27 +81,36 @@ class Gate:
         with self.exclusive("a lease"):
             lease, now = secrets.token_hex(8), self.clock.now()
             if contract:
-                self._mandates[lease] = Mandate(contract, run, now + contract.max_seconds)
+                self._contracts[lease] = ActiveContract(contract, run, now + contract.max_seconds)
             self._lease = lease
             return lease
 
     def end_lease(self, lease: str) -> None:
-        if mandate := self._mandates.pop(lease, None):
-            mandate.ended = True
+        if contract := self._contracts.pop(lease, None):
+            contract.ended = True
         if lease == self._lease:
             self._lease = ""
+        self.state.approvals.withdraw(lambda request: bool(lease) and request.lease == lease)
+
+    def keep_secret(self, lease: str, value: str) -> str:
+        if not (contract := self._contracts.get(lease)):
+            raise PhysiclawError("arguments", "that lease has no contract", "Take one that has.")
+        self.state.redact.add(value)
+        contract.answers[name := f"answer{len(contract.answers) + 1}"] = value
+        return name
 
     def glance(self) -> Result:
         """Look on behalf of an onlooker, who may do so between the calls of a lease's holder."""
         with self._locked("a glance"):
-            seen = Session(self._shared, lambda: None).look()
+            screen = Call(self._body, self.state, lambda: None).screen
+            view = self.state.views.add_glance(seen := screen.look())
             words = "\n".join(quote(e.label) for e in seen.elements if e.label)
-            view = self._shared.views.add_glance(seen)
-            jpeg = self.body.jpeg()
-            self.latest = Result(
-                str(seen), seen.elements, None, view.name, jpeg, desk_pt=seen.desk_pt
+            data = {"paused": True} if self.state.paused else None
+            look = Result(words, seen.elements, None, view.name, screen.jpeg(), data)
+            self.latest = replace(
+                look, desk_pt=seen.desk_pt, notes=seen.notes, secret=screen.shows_secret
             )
-            return replace(self.latest, text=words)
+            return self.latest
 
     @contextmanager
     def _locked(self, doing: str) -> Iterator[None]:
@@ -123,15 +124,17 @@ class Gate:
             self._lock.release()
 
     @contextmanager
-    def exclusive(self, doing: str, lease: str = "") -> Iterator[None]:
-        """Have the rig to oneself."""
-        with self._locked(doing):
+    def exclusive(
+        self, doing: str, lease: str = "", check: Callable[[], None] = lambda: None
+    ) -> Iterator[None]:
+        """Have the rig to oneself. `check` can raise, to call off a press or a long wait."""
+        with self._locked(doing), self._body.interruptible(check):
             if self.clock.now() > self._lease_ends:
                 self._lease = ""
-            if not self._lease and lease in self._mandates:
+            if not self._lease and lease in self._contracts:
                 self._lease = lease  # a task may think, or wait for its owner, for longer than that
             if lease != self._lease:
-                taken = self._lease and (not lease or lease in self._mandates)
+                taken = self._lease and (not lease or lease in self._contracts)
                 reason = "another caller has leased the rig" if taken else "the lease has lapsed"
                 raise PhysiclawError("busy", reason, "Try again later, with a lease of your own.")
             try:
@@ -147,75 +150,101 @@ class Gate:
         lease: str = "",
         cancelled: threading.Event | None = None,
     ) -> Result:
-        mandate = self._mandates.get(lease)
+        contract = self._contracts.get(lease)
         # A task must not slip its contract by starting another.
-        if (service := self.services.get(tool)) and (not mandate or tool == "capture_screen"):
+        if (service := self.services.get(tool)) and (not contract or tool == "capture_screen"):
             return service.run(checked(tool, service.arguments, arguments))
         declared, parsed = parse(tool, arguments, self.tools)
         deadline = self.clock.now() + _WORKING_S
 
-        def veto() -> None:
-            if (cancelled and cancelled.is_set()) or (mandate and mandate.ended):
+        def check() -> None:
+            if (cancelled and cancelled.is_set()) or (contract and contract.ended):
                 raise PhysiclawError("cancelled", "the caller cancelled", "Peek.")
             if self.clock.now() > deadline:
-                raise PhysiclawError(
-                    "time", "the call ran out of time", "Peek, and go on from there."
-                )
+                recovery = "Peek, and go on from there."
+                raise PhysiclawError("time", "the call ran out of time", recovery)
 
-        entry: dict[str, Any] = {"tool": tool, "arguments": parsed.model_dump(exclude_unset=True)}
-        body, session = self.body, Session(self._shared, veto, mandate)
-        if mandate:
-            entry["run"] = mandate.run
-        with self.exclusive(tool, lease), body.under(veto):
-            try:
-                result = self._result(declared.run(session, parsed), session)
-                self.latest = replace(result, image=session.picture())
-                if (self._images or getattr(parsed, "image", False)) and not session.secret:
-                    result = replace(result, image=self.latest.image or body.jpeg())
-                entry["view"] = result.view
-                if not session.secret:
-                    entry |= {"report": result.report, "changed": result.changed}
-                if mandate:
-                    mandate.view = result.view
-                return result
-            except PhysiclawError as error:
-                entry["error"] = error.to_json()
-                if isinstance(error, ApprovalPendingError):
-                    picture = session.picture() if session.first else self.latest.image
-                    self.policy.illustrate(error.approval, picture or b"")
-                if error.phase in ("time", "cancelled"):
-                    with suppress(PhysiclawError):
-                        body.retreat()
-                if not session.touched or isinstance(error, ApprovalPendingError):
-                    raise
-                reason = f"{error.reason} (gestures already made: {len(session.touched)})"
-                raise PhysiclawError(error.phase, reason, error.recovery) from error
-            finally:
-                self._journal.add(entry | ({} if session.secret else self._record(session)))
+        with self.exclusive(tool, lease, check):
+            return self._run(Call(self._body, self.state, check, lease, contract), declared, parsed)
 
-    def _result(self, report: str, session: Session) -> Result:
-        seen = session.seen if session.first else session.look()
-        shown, previous = session.screenshot or seen, self._shared.views.get()
-        if session.touched and session.first:
-            diff = session.diff
-            if len(session.touched) > 1 or not diff:
-                diff = apart_from(session.first.diff(seen), self._shared.restless)
-            report += ("\n" if "\n" in report else " | ") + str(diff)
-            changed: bool | None = diff.changed
-        else:
-            changed = previous.seen.diff(seen).changed if previous else None
-        view = self._shared.views.add(shown, seen)
-        shown = replace(shown, notes=(*session.body.news(), *session.notes, *shown.notes))
-        text = "\n".join(filter(None, [report, str(shown)]))
-        return Result(text, shown.elements, changed, view.name, desk_pt=shown.desk_pt)
+    def _run(self, call: Call, tool: Tool, arguments: Arguments) -> Result:
+        call.entry |= {"tool": tool.name, "arguments": self._recordable(call, arguments)}
+        if call.contract:
+            call.entry["run"] = call.contract.run
+        error, ending = None, dict[str, Any]()
+        try:
+            result = self._report(call, tool.run(call, arguments))
+            error, ending["view"] = result.error, result.view
+            if not call.secret:
+                fields = result.to_json() | {"report": result.report}
+                ending |= {
+                    k: fields[k] for k in ("report", "outcome", "changed", "diff") if k in fields
+                }
+            self.latest = replace(result, image=call.picture())
+            if (self._images or getattr(arguments, "image", False)) and not call.secret:
+                return replace(result, image=self.latest.image or call.screen.jpeg())
+            return result
+        except PhysiclawError as raised:
+            if raised.phase in ("time", "cancelled"):
+                with suppress(PhysiclawError):
+                    self._body.retreat()
+            raise (error := self._redacted(raised, len(call.gestures))) from None
+        finally:
+            if not isinstance(error, ApprovalPendingError):
+                self.state.approvals.withdraw(lambda request: request.is_of(call.asker))
+            ending |= {"error": error.to_json()} if error else {}
+            self.state.journal.add(
+                call.entry | ending | ({} if call.secret else self._record(call))
+            )
 
-    def _record(self, session: Session) -> dict[str, Any]:
-        record: dict[str, Any] = {"after": _rows(session.screenshot or session.seen)}
-        if session.touched:
+    def _recordable(self, call: Call, arguments: Arguments) -> dict[str, Any]:
+        given = arguments.model_dump(exclude_unset=True)
+        name = next((n for n, value in call.secrets.items() if value == given.get("text")), None)
+        if name and hasattr(arguments, "secret"):
+            given |= {"text": None, "secret": name}
+        return dict(self.state.redact(given))
+
+    def _redacted(self, error: PhysiclawError, gestures: int) -> PhysiclawError:
+        reason, recovery = self.state.redact([error.reason, error.recovery])
+        if gestures and not isinstance(error, ApprovalPendingError):
+            reason += f" (gestures already made: {gestures})"
+        told = {"reason": reason, "recovery": recovery, "gestures": gestures}
+        return error_from_json(error.to_json() | told)
+
+    def _report(self, call: Call, done: Done) -> Result:
+        screen, state = call.screen, self.state
+        seen = screen.seen if screen.first else screen.look()
+        previous, view = state.views.get(), state.views.add(seen, call.screenshot, state.redact)
+        diff = call.effect if len(call.gestures) == 1 else None
+        if call.gestures and screen.first and not diff:
+            diff = apart_from(screen.first.diff(seen), state.self_changing)
+        change = diff or (previous and previous.seen.diff(seen))
+        if call.contract:
+            call.contract.view = view.name
+        result = Result(
+            "",
+            view.shown.elements,
+            change.changed if change else None,
+            view.name,
+            desk_pt=seen.desk_pt,
+            outcome=state.redact(done.outcome),
+            gestures=len(call.gestures),
+            diff=diff,
+            notes=(*self._body.take_corrections(), *screen.notes, *view.shown.notes),
+            error=done.error and self._redacted(done.error, len(call.gestures)),
+            secret=call.secret or screen.shows_secret,
+        )
+        return in_words(result, done.target)
+
+    def _record(self, call: Call) -> dict[str, Any]:
+        record: dict[str, Any] = {
+            "after": _rows(self.state.redact(call.screenshot) or call.screen.seen)
+        }
+        if call.gestures:
             record |= {
-                "touched": [[round(x, 4), round(y, 4)] for x, y in filter(None, session.touched)],
-                "target": session.aimed and [round(edge, 4) for edge in session.aimed.box],
-                "before": _rows(session.first),
-                "pictures": [self.album.keep(p) for p in (session.before, session.picture())],
+                "touched": [[round(each, 4) for each in g.at] for g in call.gestures if g.at],
+                "target": call.aimed and [round(edge, 4) for edge in call.aimed.box],
+                "before": _rows(call.screen.first),
+                "pictures": [self.pictures.keep(p) for p in (call.picture_before, call.picture())],
             }
         return record

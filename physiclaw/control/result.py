@@ -1,22 +1,26 @@
-"""What a tool returns."""
+"""The report of one call."""
 
 from __future__ import annotations
 
 import base64
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any
 
-from physiclaw.listing import Element, Listing
+from physiclaw.errors import PhysiclawError, error_from_json
+from physiclaw.listing import Box, Diff, Element, Listing
 from physiclaw.listing.listing import HEADER
 
 
 @dataclass(frozen=True)
 class Result:
-    """`text` is the report and the listing as a model reads them.
+    """`text` is the other fields in words, as a model reads them.
 
     `changed` is None when there was nothing to compare with. `view` names the listing, and may be
     passed back with an id. `image` is a JPEG, if one was asked for. `data` holds what a tool has to
     say beyond a listing, such as the state of a task. `desk_pt` is as in `Listing`.
+
+    `outcome` says what was done, `diff` what its `gestures` did to the screen, and `error` why a
+    call that ran has `failed`. With `secret`, a secret was typed or shows: keep no picture.
     """
 
     text: str
@@ -25,15 +29,31 @@ class Result:
     view: str
     image: bytes | None = field(default=None, repr=False)
     data: dict[str, Any] | None = field(default=None, hash=False)
-    desk_pt: tuple[float, float] | None = field(default=None, repr=False, kw_only=True)
+    _: KW_ONLY
+    desk_pt: tuple[float, float] | None = field(default=None, repr=False)
+    outcome: str = ""
+    gestures: int = 0
+    diff: Diff | None = field(default=None, repr=False)
+    notes: tuple[str, ...] = ()
+    error: PhysiclawError | None = field(default=None, compare=False)
+    secret: bool = False
 
     @classmethod
     def from_json(cls, reply: dict[str, Any]) -> Result:
         elements = tuple(map(Element.from_json, reply["elements"]))
         image = base64.b64decode(reply["image"]) if "image" in reply else None
-        size = reply.get("desk_pt")
+        more: dict[str, Any] = {
+            key: reply[key] for key in ("outcome", "gestures", "secret") if key in reply
+        }
+        more |= {key: tuple(reply[key]) for key in ("desk_pt", "notes") if reply.get(key)}
+        more["diff"] = Diff.from_json(reply["diff"]) if "diff" in reply else None
+        more["error"] = error_from_json(reply) if reply.get("failed") else None
         fields = reply["text"], elements, reply["changed"], reply["view"], image, reply.get("data")
-        return cls(*fields, desk_pt=size and tuple(size))
+        return cls(*fields, **more)
+
+    @property
+    def failed(self) -> bool:
+        return self.error is not None
 
     @property
     def listing(self) -> Listing:
@@ -45,11 +65,21 @@ class Result:
         return f"\n{self.text}".partition(f"\n{HEADER}")[0].strip()
 
     def to_json(self) -> dict[str, Any]:
-        elements = [element.to_json() for element in self.elements]
-        reply = {
-            "text": self.text,
-            "elements": elements,
-            "changed": self.changed,
-            "view": self.view,
-        } | {key: v for key, v in (("data", self.data), ("desk_pt", self.desk_pt)) if v}
-        return reply | ({"image": base64.b64encode(self.image).decode()} if self.image else {})
+        reply = {"text": self.text, "elements": [element.to_json() for element in self.elements]}
+        always = {key: getattr(self, key) for key in ("changed", "view", "failed")}
+        optional = ("data", "desk_pt", "outcome", "gestures", "notes", "secret")
+        fields = {**reply, **always, **{k: v for k in optional if (v := getattr(self, k))}}
+        if self.diff:
+            fields["diff"] = self.diff.to_json()
+        if self.error:
+            fields |= {"error": self.error.reason, **self.error.to_json()}
+        return fields | ({"image": base64.b64encode(self.image).decode()} if self.image else {})
+
+
+def in_words(result: Result, target: Box | None = None) -> Result:
+    """`result`, with its `text` made from its fields."""
+    report = f"{result.outcome} at {target}" if target else result.outcome
+    if result.diff:
+        report += ("\n" if "\n" in report else " | ") + str(result.diff)
+    listing = str(Listing(result.elements, result.notes))
+    return replace(result, text=f"{report}\n{listing}" if report else listing)

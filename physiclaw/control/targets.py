@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
-from typing import Annotated, Self, TypeVar
+from typing import Annotated, Literal, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
+from physiclaw.control.observer import Observer
 from physiclaw.control.views import View
 from physiclaw.errors import PhysiclawError
 from physiclaw.listing import Box, Element, Listing, quote
 
 Label = Annotated[str, Field(min_length=1, max_length=500)]
-_Edge = Annotated[float, Field(strict=True)]
+Edges = Annotated[list[Annotated[float, Field(strict=True)]], Field(min_length=4, max_length=4)]
+SIDES = ("right_of", "left_of", "above", "below")
 
 
 class Arguments(BaseModel):
@@ -22,10 +25,10 @@ class Arguments(BaseModel):
 Kind = TypeVar("Kind", bound=Arguments)
 
 
-def checked(name: str, kind: type[Kind], arguments: object) -> Kind:
+def checked(name: str, kind: type[Kind], arguments: object, strict: bool | None = None) -> Kind:
     """The `arguments` of the tool called `name`, or an error that says what is wrong with them."""
     try:
-        return kind.model_validate(arguments)
+        return kind.model_validate(arguments, strict=strict)
     except ValidationError as error:
         problems = (
             f"{'.'.join(map(str, p['loc'])) or name}: {p['msg'].removeprefix('Value error, ')}"
@@ -36,22 +39,109 @@ def checked(name: str, kind: type[Kind], arguments: object) -> Kind:
 
 
 class Target(Arguments):
-    bbox: Annotated[list[_Edge], Field(min_length=4, max_length=4)] | None = None
-    """[left, top, right, bottom] in fractions of the screen. The gesture aims at its centre."""
     label: Label | None = None
     """The text of one row of the listing."""
+    switch: Label | None = None
+    """The switch beside this label."""
+    state: Literal["on", "off"] | None = None
+    """For a switch: the state to expect, or to tap it into."""
+    icon: Annotated[str, Field(pattern="^(any|[0-9a-f]{16})$")] | None = None
+    """`any`, or the icon's appearance as the recorder of flows wrote it."""
+    right_of: Label | None = None
+    left_of: Label | None = None
+    above: Label | None = None
+    below: Label | None = None
+    bbox: Edges | None = None
+    """[left, top, right, bottom] in fractions of the screen. The gesture aims at its centre."""
     id: Annotated[int, Field(strict=True, ge=0)] | None = None
     """The id of a row in the latest listing, or in `view`."""
     view: str | None = None
     """The listing that `id` or `bbox` comes from, if not the latest."""
 
     @model_validator(mode="after")
-    def _one_way(self) -> Self:
-        if sum(way is not None for way in (self.bbox, self.label, self.id)) != 1:
-            raise ValueError("give exactly one of bbox, label and id")
+    def _makes_sense(self) -> Self:
+        worded = sum(way is not None for way in (self.label, self.switch, self.icon))
+        if (worded or bool(self.sides)) + (self.bbox is not None) + (self.id is not None) != 1:
+            ways = "label, switch, icon, bbox and id"
+            raise ValueError(f"give exactly one of {ways}; the first three take {', '.join(SIDES)}")
+        if self.state and not self.switch:
+            raise ValueError("only a switch has a state")
         if self.bbox:
             Box(*self.bbox)
         return self
+
+    @property
+    def sides(self) -> dict[str, str]:
+        return {side: label for side in SIDES if (label := getattr(self, side))}
+
+    @property
+    def words(self) -> str:
+        """The label that has to be on the screen for this to be, if there is one."""
+        return self.label or self.switch or next(iter(self.sides.values()), "")
+
+    @property
+    def needs_picture(self) -> bool:
+        return self.icon not in (None, "any")
+
+    def __str__(self) -> str:
+        parts = [quote(self.label) if self.label else "an icon" if self.icon else "anything"]
+        if self.switch:
+            parts = [
+                f"a switch beside {quote(self.switch)}",
+                f"that is {self.state}" if self.state else "",
+            ]
+        parts += [f"{side.replace('_', ' ')} {quote(label)}" for side, label in self.sides.items()]
+        return " ".join(filter(None, parts))
+
+    def matches(
+        self, listing: Listing, jpeg: bytes | None, *, check: bool = False
+    ) -> list[Element]:
+        """For a `check`, the words may be a part of a longer label."""
+        found = list(listing.elements)
+        if self.label:
+            found = listing.showing(self.label) if check else listing.find_all(self.label)
+        elif self.switch:
+            rows = [e.bbox for e in listing.find_all(self.switch)]
+            found = [e for e in found if e.state and any(map(e.bbox.shares_line_with, rows))]
+        elif self.icon:
+            found = [e for e in found if e.kind == "icon"]
+        gaps = dict.fromkeys(found, 0.0)
+        for side, label in self.sides.items():
+            anchors = listing.find_all(label)
+            # Which of two equal labels is meant cannot be told, so neither is taken.
+            anchor = anchors[0].bbox if len(anchors) == 1 else None
+            gaps = {e: gap + _gap(e.bbox, side, anchor) for e, gap in gaps.items() if anchor}
+        found = sorted((e for e in gaps if gaps[e] < math.inf), key=gaps.__getitem__)
+        if self.icon and self.needs_picture:
+            from physiclaw.vision.icon_hash import most_alike  # OpenCV is slow to load
+
+            found = most_alike(self.icon, found, jpeg)
+        return found[:1] if self.sides else found
+
+    def find(self, listing: Listing, jpeg: bytes | None = None) -> Element:
+        if self.label and not self.sides:
+            return listing.find(self.label)
+        if not (found := self.matches(listing, jpeg)):
+            raise self.missing()
+        if len(found) > 1:
+            reason = f"{len(found)} elements match {self}: {'; '.join(map(str, found))}"
+            raise PhysiclawError("target", reason, f"Tell them apart with {', '.join(SIDES)}.")
+        return found[0]
+
+    def missing(self) -> PhysiclawError:
+        recovery = "Look at the screen, and correct the target if the app has changed."
+        return PhysiclawError("target", f"the screen does not show {self}", recovery)
+
+
+def _gap(box: Box, side: str, anchor: Box) -> float:
+    """How far `box` lies on that side of `anchor`; infinite if it is not on that side."""
+    if side in ("right_of", "left_of"):
+        gap = box.x - anchor.right if side == "right_of" else anchor.left - box.x
+        in_line = box.top < anchor.y < box.bottom or anchor.top < box.y < anchor.bottom
+    else:
+        gap = box.y - anchor.bottom if side == "below" else anchor.top - box.y
+        in_line = box.left < anchor.right and anchor.left < box.right
+    return gap if gap > 0 and in_line else math.inf
 
 
 @dataclass(frozen=True)
@@ -59,55 +149,53 @@ class Aim:
     box: Box
     element: Element | None = None
 
+    @classmethod
+    def at(cls, element: Element) -> Aim:
+        return cls(element.bbox, element)
+
     @property
     def name(self) -> str:
         return quote(self.element.label) if self.element and self.element.label else "the place"
 
-    def __str__(self) -> str:
-        return f"{self.name} at {self.box}"
 
-
-def resolve(target: Target, view: View | None, now: Listing) -> Aim:
-    """Where `target`, chosen from `view`, is in the listing taken `now`."""
+def resolve(target: Target, view: View | None, screen: Observer) -> Aim:
+    """Where `target`, chosen from `view`, is on the screen as just seen."""
+    now, rows = screen.seen, view.shown.elements if view else ()
     if target.bbox:
         box = Box(*target.bbox)
-        listed = [e for e in view.shown.elements if e.bbox.iou(box) > 0.8] if view else []
-        if not (view and listed):
-            return Aim(box)
-        return _find_again(listed[0], view, now)
-    if target.label is not None:
-        try:
-            element = now.find(target.label)
-        except PhysiclawError:
-            if not view or view.shown is view.seen:
-                raise
-            # A screenshot shows print that is too fine for the camera.
-            return _find_again(view.shown.find(target.label), view, now)
-        return Aim(element.bbox, element)
-    if not view or target.id is None or target.id >= len(view.shown.elements):
-        raise PhysiclawError(
-            "target",
-            f"there is no id {target.id} in {'the listing' if view else 'any listing yet'}",
-            "Peek, and use an id from that listing.",
-        )
-    return _find_again(view.shown.elements[target.id], view, now)
+        listed = [e for e in rows if e.bbox.iou(box) > 0.8]
+        return _find_again(listed[0], view, now) if view and listed else Aim(box)
+    if target.id is not None:
+        if view and target.id < len(rows):
+            return _find_again(rows[target.id], view, now)
+        reason = f"there is no id {target.id} in {'the listing' if view else 'any listing yet'}"
+        raise PhysiclawError("target", reason, "Peek, and use an id from that listing.")
+    jpeg = screen.jpeg() if target.needs_picture else None
+    if len(real := target.matches(screen.unredacted, jpeg)) == 1:
+        return Aim.at(real[0])
+    if view and view.screenshot and not target.matches(now, jpeg):
+        # A screenshot shows print that is too fine for the camera.
+        return _find_again(target.find(view.shown), view, now)
+    return Aim.at(target.find(now, jpeg))
 
 
 def _find_again(element: Element, view: View, now: Listing) -> Aim:
     diff, box = view.seen.diff(now), element.bbox
     # In a list, each row's button looks like the last one's. Only its neighbours tell them apart.
-    stirred = [e.bbox for e in (*diff.appeared, *diff.vanished, *diff.flipped)]
-    stirred += [e.bbox for pair in diff.moved for e in pair]
-    disturbed = any(other.top < box.bottom and box.top < other.bottom for other in stirred)
+    changed = [
+        *diff.appeared,
+        *diff.vanished,
+        *diff.flipped,
+        *(e for two in diff.moved for e in two),
+    ]
+    disturbed = any(e.bbox.top < box.bottom and box.top < e.bbox.bottom for e in changed)
     if not diff.scrolled and not disturbed and not any(map(box.overlap, diff.repainted)):
-        return Aim(box, element)
+        return Aim.at(element)
     if found := _by_anchor(element, view.shown, now):
-        return Aim(found.bbox, found)
-    raise PhysiclawError(
-        "target",
-        f"{Aim(box, element)} has moved or changed since it was listed, so nothing was pressed",
-        "Peek, and choose again.",
-    )
+        return Aim.at(found)
+    name = f"{Aim.at(element).name} at {box}"
+    reason = f"{name} has moved or changed since it was listed, so nothing was pressed"
+    raise PhysiclawError("target", reason, "Peek, and choose again.")
 
 
 def _by_anchor(element: Element, then: Listing, now: Listing) -> Element | None:

@@ -6,31 +6,34 @@ import secrets
 from collections import deque
 from dataclasses import dataclass
 
-from physiclaw.control.journal import Journal
+from physiclaw.control.event_log import EventLog
+from physiclaw.control.redactor import Redactor
 from physiclaw.errors import PhysiclawError
 from physiclaw.listing import Element, Listing
 
 
 @dataclass(frozen=True)
 class View:
-    """A listing that a caller was given, and what the camera saw at that time."""
+    """What a caller was `shown`, what the camera had `seen`, and any `screenshot`, unredacted."""
 
     name: str
     shown: Listing
     seen: Listing
+    screenshot: Listing | None = None
 
 
 class Views:
-    def __init__(self, journal: Journal) -> None:
+    def __init__(self, journal: EventLog) -> None:
         self._views: deque[View] = deque(maxlen=8)
         self._glances: deque[View] = deque(maxlen=8)
         # A command run with no server is a process of its own, yet `@3` must mean the last peek's.
-        if (entry := journal.latest("view")) and "after" in entry:
+        entry = next((e for e in journal.events(newest_first=True) if "view" in e), {})
+        if "after" in entry:
             listing = Listing(tuple(map(Element.from_json, entry["after"])))
             self._views.append(View(entry["view"], listing, listing))
 
-    def add(self, shown: Listing, seen: Listing) -> View:
-        self._views.append(View(secrets.token_hex(3), shown, seen))
+    def add(self, seen: Listing, screenshot: Listing | None, redact: Redactor) -> View:
+        self._views.append(View(secrets.token_hex(3), redact(screenshot) or seen, seen, screenshot))
         return self._views[-1]
 
     def add_glance(self, seen: Listing) -> View:

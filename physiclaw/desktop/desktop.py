@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 import cv2
 import numpy as np
 
-from physiclaw.body import Button
+from physiclaw.body import Chord, Motion, OpenUrl, Press, RunShell, Wheel, Write
 from physiclaw.clock import Clock
 from physiclaw.desktop import programs
-from physiclaw.desktop.keeper import Keeper
-from physiclaw.listing import Listing, ScreenPoint
+from physiclaw.desktop.worker_manager import WorkerManager
+from physiclaw.listing import Listing
 from physiclaw.vision.eyes import Eyes, Sight
 from physiclaw.vision.pictures import Picture, encode, scaled
 
@@ -23,9 +23,11 @@ _JPEG_WIDTH = 2560
 
 
 class Desktop:
-    def __init__(self, keeper: Keeper, eyes: Callable[[], Eyes], clock: Clock) -> None:
-        self._keeper, self._eyes, self._clock = keeper, eyes, clock
-        self._veto: Callable[[], None] = lambda: None
+    companion = None
+
+    def __init__(self, worker: WorkerManager, eyes: Callable[[], Eyes], clock: Clock) -> None:
+        self._worker, self._eyes, self._clock = worker, eyes, clock
+        self._check_interrupt: Callable[[], None] = lambda: None
         self._picture: Picture = np.zeros((1, 1, 3), np.uint8)
         self._point, self._checksum = 1.0, None
         self._sight: Sight | None = None
@@ -43,58 +45,64 @@ class Desktop:
                 changed = self._clock.now()
         return self._see()
 
-    def news(self) -> list[str]:
+    def take_corrections(self) -> list[str]:
         return []
 
     def jpeg(self) -> bytes:
         return encode(scaled(self._picture, min(1, _JPEG_WIDTH / self._picture.shape[1])), ".jpg")
 
+    def is_dark(self) -> bool:
+        return False
+
+    def find_caret(self) -> None:
+        """Keys go to whatever has the focus."""
+
     def retreat(self) -> None:
         """A pointer is in nobody's way."""
 
     @contextmanager
-    def under(self, veto: Callable[[], None]) -> Iterator[None]:
-        self._veto = veto
+    def interruptible(self, check_interrupt: Callable[[], None]) -> Iterator[None]:
+        self._check_interrupt = check_interrupt
         try:
             yield
         finally:
-            self._veto = lambda: None
+            self._check_interrupt = lambda: None
 
     def in_secret(self) -> AbstractContextManager[None]:
         return nullcontext()  # the worker keeps no record
 
-    def click(self, at: ScreenPoint, button: Button, count: int) -> None:
-        self._act("click", x=at.x, y=at.y, button=button, count=count)
-
-    def scroll(self, at: ScreenPoint, across: int, down: int) -> None:
-        self._act("scroll", x=at.x, y=at.y, across=across, down=down)
-
-    def write(self, text: str) -> None:
-        for start in range(0, len(text), _KEYS_AT_ONCE):
-            self._act("write", text=text[start : start + _KEYS_AT_ONCE])
-
-    def chord(self, keys: Sequence[str]) -> None:
-        self._act("chord", keys=list(keys))
-
-    def open_url(self, url: str) -> None:
+    def act(self, motion: Motion) -> tuple[str, str] | None:
         self._check()
-        programs.open_url(url)
-
-    def run_shell(self, command: str, stdin: str, seconds: float) -> tuple[str, str]:
-        self._check()
-        return programs.run_shell(command, stdin, seconds, self._check)
+        match motion:
+            case Press(at, kind, button):
+                count = 2 if kind == "double_click" else 1
+                self._order("click", x=at.x, y=at.y, button=button, count=count)
+            case Wheel(at, across, down):
+                self._order("scroll", x=at.x, y=at.y, across=across, down=down)
+            case Write(text):
+                for start in range(0, len(text), _KEYS_AT_ONCE):
+                    self._order("write", text=text[start : start + _KEYS_AT_ONCE])
+            case Chord(keys):
+                self._order("chord", keys=list(keys))
+            case OpenUrl(url):
+                programs.open_url(url)
+            case RunShell(command, stdin, seconds):
+                return programs.run_shell(command, stdin, seconds, self._check)
+            case _:
+                raise AssertionError("no tool of the desktop's orders that")
+        return None
 
     def _check(self) -> None:
-        self._keeper.latch.check()
-        self._veto()
+        self._worker.latch.check()
+        self._check_interrupt()
 
-    def _act(self, action: str, **given: object) -> None:
-        self._veto()
-        self._keeper.ask(action, **given)
+    def _order(self, action: str, **given: object) -> None:
+        self._check_interrupt()
+        self._worker.ask(action, **given)
 
     def _capture(self) -> bool:
         """Whether the screen has changed."""
-        shot = self._keeper.ask("capture", known=self._checksum)
+        shot = self._worker.ask("capture", known=self._checksum)
         if shot["pixels"]:
             pixels = np.frombuffer(shot["pixels"], np.uint8).reshape(*shot["shape"], 4)
             self._picture, self._read = cv2.cvtColor(pixels, cv2.COLOR_BGRA2BGR), False

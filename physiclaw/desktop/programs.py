@@ -43,7 +43,7 @@ def open_url(url: str) -> None:
 
 
 def run_shell(
-    command: str, stdin: str, seconds: float, veto: Callable[[], None]
+    command: str, stdin: str, seconds: float, check_interrupt: Callable[[], None]
 ) -> tuple[str, str]:
     """How it ended, and what it printed. Whatever it started ends with it."""
     with tempfile.TemporaryFile() as given:
@@ -70,7 +70,7 @@ def run_shell(
     deadline = time.monotonic() + seconds
     try:
         while process.poll() is None and time.monotonic() < deadline and len(output) <= MOST_OUTPUT:
-            veto()
+            check_interrupt()
             time.sleep(0.02)
         code = process.returncode
     finally:

@@ -5,9 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
+from rapidfuzz import fuzz
+
 from physiclaw.control.result import Result
 from physiclaw.errors import PhysiclawError
-from physiclaw.flows.places import nearest
 from physiclaw.flows.steps import Step
 from physiclaw.listing import quote
 
@@ -53,8 +54,13 @@ class Outcome:
 
     @property
     def nearest(self) -> list[str]:
-        wanted = self.error and self.wanted
-        return nearest(wanted, self.screen.listing) if wanted and self.screen else []
+        """The labels most like the one that was wanted."""
+        rows = self.screen.elements if self.error and self.wanted and self.screen else ()
+        labels, wanted = (
+            dict.fromkeys(e.label for e in rows if len(e.label) > 1),
+            self.wanted.lower(),
+        )
+        return sorted(labels, key=lambda label: -fuzz.ratio(wanted, label.lower()))[:5]
 
     @property
     def headline(self) -> str:
@@ -66,7 +72,7 @@ class Outcome:
         if not self.error:
             return ""
         lines = [f"step: {self.step.where}: {self.step}"] if self.step else []
-        lines += [f"nearest labels: {', '.join(map(quote, self.nearest))}"] * bool(self.nearest)
+        lines += [f"nearest labels: {', '.join(map(quote, self.nearest))}"] if self.nearest else []
         lines += [f"screen:\n{self.screen.listing}"] if self.screen else []
         return "\n".join([*lines, str(self.error)])
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -11,11 +10,11 @@ from typing import Any, TypeVar
 
 from physiclaw.clock import Clock
 from physiclaw.control.result import Result
+from physiclaw.control.targets import Arguments, Target
 from physiclaw.control.tools.looking import WaitFor
 from physiclaw.errors import PhysiclawError
 from physiclaw.flows.outcome import Outcome, Taken, status_of
-from physiclaw.flows.places import Place
-from physiclaw.flows.steps import Flow, Manner, Step, aimed
+from physiclaw.flows.steps import MIDDLE, Flow, Step, target_in
 
 T = TypeVar("T")
 Call = Callable[[Step, str, dict[str, Any]], Result]
@@ -98,54 +97,55 @@ class Player:
             with suppress(PhysiclawError):  # the next step will meet it
                 self._look(step)
         screen = self._screen
-        hidden = "secret" in step.given or "(secret)" in (screen.text if screen else "")
+        hidden = "secret" in step.given or (screen and screen.secret)
         picture = screen.image if screen and self._pictures and not hidden else None
         self._outcome.taken.append(taken := Taken(step, verdict, seconds, report, picture))
         self._tell(taken)
 
     def _take(self, step: Step, values: dict[str, str]) -> str:
-        given, places = step.checked(values)
-        place = places.get("")
-        self._wanted = next((p.words for p in places.values()), "")
-        self._wanted = self._wanted or given.get("label") or given.get("name") or ""
+        given = step.arguments(values)
+        target = target_in(given)
+        self._wanted = (
+            target.words if target else getattr(given, "label", getattr(given, "name", ""))
+        )
         if step.flow:
-            self._flow(step.flow, step.flow.bound(given["inputs"]))
+            self._flow(step.flow, step.flow.bound(given.inputs))
         elif step.body:
-            self._repeat(step, given["times"], place, values)
-        elif place and step.kind == "read":
-            label = self._wait(step, place, partial(_text_at, place))
-            values[given["variable"].lower()] = label
-            return f"{given['variable']} = {label}"
-        elif place and step.kind == "expect":
-            self._wait(step, place, partial(_present, place))
-        elif place and step.kind == "expect_not":
-            self._wait(step, place, partial(self._gone, step, place))
+            self._repeat(step, given.times, target, values)
+        elif step.kind == "read":
+            values[given.variable.lower()] = label = self._wait(
+                step, given, partial(_text_at, given)
+            )
+            return f"{given.variable} = {label}"
+        elif step.kind == "expect":
+            self._wait(step, given, partial(_present, given))
+        elif step.kind == "expect_not":
+            self._wait(step, given, partial(self._gone, step, given))
         elif step.kind == "wait_for":
-            self._wait_for(step, WaitFor.model_validate(given))
+            self._wait_for(step, given)
         else:
-            return self._use(step, given, places)
+            return self._use(step, given, target).outcome.partition("\n")[0]
         return ""
 
-    def _gone(self, step: Step, place: Place, screen: Result) -> None:
+    def _gone(self, step: Step, target: Target, screen: Result) -> None:
         """Twice, so that a page caught half-drawn proves nothing."""
-        _absent(place, screen)
-        _absent(place, self._look(step, place))
+        _absent(target, screen)
+        _absent(target, self._look(step, target))
 
     def _wait_for(self, step: Step, wait: WaitFor) -> None:
         """Done here and not by the tool, so that the keys beside the step count."""
         if "timeout_s" in step.given:
-            manner = step.manner.model_copy(update={"timeout_s": wait.timeout_s})
-            step = replace(step, manner=manner)
-        place, gone = Place(label=wait.label), wait.gone
+            step = replace(
+                step, manner=step.manner.model_copy(update={"timeout_s": wait.timeout_s})
+            )
 
         def check(screen: Result) -> None:
-            if bool(screen.listing.showing(place.words, whole=True)) == gone:
-                reason = f"{place} is {'still' if gone else 'not'} on the screen"
-                raise PhysiclawError("target", reason, "Look at the screen.")
+            if not wait.is_over(screen.listing):
+                raise wait.failure()
 
-        self._wait(step, place, check)
+        self._wait(step, Target(label=wait.label), check)
 
-    def _repeat(self, step: Step, times: int, until: Place | None, values: dict[str, str]) -> None:
+    def _repeat(self, step: Step, times: int, until: Target | None, values: dict[str, str]) -> None:
         for _ in range(times):
             if until and _shown(until, self._look(step, until)):
                 return
@@ -154,61 +154,48 @@ class Player:
             self._wanted = until.words
             self._wait(step, until, partial(_present, until))
 
-    def _use(self, step: Step, given: dict[str, Any], places: dict[str, Place]) -> str:
-        def aim_and_call(key: str, place: Place, screen: Result) -> Result | None:
-            element = place.find(screen)
-            if place.state and element.state == place.state:
-                return None
-            # By id, so that the gate makes sure that it is still there before pressing.
-            target = {"id": element.id, "view": screen.view}
-            if element not in screen.elements:  # a wrapped label has its first line's id
-                target = {"bbox": list(element.bbox), "view": screen.view}
-            return self._call(step, step.kind, aimed(given, {key: target}))
+    def _use(self, step: Step, arguments: Arguments, target: Target | None) -> Result:
+        given = arguments.model_dump(exclude_unset=True)
+        if step.kind == "scroll_to":
+            return self._scroll_to(step, given)
+        if not target or target.bbox:
+            return self._call(step, step.kind, given)
 
-        key, place = next(iter(places.items()), ("", None))
-        if place and not place.bbox:
-            if not (result := self._wait(step, place, partial(aim_and_call, key, place))):
-                return f"it was {place.state} already"
-            if place.state:
-                self._wait(replace(step, manner=Manner()), place, partial(_present, place))
-        elif step.kind == "scroll_to":
-            result = self._scroll_to(step, given)
-        else:
-            result = self._call(
-                step, step.kind, aimed(given, {key: {"bbox": place.bbox}} if place else {})
-            )
-        if failed := re.search(r"^\d+ \w+ FAIL \((.*)\)$", result.report, re.MULTILINE):
-            raise PhysiclawError("target", failed[1], "Write the sequence as separate steps.")
-        return result.report.partition("\n")[0]
+        def call_if_there(screen: Result) -> Result:
+            target.find(screen.listing, screen.image)  # a failed call would use up a task's step
+            return self._call(step, step.kind, given)
 
-    def _wait(self, step: Step, place: Place, attempt: Callable[[Result], T]) -> T:
+        return self._wait(step, target, call_if_there)
+
+    def _wait(self, step: Step, target: Target, attempt: Callable[[Result], T]) -> T:
         """Look and try, until `attempt` finds its target. Nothing is tried after a gesture."""
         manner, clock = step.manner, self._clock
         seconds = manner.timeout_s
         if seconds is None:
             seconds = _OPTIONAL_S if manner.optional else _WAIT_S
-        began, searches = clock.now(), ["down", "up"] * bool(manner.search and place.words)
-        nudges = ["up", "down"] * manner.search
+        began, ways = clock.now(), ["down", "up"] if manner.search and target.words else []
+        searches, nudges = ways, ways[::-1]
         while True:
-            screen = self._look(step, place)
+            screen = self._look(step, target)
             try:
                 return attempt(screen)
             except PhysiclawError as error:
-                if error.phase != "target" or "gestures already made" in error.reason:
+                if error.phase != "target" or error.gestures:
                     raise
                 waited = clock.now() - began
-                listed = screen.listing.find_all(place.words)
+                listed = screen.listing.find_all(target.words)
                 if searches and not listed and waited >= min(seconds, _BEFORE_SEARCH_S):
                     try:
-                        self._scroll_to(step, {"label": place.words, "direction": searches.pop(0)})
+                        self._scroll_to(step, {"label": target.words, "direction": searches.pop(0)})
                     except PhysiclawError as end:
                         if end.phase != "target":
                             raise
                 elif nudges and listed and waited >= _BEFORE_SEARCH_S:
                     # It is there, but cut off or covered.
                     way = nudges.pop(-(listed[0].bbox.y < 0.5))
-                    middle = {"bbox": [0.45, 0.45, 0.55, 0.55], "size": "s", "speed": "slow"}
-                    self._call(step, "swipe", middle | {"direction": way})
+                    self._call(
+                        step, "swipe", {**MIDDLE, "size": "s", "speed": "slow", "direction": way}
+                    )
                 elif waited >= seconds:
                     raise _AbsentError(error.phase, error.reason, error.recovery) from None
                 else:
@@ -221,36 +208,38 @@ class Player:
             except PhysiclawError as error:
                 if error.phase != "time":
                     raise
-        raise Place(label=given["label"]).missing()
+        raise Target(label=given["label"]).missing()
 
-    def _look(self, step: Step, place: Place | None = None) -> Result:
+    def _look(self, step: Step, target: Target | None = None) -> Result:
         return self._call(
-            step, "peek", {"image": self._pictures or bool(place and place.needs_picture)}
+            step, "peek", {"image": self._pictures or bool(target and target.needs_picture)}
         )
 
     def _call(self, step: Step, tool: str, arguments: dict[str, Any]) -> Result:
         self._screen = self._through(step, tool, arguments)
+        if self._screen.error:
+            raise self._screen.error
         return self._screen
 
 
-def _shown(place: Place, screen: Result) -> bool:
-    return any(place.state in (None, e.state) for e in place.matches(screen, within=True))
+def _shown(target: Target, screen: Result) -> bool:
+    found = target.matches(screen.listing, screen.image, check=True)
+    return any(target.state in (None, e.state) for e in found)
 
 
-def _present(place: Place, screen: Result) -> None:
-    if not _shown(place, screen):
-        raise place.missing()
+def _present(target: Target, screen: Result) -> None:
+    if not _shown(target, screen):
+        raise target.missing()
 
 
-def _absent(place: Place, screen: Result) -> None:
+def _absent(target: Target, screen: Result) -> None:
     if not screen.elements:
         raise PhysiclawError("target", "the screen is blank, which proves nothing", "Wake it.")
-    if _shown(place, screen):
-        raise PhysiclawError("target", f"the screen still shows {place}", "Look at the screen.")
+    if _shown(target, screen):
+        raise PhysiclawError("target", f"the screen still shows {target}", "Look at the screen.")
 
 
-def _text_at(place: Place, screen: Result) -> str:
-    texts = replace(screen, elements=tuple(e for e in screen.elements if e.label))
-    if len(found := place.matches(texts, within=True)) != 1:
-        return place.find(texts).label
-    return found[0].label
+def _text_at(target: Target, screen: Result) -> str:
+    texts = replace(screen.listing, elements=tuple(e for e in screen.elements if e.label))
+    found = target.matches(texts, screen.image, check=True)
+    return (found[0] if len(found) == 1 else target.find(texts, screen.image)).label

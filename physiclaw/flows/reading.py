@@ -14,8 +14,16 @@ from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from physiclaw.control.targets import checked
 from physiclaw.errors import PhysiclawError
-from physiclaw.flows.places import Place
-from physiclaw.flows.steps import KINDS, NAME, PLACE_FIELDS, Flow, Manner, Step, keys_of
+from physiclaw.flows.steps import (
+    HOLD_TARGETS,
+    KINDS,
+    NAME,
+    TARGET_KEYS,
+    Flow,
+    Manner,
+    Step,
+    keys_of,
+)
 from physiclaw.settings import user_dir
 
 SUFFIXES = (".yaml", ".yml")
@@ -104,7 +112,7 @@ class _Reader:
         if len(kinds := [key for key in entries if key in KINDS]) != 1:
             raise self._mistake(node, f"a step does one thing, and this does {len(kinds)}")
         kind, value = kinds[0], entries.pop(kinds[0])
-        keys = [*keys_of(kind), *["steps"] * (kind == "repeat")]
+        keys = [*keys_of(kind), "steps"] if kind == "repeat" else [*keys_of(kind)]
         if isinstance(value, MappingNode) or value.value == "":
             nodes = self._mapping(value, keys)
         elif keys:
@@ -134,13 +142,11 @@ class _Reader:
 
     def _value(self, key: str, node: Node) -> Any:
         self._count(node)
-        if key in (*PLACE_FIELDS, "until"):
+        if key in HOLD_TARGETS:
             if not isinstance(node, MappingNode):
                 key = "label" if isinstance(node, ScalarNode) else "bbox"
                 return {key: self._value(key, node)}
-            return {
-                k: self._value(k, n) for k, n in self._mapping(node, Place.model_fields).items()
-            }
+            return {k: self._value(k, n) for k, n in self._mapping(node, TARGET_KEYS).items()}
         if isinstance(node, MappingNode):
             mapping = self._mapping(node)
             return {k: self._value("" if key == "inputs" else k, n) for k, n in mapping.items()}

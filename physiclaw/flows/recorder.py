@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -11,18 +10,16 @@ from typing import Any
 
 import yaml
 
-from physiclaw.control.album import Album
-from physiclaw.control.result import Result
-from physiclaw.control.targets import Target
+from physiclaw.control.picture_store import PictureStore
+from physiclaw.control.targets import SIDES, Target
 from physiclaw.errors import PhysiclawError
 from physiclaw.files import write_atomically
-from physiclaw.flows.looks import look_of
-from physiclaw.flows.places import SIDES, Place
 from physiclaw.flows.running import slug
-from physiclaw.flows.steps import KINDS, PLACE_FIELDS, keys_of
+from physiclaw.flows.steps import HOLD_TARGETS, KINDS, TARGET_KEYS, keys_of
 from physiclaw.listing import STATUS_BAR, Box, Element, Listing
 from physiclaw.listing.labels import read_exactly
 from physiclaw.settings import user_dir
+from physiclaw.vision.icon_hash import icon_hash
 from physiclaw.vision.pictures import decode
 
 Entry = dict[str, Any]
@@ -35,10 +32,10 @@ _PASSING = re.compile(r"loading|please ?wait|加载中|正在加载|请稍", re.
 _UNRECORDED = ("screenshot", "pause", "resume")
 
 
-def record(name: str, entries: Sequence[Entry], album: Album) -> str:
+def record(name: str, entries: Sequence[Entry], pictures: PictureStore) -> str:
     """The flow, as YAML."""
     kept = [e for e in entries if "error" not in e and e["tool"] not in _UNRECORDED]
-    recorder = _Recorder(album)
+    recorder = _Recorder(pictures)
     for entry, following in zip(kept, [*kept[1:], None], strict=False):
         recorder.add(entry, following)
     if not (steps := recorder.steps):
@@ -85,8 +82,8 @@ def _in_list(entry: Entry | None) -> bool:
 
 
 class _Recorder:
-    def __init__(self, album: Album) -> None:
-        self._album = album
+    def __init__(self, pictures: PictureStore) -> None:
+        self._pictures = pictures
         self.steps: list[object] = []
         self.inputs: dict[str, str] = {}
         self._scrolling: list[Entry] = []
@@ -111,46 +108,46 @@ class _Recorder:
         given = {k: v for k, v in entry["arguments"].items() if v is not None}
         defaults = {key: field.default for key, field in keys_of(tool).items()}
         given = {k: v for k, v in given.items() if v != defaults.get(k)}
-        place = {}
+        named = {}
         if tool == "sequence":
             reason = "a sequence does not say where each of its steps landed"
             raise PhysiclawError("flow", reason, "Take the steps one at a time, and record that.")
         if issubclass(KINDS[tool], Target):
-            place = self._place(entry, given)
-            given = place | {k: v for k, v in given.items() if k not in Target.model_fields}
-        for key in set(PLACE_FIELDS) & set(given):
-            inner = self._place(entry, given[key])
+            named = self._target(entry, given)
+            given = named | {k: v for k, v in given.items() if k not in Target.model_fields}
+        for key in set(HOLD_TARGETS) & set(given):
+            inner = self._target(entry, given[key])
             given[key] = inner["label"] if list(inner) == ["label"] else _Inline(inner)
         if tool == "type_text" and "text" in given:
             name = f"text{len(self.inputs) + 1 if self.inputs else ''}"
             self.inputs[name], given["text"] = given["text"], f"${{{name}}}"
         else:
-            plain = {k: v for k, v in given.items() if k not in (*place, "command")}
+            plain = {k: v for k, v in given.items() if k not in (*named, "command")}
             given |= {k: v.replace("${", "$${") for k, v in plain.items() if isinstance(v, str)}
         manner = {"search": True} if _in_list(entry) else {}
-        if _DISMISSES.fullmatch(place.get("label", "")):
+        if _DISMISSES.fullmatch(named.get("label", "")):
             manner = {"optional": True}
         bare = given and list(given) == list(keys_of(tool))[:1]
         value = next(iter(given.values())) if bare else _Inline(given)
         self.steps.append({tool: value, **manner} if given else tool)
-        return place
+        return named
 
-    def _place(self, entry: Entry, target: dict[str, Any]) -> dict[str, Any]:
+    def _target(self, entry: Entry, target: dict[str, Any]) -> dict[str, Any]:
         """The simplest way to name the target that finds it, and only it, on that screen."""
         if "before" not in entry:  # nothing is kept of a call that entered a secret
             rows = _listing(entry, "shown").elements
             if target.get("id") is None:
-                return {key: target[key] for key in ("label", "bbox") if target.get(key)}
+                return {key: target[key] for key in TARGET_KEYS if target.get(key)}
             if target["id"] >= len(rows):
                 reason = "the field that the secret went into is not known"
                 raise PhysiclawError("flow", reason, "Name it by its label, and record that.")
             entry = {"before": entry["shown"], "target": list(rows[target["id"]].bbox)}
-        jpeg = self._album.get(entry.get("pictures", [None])[0])
-        screen = Result("", _listing(entry, "before").elements, None, "", jpeg)
+        jpeg = self._pictures.get(entry.get("pictures", [None])[0])
+        screen = _listing(entry, "before")
         element = None if entry.get("tool") in ("swipe", "scroll") else _touched(entry)
-        for way in _ways(element, screen) if element else ():
+        for way in _ways(element, screen, jpeg) if element else ():
             with suppress(PhysiclawError, ValueError):
-                if Place(**way).find(screen) == element:
+                if Target(**way).find(screen, jpeg) == element:
                     return {
                         k: v if k in ("icon", "state") else self._text(v) for k, v in way.items()
                     }
@@ -164,7 +161,9 @@ class _Recorder:
         """Expect something that the step brought about, unless the next one waits for it anyway."""
         before, after = _listing(entry, "before"), _listing(entry, "after")
         later = _listing(following, "before") if following and "before" in following else after
-        typed = list(self.inputs.values())[-1:] * (entry["tool"] == "type_text" or not following)
+        typed = (
+            [*self.inputs.values()][-1:] if entry["tool"] == "type_text" or not following else []
+        )
         shown = [text for text in typed if after.showing(text)]
         next_target = following and _touched(following)
         awaited = next_target and next_target.label and not before.showing(next_target.label)
@@ -172,12 +171,11 @@ class _Recorder:
         scrolls = following and (_scrolls(following) or _in_list(following))
         fresh = []
         if entry["tool"] != "type_text" and not (awaited or scrolls):
-            # The report leaves out what changes by itself, such as a carousel.
-            line = re.search(r"^appeared: (.*)", entry.get("report", ""), re.MULTILINE)
-            named = map(json.loads, re.findall(r'"(?:[^"\\]|\\.)*"', line[1] if line else ""))
+            # The diff leaves out what changes by itself, such as a carousel.
+            appeared = (e.label for e in _listing(entry.get("diff", {}), "appeared").elements)
             fresh = [
                 label
-                for label in named
+                for label in appeared
                 if sum(map(str.isalnum, label)) > 1
                 and any(e.bbox.y > STATUS_BAR and e.conf > 0.9 for e in later.find_all(label))
                 and not (before.showing(label) or _PASSING.match(label))
@@ -187,7 +185,7 @@ class _Recorder:
             self.steps.append({"expect": text})
 
 
-def _ways(element: Element, screen: Result) -> Iterator[dict[str, Any]]:
+def _ways(element: Element, screen: Listing, jpeg: bytes | None) -> Iterator[dict[str, Any]]:
     texts = [e for e in screen.elements if len(e.label) > 1 and e is not element]
     at = element.bbox
     texts.sort(
@@ -202,8 +200,8 @@ def _ways(element: Element, screen: Result) -> Iterator[dict[str, Any]]:
     what = {"label": element.label} if element.label else {"icon": "any"}
     if element.label:
         yield what
-    elif screen.image:
-        what = {"icon": look_of(decode(screen.image, "a kept picture"), element.bbox)}
+    elif jpeg:
+        what = {"icon": icon_hash(decode(jpeg, "a kept picture"), element.bbox)}
     yield from (what | {side: each.label} for each in texts[:4] for side in SIDES)
     if what != {"icon": "any"}:
         yield what

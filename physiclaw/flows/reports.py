@@ -2,28 +2,14 @@
 
 from __future__ import annotations
 
-import base64
+from base64 import b64encode
 from collections.abc import Sequence
-from html import escape
+from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from physiclaw.flows.outcome import Outcome, Taken
+from jinja2 import Template
 
-_HEAD = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Flow report</title>
-<meta name="viewport" content="width=device-width">
-<meta http-equiv="Content-Security-Policy"
- content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
-<style>
-:root { color-scheme: light dark; font: 15px/1.45 system-ui, sans-serif }
-body { max-width: 72rem; margin: 2rem auto; padding: 0 1rem }
-ol { display: flex; flex-wrap: wrap; gap: 1rem; padding: 0; list-style: none }
-li { flex: 0 1 13rem; padding: .6rem; border: 1px solid #8885; border-radius: .6rem }
-li, pre { overflow-wrap: anywhere; white-space: pre-wrap }
-li.failed { border: 2px solid #d33 } li.skipped { opacity: .6 }
-img { display: block; width: 100%; margin-top: .5rem; border-radius: .4rem }
-pre { padding: 1rem; background: #8882; border-radius: .6rem }
-small { display: block; opacity: .7 } .passed { color: #1a8f3c } .not { color: #d33 }
-</style>"""
+from physiclaw.flows.outcome import Outcome
 
 
 def _legal(text: str) -> str:
@@ -52,27 +38,6 @@ def junit(outcomes: Sequence[Outcome]) -> bytes:
     return bytes(tostring(root, "utf-8", xml_declaration=True))
 
 
-def _card(number: int, taken: Taken) -> str:
-    picture = taken.picture and base64.b64encode(taken.picture).decode()
-    return (
-        f'<li class="{taken.verdict}"><b>{number}. {escape(str(taken.step))}</b>'
-        f"<small>{taken.verdict}, {taken.seconds:.1f} s</small>"
-        f"<small>{escape(taken.report)}</small>"
-        + (
-            f'<img alt="The screen after" src="data:image/jpeg;base64,{picture}">'
-            if picture
-            else ""
-        )
-        + "</li>"
-    )
-
-
 def html(outcomes: Sequence[Outcome]) -> bytes:
-    passed = sum(each.status == "passed" for each in outcomes)
-    parts = [_HEAD, f"<h1>{passed} of {len(outcomes)} flows passed</h1>"]
-    for outcome in outcomes:
-        tone = "not" if outcome.error else "passed"
-        parts += [f'<h2>{escape(outcome.name)}: <span class="{tone}">{outcome.status}</span></h2>']
-        parts += ["<ol>", *(_card(*each) for each in enumerate(outcome.taken, 1)), "</ol>"]
-        parts += [f"<pre>{escape(outcome.explained())}</pre>"] * bool(outcome.error)
-    return _legal("\n".join(parts)).encode()
+    page = Template(Path(__file__).with_name("report.html").read_text("utf-8"), autoescape=True)
+    return _legal(page.render(outcomes=outcomes, b64encode=b64encode)).encode()

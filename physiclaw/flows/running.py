@@ -6,19 +6,17 @@ import re
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any
 
 from physiclaw.control.access import Tools
+from physiclaw.control.approvals import with_approval
 from physiclaw.control.contract import Contract
-from physiclaw.control.policy import ApprovalPendingError
 from physiclaw.control.result import Result
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import ApprovalPendingError, PhysiclawError
 from physiclaw.flows.outcome import Outcome, Taken
 from physiclaw.flows.player import Player
 from physiclaw.flows.steps import Flow, Step
-
-# A call can need one approval for the tool, and one for a press within it.
-_MOST_APPROVALS = 2
 
 
 def slug(name: str) -> str:
@@ -43,21 +41,17 @@ def run_flow(
     """`ask` puts an approval to the owner, and returns None if nobody is there."""
     pins = {re.sub(r"\s*:\s*", ":", each.casefold(), count=1) for each in approved}
 
+    def get_answer(step: Step, pending: ApprovalPendingError) -> None:
+        pinned = bool(step.manner.name) and pin(flow, step).casefold() in pins
+        if (yes := pinned or ask(pending.reason)) is None:
+            how = "give the step a `name` and run it again"
+            how = f'add "{pin(flow, step)}" to `flows.approved`' if step.manner.name else how
+            raise PhysiclawError("approval", pending.reason, f"To let it run unattended, {how}.")
+        tools.answer(pending.approval, yes)
+
     def call(step: Step, tool: str, arguments: dict[str, Any]) -> Result:
-        for _ in range(_MOST_APPROVALS):
-            try:
-                return tools.call(tool, arguments, lease=lease)
-            except ApprovalPendingError as pending:
-                pinned = step.manner.name and pin(flow, step).casefold() in pins
-                if (yes := bool(pinned) or ask(pending.reason)) is None:
-                    recovery = (
-                        f'To let it run unattended, add "{pin(flow, step)}" to `flows.approved`.'
-                        if step.manner.name
-                        else "To let it run unattended, give the step a `name` and run it again."
-                    )
-                    raise PhysiclawError("approval", pending.reason, recovery) from None
-                tools.answer(pending.approval, yes)
-        return tools.call(tool, arguments, lease=lease)
+        once = partial(tools.call, tool, arguments, lease=lease)
+        return with_approval(once, partial(get_answer, step))
 
     try:
         values = flow.bound(inputs)

@@ -8,8 +8,7 @@ from typing import Any
 from pydantic.fields import FieldInfo
 
 from physiclaw.control.tools import EVERY_TOOL
-from physiclaw.flows.places import Place
-from physiclaw.flows.steps import KINDS, PLACE_FIELDS, Manner, keys_of
+from physiclaw.flows.steps import HOLD_TARGETS, KINDS, TARGET_KEYS, Manner, keys_of
 
 Schema = dict[str, Any]
 
@@ -23,7 +22,7 @@ def _object(properties: Schema, **more: object) -> Schema:
 
 
 def _properties(fields: Mapping[str, FieldInfo]) -> Schema:
-    shapes = {key: _ref("target") for key in (*PLACE_FIELDS, "until")}
+    shapes = {key: _ref("target") for key in HOLD_TARGETS}
     shapes |= {"bbox": _ref("box"), "inputs": _ref("inputs"), "actions": {"type": "array"}}
     return {
         key: shapes.get(key, _ref("text"))
@@ -36,7 +35,8 @@ def _step(kind: str) -> Schema:
     keys = keys_of(kind)
     properties = _properties(keys) | ({"steps": _ref("steps")} if kind == "repeat" else {})
     ways = [_object(properties, required=[key for key, f in keys.items() if f.is_required()])]
-    ways += [_ref("text") if keys else {"type": "null"}, *[_ref("box")] * ("bbox" in keys)]
+    ways += [_ref("text") if keys else {"type": "null"}]
+    ways += [_ref("box")] if "bbox" in keys else []
     about = EVERY_TOOL[kind].description if kind in EVERY_TOOL else KINDS[kind].__doc__
     return {"description": about, "anyOf": ways}
 
@@ -59,9 +59,7 @@ def schema() -> Schema:
                 "type": "object",
                 "additionalProperties": {"anyOf": [_ref("text"), {"type": "null"}]},
             },
-            "target": {
-                "anyOf": [_ref("text"), _ref("box"), _object(_properties(Place.model_fields))]
-            },
+            "target": {"anyOf": [_ref("text"), _ref("box"), _object(_properties(TARGET_KEYS))]},
             "steps": {"type": "array", "items": {"anyOf": [{"enum": list(EVERY_TOOL)}, step]}},
         },
     }

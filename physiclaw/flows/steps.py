@@ -16,24 +16,24 @@ from pydantic import Field
 from physiclaw.control.targets import Arguments, Label, Target, checked
 from physiclaw.control.tools import EVERY_TOOL
 from physiclaw.errors import PhysiclawError
-from physiclaw.flows.places import Place
 
 VARIABLE = re.compile(r"\$(\$?)\{([^{}]*)\}")
 NAME = r"[^\W\d]\w*"
-PLACE_FIELDS = ("into", "at")
-"""The tools' arguments that hold a target."""
-_MIDDLE = {"bbox": [0.45, 0.45, 0.55, 0.55]}
+HOLD_TARGETS = ("into", "at", "until")
+TARGET_KEYS = {k: f for k, f in Target.model_fields.items() if k not in ("id", "view")}
+"""An id means nothing on another day."""
+MIDDLE = {"bbox": [0.45, 0.45, 0.55, 0.55]}
 
 
-class Expect(Place):
+class Expect(Target):
     """Wait until this is on the screen."""
 
 
-class ExpectNot(Place):
+class ExpectNot(Target):
     """Wait until this is not on the screen."""
 
 
-class Read(Place):
+class Read(Target):
     """Read a label into a variable."""
 
     variable: Annotated[str, Field(alias="as", pattern=f"^{NAME}$")]
@@ -43,7 +43,7 @@ class Repeat(Arguments):
     """Take some steps several times."""
 
     times: int = Field(ge=1, le=100)
-    until: Place | None = None
+    until: Target | None = None
     """Stop once this shows. If it never does, the flow fails."""
 
 
@@ -79,10 +79,8 @@ KINDS: dict[str, type[Arguments]] = {name: t.arguments for name, t in EVERY_TOOL
 
 def keys_of(kind: str) -> dict[str, Any]:
     """The fields that a step takes, by their keys. A bare value stands for the first."""
-    fields = {f.alias or name: f for name, f in KINDS[kind].model_fields.items() if name != "image"}
-    if issubclass(KINDS[kind], Target):
-        own = {key: f for key, f in fields.items() if key not in Target.model_fields}
-        fields = Place.model_fields | own
+    named = KINDS[kind].model_fields.items()
+    fields = {f.alias or name: f for name, f in named if name not in ("image", "id", "view")}
     return {key: f for key, f in fields.items() if f.is_required()} | fields
 
 
@@ -121,27 +119,20 @@ class Step:
         text = f"{self.kind}: {json.dumps(given, ensure_ascii=False)}" if given else self.kind
         return f"{self.manner.name} ({text})" if self.manner.name else text
 
-    def checked(self, values: Mapping[str, str]) -> tuple[dict[str, Any], dict[str, Place]]:
-        """Its arguments, and apart from them its targets by argument; "" is the step's own."""
-        given, model = filled(self.given, values), KINDS[self.kind]
-        if self.kind not in EVERY_TOOL:
-            parsed = checked(self.kind, model, given)
-            place = parsed if isinstance(parsed, Place) else getattr(parsed, "until", None)
-            if place and place.bbox:
-                raise PhysiclawError("arguments", "a box is always there", "Name a label instead.")
-            return parsed.model_dump(), {"": place} if place else {}
-        places = {key: given.pop(key) for key in PLACE_FIELDS if key in given}
-        if issubclass(model, Target):
-            own = {key: given.pop(key) for key in Place.model_fields if key in given}
-            places[""] = own or (_MIDDLE if self.kind == "swipe" else {})
-        found = {key: checked(key or self.kind, Place, place) for key, place in places.items()}
-        checked(self.kind, model, aimed(given, dict.fromkeys(places, _MIDDLE)))
-        return given, found
+    def arguments(self, values: Mapping[str, str]) -> Any:
+        """An instance of the step's class in `KINDS`."""
+        given = filled(self.given, values)
+        if self.kind == "swipe" and not given.keys() & TARGET_KEYS:
+            given |= MIDDLE
+        parsed = checked(self.kind, KINDS[self.kind], given, strict=False)
+        if self.kind not in EVERY_TOOL and (target := target_in(parsed)) and target.bbox:
+            raise PhysiclawError("arguments", "a box is always there", "Name a label instead.")
+        return parsed
 
 
-def aimed(given: Mapping[str, Any], targets: Mapping[str, Mapping[str, Any]]) -> dict[str, Any]:
-    """A tool's arguments, with its targets in their places."""
-    return {**given, **targets.get("", {}), **{key: t for key, t in targets.items() if key}}
+def target_in(arguments: Arguments) -> Target | None:
+    candidates = (arguments, *(getattr(arguments, key, None) for key in HOLD_TARGETS))
+    return next((each for each in candidates if isinstance(each, Target)), None)
 
 
 @dataclass(frozen=True)
@@ -202,16 +193,15 @@ def _check(steps: list[Step], values: dict[str, str]) -> None:
     """What is yet to be read or given stands in as "1", which is both a label and a number."""
     for step in steps:
         try:
-            given, _ = step.checked({name: value or "1" for name, value in values.items()})
-            if any(
-                name.lower() in values for _, name in VARIABLE.findall(given.get("command", ""))
-            ):
+            given = step.arguments({name: value or "1" for name, value in values.items()})
+            used = VARIABLE.findall(step.given.get("command", ""))
+            if any(name.lower() in values for _, name in used):
                 reason = "a variable is never put into a command"
                 raise PhysiclawError("arguments", reason, "Pass it in `stdin`.")
             if step.flow:
-                step.flow.bound(given["inputs"])
+                step.flow.bound(given.inputs)
         except PhysiclawError as error:
             raise PhysiclawError("flow", f"{step.where}: {error.reason}", error.recovery) from None
         if step.kind == "read":
-            values[given["variable"].lower()] = ""
+            values[given.variable.lower()] = ""
         _check(list(step.body), values)

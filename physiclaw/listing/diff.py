@@ -72,7 +72,7 @@ class Diff:
         return {key: value for key, value in fields.items() if value}
 
     def __str__(self) -> str:
-        lines = [f"screen: {'changed' if self.changed else 'no visible change'}"]
+        lines = [headline(self)]
         if self.scrolled:
             way = "down" if self.scrolled > 0 else "up"
             lines.append(f"scrolled: {way} by {abs(self.scrolled):.2f} of the screen")
@@ -94,6 +94,10 @@ class Diff:
                 more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
                 lines.append(f"{title}: {', '.join(names[:_MOST_NAMED])}{more}")
         return "\n".join(lines)
+
+
+def headline(diff: Diff) -> str:
+    return f"screen: {'changed' if diff.changed else 'no visible change'}"
 
 
 def boxes(diff: Diff) -> list[Box]:

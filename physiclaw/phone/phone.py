@@ -9,22 +9,21 @@ from dataclasses import replace
 import numpy as np
 
 from physiclaw.arm.travel import ArmPoint
-from physiclaw.body import Press, Speed
+from physiclaw.body import Companion, Motion, Press, Swipe
 from physiclaw.calibration.rectify import rectify
-from physiclaw.calibration.shortcut import take_screenshot
 from physiclaw.calibration.tracking import UnverifiedError
 from physiclaw.camera.quality import Quality
 from physiclaw.errors import PhysiclawError
 from physiclaw.listing import STATUS_BAR, Box, Listing, Rect, ScreenPoint
 from physiclaw.phone.agreement import check_screenshot
 from physiclaw.phone.rig import Rig
+from physiclaw.phone.shortcuts import LONG_PRESS_S, Shortcuts
 from physiclaw.vision.change import Imprint
 from physiclaw.vision.eyes import Eyes, Sight
 from physiclaw.vision.pictures import Picture, encode, scaled
 
 _BLUR_TRIES, _REFOCUS_S = 4, 0.5
 _MOST_SETTLING_S = 3.0
-_LONG_PRESS_S, _FETCH_S = 1.2, 8.0
 _MM_PER_MIN = {"slow": 3000, "medium": 6000, "fast": 10000}
 _JPEG_ROWS = 1280
 
@@ -44,6 +43,7 @@ class Phone:
         self._secret = False
         self.picture: Picture | None = None
         """What the latest listing was read from."""
+        self.companion: Companion | None = Shortcuts(rig, self.aim, self._read_screenshot)
 
     @property
     def _button(self) -> Rect:
@@ -71,25 +71,13 @@ class Phone:
             if not any(box.y > STATUS_BAR and not _may_be_caret(box) for box in changes):
                 return listing
             if rig.clock.now() > deadline:
-                restless = f"The screen was still changing after {_MOST_SETTLING_S:.0f} s."
-                return replace(listing, notes=(*listing.notes, restless))
+                note = f"The screen was still changing after {_MOST_SETTLING_S:.0f} s."
+                return replace(listing, notes=(*listing.notes, note))
 
-    def screenshot(self) -> Listing:
-        rig, camera, seen = self._rig, self.picture, self._sight
-        profile = rig.tracker.profile
-        button = self._aim(profile.button_box.centre)
-        with self._shortcut():
-            shot, _ = take_screenshot(rig.arm, rig.bridge, button, profile.shortcut)
-        listing = self._eyes().see(shot).listing
-        if camera is not None and seen:
-            check_screenshot(shot, listing, camera, seen.listing)
-        self.picture = shot
-        return listing
-
-    def news(self) -> list[str]:
+    def take_corrections(self) -> list[str]:
         tracker = self._rig.tracker
-        news, tracker.corrections = tracker.corrections, []
-        return news
+        corrections, tracker.corrections = tracker.corrections, []
+        return corrections
 
     def jpeg(self) -> bytes:
         if (picture := self.picture) is None:
@@ -110,46 +98,29 @@ class Phone:
                 return blinks[0]
         return None
 
-    def press(self, kind: Press, point: ScreenPoint) -> None:
-        self._keep_off_button(point, point)
-        arm, at = self._rig.arm, self._aim(point)
-        if kind == "long_press":
-            arm.stroke(at, at, _MM_PER_MIN["slow"], (_LONG_PRESS_S, 0))
+    def act(self, motion: Motion) -> None:
+        assert isinstance(motion, Press | Swipe), "no tool of the phone's orders anything else"
+        self._keep_off_button(motion.at, motion.end if isinstance(motion, Swipe) else motion.at)
+        arm, at = self._rig.arm, self.aim(motion.at)
+        if isinstance(motion, Swipe):
+            arm.stroke(at, self.aim(motion.end), _MM_PER_MIN[motion.speed], motion.rest_s)
+        elif motion.kind == "long_press":
+            arm.stroke(at, at, _MM_PER_MIN["slow"], (LONG_PRESS_S, 0))
         else:
-            (arm.tap if kind == "tap" else arm.double_tap)(at)
-
-    def swipe(
-        self, start: ScreenPoint, end: ScreenPoint, speed: Speed, rest_s: tuple[float, float]
-    ) -> None:
-        self._keep_off_button(start, end)
-        self._rig.arm.stroke(self._aim(start), self._aim(end), _MM_PER_MIN[speed], rest_s)
-
-    def set_clipboard(self, text: str) -> None:
-        rig = self._rig
-        button = self._aim(rig.tracker.profile.button_box.centre)
-        with self._shortcut(), rig.bridge.offering(text) as offer:
-            rig.arm.stroke(button, button, _MM_PER_MIN["slow"], (_LONG_PRESS_S, 0))
-            rig.arm.park()
-            if not rig.arm.wait_for(lambda: offer.fetched, _FETCH_S):
-                raise PhysiclawError(
-                    "clipboard",
-                    "the phone did not fetch the text, so its clipboard is as it was",
-                    "Bind the clipboard Shortcut to AssistiveTouch's Long Press, and run it once "
-                    f"by hand. It must get {rig.bridge.urls[0]}/api/bridge/clipboard.",
-                )
+            (arm.tap if motion.kind == "tap" else arm.double_tap)(at)
 
     def retreat(self) -> None:
         self._rig.require()
         self._rig.arm.park()
 
     @contextmanager
-    def under(self, veto: Callable[[], None]) -> Iterator[None]:
+    def interruptible(self, check_interrupt: Callable[[], None]) -> Iterator[None]:
         arm = self._rig.arm
-        before, arm.veto = arm.veto, veto
+        before, arm.check_interrupt = arm.check_interrupt, check_interrupt
         try:
             yield
         finally:
-            arm.veto = before
+            arm.check_interrupt = before
 
     @contextmanager
     def in_secret(self) -> Iterator[None]:
@@ -159,17 +130,7 @@ class Phone:
         finally:
             self._secret = False
 
-    @contextmanager
-    def _shortcut(self) -> Iterator[None]:
-        self._rig.phone_fault = None
-        try:
-            yield
-        except PhysiclawError as error:
-            if error.phase in ("screenshot", "clipboard"):
-                self._rig.phone_fault = error
-            raise
-
-    def _aim(self, point: ScreenPoint) -> ArmPoint:
+    def aim(self, point: ScreenPoint) -> ArmPoint:
         if self._doubt:
             raise self._doubt
         return self._rig.require().profile.aim(point)
@@ -211,6 +172,13 @@ class Phone:
             if self._doubt:
                 notes.append(f"Presses are refused: {doubt.reason}. {doubt.recovery}")
         return picture if tracker.profile is profile else self._screen_in(frame), notes
+
+    def _read_screenshot(self, shot: Picture) -> Listing:
+        listing = self._eyes().see(shot).listing
+        if self.picture is not None and self._sight:
+            check_screenshot(shot, listing, self.picture, self._sight.listing)
+        self.picture = shot
+        return listing
 
     def _read(self, picture: Picture, notes: list[str]) -> Listing:
         self._sight, self.picture = self._eyes().see(picture, self._sight, self._button), picture

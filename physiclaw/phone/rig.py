@@ -29,9 +29,14 @@ class Rig:
         self.arm, self.camera, self.bridge = arm, camera, bridge
         self.clock, self.folder = clock, folder
         self.events = Events()
-        self._arm_keeper = Supervisor("arm", arm.connect, clock, self.events)
-        self._camera_keeper = Supervisor("camera", self._open_camera, clock, self.events)
-        arm.on_disconnect, camera.on_lost = self._arm_keeper.crashed, self._camera_keeper.crashed
+        self._arm_supervisor = Supervisor("arm", arm.connect, arm.close, clock, self.events)
+        self._camera_supervisor = Supervisor(
+            "camera", self._open_camera, camera.close, clock, self.events
+        )
+        arm.on_disconnect, camera.on_lost = (
+            self._arm_supervisor.crashed,
+            self._camera_supervisor.crashed,
+        )
         self._tracker: Tracker | None = None
         self.phone_fault: PhysiclawError | None = None
         """Why its Shortcuts or presses last failed, until they work again."""
@@ -58,22 +63,22 @@ class Rig:
     def start(self, *, attended: bool = False) -> None:
         """Open what is not open. The first call belongs on the main thread, for the camera."""
         self.phone_fault = None
-        self._camera_keeper.start()
+        self._camera_supervisor.start()
         # Opening the port can drop the stylus, which is not worth it for a rig that cannot look.
-        if self.calibrated and self._camera_keeper.state == "running":
-            self._arm_keeper.start(attended=attended)
+        if self.calibrated and self._camera_supervisor.state == "running":
+            self._arm_supervisor.start(attended=attended)
 
     def require(self) -> Tracker:
         """Raise whatever keeps the rig from working."""
-        tracker = self.tracker
         self.arm.latch.check()
-        self._camera_keeper.require()
-        self._arm_keeper.require()
+        tracker = self.tracker
+        self._camera_supervisor.require()
+        self._arm_supervisor.require()
         return tracker
 
     def close(self) -> None:
-        self._camera_keeper.stop()
-        self._arm_keeper.stop()
+        self._camera_supervisor.stop()
+        self._arm_supervisor.stop()
         with suppress(PhysiclawError):  # then the next start does not trust the position
             self.arm.park()
         self.arm.close()
@@ -100,8 +105,8 @@ class Rig:
             "problem": problem,
             "stopped": bool(arm.latch),
             "error_mm": self._tracker and self._tracker.profile.error_mm,
-            "camera": self._camera_keeper.status(),
-            "arm": self._arm_keeper.status()
+            "camera": self._camera_supervisor.status(),
+            "arm": self._arm_supervisor.status()
             | {"firmware": arm.firmware, "heat": round(arm.heat, 2), "parked": arm.parked},
             "phone": {
                 "state": "paired" if self.bridge.pairing.paired else "not paired",
@@ -116,28 +121,28 @@ class Rig:
             reason = "the profile was made with another camera"
             self._no_profile = PhysiclawError("profile", reason, "Calibrate again.")
         if identity != self.camera.identity:
-            self._camera_keeper.stop()
+            self._camera_supervisor.stop()
             self.camera.close()
         self.camera.identity = identity
-        self._camera_keeper.start()
-        self._camera_keeper.require()
+        self._camera_supervisor.start()
+        self._camera_supervisor.require()
 
     def connect_arm(self) -> None:
         """On the word of a person who is watching, as opening the port can drop the stylus."""
-        self._arm_keeper.start(attended=True)
-        self._arm_keeper.require()
+        self._arm_supervisor.start(attended=True)
+        self._arm_supervisor.require()
 
     def calibrate(self, person: Person, say: Callable[[str], None], *, check: bool = False) -> None:
         old = self.tracker.profile if check else self._tracker and self._tracker.profile
         # Everything that can be found wrong without the person's help is found first.
         self.arm.latch.check()
         self.arm.find_port()
-        if not check and self._camera_keeper.state != "running":
+        if not check and self._camera_supervisor.state != "running":
             self.camera.identity = None  # the old profile's camera may be gone for good
-        self._camera_keeper.start()
-        self._camera_keeper.require()
+        self._camera_supervisor.start()
+        self._camera_supervisor.require()
         if check:
-            self._arm_keeper.start()
+            self._arm_supervisor.start()
         calibration = Calibration(
             self.arm,
             self.camera,

@@ -22,12 +22,12 @@ from physiclaw.control.result import Result
 from physiclaw.errors import PhysiclawError
 from physiclaw.phone.rig import Rig
 from physiclaw.server.calibrating import Hands
-from physiclaw.server.console import console_routes, page_routes
+from physiclaw.server.console import add_page, console_routes
 from physiclaw.server.guard import Guard, refusal
 from physiclaw.server.guide import Guide, guide_routes
 from physiclaw.server.mcp import mcp_server
-from physiclaw.server.past import past_routes
 from physiclaw.server.rights import Rights
+from physiclaw.server.run_history import history_routes
 from physiclaw.server.tools import every_tool, tool_routes
 from physiclaw.tasks.delegation import CALLS, Delegation
 
@@ -109,7 +109,7 @@ def control_app(
         return now | {
             "ready": now["ready"] and not preparing,
             "doing": gate.doing,
-            "paused": gate.paused,
+            "paused": gate.state.paused,
             "twin": helper is not None,
         }
 
@@ -145,7 +145,7 @@ def control_app(
 
         return StreamingResponse(stream(), media_type="text/event-stream")
 
-    app.include_router(page_routes(), include_in_schema=False)
-    for routes in (console_routes(status, gate, tasks, rights, guide), past_routes(gate)):
+    add_page(app)
+    for routes in (console_routes(status, gate, tasks, rights, guide), history_routes(gate)):
         app.include_router(routes, dependencies=guarded, include_in_schema=False)
     return app

@@ -31,7 +31,7 @@ class CalibrationJob:
     ) -> None:
         self._rig, self._helper, self._done = rig, helper, threading.Event()
         self._waits, self._asking, self._cancelled = guided or not helper, "", False
-        self._news: list[dict[str, str]] = []
+        self._messages: list[dict[str, str]] = []
         self._error: PhysiclawError | None = None
         self._thread = threading.Thread(target=self._run, args=(gate, check), daemon=True)
         self._thread.start()
@@ -41,10 +41,10 @@ class CalibrationJob:
         return self._thread.is_alive()
 
     def progress(self) -> dict[str, Any]:
-        running = self.running  # read first, so that the last news is never left out
+        running = self.running  # read first, so that the last message is never left out
         return {
             "running": running,
-            "news": self._news[:],
+            "news": self._messages[:],
             "asking": self._asking,
             "error": self._error and self._error.to_json(),
         }
@@ -55,14 +55,16 @@ class CalibrationJob:
     def cancel(self) -> None:
         self._cancelled = True
 
-    def _veto(self) -> None:
+    def _check_interrupt(self) -> None:
         if self._cancelled:
             raise PhysiclawError("calibration", "it was cancelled", "Calibrate again.")
 
     def _run(self, gate: Gate, check: bool) -> None:
         try:
-            with gate.exclusive("calibration"), gate.body.under(self._veto):
-                self._rig.calibrate(self, lambda say: self._news.append({"say": say}), check=check)
+            with gate.exclusive("calibration", check=self._check_interrupt):
+                self._rig.calibrate(
+                    self, lambda say: self._messages.append({"say": say}), check=check
+                )
         except PhysiclawError as error:
             self._error = error
         except Exception as error:
@@ -73,7 +75,7 @@ class CalibrationJob:
         if self._helper:
             self._helper.open_page(url)
             return
-        self._news.append({"open_page": url})
+        self._messages.append({"open_page": url})
         self._rig.arm.wait_for(lambda: self._rig.bridge.page.size, _GONE_S)
 
     def centre_tip(self) -> None:
@@ -95,12 +97,12 @@ class CalibrationJob:
         if not self._waits:
             return
         self._done.clear()
-        self._news.append({"ask": step})
+        self._messages.append({"ask": step})
         self._asking, deadline = step, time.monotonic() + _GONE_S
         try:
             while not self._done.wait(0.1):
                 self._rig.arm.latch.check()
-                self._veto()
+                self._check_interrupt()
                 if time.monotonic() > deadline:
                     raise PhysiclawError("calibration", "nobody answered", "Calibrate again.")
         finally:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import json
+import mimetypes
 import threading
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
@@ -11,8 +12,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.responses import StreamingResponse
+from starlette.staticfiles import StaticFiles
+from starlette.types import Scope
 
 from physiclaw.brain.providers import choose
 from physiclaw.control.gate import Gate
@@ -42,17 +45,21 @@ _TICK_S = 0.2
 _IDLE_S = 1.5
 
 
-def page_routes() -> APIRouter:
-    routes, files = APIRouter(), {path.name: path for path in _FILES.iterdir()}
+class _Files(StaticFiles):
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        response = await super().get_response(path, scope)
+        response.headers.update(_HEADERS)
+        return response
 
-    @routes.get("/")
-    @routes.get("/console/{name}")
-    def page(name: str = "index.html") -> Response:
-        if not (path := files.get(name)):
-            return Response(status_code=404)
-        return Response(path.read_bytes(), media_type=_TYPES[path.suffix], headers=_HEADERS)
 
-    return routes
+def add_page(app: FastAPI) -> None:
+    for suffix, kind in _TYPES.items():
+        mimetypes.add_type(kind, suffix)
+    app.mount("/console", files := _Files(directory=_FILES))
+
+    @app.get("/", include_in_schema=False)
+    async def page(request: Request) -> Response:
+        return await files.get_response("index.html", request.scope)
 
 
 def _model(tasks: Delegation) -> dict[str, Any]:
@@ -98,7 +105,7 @@ def console_routes(
             "tools": list(gate.tools),
             "look": hash(gate.latest),
             "approvals": gate.approvals(),
-            "task": task and task.state() | {"events": task.trace.events[-80:]},
+            "task": task and task.state() | {"events": task.events[-80:]},
             "guide": guide and guide.state(),
         }
 
@@ -118,21 +125,19 @@ def console_routes(
     @routes.get("/look")
     async def look() -> dict[str, Any]:
         latest = gate.latest
-        notes = [line[6:] for line in latest.text.splitlines() if line.startswith("note: ")]
         return {
             "view": latest.view,
             "elements": [element.to_json() for element in latest.elements],
-            "notes": [note for note in notes if not note.startswith("switch ")],
+            "notes": latest.notes,
             "image": as_data_url(latest.image),
         }
 
     @routes.get("/approvals/{name}")
     async def approval(name: str) -> dict[str, Any]:
-        request = gate.policy.live().get(name)
-        place = request and request.action.place
+        request = gate.state.approvals.live().get(name)
         return {
             "image": as_data_url(request.picture if request else None),
-            "place": place and list(place),
+            "at": request and request.action.at,
         }
 
     return routes

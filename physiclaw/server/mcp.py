@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 import base64
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Callable, Coroutine, Mapping
+from functools import partial
 from importlib.metadata import version
 from typing import Any
 
+from anyio import CapacityLimiter, from_thread, to_thread
 from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
 
 from physiclaw.control.access import Spec
-from physiclaw.control.policy import ApprovalPendingError
+from physiclaw.control.approvals import with_approval
 from physiclaw.control.result import Result
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import ApprovalPendingError, PhysiclawError
 
-Call = Callable[[str, Mapping[str, Any]], Awaitable[Result]]
+Call = Callable[[str, Mapping[str, Any]], Coroutine[Any, Any, Result]]
 Answer = Callable[[str, bool], object]
 
 # From this protocol on, a server cannot ask: it returns its question, and the call comes again.
@@ -34,13 +36,12 @@ def _yes(reply: object) -> bool:
 
 
 def _content(result: Result) -> types.CallToolResult:
-    content: list[types.ContentBlock] = [
-        types.TextContent(text=result.text + f"\nview: {result.view}" * bool(result.view))
-    ]
+    text = f"{result.text}\nview: {result.view}" if result.view else result.text
+    content: list[types.ContentBlock] = [types.TextContent(text=text)]
     if result.image:
         data = base64.b64encode(result.image).decode()
         content.append(types.ImageContent(data=data, mime_type="image/jpeg"))
-    return types.CallToolResult(content=content)
+    return types.CallToolResult(content=content, is_error=result.failed)
 
 
 def mcp_server(offered: Callable[[], list[Spec]], call: Call, answer: Answer | None) -> Server[Any]:
@@ -57,25 +58,31 @@ def mcp_server(offered: Callable[[], list[Spec]], call: Call, answer: Answer | N
     async def attempt(
         context: ServerRequestContext[Any], params: types.CallToolRequestParams
     ) -> types.CallToolResult | types.InputRequiredResult:
-        if answer:
+        once = partial(call, params.name, params.arguments or {})
+        able = context.session.client_capabilities
+        if not (answer and able and able.elicitation):
+            return _content(await once())
+        if context.protocol_version >= _ASKS_BY_RESULT:
             for name, reply in (params.input_responses or {}).items():
                 answer(name, _yes(reply))
-        try:
-            return _content(await call(params.name, params.arguments or {}))
-        except ApprovalPendingError as pending:
-            able = context.session.client_capabilities
-            if not (answer and able and able.elicitation):
-                raise
-            if context.protocol_version >= _ASKS_BY_RESULT:
+            try:
+                return _content(await once())
+            except ApprovalPendingError as pending:
                 form = types.ElicitRequestFormParams(message=pending.reason, requested_schema=_FORM)
                 question = types.ElicitRequest(params=form)
                 return types.InputRequiredResult(input_requests={pending.approval: question})
+
+        def ask(pending: ApprovalPendingError) -> None:
+            elicit = context.session.elicit_form
             try:
-                reply = await context.session.elicit_form(pending.reason, _FORM, context.request_id)
+                reply = from_thread.run(elicit, pending.reason, _FORM, context.request_id)
             except MCPError:
                 raise pending from None
             answer(pending.approval, _yes(reply))
-        return _content(await call(params.name, params.arguments or {}))
+
+        # It has a thread outside the shared pool, as the call within it needs one of those.
+        waiting = partial(with_approval, partial(from_thread.run, once), ask)
+        return _content(await to_thread.run_sync(waiting, limiter=CapacityLimiter(1)))
 
     async def call_tool(
         context: ServerRequestContext[Any], params: types.CallToolRequestParams

@@ -15,12 +15,16 @@ from physiclaw.client import LEASE_HEADER
 from physiclaw.control.access import Spec
 from physiclaw.control.contract import Contract
 from physiclaw.control.gate import Gate
-from physiclaw.control.targets import checked
+from physiclaw.control.targets import Arguments, Label, checked
 from physiclaw.errors import PhysiclawError
 from physiclaw.server.bodies import json_object
 from physiclaw.server.guard import matches, refusal
 from physiclaw.server.rights import Rights
 from physiclaw.tasks.delegation import DELEGATED
+
+
+class _Secret(Arguments):
+    value: Label
 
 
 def every_tool(gate: Gate, *, delegate_only: bool = False) -> list[Spec]:
@@ -76,6 +80,11 @@ def tool_routes(gate: Gate, rights: Rights) -> APIRouter:
         return {
             "lease": await run_in_threadpool(gate.take_lease, contract, str(body.get("run", "")))
         }
+
+    @routes.post("/lease/secret", dependencies=guarded, include_in_schema=False)
+    async def keep_secret(request: Request) -> dict[str, str]:
+        value = checked("the secret", _Secret, await json_object(request)).value
+        return {"name": gate.keep_secret(request.headers.get(LEASE_HEADER, ""), value)}
 
     @routes.delete("/lease")
     async def end_lease(request: Request) -> dict[str, bool]:

@@ -58,10 +58,10 @@ class Delegation:
         """Hand a task in words to the device's own agent. It returns at once: use follow_task."""
         with self._starting:
             if (busy := self.latest) and not busy.ended.is_set():
-                reason = f"task {busy.trace.run} is still under way"
+                reason = f"task {busy.name} is still under way"
                 raise PhysiclawError("busy", reason, "Follow it to its end, or cancel it.")
             task = Task(self._agent(), self._tools, contract, self._listener)
-            self._tasks = dict(list(self._tasks.items())[-_MOST_KEPT:]) | {task.trace.run: task}
+            self._tasks = dict(list(self._tasks.items())[-_MOST_KEPT:]) | {task.name: task}
         task.start()
         return _result(task.state())
 
@@ -72,12 +72,11 @@ class Delegation:
         task, deadline = self._task(follow), time.monotonic() + follow.wait_s
 
         def needs_parent() -> bool:
-            news = bool(task.approval) and len(task.trace.events) > follow.after
-            return news or bool(task.question)
+            return bool(task.question or (task.approval and len(task.events) > follow.after))
 
         while not needs_parent() and time.monotonic() < deadline and not task.ended.wait(0.05):
             pass
-        state, events = task.state(), task.trace.events[:]
+        state, events = task.state(), task.events[:]
         return _result(state | {"events": events[follow.after :], "next": len(events)})
 
     def answer_task(self, reply: Reply) -> Result:

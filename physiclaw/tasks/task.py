@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import re
+import secrets
 import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -17,16 +20,17 @@ from physiclaw.brain.meter import Meter
 from physiclaw.brain.model import Model
 from physiclaw.brain.outcome import Outcome
 from physiclaw.brain.providers import choose, model_at
-from physiclaw.control.access import Spec, Tools
+from physiclaw.control.access import STEP_PHASES, Spec, Tools
+from physiclaw.control.approvals import with_approval
 from physiclaw.control.contract import Contract
-from physiclaw.control.policy import ApprovalPendingError
+from physiclaw.control.event_log import EventLog
+from physiclaw.control.redactor import Redactor
 from physiclaw.control.result import Result
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import ApprovalPendingError, PhysiclawError
 from physiclaw.events import Listener
 from physiclaw.settings import AgentSettings, Settings, load_secrets, user_dir
-from physiclaw.tasks.chores import chores
+from physiclaw.tasks.flow_tools import flow_tools
 from physiclaw.tasks.notify import Notifier
-from physiclaw.tasks.trace import Trace
 
 # A person's tools, and one that would hide its steps from the loop's checks.
 _WITHHELD = ("pause", "resume", "sequence")
@@ -60,16 +64,19 @@ class Task:
     def __init__(
         self, agent: Agent, tools: Tools, contract: Contract, listener: Listener, ask_by: str = ""
     ) -> None:
-        self._ask_by = ask_by
-        self.contract, self._agent, self._tools = contract, agent, tools
+        self.contract, self._agent, self._tools, self._ask_by = contract, agent, tools, ask_by
         self._listener, self._wait_s = listener, agent.settings.wait_s
-        self.trace = Trace(agent.folder, agent.hidden)
+        self.name = f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
+        self.trace, self._redact = EventLog.trace(agent.folder, self.name), Redactor(agent.hidden)
+        self.events: list[dict[str, Any]] = []
         self._cancelled, self.ended = threading.Event(), threading.Event()
         self.meter = Meter(contract, self._cancelled)
         self.question = self.approval = self._reply = ""
+        self.secret = False
+        """Whether the answer to the open question is one."""
         self._report: dict[str, Any] = {"status": "running"}
         self._screen: list[str] = []
-        self._lease = tools.take_lease(contract, self.trace.run)
+        self._lease = tools.take_lease(contract, self.name)
 
     def start(self) -> None:
         threading.Thread(target=self.run, name="task", daemon=True).start()
@@ -87,7 +94,7 @@ class Task:
             self._release()
             report = asdict(outcome)
             report["evidence"] = {"checks": report.pop("checks"), "screen": self._screen}
-            self._report = self.trace.masked(report) | {"seconds": round(self.meter.seconds, 1)}
+            self._report = self._redact(report) | {"seconds": round(self.meter.seconds, 1)}
             self._notify(outcome.status, f"{self.contract.goal}\n{outcome.summary}")
             self.tell("end", **self._report)
             self.ended.set()
@@ -96,15 +103,15 @@ class Task:
     def state(self) -> dict[str, Any]:
         waiting = {"question": self.question, "approval": self.approval}
         waiting = {what: text for what, text in waiting.items() if text}
-        state = {"run": self.trace.run, "goal": self.contract.goal, **self._report, **waiting}
+        state = {"run": self.name, "goal": self.contract.goal, **self._report, **waiting}
         used = {"steps": self.meter.steps, "tokens": self.meter.tokens, "cached": self.meter.cached}
-        texts = {key: self.trace.masked(state[key]) for key in ("goal", *waiting)}
-        return state | texts | used | ({"status": "waiting"} if waiting else {})
+        texts = {key: self._redact(state[key]) for key in ("goal", *waiting)}
+        secret = {"secret": self.secret} if "question" in waiting else {}
+        return state | texts | used | secret | ({"status": "waiting"} if waiting else {})
 
     def answer(self, reply: str) -> None:
         if not self.question:
             raise PhysiclawError("arguments", "the task has no open question", "Follow it again.")
-        self.trace.hide_codes(reply)
         self._reply, self.question = reply, ""
 
     def wait_at_most(self, seconds: float) -> None:
@@ -117,21 +124,27 @@ class Task:
 
     def tell(self, kind: str, **facts: object) -> None:
         used = {"steps": self.meter.steps, "tokens": self.meter.tokens}
-        self._listener(self.trace.add({"event": kind, **facts, **used}))
+        self.events.append(event := self.trace.add(self._redact({"event": kind, **facts, **used})))
+        self._listener(event)
 
-    def ask(self, question: str) -> str:
+    def ask(self, question: str, secret: bool) -> str:
         if self._ask_by:
             raise PhysiclawError("tool", "the owner cannot see ask_owner", self._ask_by)
-        self.question = question
+        self.secret, self.question = secret, question
         try:
-            self.tell("question", text=question)
+            self.tell("question", text=question, secret=secret)
             self._notify("a question", question)
             if not self._wait_for(lambda: not self.question):
                 reason = f"nobody answered the question: {question}"
                 raise PhysiclawError("help", reason, "Run it again, with the answer in the task.")
         finally:
             self.question = ""
-        return self._reply
+        if not secret:
+            return self._reply
+        codes = re.findall(r"(?<!\S)\d(?:[ -]?\d){2,}(?=[.,!]?(?:\s|$))", self._reply)
+        value = re.sub(r"\D", "", codes[0]) if len(codes) == 1 else self._reply  # "It is 55 66 77"
+        self._redact.add(value)
+        return self._tools.keep_secret(self._lease, value)
 
     def call(self, tool: str, arguments: dict[str, Any]) -> Result:
         result = self._call(tool, arguments)
@@ -143,15 +156,16 @@ class Task:
             raise PhysiclawError(
                 "tool", f"{tool} is not for a task", "Use a tool that you were given."
             )
-        while True:
+
+        def once() -> Result:
             self.meter.check()
-            try:
-                result = self._tools.call(tool, arguments, lease=self._lease)
-            except ApprovalPendingError as pending:
-                self._await_approval(pending)
-                continue
-            self._screen = [e.label for e in result.elements if e.label]
-            return result
+            return self._tools.call(tool, arguments, lease=self._lease)
+
+        result = with_approval(once, self._await_approval)
+        if result.error and result.error.phase not in STEP_PHASES:
+            raise result.error
+        self._screen = [e.label for e in result.elements if e.label]
+        return result
 
     def _await_approval(self, pending: ApprovalPendingError) -> None:
         self.approval = f"{pending.approval}: {pending.reason}"
@@ -184,13 +198,13 @@ class Task:
         ]
         system, abilities = prompt.SYSTEM + knowledge.prompt, knowledge.abilities()
         allowed, warn = [spec.name for spec in specs], lambda text: self.tell("warning", text=text)
-        abilities += chores(allowed, self._call, self._tools.clock, warn)
+        abilities += flow_tools(allowed, self._call, self._tools.clock, warn)
         return Brain(
             agent.model, self, system, specs, abilities, agent.settings.context_tokens
         ).run()
 
     def _notify(self, title: str, text: str) -> None:
-        if not self._agent.notifier.send(title, self.trace.masked(text)):
+        if not self._agent.notifier.send(title, self._redact(text)):
             self.tell("warning", text="The notification could not be delivered.")
 
     def _release(self) -> None:

@@ -17,7 +17,7 @@ from physiclaw.files import read_record, write_atomically
 from physiclaw.listing import Listing, quote
 from physiclaw.settings import WatchSettings
 from physiclaw.tasks import chat
-from physiclaw.tasks.stirring import Frame
+from physiclaw.tasks.screen_change import Frame
 from physiclaw.tasks.task import Agent, Task
 
 _ERRAND = """\
@@ -71,25 +71,29 @@ class Watcher:
         """One round. Trouble is reported once, and does not end the watch."""
         try:
             frame = self._capture()
-            stirred = (
-                self._calm and frame.stirred_since(self._calm) >= self._settings.change_threshold
+            changed = (
+                self._calm and frame.change_since(self._calm) >= self._settings.change_threshold
             )
-            if self._settings.owner and (stirred or not self._calm):
+            if self._settings.owner and (changed or not self._calm):
                 self._calm = frame  # if the thread is out of reach, only a new change tries again
                 self._serve_owner()
-            elif stirred:
-                self._run(self._terms.goal)
+            elif changed:
+                self._run(self._task_for(self._terms.goal))
                 self._calm = self._capture()
             elif frame.dark or not self._calm:
                 self._calm = frame
             self._trouble = ""
         except PhysiclawError as error:
-            if error.phase != "busy" and self._trouble != error.reason:
+            if error.phase == "busy" and self._settings.owner:
+                self._calm = None  # so that the thread is read again
+            elif error.phase != "busy" and self._trouble != error.reason:
                 self._trouble = error.reason
                 self._warn(f"{error.reason}. {error.recovery}")
 
     def _capture(self) -> Frame:
-        return Frame(self._tools.call("capture_screen", {}))
+        if (capture := self._tools.call("capture_screen", {})).data == {"paused": True}:
+            raise PhysiclawError("busy", "the rig is paused for a person", "")
+        return Frame(capture)
 
     def _serve_owner(self) -> None:
         """The frame that showed nothing new becomes the calm one, so no message slips by."""
@@ -97,31 +101,30 @@ class Watcher:
         while not self._stopped:
             now = self._read_thread()
             # What the thread held before it was first watched is history.
-            news = chat.unread(state.thread, now) if state.owner == settings.owner else []
-            state.owner, state.thread = settings.owner, now or state.thread
-            self._save()  # first, so that no crash can make an errand run twice
-            if not news:
-                return
-            message = quote(" ".join(news)[:1500])
+            unread = chat.unread(state.thread, now) if state.owner == settings.owner else []
+            message = quote(" ".join(unread)[:1500])
             errand = _ERRAND.format(
                 app=settings.app, owner=quote(settings.owner), message=message, ask_by=_ASK_BY
             )
-            if ended := self._run(
-                "\n".join(filter(None, [errand, self._before, settings.instruction]))
-            ):
-                asked = f"Before that the owner wrote {message}, and you stopped to ask: "
-                self._before = (asked + quote(ended["summary"][:300])) * (
-                    ended["status"] == "needs_help"
-                )
+            goal = "\n".join(filter(None, [errand, self._before, settings.instruction]))
+            # A message is dealt with once its task has the rig, and before that task begins, so
+            # that a busy rig cannot lose an errand, nor a crash make it run twice.
+            task = self._task_for(goal) if unread else None
+            state.owner, state.thread = settings.owner, now or state.thread
+            if not (ended := self._run(task)):
+                return
+            asked = f"Before that the owner wrote {message}, and you stopped to ask: "
+            self._before = (
+                asked + quote(ended["summary"][:300]) if ended["status"] == "needs_help" else ""
+            )
 
     def _read_thread(self) -> list[chat.Line]:
         owner, frame = self._settings.owner, self._capture()
         if not chat.title(frame.listing, owner):
             try:
                 self._open_thread()
-            except PhysiclawError as error:
-                # Its own gestures must not wake it to try again and again; another caller's may.
-                self._calm = None if error.phase == "busy" else self._capture()
+            except PhysiclawError:
+                self._calm = self._capture()  # its own gestures must not wake it to try again
                 raise
             frame = self._capture()
         self._calm = frame
@@ -150,7 +153,8 @@ class Watcher:
         finally:
             self._tools.end_lease(lease)
 
-    def _run(self, goal: str) -> dict[str, Any] | None:
+    def _task_for(self, goal: str) -> Task | None:
+        """It has the rig's lease. None if today's tokens are used up."""
         state, cap = self._state, self._settings.daily_tokens
         if state.day != self._today():
             state.day, state.tokens = self._today(), 0
@@ -171,13 +175,17 @@ class Watcher:
 
         change = {"goal": goal[:4000], "max_tokens": min(left, self._terms.max_tokens)}
         contract = self._terms.model_copy(update=change)
-        self._task = Task(
-            self._agent, self._tools, contract, count, _ASK_BY * bool(self._settings.owner)
+        return Task(
+            self._agent, self._tools, contract, count, _ASK_BY if self._settings.owner else ""
         )
+
+    def _run(self, task: Task | None) -> dict[str, Any] | None:
+        """A task's first event saves the state, and a failure to save ends the task."""
+        self._task = task
         try:
-            if self._stopped:
-                self._task.cancel()
-            return self._task.run()
+            if task and self._stopped:
+                task.cancel()
+            return task.run() if task else None
         finally:
             self._save()
 

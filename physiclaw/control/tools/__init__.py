@@ -10,9 +10,9 @@ from physiclaw.control.tools import (  # noqa: F401
     text,
     unlock,
 )
-from physiclaw.control.tools.registry import DESKTOP, TOOLS, Tool, parse
+from physiclaw.control.tools.registry import DESKTOP, TOOLS, Done, Tool, parse
 
 # Where both bodies have a tool, the phone's takes whatever the desktop's does.
 EVERY_TOOL = TOOLS | {name: tool for name, tool in DESKTOP.items() if name not in TOOLS}
 
-__all__ = ["DESKTOP", "EVERY_TOOL", "TOOLS", "Tool", "parse"]
+__all__ = ["DESKTOP", "EVERY_TOOL", "TOOLS", "Done", "Tool", "parse"]

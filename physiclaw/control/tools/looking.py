@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from pydantic import Field
 
-from physiclaw.control.policy import Risk
-from physiclaw.control.session import Session
+from physiclaw.body import Screenshot
+from physiclaw.control.call import Call, Gesture
+from physiclaw.control.risk import Risk
 from physiclaw.control.targets import Arguments, Label
 from physiclaw.control.tools.registry import BOTH, tool
 from physiclaw.errors import PhysiclawError
-from physiclaw.listing import quote
+from physiclaw.listing import Listing, quote
 
 
 class Look(Arguments):
@@ -23,46 +24,47 @@ class WaitFor(Arguments):
     """Wait for the label to go instead."""
     timeout_s: float = Field(default=10, ge=0, le=30)
 
+    def is_over(self, listing: Listing) -> bool:
+        return bool(listing.showing(self.label, whole=True)) != self.gone
+
+    def failure(self, when: str = "") -> PhysiclawError:
+        reason = f"{quote(self.label)} is {'still' if self.gone else 'not'} on the screen{when}"
+        return PhysiclawError("target", reason, "Peek to see what is there.")
+
 
 @tool(Risk.NONE, Look, BOTH)
-def peek(session: Session, _: Look) -> str:
+def peek(call: Call, _: Look) -> str:
     """List what is on the screen. It touches nothing."""
-    session.look()
+    call.screen.look()
     return ""
 
 
-@tool(Risk.NONE, Look)
-def screenshot(session: Session, _: Look) -> str:
+@tool(Risk.NONE, Look, needs_companion=True)
+def screenshot(call: Call, _: Look) -> str:
     """List the phone's own screenshot: exact, but slower than a peek, and apps can notice it."""
-    if session.shared.paused:
-        raise PhysiclawError("busy", "the rig is paused for a person", "Peek, or call resume.")
-    session.take_screenshot()
+    call.perform(Gesture(Screenshot(), "system"))
     return ""
 
 
 @tool(Risk.NONE, WaitFor, BOTH)
-def wait_for(session: Session, wait: WaitFor) -> str:
+def wait_for(call: Call, wait: WaitFor) -> str:
     """Wait until a label is on the screen, or has gone from it."""
-    name = quote(wait.label)
-    if session.wait_until(
-        lambda now: bool(now.showing(wait.label, whole=True)) != wait.gone, wait.timeout_s
-    ):
-        return f"{name} is {'gone' if wait.gone else 'there'}"
-    reason = f"{name} is {'still' if wait.gone else 'not'} on the screen after {wait.timeout_s:g} s"
-    raise PhysiclawError("target", reason, "Peek to see what is there.")
+    if not call.screen.wait_until(wait.is_over, wait.timeout_s):
+        raise wait.failure(f" after {wait.timeout_s:g} s")
+    return f"{quote(wait.label)} is {'gone' if wait.gone else 'there'}"
 
 
 @tool(Risk.NONE, Arguments, BOTH)
-def pause(session: Session, _: Arguments) -> str:
+def pause(call: Call, _: Arguments) -> str:
     """Keep out of the way and refuse gestures until resume, while a person solves a captcha."""
-    session.shared.paused = True
-    session.body.retreat()
+    call.state.paused = True
+    call.screen.retreat()
     return "paused"
 
 
 @tool(Risk.NONE, Arguments, BOTH)
-def resume(session: Session, _: Arguments) -> str:
+def resume(call: Call, _: Arguments) -> str:
     """Take a fresh look, and allow gestures again."""
-    session.look()
-    session.shared.paused = False
+    call.screen.look()
+    call.state.paused = False
     return "resumed"

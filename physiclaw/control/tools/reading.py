@@ -7,8 +7,8 @@ from typing import Annotated
 
 from pydantic import Field, field_validator
 
-from physiclaw.control.policy import Risk
-from physiclaw.control.session import Session
+from physiclaw.control.call import Call
+from physiclaw.control.risk import Risk
 from physiclaw.control.targets import Arguments, Label
 from physiclaw.control.tools.registry import BOTH, tool
 from physiclaw.listing import Box, Element, Listing, Rect, quote
@@ -53,32 +53,32 @@ def _described(group: list[Element]) -> str:
     box = reduce(Box.union, (e.bbox for e in group))
     row, column = ("top", "middle", "bottom")[int(box.y * 3)], int(box.x * 3)
     names = [quote(e.label[:40]) for e in group if e.label]
-    named = ", ".join([*names[:_MOST_NAMED], *["…"] * (len(names) > _MOST_NAMED)])
+    named = ", ".join(names[:_MOST_NAMED]) + (", …" if len(names) > _MOST_NAMED else "")
     line = f"{row} {('left', 'centre', 'right')[column]} {box}: {_counted(group)}"
     return f"{line}: {named}" if named else line
 
 
 @tool(Risk.NONE, Arguments, BOTH)
-def describe_scene(session: Session, _: Arguments) -> str:
+def describe_scene(call: Call, _: Arguments) -> str:
     """Summarise the layout: which groups of things are where. It touches nothing."""
-    groups = _groups(listing := session.look())
+    groups = _groups(listing := call.screen.look())
     largest = sorted(sorted(groups, key=len)[-_MOST_GROUPS:], key=lambda group: group[0].id)
     total = f"{len(groups)} groups: {_counted(list(listing.elements)) or 'the screen is blank'}"
     return "\n".join([total, *map(_described, largest)])
 
 
 @tool(Risk.NONE, Locate, BOTH)
-def locate_element(session: Session, wanted: Locate) -> str:
+def locate_element(call: Call, wanted: Locate) -> str:
     """Find whatever has this label, or these words in its label. It touches nothing."""
-    found = session.look().showing(wanted.label) or [session.seen.find(wanted.label)]
+    found = call.screen.look().showing(wanted.label) or [call.screen.seen.find(wanted.label)]
     return "\n".join(f"found {quote(e.label)}: id {e.id} at {e.bbox}" for e in found)
 
 
 @tool(Risk.NONE, Region, BOTH)
-def read_text(session: Session, region: Region) -> str:
+def read_text(call: Call, region: Region) -> str:
     """Read the text in a region, line by line. It touches nothing."""
     box = Box(*region.bbox or (0, 0, 1, 1))
-    inside = (e for e in session.look().elements if e.label and box.holds(*e.bbox.centre))
+    inside = (e for e in call.screen.look().elements if e.label and box.holds(*e.bbox.centre))
     lines: list[list[Element]] = []
     for element in Listing.of(inside).elements:
         if not (lines and element.bbox.shares_line_with(lines[-1][-1].bbox)):

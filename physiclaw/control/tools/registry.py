@@ -3,19 +3,30 @@
 from __future__ import annotations
 
 import inspect
-import json
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from physiclaw.control.access import Spec
-from physiclaw.control.policy import Action, ApprovalPendingError, Risk
-from physiclaw.control.session import Session
+from physiclaw.control.call import Call
+from physiclaw.control.risk import Risk
 from physiclaw.control.targets import Arguments, Target, checked
 from physiclaw.errors import PhysiclawError
-from physiclaw.listing import quote
+from physiclaw.listing import Box, quote
 
-Run = TypeVar("Run", bound=Callable[[Session, Any], str])
+_SWITCH_S = 10
+
+
+class Done(NamedTuple):
+    """What a tool did, to which `target`. With an `error` it failed, but has a screen to show."""
+
+    outcome: str
+    target: Box | None = None
+    error: PhysiclawError | None = None
+
+
+Steps = TypeVar("Steps", bound=Callable[[Call, Any], Done | str])
 
 
 @dataclass(frozen=True)
@@ -24,30 +35,31 @@ class Tool:
     description: str
     arguments: type[Arguments]
     risk: Risk
-    steps: Callable[[Session, Any], str]
+    steps: Callable[[Call, Any], Done | str]
+    needs_companion: bool = False
 
     @property
     def spec(self) -> Spec:
         return Spec.of(self.name, self.description, self.arguments)
 
-    def run(self, session: Session, arguments: Arguments) -> str:
-        """Returns the report that heads the result."""
-        if session.mandate:
-            session.mandate.admit(self.name, session.shared.clock.now())
-            if secret := getattr(arguments, "secret", None):
-                session.mandate.admit_secret(secret)
-        if self.risk and session.shared.paused:
-            raise PhysiclawError("busy", "the rig is paused for a person", "Call resume.")
-        if isinstance(arguments, Target):  # a gesture is judged once its target is found
-            return self.steps(session, arguments)
-        given = json.dumps(arguments.model_dump(exclude_defaults=True))
-        policy, action = session.shared.policy, Action(f"{self.name} {given}")
-        policy.permit(self.risk, action)
-        try:
-            return self.steps(session, arguments)
-        except ApprovalPendingError:
-            policy.give_back(self.risk, action)  # the call has to come again, for one of its steps
-            raise
+    def run(self, call: Call, arguments: Arguments) -> Done:
+        secret, text = (getattr(arguments, key, None) or "" for key in ("secret", "text"))
+        if call.contract:
+            call.contract.admit(self.name, secret, call.state.clock.now())
+        # Only the lock screen gets the phone's passcode unasked.
+        risk = Risk.HIGH if secret.lower() == "passcode" else self.risk
+        call.begin_step(self.name, arguments.model_dump(exclude_defaults=True), risk)
+        switch = arguments if isinstance(arguments, Target) and arguments.state else None
+        if switch and (element := call.aim(switch).element) and element.state == switch.state:
+            return Done(f"it was {switch.state} already")
+        is_secret = secret or text in call.secrets.values() or call.state.redact(text) != text
+        with call.in_secret() if is_secret else nullcontext():
+            done = self.steps(call, arguments)
+        if switch and not call.screen.wait_until(
+            lambda now: any(e.state == switch.state for e in switch.matches(now, None)), _SWITCH_S
+        ):
+            raise switch.missing()
+        return Done(done) if isinstance(done, str) else done
 
 
 TOOLS: dict[str, Tool] = {}
@@ -57,12 +69,16 @@ BOTH = TOOLS, DESKTOP
 
 
 def tool(
-    risk: Risk, arguments: type[Arguments] = Arguments, bodies: Sequence[dict[str, Tool]] = (TOOLS,)
-) -> Callable[[Run], Run]:
-    def declare(steps: Run) -> Run:
-        description = " ".join((inspect.getdoc(steps) or "").split())
+    risk: Risk,
+    arguments: type[Arguments] = Arguments,
+    bodies: Sequence[dict[str, Tool]] = (TOOLS,),
+    *,
+    needs_companion: bool = False,
+) -> Callable[[Steps], Steps]:
+    def declare(steps: Steps) -> Steps:
+        name, description = steps.__name__, " ".join((inspect.getdoc(steps) or "").split())
         for tools in bodies:
-            tools[steps.__name__] = Tool(steps.__name__, description, arguments, risk, steps)
+            tools[name] = Tool(name, description, arguments, risk, steps, needs_companion)
         return steps
 
     return declare

@@ -6,11 +6,12 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from physiclaw.control.policy import Risk
-from physiclaw.control.session import Session
+from physiclaw.control.call import Call
+from physiclaw.control.risk import Risk
 from physiclaw.control.targets import Arguments
-from physiclaw.control.tools.registry import Tool, parse, tool
+from physiclaw.control.tools.registry import Done, Tool, parse, tool
 from physiclaw.errors import PhysiclawError
+from physiclaw.listing.diff import headline
 
 
 class Step(Arguments):
@@ -36,19 +37,21 @@ class Sequence(Arguments):
 
 
 @tool(Risk.NONE, Sequence)
-def sequence(session: Session, sequence: Sequence) -> str:
+def sequence(call: Call, sequence: Sequence) -> Done:
     """Take two to five steps, looking before each. It stops at the first that fails, and
     skips the rest."""
-    lines = []
+    lines, failure = [], None
     for number, step in enumerate(sequence.actions, 1):
-        declared, arguments = step.parsed()
-        session.diff = None
         try:
-            report = declared.run(session, arguments)
+            declared, arguments = step.parsed()
+            if declared.needs_companion and not call.has_companion:
+                raise PhysiclawError("tool", "this phone has no Shortcuts", "Leave that step out.")
+            done = declared.run(call, arguments)
         except PhysiclawError as error:
             lines.append(f"{number} {step.tool_name} FAIL ({error.reason}. {error.recovery})")
+            failure = error
             break
-        effect = f" | {str(session.diff).splitlines()[0]}" if session.diff else ""
-        lines.append(f"{number} {step.tool_name} ok — {report}{effect}")
-    session.diff = None
-    return "\n".join(lines)
+        place = f" at {done.target}" if done.target else ""
+        effect = f" | {headline(call.effect)}" if call.effect else ""
+        lines.append(f"{number} {step.tool_name} ok — {done.outcome}{place}{effect}")
+    return Done("\n".join(lines), error=failure)

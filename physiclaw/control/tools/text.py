@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
-import unicodedata
+from collections.abc import Callable
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
-from rapidfuzz import fuzz
 
-from physiclaw.control.policy import Risk
-from physiclaw.control.session import Session
+from physiclaw.body import Press, SetClipboard
+from physiclaw.control.call import Call, Gesture
+from physiclaw.control.risk import Risk
 from physiclaw.control.targets import Aim, Arguments, Label, Target
-from physiclaw.control.tools.registry import tool
+from physiclaw.control.tools.read_back import read_back
+from physiclaw.control.tools.registry import Done, tool
 from physiclaw.errors import PhysiclawError
-from physiclaw.listing import Box, Element, Listing
+from physiclaw.listing import Box, Listing
+from physiclaw.platforms import ios
 
 Text = Annotated[str, Field(min_length=1, max_length=10000)]
-_PASTE, _SELECT_ALL = ("Paste", "粘贴", "貼上"), ("Select All", "全选", "全選")
 
 
 class Clip(Arguments):
@@ -41,134 +42,109 @@ class TypeText(Arguments):
         return self
 
 
-@tool(Risk.MEDIUM, Clip)
-def send_to_clipboard(session: Session, clip: Clip) -> str:
+@tool(Risk.MEDIUM, Clip, needs_companion=True)
+def send_to_clipboard(call: Call, clip: Clip) -> str:
     """Put text on the phone's clipboard."""
-    session.set_clipboard(clip.text)
+    call.perform(Gesture(SetClipboard(clip.text), "system"))
     return f"copied {len(clip.text)} characters to the phone's clipboard"
 
 
 @tool(Risk.MEDIUM, TypeText)
-def type_text(session: Session, typing: TypeText) -> str:
-    """Type any text, or a secret by its name, and read it back. The report says verified, partial
-    or unverifiable. Whatever it says, look before typing again."""
-    if typing.secret is None:
-        text = typing.text or ""
-        before = _type(session, text, typing)
-        return f"typed {len(text)} characters: {read_back(text, before, session.seen)}"
-    with session.entering(typing.secret) as text:
-        _type(session, text, typing)
-    return "typed the secret: unverifiable"
+def type_text(call: Call, typing: TypeText) -> Done:
+    """Type any text, or a secret by its name, and read it back. The report says verified, partial,
+    mismatch or unverifiable. Whatever it says, look before typing again."""
+    return type_and_read(call, typing, "tap", _enter)
 
 
-def _type(session: Session, text: str, typing: TypeText) -> Listing:
-    """Returns the screen as it was before the text went in."""
-    field = None
+def secret_named(call: Call, name: str) -> str:
+    if value := call.secrets.get(name.lower()):
+        return value
+    recovery = "Give the server a variable PHYSICLAW_SECRET_<NAME>, such as PHYSICLAW_SECRET_PIN."
+    raise PhysiclawError("secret", "there is no secret of that name", recovery)
+
+
+def type_and_read(
+    call: Call, typing: TypeText, press: str, enter: Callable[[Call, str, TypeText], None]
+) -> Done:
+    """Give the field the focus with `press`, have `enter` put the text in, and read it back."""
+    text = typing.text or secret_named(call, typing.secret or "")
     if typing.into:
-        aim = session.aim(typing.into)
-        session.press("tap", aim)
-        field = aim.box
-    before = session.look()
-    on_keypad = text.isdecimal() and len(keypad(before)) == 10
-    if typing.method == "paste" or (typing.method == "auto" and not on_keypad):
-        paste(session, text, field, clear=typing.clear)
-    else:
-        if typing.clear:
-            _open_menu(session, _field(session, field), select_all=True)
-        press_keys(session, text, reshuffles=True)
-    return Listing(()) if typing.clear else before
+        call.perform(Gesture.press(call.aim(typing.into), press))
+    before = call.screen.look()
+    enter(call, text, typing)
+    if call.secret:
+        return Done("typed the secret: unverifiable")
+    return read_back(text, Listing(()) if typing.clear else before, call.screen.seen)
 
 
-def keypad(listing: Listing) -> dict[str, Element]:
-    return {key: e for key, e in _keys(listing).items() if key.isdecimal()}
+def _enter(call: Call, text: str, typing: TypeText) -> None:
+    on_keypad = text.isdecimal() and len(ios.digit_keys(call.screen.seen)) == 10
+    tapped = call.aimed.box if call.aimed else None
+    if call.has_companion and (
+        typing.method == "paste" or (typing.method == "auto" and not on_keypad)
+    ):
+        paste(call, text, tapped, clear=typing.clear)
+        return
+    if typing.clear:
+        _open_menu(call, _field(call, tapped), select_all=True)
+    press_keys(call, text, reshuffles=True)
 
 
-def _keys(listing: Listing) -> dict[str, Element]:
-    """Of two rows with the same character the lower is the key, as what is typed shows above."""
-    keys = {e.label: e for e in listing.elements if len(e.label) == 1}
-    ring = keys.get("O") or keys.get("o")
-    if ring and sum(map(str.isdecimal, keys)) == 9:  # among digits, a ring is a zero
-        keys.setdefault("0", ring)
-    if space := [e for e in listing.elements if e.label in ("space", "空格")]:
-        keys[" "] = space[-1]
-    return keys
-
-
-def press_keys(session: Session, text: str, *, reshuffles: bool) -> None:
+def press_keys(call: Call, text: str, *, reshuffles: bool) -> None:
     """If the keys may move, look again after each. No message here may name a character."""
     for typed, character in enumerate(text):
-        keys = _keys(session.seen)
+        keys = ios.keys(call.screen.seen)
         if not set(text[typed:]) <= set(keys):
-            raise PhysiclawError(
-                "typing",
-                f"not every key is on the screen; {typed} characters were typed",
-                "Open the right keypad, or paste instead.",
-            )
-        session.press_key(keys[character].bbox.centre, look=reshuffles or typed == len(text) - 1)
+            reason = f"not every key is on the screen; {typed} characters were typed"
+            raise PhysiclawError("typing", reason, "Open the right keypad, or paste instead.")
+        look = reshuffles or typed == len(text) - 1
+        call.perform(Gesture(Press(keys[character].bbox.centre), "key", look_after=look))
 
 
-def _field(session: Session, tapped: Box | None) -> Box:
+def _field(call: Call, tapped: Box | None) -> Box:
     """The caret, since a field moves when its keyboard comes up."""
-    if caret := session.phone.find_caret():
+    if caret := call.screen.find_caret():
         return caret
-    if tapped and not (session.diff and session.diff.changed):
+    if tapped and not (call.effect and call.effect.changed):
         return tapped
-    raise PhysiclawError(
-        "typing", "no field has a caret, so nothing was typed", "Name the field in `into`."
-    )
+    reason = "no field has a caret, so nothing was typed"
+    raise PhysiclawError("typing", reason, "Name the field in `into`.")
 
 
-def _menu_item(session: Session, names: tuple[str, ...], field: Box) -> Element | None:
-    items = [
-        e for name in names for e in session.seen.find_all(name) if abs(e.bbox.y - field.y) < 0.13
-    ]
-    return min(items, key=lambda e: abs(e.bbox.y - field.y), default=None)
+def _choose(call: Call, names: tuple[str, ...], field: Box) -> bool:
+    """Press an item of the field's menu, if it has that one."""
+    items = (e for name in names for e in call.screen.seen.find_all(name))
+    gaps = {e: gap for e in items if (gap := abs(e.bbox.y - field.y)) < 0.13}
+    if gaps:
+        call.perform(Gesture.press(Aim.at(min(gaps, key=gaps.__getitem__))))
+    return bool(gaps)
 
 
-def _open_menu(session: Session, field: Box, *, select_all: bool) -> None:
-    session.look()
-    session.press("long_press", Aim(field))
-    if select_all and (item := _menu_item(session, _SELECT_ALL, field)):  # an empty field has none
-        session.press_key(item.bbox.centre, look=True)
+def _open_menu(call: Call, field: Box, *, select_all: bool) -> None:
+    call.screen.look()
+    call.perform(Gesture.press(Aim(field), "long_press"))
+    if select_all:
+        _choose(call, ios.SELECT_ALL, field)  # an empty field has none
 
 
-def paste(session: Session, text: str, tapped: Box | None, *, clear: bool) -> Box:
+def paste(call: Call, text: str, tapped: Box | None, *, clear: bool) -> Box:
     """Paste once, and return where."""
-    field = _field(session, tapped)
-    session.look()
-    session.phone.set_clipboard(text)
+    field = _field(call, tapped)
+    call.perform(Gesture(SetClipboard(text), "system"))
     try:
-        _open_menu(session, field, select_all=clear)
-        if not (item := _menu_item(session, _PASTE, field)):
-            raise PhysiclawError(
-                "typing", "the field offers no Paste, so nothing was typed", "Use `method` keys."
-            )
-        session.press_key(item.bbox.centre, look=True)
+        _open_menu(call, field, select_all=clear)
+        if not _choose(call, ios.PASTE, field):
+            reason = "the field offers no Paste, so nothing was typed"
+            raise PhysiclawError("typing", reason, "Use `method` keys.")
     finally:
-        if session.secret:
-            _overwrite_clipboard(session)
+        if call.secret:
+            _overwrite_clipboard(call)
     return field
 
 
-def _overwrite_clipboard(session: Session) -> None:
+def _overwrite_clipboard(call: Call) -> None:
     try:
-        session.set_clipboard(" ")
+        call.perform(Gesture(SetClipboard(" "), "system"))
     except PhysiclawError as error:
         reason = f"{error.reason}; the secret may still be on the phone's clipboard"
         raise PhysiclawError(error.phase, reason, "Overwrite it with send_to_clipboard.") from error
-
-
-def _letters(text: str) -> str:
-    return "".join(c for c in unicodedata.normalize("NFKC", text).casefold() if c.isalnum())
-
-
-def read_back(text: str, before: Listing, after: Listing) -> str:
-    wanted = _letters(text)
-    old, new = (_letters("".join(e.label for e in side.elements)) for side in (before, after))
-    if wanted and new.count(wanted) > old.count(wanted):
-        pictures = any(unicodedata.category(c) in ("So", "Sk", "Cf") for c in text)
-        return "partial (the words are there, but emoji cannot be read)" if pictures else "verified"
-    fresh = _letters("".join(e.label for e in before.diff(after).appeared))
-    if min(len(wanted), len(fresh)) >= 3 and fuzz.partial_ratio(wanted, fresh) >= 70:
-        return "partial (only some of it can be read)"
-    return "unverifiable"

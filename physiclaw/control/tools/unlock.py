@@ -1,28 +1,25 @@
-"""Unlocking, without ever locking the owner out."""
+"""Unlocking, without giving the passcode to an app or locking the owner out."""
 
 from __future__ import annotations
 
-import re
 from typing import Literal
 
 from pydantic import BaseModel
 
-from physiclaw.control.policy import Risk
-from physiclaw.control.session import Session
+from physiclaw.body import Press
+from physiclaw.control.call import Call, Gesture
+from physiclaw.control.risk import Risk
 from physiclaw.control.targets import Arguments
 from physiclaw.control.tools.registry import tool
-from physiclaw.control.tools.system import swipe_home
-from physiclaw.control.tools.text import keypad, press_keys
+from physiclaw.control.tools.system import SWIPE_HOME
+from physiclaw.control.tools.text import press_keys, secret_named
 from physiclaw.errors import PhysiclawError
 from physiclaw.files import read_record, write_atomically
-from physiclaw.listing import Listing, ScreenPoint
+from physiclaw.platforms import ios
 
 _MOST_FAILURES = 2
-_FACE_ID_S = 6
-_PROMPT = re.compile(r"enter ?passcode|输入密码|輸入密碼", re.IGNORECASE)
-_HINT = re.compile(
-    r"swipe ?up ?to|iphone ?(is ?)?(unavailable|disabled)|向上轻扫|不可用", re.IGNORECASE
-)
+# The system's pad goes after about 8 s without a touch. An app's stays.
+_FACE_ID_S, _PAD_GONE_S = 6, 12
 
 
 class _Failures(BaseModel):
@@ -30,47 +27,53 @@ class _Failures(BaseModel):
     count: int = 0
 
 
-def _asks_for_passcode(listing: Listing) -> bool:
-    return any(_PROMPT.search(e.label) for e in listing.elements) and len(keypad(listing)) >= 8
-
-
-def _locked(listing: Listing) -> bool:
-    return _asks_for_passcode(listing) or any(
-        _HINT.search(e.label) or (re.fullmatch(r"\d\d?:\d\d", e.label) and e.bbox.height > 0.06)
-        for e in listing.elements
-    )
+def _bring_up_pad(call: Call) -> bool:
+    """A pad is trusted only if our swipe home brings it up, and another does not leave it."""
+    screen = call.screen
+    screen.wait_until(lambda now: not ios.asks_for_passcode(now), _PAD_GONE_S)
+    if screen.is_dark():
+        call.perform(Gesture(Press(ios.CLEAR_OF_KEYS), "system"))
+    if ios.asks_for_passcode(screen.seen):
+        reason = "a passcode pad was already showing, and may be an app's, so nothing was typed"
+        raise PhysiclawError(
+            "phone", reason, "If the phone is locked, let it sleep and call again."
+        )
+    if not ios.looks_locked(screen.seen):
+        return False
+    call.perform(SWIPE_HOME)
+    if not screen.wait_until(ios.asks_for_passcode, _FACE_ID_S):
+        return False
+    call.perform(SWIPE_HOME)  # the first may have unlocked the phone, and uncovered an app's pad
+    return screen.wait_until(ios.asks_for_passcode, _FACE_ID_S)
 
 
 @tool(Risk.MEDIUM)
-def unlock_phone(session: Session, _: Arguments) -> str:
+def unlock_phone(call: Call, _: Arguments) -> str:
     """Wake the phone and enter its passcode, if it is locked."""
-    path = session.shared.folder / "unlock.json"
-    failures = read_record(path, _Failures, "unlock", "Delete the file.") or _Failures()
+    path, screen = call.state.folder / "unlock.json", call.screen
+    failures = (read_record(path, _Failures, "unlock", "Delete the file.") or _Failures()).count
 
     def count(number: int) -> None:
         write_atomically(path, _Failures(count=number).model_dump_json().encode())
 
-    session.look()
-    if session.phone.is_dark():
-        session.press_key(ScreenPoint(0.5, 0.3), look=True)  # clear of every key
-    if _locked(session.seen) and not _asks_for_passcode(session.seen):
-        swipe_home(session)
-        session.wait_until(_asks_for_passcode, _FACE_ID_S)
-    if _asks_for_passcode(session.seen):
-        if failures.count >= _MOST_FAILURES:
+    if _bring_up_pad(call):
+        if failures >= _MOST_FAILURES:
             raise PhysiclawError(
                 "unlock",
                 "the passcode has failed twice, and will not be tried again",
                 "Correct PHYSICLAW_SECRET_PASSCODE, unlock the phone by hand, and call this again.",
             )
-        with session.entering("passcode") as passcode:
-            count(failures.count + 1)  # first, so that a crash half-way counts too
-            press_keys(session, passcode, reshuffles=False)
-    if _locked(session.seen) or session.phone.is_dark():
-        raise PhysiclawError(
-            "unlock",
-            "the phone is still locked",
-            "Look at it, and check PHYSICLAW_SECRET_PASSCODE.",
-        )
+        passcode, before = secret_named(call, "passcode"), len(call.gestures)
+        count(failures + 1)  # first, so that a crash half-way counts too
+        try:
+            with call.in_secret():
+                press_keys(call, passcode, reshuffles=False)
+        except PhysiclawError as error:
+            if len(call.gestures) == before and error.phase != "arm":  # that may have pressed
+                count(failures)
+            raise
+    if ios.looks_locked(screen.seen) or screen.is_dark():
+        recovery = "Look at it, and check PHYSICLAW_SECRET_PASSCODE."
+        raise PhysiclawError("unlock", "the phone is still locked", recovery)
     count(0)
-    return "unlocked" if session.touched else "the phone was not locked"
+    return "unlocked" if call.gestures else "the phone was not locked"

@@ -21,8 +21,8 @@ function card(id, text) {
     make("p", {}, sentence(text)),
     make("div.row", {}, make("button", { onclick: answer(false) }, "Refuse"), make("button.primary", { onclick: answer(true) }, "Approve")),
   ));
-  get(`console/approvals/${encodeURIComponent(id)}`).then(({ image, place }) => {
-    const marks = place ? [touch([(place[0] + place[2]) / 2, (place[1] + place[3]) / 2])] : [];
+  get(`console/approvals/${encodeURIComponent(id)}`).then(({ image, at }) => {
+    const marks = at ? [touch(at)] : [];
     if (image) element.prepend(shot(image, "The screen, with the target marked", marks));
   }, complain);
   return element;

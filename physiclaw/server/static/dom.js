@@ -74,9 +74,24 @@ export function shot(src, alt, marks, absent = "No picture was kept.") {
   return make("div.shot", {}, make("img", { src, alt, draggable: false }), ...marks);
 }
 
-/** A report without the coordinates, which the picture shows better. */
-export const plain = (report) => report
-  .replace(/(, )?icon \[[\d.,]+\]| at \[[\d.,]+\]/g, "").replace(" | screen:", "\nscreen:").replace(/\n\w+: $/gm, "");
+const MOST_NAMED = 8;
+
+/** A call's report in a few lines, without the coordinates, which the picture shows better. */
+export function summary({ outcome, diff }) {
+  const named = (title, rows = []) => {
+    const labels = rows.filter(({ label }) => label).map(({ label }) => JSON.stringify(label));
+    const more = labels.length > MOST_NAMED ? ` and ${labels.length - MOST_NAMED} more` : "";
+    return labels.length ? `${title}: ${labels.slice(0, MOST_NAMED).join(", ")}${more}` : "";
+  };
+  const changes = !diff ? [] : [
+    Object.keys(diff).length ? "screen: changed" : "screen: no visible change",
+    diff.scrolled && `scrolled ${diff.scrolled > 0 ? "down" : "up"}`,
+    ...(diff.flipped ?? []).map(({ id, state }) => `switch ${id} is now ${state}`),
+    named("appeared", diff.appeared),
+    named("vanished", diff.vanished),
+  ];
+  return [outcome, ...changes].filter(Boolean).join("\n");
+}
 
 export function call(name, given) {
   const shown = Object.entries(given ?? {}).filter(([key, value]) => key !== "view" && value !== null);

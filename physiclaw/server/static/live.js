@@ -2,7 +2,7 @@
 
 import { get, pause, post } from "./api.js";
 import { onceApproved } from "./approvals.js";
-import { $, action, all, box, complain, make, plain, redraw, shot } from "./dom.js";
+import { $, action, all, box, complain, make, redraw, shot, summary } from "./dom.js";
 
 const SIZES = { s: 0.1, m: 0.3, l: 0.5, xl: 0.75, xxl: 0.9 };
 const DRAG_PX = 12;
@@ -13,11 +13,11 @@ async function use(tool, given = {}) {
   busy = true;
   $("#toast").hidden = true;
   try {
-    const { text } = await post(`tools/${tool}`, given);
+    const result = await post(`tools/${tool}`, given);
     await refresh();
-    const report = `\n${text}`.split("\nid [kind]")[0].trim();
-    Object.assign($("#report"), { textContent: plain(report), hidden: !report });
-    return true;
+    const report = summary(result);
+    Object.assign($("#report"), { textContent: report, hidden: !report });
+    return !result.failed;
   } catch (error) {
     if (error.approval) onceApproved(error.approval, () => use(tool, given));
     else complain(error);

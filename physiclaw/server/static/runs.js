@@ -1,7 +1,7 @@
 // Past runs, step by step.
 
 import { get, picture, post } from "./api.js";
-import { $, action, all, box, call, complain, make, plain, shot, touch } from "./dom.js";
+import { $, action, all, box, call, complain, make, shot, summary, touch } from "./dom.js";
 
 let chosen;
 
@@ -12,13 +12,14 @@ async function figure(name, caption, marks) {
   return make("figure", {}, shot(src, caption, marks), make("figcaption", {}, caption));
 }
 
-async function step({ number, tool, arguments: given, pictures, target, touched, report, error }) {
+async function step({ number, tool, arguments: given, pictures, target, touched, report, outcome, diff, error }) {
   const marks = [target && box(target, "target"), touched?.length && touch(touched[0])].filter(Boolean);
   const figures = pictures ? [await figure(pictures[0], "Before", marks), await figure(pictures[1], "After", [])] : [];
-  const words = error ? `${error.reason}\n${error.recovery}` : report ?? "Nothing was recorded.";
+  const done = outcome ? summary({ outcome, diff }) : report ?? "Nothing was recorded."; // version 1 has only the report
+  const words = error && !outcome ? `${error.reason}\n${error.recovery}` : done;
   return make("li", {},
     make("label", {}, make("input", { type: "checkbox", value: number, checked: !error, disabled: Boolean(error) }), `${number}. ${call(tool, given)}`),
-    make("div.beside", {}, ...figures, words && make(`pre.${error ? "bad" : ""}`, {}, plain(words))),
+    make("div.beside", {}, ...figures, words && make(`pre.${error ? "bad" : ""}`, {}, words)),
   );
 }
 

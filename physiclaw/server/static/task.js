@@ -1,7 +1,7 @@
 // Starting a task, watching its steps and answering its questions.
 
 import { post } from "./api.js";
-import { $, action, call, make, plain, redraw, sentence } from "./dom.js";
+import { $, action, call, make, redraw, sentence } from "./dom.js";
 
 const HINT = $("#task-hint").textContent;
 let task;
@@ -14,7 +14,7 @@ function line(event) {
     case "step":
       return item("", event.said && make("p.muted", {}, event.said), `${event.steps}. ${call(event.tool, event.arguments)}`);
     case "result":
-      return event.text && item("", plain(event.text).split("\n").filter((line) => line !== "screen: changed").slice(0, 2).join("\n"));
+      return event.text && item("", event.outcome || event.text);
     case "end":
       return item(event.status === "succeeded" ? "good" : "bad",
         make("strong", {}, sentence(event.status.replace("_", " "))), ` ${event.summary} ${event.answer}`,
@@ -37,6 +37,7 @@ export function show(state) {
   if (steps.drawn !== before) steps.scrollTop = steps.scrollHeight;
   if (task?.question && $("#question").hidden) scrollTo(0, 0);
   $("#question").hidden = !task?.question;
+  $("#answer").type = task?.secret ? "password" : "text";
   $("#question label").textContent = task?.question ?? "";
 }
 

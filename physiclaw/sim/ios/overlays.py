@@ -14,21 +14,27 @@ from physiclaw.sim.spec import HOME_BAR_PT
 if TYPE_CHECKING:
     from physiclaw.sim.ios.phone import Ios
 
-_FACE_ID_S = 2.0
+_FACE_ID_S, _PAD_LASTS_S = 2.0, 8.0
 
 
 class Lock(Screen):
-    """Asleep until touched. After a swipe up, Face ID fails and the keypad comes."""
+    """Asleep until touched. After a swipe up, Face ID fails and the keypad comes for a while."""
 
     title = "Lock Screen"
 
     def __init__(self, ios: Ios) -> None:
         super().__init__(ios)
         self.awake = self._keypad = False
-        self._typed = ""
+        self._typed, self._touched_at = "", 0.0
 
     def touched(self, x: float, y: float) -> None:
-        self.awake = True
+        self.awake, self._touched_at = True, self.ios.now
+        self.ios.after(_FACE_ID_S + _PAD_LASTS_S, self._sleep_if_left)
+
+    def _sleep_if_left(self) -> None:
+        if self._keypad and self.ios.now - self._touched_at > _PAD_LASTS_S:
+            self.awake = self._keypad = False
+            self._typed = ""
 
     def swiped(self, start: complex, way: complex) -> None:
         if start.imag > self.ios.handset.height_pt - HOME_BAR_PT:

@@ -25,11 +25,11 @@ class Frame:
         self._imprint, self.dark = Imprint.of(picture), Quality.of(picture).dark
         self.listing = capture.listing
 
-    def stirred_since(self, old: Frame) -> float:
+    def change_since(self, old: Frame) -> float:
         """The share of the most changed tile that changed, less clocks and the caret."""
         imprint = self._imprint
         if self.dark or old._imprint.grey.shape != imprint.grey.shape:
-            return float(not self.dark)  # a phone that dims itself has no news
+            return float(not self.dark)  # a phone that dims itself shows nothing new
         mask, _ = imprint.changed_from(old._imprint)
         height, width = mask.shape
         rows = (*old.listing.elements, *self.listing.elements)

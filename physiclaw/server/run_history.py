@@ -23,11 +23,11 @@ class _Choice(Arguments):
     steps: list[int]
 
 
-def past_routes(gate: Gate) -> APIRouter:
+def history_routes(gate: Gate) -> APIRouter:
     routes = APIRouter(prefix="/api/console")
 
     def named(name: str) -> Run:
-        if run := next((run for run in runs(gate.folder) if run.name == name), None):
+        if run := next((run for run in runs(gate.state.folder) if run.name == name), None):
             return run
         raise PhysiclawError("arguments", "that run has left the journal", "Choose another.")
 
@@ -35,8 +35,8 @@ def past_routes(gate: Gate) -> APIRouter:
     def listed() -> list[dict[str, Any]]:
         return [
             {"name": run.name, "time": run.steps[0]["time"], "steps": len(run.steps)}
-            | run.verdict(user_dir() / "runs")
-            for run in reversed(runs(gate.folder)[-_MOST_RUNS:])
+            | run.verdict(user_dir())
+            for run in reversed(runs(gate.state.folder)[-_MOST_RUNS:])
         ]
 
     @routes.get("/runs/{name}")
@@ -50,13 +50,13 @@ def past_routes(gate: Gate) -> APIRouter:
 
         def write() -> dict[str, str]:
             entries = [e for n, e in enumerate(named(name).steps, 1) if n in choice.steps]
-            text = record(choice.name, entries, gate.album)
+            text = record(choice.name, entries, gate.pictures)
             return {"path": str(save(choice.name, text)), "text": text}
 
         return await run_in_threadpool(write)
 
     @routes.get("/pictures/{name}")
     def picture(name: str) -> Response:
-        return Response(gate.album.get(name) or b"", media_type="image/jpeg")
+        return Response(gate.pictures.get(name) or b"", media_type="image/jpeg")
 
     return routes

@@ -1,4 +1,4 @@
-"""Saved flows, as tools for the brain: it pays for a chore once."""
+"""Saved flows, as tools for the brain, which then need not find their steps again."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ from physiclaw.flows.steps import Flow
 Call = Callable[[str, dict[str, Any]], Result]
 
 
-def chores(
+def flow_tools(
     allowed: Collection[str], call: Call, clock: Clock, warn: Callable[[str], object]
 ) -> Iterator[Ability]:
     """Those that need only the `allowed` tools. Their calls are the task's, under its contract."""

@@ -12,7 +12,7 @@ _WARN_REPEATS, _STOP_REPEATS = 3, 5
 _WARN_IDLE, _STOP_IDLE = 10, 15
 
 
-class Ruts:
+class RepetitionGuard:
     """Progress is a screen not seen before. Until there is some, steps and repeats are counted."""
 
     def __init__(self) -> None:
@@ -33,11 +33,13 @@ class Ruts:
                 self._taken.clear()
                 return ""
         if repeats >= _WARN_REPEATS:
-            rut = f"the same call was made {repeats} times on the same screen"
+            problem = f"the same call was made {repeats} times on the same screen"
         elif idle >= _WARN_IDLE:
-            rut = f"{idle} steps in a row have shown nothing new"
+            problem = f"{idle} steps in a row have shown nothing new"
         else:
             return ""
         if repeats >= _STOP_REPEATS or idle >= _STOP_IDLE:
-            raise PhysiclawError("loop", rut, "Word the task differently, or write a skill for it.")
-        return f"\nWarning: {rut}. Try another way or finish, or the run will be stopped."
+            raise PhysiclawError(
+                "loop", problem, "Word the task differently, or write a skill for it."
+            )
+        return f"\nWarning: {problem}. Try another way or finish, or the run will be stopped."

@@ -11,7 +11,7 @@ from physiclaw.vision.pictures import Picture, crop, decode
 _MOST_BITS_APART, _AS_GOOD = 12, 3
 
 
-def look_of(picture: Picture, box: Box) -> str:
+def icon_hash(picture: Picture, box: Box) -> str:
     height, width = picture.shape[:2]
     rect = Rect(
         box.left * width - 2, box.top * height - 2, box.right * width + 2, box.bottom * height + 2
@@ -31,10 +31,10 @@ def look_of(picture: Picture, box: Box) -> str:
     return np.packbits(cells > (cells.min() + cells.max()) / 2).tobytes().hex()
 
 
-def alike(look: str, icons: list[Element], jpeg: bytes | None) -> list[Element]:
+def most_alike(wanted: str, icons: list[Element], jpeg: bytes | None) -> list[Element]:
     """Those of `icons` that look most like it, in the order given."""
     if not (icons and jpeg):
         return []
     picture = decode(jpeg, "the screen")
-    apart = {e: (int(look, 16) ^ int(look_of(picture, e.bbox), 16)).bit_count() for e in icons}
+    apart = {e: (int(wanted, 16) ^ int(icon_hash(picture, e.bbox), 16)).bit_count() for e in icons}
     return [e for e in icons if apart[e] <= min(_MOST_BITS_APART, min(apart.values()) + _AS_GOOD)]

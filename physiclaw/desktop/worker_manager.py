@@ -15,10 +15,10 @@ from physiclaw.settings import DesktopSettings
 from physiclaw.supervisor import Supervisor
 
 
-class Keeper:
+class WorkerManager:
     def __init__(self, settings: DesktopSettings, clock: Clock, folder: Path) -> None:
         self.events, self.latch, self._settings = Events(), Latch(folder), settings
-        self._supervisor = Supervisor("worker", self._open, clock, self.events)
+        self._supervisor = Supervisor("worker", self._open, self._hang_up, clock, self.events)
         self._link: Link | None = None
         self._lacking: list[str] = []
 
@@ -27,6 +27,9 @@ class Keeper:
 
     def close(self) -> None:
         self._supervisor.stop()
+        self._hang_up()
+
+    def _hang_up(self) -> None:
         if self._link:
             self._link.close()
 
@@ -69,8 +72,7 @@ class Keeper:
             raise
 
     def _open(self, _attended: bool) -> None:
-        if self._link:
-            self._link.close()
+        self._hang_up()
         host.check_display()
         self._program = host.interpreter(self._settings.python)
         self._link = Link(

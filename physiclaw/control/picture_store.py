@@ -13,7 +13,7 @@ from physiclaw.errors import PhysiclawError
 from physiclaw.files import write_atomically
 
 
-class Album:
+class PictureStore:
     def __init__(self, folder: Path, most: int = 0) -> None:
         self._folder, self._most, self._stamp = folder / "pictures", most, 0
 

@@ -9,21 +9,10 @@ from typing import Annotated, Any
 
 import typer
 
-from physiclaw.cli.following import Prompter, interruptible, show
-from physiclaw.cli.options import (
-    AsJson,
-    OnDesktop,
-    Port,
-    Sim,
-    SimScreen,
-    SimSeed,
-    SimUrl,
-    chosen_twin,
-    printable,
-    tell,
-)
-from physiclaw.cli.reaching import reach, suitable_server
+from physiclaw.cli.connecting import connected, suitable_server
+from physiclaw.cli.options import AsJson, Device, Port, device_options, printable, tell
 from physiclaw.cli.serving import serving
+from physiclaw.cli.task_terminal import Prompter, interruptible, show
 from physiclaw.client import Connection
 from physiclaw.control.contract import Contract
 from physiclaw.control.targets import checked
@@ -52,7 +41,9 @@ def _contract(**terms: Any) -> Contract:
     return checked("the contract", Contract, {k: v for k, v in terms.items() if v is not None})
 
 
+@device_options()
 def run(
+    device: Device,
     goal: Annotated[str, typer.Argument(metavar="TASK")],
     criteria: Annotated[
         list[str] | None,
@@ -72,11 +63,6 @@ def run(
     no_network: NoNetwork = False,
     no_spawn: NoSpawn = False,
     as_json: AsJson = False,
-    sim: Sim = False,
-    sim_seed: SimSeed = None,
-    sim_screen: SimScreen = None,
-    sim_url: SimUrl = None,
-    desktop: OnDesktop = False,
 ) -> None:
     """Have an LLM do a task, and check that it was done. Only success exits with 0."""
     from physiclaw.tasks.task import Agent, Task
@@ -87,13 +73,10 @@ def run(
         no_network=no_network, no_spawn=no_spawn,
     )  # fmt: skip
     agent = Agent.of(load_settings())
-    with reach(chosen_twin(sim, sim_seed, sim_screen, sim_url, desktop), desktop) as (
-        device,
-        emergency_stop,
-    ):
+    with connected(device) as (gate, emergency_stop):
         told_s = agent.settings.wait_s if agent.notifier else _UNHEARD_S
-        prompter = Prompter(device, lambda: task, told_s * isinstance(device, Connection))
-        task: Task = Task(agent, device, contract, prompter)
+        prompter = Prompter(gate, lambda: task, told_s if isinstance(gate, Connection) else 0)
+        task: Task = Task(agent, gate, contract, prompter)
         with interruptible(task.cancel, emergency_stop):
             state = task.run()
     if as_json:
@@ -114,7 +97,9 @@ def run(
     raise typer.Exit(state["status"] != "succeeded")
 
 
+@device_options("sim", "sim_seed")
 def watch(
+    device: Device,
     instruction: Annotated[
         str, typer.Argument(help="What to do on each change. By default, `watch.instruction`.")
     ] = "",
@@ -125,14 +110,12 @@ def watch(
     secrets: Secrets = None,
     allowance: Allowance = None,
     port: Port = 8048,
-    sim: Sim = False,
-    sim_seed: SimSeed = None,
 ) -> None:
     """Watch the screen, and wake the brain when it changes or when the owner writes."""
     from physiclaw.tasks.task import Agent
     from physiclaw.tasks.watch import Watcher
 
-    settings, choice = load_settings(), chosen_twin(sim, sim_seed)
+    settings = load_settings()
     given = {"instruction": instruction.strip(), "owner": owner.strip()}
     watching = settings.watch.model_copy(update={k: v for k, v in given.items() if v})
     if not (goal := watching.instruction or watching.owner):
@@ -141,8 +124,8 @@ def watch(
     terms = _contract(goal=goal, tools=tools, secrets=secrets, allowance=allowance)
     agent, stopping = Agent.of(settings), threading.Event()
     with ExitStack() as stack:
-        server = suitable_server(choice) if port == 8048 else None
-        server = (server or stack.enter_context(serving("127.0.0.1", port, choice))).as_owner()
+        server = suitable_server(device) if port == 8048 else None
+        server = (server or stack.enter_context(serving("127.0.0.1", port, device))).as_owner()
         folder = user_dir()
         if server.request("GET", "status")["twin"]:
             folder /= "sim"

@@ -1,0 +1,131 @@
+"""The owner's approvals. Each belongs to one request, and ends with it."""
+
+from __future__ import annotations
+
+import math
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from physiclaw.clock import Clock
+from physiclaw.control.risk import Danger
+from physiclaw.errors import ApprovalPendingError, PhysiclawError
+from physiclaw.listing import ScreenPoint, quote
+
+T = TypeVar("T")
+LASTS_S = 300
+# The camera's jitter, in fractions of the screen.
+_SAME_PLACE = 0.015
+# A call can need one approval as a whole and one for a press in it, and the price may change.
+_MOST_ASKED = 3
+
+
+@dataclass(frozen=True)
+class Action:
+    """What the owner is asked about. Places are too unsteady to compare for equality."""
+
+    what: str
+    danger: Danger | None = None
+    at: ScreenPoint | None = field(default=None, compare=False)
+
+    def __str__(self) -> str:
+        words, amounts = (self.danger.words, self.danger.amounts) if self.danger else ((), ())
+        parts = [self.what]
+        if others := [word for word in map(quote, words) if word not in self.what]:
+            parts.append(f"on or beside {', '.join(others)}")
+        if amounts:
+            parts.append(f"with {', '.join(amounts)} on the screen")
+        return ", ".join(parts)
+
+    def covers(self, other: Action) -> bool:
+        here, there = self.at, other.at
+        return self == other and (not (here and there) or math.dist(here, there) < _SAME_PLACE)
+
+
+@dataclass
+class Asker:
+    """A call under way. `calls` holds its tool and arguments, and those of its current step."""
+
+    lease: str
+    calls: list[str]
+    used: set[str] = field(default_factory=set)
+
+
+@dataclass
+class Request:
+    action: Action
+    lease: str
+    calls: frozenset[str]
+    expires: float
+    picture: bytes
+    answer: bool | None = None
+
+    def is_of(self, asker: Asker) -> bool:
+        return self.lease == asker.lease and not self.calls.isdisjoint(asker.calls)
+
+
+class Approvals:
+    def __init__(self, clock: Clock, redact: Callable[[str], str]) -> None:
+        self._clock, self._redact = clock, redact
+        self._requests: dict[str, Request] = {}
+        self.answer_with = "physiclaw approve"
+
+    def require(self, action: Action, asker: Asker, picture: Callable[[], bytes]) -> None:
+        """Return only if the owner has approved this action for this very call."""
+        live = {name: r for name, r in self.live().items() if r.action.covers(action)}
+        if any(request.answer is False for request in live.values()):
+            raise PhysiclawError(
+                "approval",
+                f"the owner refused: {action}",
+                f"Do not try it again. The refusal stands for up to {LASTS_S // 60} minutes.",
+            )
+        ours = (name for name, r in live.items() if r.is_of(asker) and name not in asker.used)
+        name = next(ours, secrets.token_hex(3))
+        if name in live and live[name].answer:
+            # A harmless one is kept, in case the call has to come again for a later step.
+            asker.used.add(name)
+            if action.danger:
+                self._requests.pop(name, None)
+            return
+        if name not in live:
+            self.withdraw(lambda r: r.is_of(asker), spare=asker.used)
+            expires, calls = self._clock.now() + LASTS_S, frozenset(asker.calls)
+            self._requests[name] = Request(action, asker.lease, calls, expires, picture())
+        raise ApprovalPendingError(
+            name,
+            f"approval pending: {action}",
+            f"That was not done. Only the owner may answer, with `{self.answer_with} {name}` "
+            f"within {LASTS_S // 60} minutes; then make the same call again.",
+        )
+
+    def withdraw(self, which: Callable[[Request], bool], spare: set[str] | None = None) -> None:
+        """End these requests, approved or not. A refusal stands."""
+        for name, request in self.live().items():
+            if request.answer is not False and name not in (spare or ()) and which(request):
+                self._requests.pop(name, None)
+
+    def pending(self) -> dict[str, str]:
+        return {n: self._redact(str(r.action)) for n, r in self.live().items() if r.answer is None}
+
+    def answer(self, name: str, yes: bool) -> None:
+        if not (request := self.live().get(name)) or request.answer is not None:
+            recovery = "It was answered, has lapsed, or ended with the call that made it."
+            raise PhysiclawError("approval", "no such request is pending", recovery)
+        request.answer = yes
+
+    def live(self) -> dict[str, Request]:
+        for name, request in list(self._requests.items()):
+            if request.expires < self._clock.now():
+                self._requests.pop(name, None)
+        return dict(self._requests)
+
+
+def with_approval(call: Callable[[], T], get_answer: Callable[[ApprovalPendingError], object]) -> T:
+    """Make a call again each time that `get_answer` has got an answer. It raises if it cannot."""
+    for _ in range(_MOST_ASKED):
+        try:
+            return call()
+        except ApprovalPendingError as pending:
+            get_answer(pending)
+    return call()

@@ -1,0 +1,201 @@
+"""One call under way, and `perform`: the only way from a tool to the body."""
+
+from __future__ import annotations
+
+import json
+import secrets
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from physiclaw import body as motions
+from physiclaw.clock import Clock
+from physiclaw.control.approvals import Action, Approvals, Asker
+from physiclaw.control.contract import ActiveContract
+from physiclaw.control.event_log import EventLog
+from physiclaw.control.observer import Observer
+from physiclaw.control.redactor import Redactor
+from physiclaw.control.risk import Danger, Judge, Risk
+from physiclaw.control.targets import Aim, Target, resolve
+from physiclaw.control.views import Views
+from physiclaw.errors import PhysiclawError
+from physiclaw.listing import Box, Diff, Listing, ScreenPoint
+from physiclaw.platforms import ios
+from physiclaw.settings import PolicySettings
+
+
+@dataclass(frozen=True)
+class Gesture:
+    motion: motions.Motion | motions.SetClipboard | motions.Screenshot
+    why: Literal["press", "scroll", "key", "system"] = "press"
+    target: Aim | None = None
+    look_after: bool = True
+    """False only between the keys of a pad that cannot move."""
+
+    @classmethod
+    def press(cls, target: Aim, *how: Any) -> Gesture:
+        return cls(motions.Press(target.box.centre, *how), target=target)
+
+    @property
+    def at(self) -> ScreenPoint | None:
+        return getattr(self.motion, "at", None)
+
+    @property
+    def kind(self) -> str:
+        return getattr(self.motion, "kind", type(self.motion).__name__.lower())
+
+    def __str__(self) -> str:
+        button = getattr(self.motion, "button", "left")
+        kind = self.kind if button == "left" else f"{self.kind} with the {button} button"
+        return f"{kind} {self.target.name}" if self.target else kind
+
+
+@dataclass
+class GateState:
+    """What outlasts a call."""
+
+    clock: Clock
+    folder: Path
+    policy: PolicySettings
+    secrets: Mapping[str, str]
+    paused: bool = False
+    self_changing: list[Box] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.redact, self.journal = Redactor(self.secrets.values()), EventLog.journal(self.folder)
+        self.approvals, self.views = Approvals(self.clock, self.redact), Views(self.journal)
+
+
+class Call:
+    """All that a tool is given. `check` raises once the call is cancelled or out of time."""
+
+    def __init__(
+        self,
+        body: motions.Body,
+        state: GateState,
+        check: Callable[[], None],
+        lease: str = "",
+        contract: ActiveContract | None = None,
+    ) -> None:
+        self._body, self.state, self._check, self.contract = body, state, check, contract
+        self.screen = Observer(body, state.clock, state.redact, state.self_changing, check)
+        self.has_companion, self.asker = body.companion is not None, Asker(lease, [])
+        self.secrets = {**state.secrets, **(contract.answers if contract else {})}
+        self.entry: dict[str, Any] = {"call": secrets.token_hex(6)}
+        """What each of its lines in the journal holds."""
+        self.gestures: list[Gesture] = []
+        self.effect: Diff | None = None
+        """Of the step's latest gesture."""
+        self.aimed: Aim | None = None
+        self.screenshot: Listing | None = None
+        self.shell_output: tuple[str, str] | None = None
+        self.picture_before = b""
+        self.secret = False
+        """A secret was entered, so nothing of this call may be recorded or pictured."""
+        self._tool, self._step, self._risk = "", "", Risk.NONE
+        self._approved: Action | None = None
+
+    def begin_step(self, tool: str, arguments: dict[str, Any], risk: Risk) -> None:
+        """A call is one step, and a sequence has more within it. One approval covers a step."""
+        self._step = f"{tool} {json.dumps(arguments, ensure_ascii=False)}"
+        self.asker.calls = [*self.asker.calls[:1], self._step]
+        self._tool, self._risk, self._approved, self.effect = tool, risk, None, None
+
+    def aim(self, target: Target) -> Aim:
+        """Look, and find the target in what is there now."""
+        view = self.state.views.get(target.view or (self.contract.view if self.contract else None))
+        self.screen.look()
+        # After this call's own gestures, a bare box is a place and not a row of the old listing.
+        aim = resolve(target, None if self.gestures and target.bbox else view, self.screen)
+        self.aimed = self.aimed or aim
+        return aim
+
+    @contextmanager
+    def in_secret(self) -> Iterator[None]:
+        self.secret = True
+        with self._body.in_secret():
+            yield
+
+    def picture(self) -> bytes:
+        """The screen as last seen, for the record: empty if it might show a secret."""
+        return b"" if self.secret or self.screen.shows_secret else self.screen.jpeg()
+
+    def perform(self, gesture: Gesture, *, watch: bool = False) -> Diff:
+        """Judge a gesture, record the intent, make it, and return its effect on the screen."""
+        motion, screen, companion = gesture.motion, self.screen, self._body.companion
+        self._check()
+        if self.state.paused:
+            raise PhysiclawError("busy", "the rig is paused for a person", "Peek, or call resume.")
+        if not screen.first:
+            screen.look()
+        self._permit(gesture)
+        self._record_intent(gesture)
+        if isinstance(motion, motions.Screenshot | motions.SetClipboard):
+            assert companion, "the tools that need one are not offered without it"
+            if isinstance(motion, motions.Screenshot):
+                self.screenshot = companion.take_screenshot()
+            else:
+                companion.set_clipboard(motion.text)
+                screen.settle()
+            return Diff()
+        self.picture_before = self.picture_before if self.gestures else self.picture()
+        # Other requests were about a screen that this gesture may take away.
+        self.state.approvals.withdraw(lambda request: not request.is_of(self.asker))
+        self.shell_output = self._body.act(motion)
+        if self.shell_output:
+            return Diff()
+        self.gestures.append(gesture)
+        self.effect = screen.effect(gesture.at, watch=watch) if gesture.look_after else Diff()
+        return self.effect
+
+    def _permit(self, gesture: Gesture) -> None:
+        danger, approved = self._danger_of(gesture), self._approved
+        at_least = Risk.MEDIUM if gesture.why == "press" and gesture.at else Risk.NONE
+        risk = Risk.HIGH if danger else max(self._risk, at_least)
+        if risk < Risk[self.state.policy.approve.upper()] or (approved and not danger):
+            return
+        # A button that has shown no effect is not pressed again on the same approval.
+        moved_on = (self.effect and self.effect.changed) or ios.keyboard(self.screen.seen)
+        if (
+            moved_on
+            and danger
+            and approved
+            and approved.danger
+            and approved.danger.includes(danger)
+        ):
+            return
+        what = str(gesture) if gesture.kind == self._tool and gesture.target else self._step
+        self._approved = action = Action(what, danger, gesture.at if danger or self.aimed else None)
+        allowance = self.contract.allowance if self.contract else None
+        if danger and allowance and allowance.spend(danger):
+            self.screen.notes.append(
+                f"The owner's allowance covered that; {allowance.left} is left."
+            )
+        else:
+            self.state.approvals.require(action, self.asker, self.picture)
+
+    def _danger_of(self, gesture: Gesture) -> Danger | None:
+        """Judged on the real words: the camera's, and a screenshot's if it is of this page."""
+        listings, view, at = [self.screen.unredacted], self.state.views.get(), gesture.at
+        if view and view.screenshot and not view.seen.diff(self.screen.seen).changed:
+            listings.append(view.screenshot)
+        if (
+            at
+            and gesture.why == "key"
+            and any(e.bbox.holds(*at) for e in ios.keyboard(listings[0]))
+        ):
+            return None
+        judges = (Judge(listing, self.state.policy.words) for listing in listings)
+        dangers = (
+            judge.motion(gesture.motion, pressing=gesture.why == "press") for judge in judges
+        )
+        return Danger.joined(list(filter(None, dangers)))
+
+    def _record_intent(self, gesture: Gesture) -> None:
+        """Where a secret's keys are, and how many, would give it away."""
+        if not (self.secret and self.gestures):
+            path = [[round(each, 4) for each in gesture.at]] if gesture.at else []
+            intent = {} if self.secret else {"gesture": str(gesture), "path": path}
+            self.state.journal.add(self.entry | {"intent": self.state.redact(intent)})

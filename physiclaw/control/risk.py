@@ -1,0 +1,253 @@
+"""Whether a gesture could spend or destroy something.
+
+A control is judged by its own words. One that only agrees, such as OK, or has no words, is judged
+by the question or heading above it. Leaving is never a danger.
+"""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+
+from physiclaw.body import Chord, Press, Swipe, Write
+from physiclaw.control.vocabulary import ends_with, is_one_of, mentions, starts_with
+from physiclaw.listing import STATUS_BAR, Element, Listing, Rect, ScreenPoint
+from physiclaw.listing.amounts import AMOUNT, amounts_in
+from physiclaw.listing.labels import tidy
+from physiclaw.listing.listing import continues
+
+_VERBS = ("purchase", "transfer", "destruction")
+_IF_PRICED = ("purchase_if_priced", "transfer_if_priced")
+# In points: from a control's middle to its edge; to a neighbour; from a dialog's title to a button.
+_HALF_ROW_PT, _BESIDE_PT, _DIALOG_PT = 16, 64, 280
+_TITLE_BAR = 0.13
+
+
+class Risk(IntEnum):
+    NONE = 0
+    LOW = 1
+    MEDIUM = 2
+    HIGH = 3
+    NEVER = 4
+
+
+@dataclass(frozen=True)
+class Danger:
+    """The `words` that show it, and the `amounts` on the screen."""
+
+    words: tuple[str, ...]
+    amounts: tuple[str, ...] = ()
+    only_buys: bool = False
+    """It is one purchase, and no transfer, subscription or deletion."""
+
+    @classmethod
+    def joined(cls, dangers: list[Danger]) -> Danger | None:
+        """Of several readings of one screen."""
+        words = tuple(sorted({word for each in dangers for word in each.words}))
+        amounts = tuple(sorted({amount for each in dangers for amount in each.amounts}))
+        return cls(words, amounts, all(each.only_buys for each in dangers)) if words else None
+
+    def includes(self, other: Danger) -> bool:
+        return {*other.words, *other.amounts} <= {*self.words, *self.amounts}
+
+
+def _word_count(label: str) -> float:
+    """Without amounts. Two Chinese characters make a word."""
+    text = AMOUNT.sub(" ", tidy(label))
+    return len(re.findall(r"[A-Za-z][\w'-]*", text)) + len(re.findall("[\u3400-\u9fff]", text)) / 2
+
+
+def _clauses(label: str) -> list[str]:
+    """OCR may join a total and the button beside it."""
+    parts = re.split(r"[•·:]|\s[-|&]\s|\sand\s", AMOUNT.sub("·", tidy(label)))
+    return [label, *filter(str.strip, parts)] if _word_count(label) <= 7 else [label]
+
+
+class Judge:
+    """Of one screen. `own_words` are the owner's, and count on a control or beside it."""
+
+    def __init__(self, listing: Listing, own_words: Sequence[str] = ()) -> None:
+        self._size, self._own_words = listing.size_pt, [tidy(w).casefold() for w in own_words]
+        self._on_phone = not listing.desk_pt
+        top = STATUS_BAR if self._on_phone else 0
+        self._texts = [e for e in listing.elements if e.label and e.bbox.y > top]
+        self._amounts = sorted({each for e in self._texts for each in amounts_in(e.label)})
+        # An amount in a sentence, such as a chat message, is no price.
+        self._prices = [
+            e
+            for e in self._texts
+            if amounts_in(e.label)
+            and (_word_count(e.label) <= 3 or mentions(e.label, "totals", "recurring", "warnings"))
+        ]
+
+    def motion(self, motion: object, *, pressing: bool) -> Danger | None:
+        """A swipe that is `pressing` is meant for a control, and not for the page or the system."""
+        match motion:
+            case Press():
+                return self.press(motion.at)
+            case Swipe():
+                return self._swipe(motion.at, pressing=pressing)
+            case Chord((*_, "enter" | "space")):
+                return self._enter()
+            case Write(text) if "\n" in text or "\r" in text:
+                return self._enter()
+        return None
+
+    def press(self, at: ScreenPoint) -> Danger | None:
+        controls = self._controls(at)
+        if controls and all(is_one_of(e.label, "leaving") for e in controls):
+            return None
+        words = [e.label for e in controls if self._does_harm(e)]
+        if not words and not (controls and all(is_one_of(e.label, "harmless") for e in controls)):
+            words = self._agreed_to(at, controls)
+        return self._danger(words + self._owners_words(at))
+
+    def _swipe(self, start: ScreenPoint, *, pressing: bool) -> Danger | None:
+        """A swipe works a "slide to pay". Sideways, it may drag any control on its line."""
+        near = [e for e in self._texts if abs(e.bbox.y - start.y) * self._size[1] < _BESIDE_PT / 2]
+        sliders = [e for e in near if pressing or mentions(e.label, "sliders")]
+        words = [e.label for e in sliders if self._does_harm(e)]
+        return self._danger(words + (self._owners_words(start) if pressing else []))
+
+    def _enter(self) -> Danger | None:
+        """The Enter key presses whichever button is the default."""
+        exits = [e for e in self._texts if is_one_of(e.label, "leaving")]
+        words = [w for e in exits for w in self._agreed_to(e.bbox.centre, [], in_dialog=True)]
+        buttons = [e for e in self._texts if any(self._beside(e.bbox, x.bbox) for x in exits)]
+        buttons += self._texts if self._prices else []
+        return self._danger(words + [e.label for e in buttons if self._does_harm(e)])
+
+    def _danger(self, words: list[str]) -> Danger | None:
+        if not words:
+            return None
+        buys = all(mentions(w, "purchase", "purchase_if_priced") for w in words)
+        titles = [e.label for e in self._texts if self._is_heading(e)]
+        graver = any(mentions(w, "transfer", "destruction") for w in (*words, *titles))
+        repeats = any(mentions(e.label, "recurring") for e in self._prices)
+        only_buys = buys and not graver and not repeats
+        return Danger(tuple(sorted(set(words))), tuple(self._amounts), only_buys)
+
+    def _gaps(self, a: Rect, b: Rect) -> tuple[float, float]:
+        across = max(0, a.left - b.right, b.left - a.right) * self._size[0]
+        return across, max(0, a.top - b.bottom, b.top - a.bottom) * self._size[1]
+
+    def _beside(self, a: Rect, b: Rect) -> bool:
+        across, down = self._gaps(a, b)
+        return down < _BESIDE_PT and across < 3 * _BESIDE_PT
+
+    def _controls(self, at: ScreenPoint) -> list[Element]:
+        """The words that may be on what is pressed: those under it, or the nearest in its row."""
+        gaps = {e: self._gaps(e.bbox, Rect(*at, *at)) for e in self._texts}
+        found = [e for e, gap in gaps.items() if gap == (0, 0)]
+        if not found:
+            # An icon in the title bar is not named by the title, and its caption is below it.
+            in_bar = self._on_phone and at.y < _TITLE_BAR
+            reach = _HALF_ROW_PT if in_bar else math.inf if self._on_phone else _BESIDE_PT
+            far = {
+                e: across + 4 * down
+                for e, (across, down) in gaps.items()
+                if (down < _HALF_ROW_PT and across < reach)
+                or (not across and e.bbox.y > at.y and down < 1.5 * _HALF_ROW_PT)
+            }
+            found = [e for e in far if far[e] <= 1.3 * min(far.values()) + 8]
+        # A button's words may wrap. A dialog's question is further from its buttons.
+        return found + [e for e in self._texts if any(continues(e, below) for below in found)]
+
+    def _does_harm(self, control: Element) -> bool:
+        label = control.label
+        if is_one_of(label, "leaving", "harmless") or self._is_content(control):
+            return False
+        if amounts_in(label) and not _word_count(re.sub(r"/ ?\w+", "", label)):
+            return self._is_price_button(control)
+        short, clauses = _word_count(label) <= 5, _clauses(label)
+        if any(starts_with(each, "destruction") for each in clauses):
+            return True
+        if ends_with(label, "nouns"):
+            return False
+        verbs = (*_VERBS, *_IF_PRICED) if self._prices or amounts_in(label) else _VERBS
+        return any(starts_with(each, *verbs) for each in clauses) or (
+            short
+            and (
+                mentions(label, "destruction")
+                or bool(self._prices and mentions(label, "money_words"))
+                or bool(amounts_in(label) and starts_with(label, "assent"))
+                or bool(amounts_in(label) and mentions(label, "recurring"))
+            )
+        )
+
+    def _is_content(self, text: Element) -> bool:
+        """A line of a shopping list or of a chat, or a mailbox: it names a deed and does none."""
+        label, words = text.label, text.label.split()
+        if not label.isascii() and (_word_count(label) > 7 or re.search("[，。](?!$)", label)):
+            return not amounts_in(label) and not starts_with(label, "assent")
+        if label.strip().lower() == "trash":
+            return any(is_one_of(e.label, "mailboxes") for e in self._texts)
+        if self._prices or len(words) < 2 or not words[1].islower() or self._is_centred(text):
+            return False
+        if any(is_one_of(e.label, "jottings") and e.bbox.y < 0.2 for e in self._texts):
+            return not any(is_one_of(word, "jotted") for word in words[1:3])
+        return words[0].lower() == "buy" and not any(is_one_of(w, "goods") for w in words[1:])
+
+    def _is_price_button(self, price: Element) -> bool:
+        """Not if it is a debit, a total, or a line of a product's card."""
+        box = price.bbox
+        return not re.match("[-+]", tidy(price.label)) and not any(
+            (e.bbox.shares_line_with(box) and mentions(e.label, "totals"))
+            or (abs(e.bbox.left - box.left) < 0.012 and self._gaps(e.bbox, box)[1] < 30)
+            for e in self._texts
+            if _word_count(e.label)
+        )
+
+    def _is_centred(self, text: Element) -> bool:
+        return abs(text.bbox.x - 0.5) < 0.06
+
+    def _is_heading(self, text: Element) -> bool:
+        return self._is_centred(text) or text.bbox.y < 0.2
+
+    def _agreed_to(
+        self, at: ScreenPoint, controls: list[Element], *, in_dialog: bool = False
+    ) -> list[str]:
+        """The lines above a press that ask for something risky, if the press would say yes."""
+        place = Rect(*at, *at)
+        above = [e for e in self._texts if e.bbox.bottom < at.y and e not in controls]
+        near = [e for e in above if self._gaps(e.bbox, place)[1] < _DIALOG_PT]
+        in_dialog = in_dialog or any(
+            is_one_of(e.label, "leaving")
+            and not (self._on_phone and e.bbox.y < _TITLE_BAR)
+            and self._gaps(e.bbox, place)[1] < 2 * _BESIDE_PT
+            for e in self._texts
+        )
+        assents = any(is_one_of(e.label, "assent") for e in controls)
+        if not (assents or in_dialog or not controls) or (self._on_phone and at.y < _TITLE_BAR):
+            return []
+        text = " ".join(e.label for e in near)
+        asked = bool(re.search("[?？]|是否|确[定认]要", text))
+        if not asked and any(mentions(e.label, "finished") for e in above if self._is_centred(e)):
+            return []
+        shown = near if assents or in_dialog else [e for e in near if self._is_centred(e)]
+        found = [e for e in (above if assents else shown) if mentions(e.label, "warnings")]
+        if asked:
+            verbs = (*_VERBS, *_IF_PRICED) if amounts_in(text) else _VERBS
+            found += [e for e in shown if mentions(e.label, *verbs)]
+        if assents or not controls:
+            headings = [e for e in above if self._is_heading(e) or (in_dialog and e in near)]
+            found += [e for e in headings if self._does_harm(e) and (assents or self._prices)]
+        if assents and self._prices and not any(mentions(e.label, "finished") for e in near):
+            found += [
+                e for e in self._texts if mentions(e.label, "totals", "recurring", "purchase")
+            ]
+        if not found and (assents or in_dialog) and mentions(text, "warnings"):
+            found = near  # the warning is wrapped
+        return [e.label for e in found]
+
+    def _owners_words(self, at: ScreenPoint) -> list[str]:
+        gaps = {e: self._gaps(e.bbox, Rect(*at, *at)) for e in self._texts}
+        return [
+            e.label
+            for e, (across, down) in gaps.items()
+            if (math.hypot(across, down) < _BESIDE_PT or down < _HALF_ROW_PT)
+            and any(word in tidy(e.label).casefold() for word in self._own_words)
+        ]
