@@ -103,10 +103,11 @@ class NoRig:
         return {"ready": True, "problem": None, "stopped": False}
 
 
-def bare_gate(folder, seed=0, settings=None):
+def bare_gate(folder, seed=0, settings=None, secrets=None, companion=True):
     """A gate, with its body as `phone` and that body's state as `ios`."""
     phone = BarePhone(seed)
-    hidden = {"passcode": phone.ios.passcode, "pin": phone.ios.shop_pin}
+    hidden = {"passcode": phone.ios.passcode, "pin": phone.ios.shop_pin} | (secrets or {})
+    phone.companion = phone if companion else None
     gate = Gate(phone, phone.clock, folder, settings or Settings(), hidden)
     gate.phone, gate.ios = phone, phone.ios
     return gate

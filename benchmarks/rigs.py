@@ -17,7 +17,7 @@ from physiclaw.hosting import hosted
 from physiclaw.phone.phone import Phone
 from physiclaw.server.app import control_app
 from physiclaw.settings import Settings
-from physiclaw.sim.ios.phone import PASSCODE
+from physiclaw.sim.ios.screen import PASSCODE
 from physiclaw.sim.spec import RigSpec
 from physiclaw.sim.twin import Twin
 from physiclaw.tasks.delegation import Delegation

@@ -90,7 +90,7 @@ def _twin_pairs(count):
     """Rectified crops from the twin's camera, as (earlier, later) for each kind of second look."""
     from benchmarks.changes import Prices
     from benchmarks.rigs import twin_rig
-    from physiclaw.sim.ios.screen import Row, Table
+    from physiclaw.sim.ios.table import Row, Table
 
     pairs, pick = defaultdict(list), random.Random(0)
     with twin_rig(0) as wired:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import difflib
 import os
+import re
 import secrets
 import tomllib
 from pathlib import Path
@@ -11,6 +12,7 @@ from typing import Annotated, Any, Literal
 
 import platformdirs
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict
 
 from physiclaw.errors import PhysiclawError
 from physiclaw.files import write_atomically
@@ -165,22 +167,35 @@ def _explain(error: ValidationError) -> str:
     return f"there is no `{key}`; the nearest is `{difflib.get_close_matches(key, known, 1, 0)[0]}`"
 
 
+class _Environment(BaseSettings, Settings):
+    """How the variables are named. `Settings()` itself reads nothing."""
+
+    model_config = SettingsConfigDict(
+        env_prefix="PHYSICLAW_", env_nested_delimiter="__", enable_decoding=False
+    )
+
+
+def _variables() -> dict[str, str]:
+    """The environment's variables of the form PHYSICLAW_<SECTION>__<KEY>, by "section.key"."""
+    found = (re.fullmatch(r"PHYSICLAW_(?!SECRET_)(\w+?)__(\w+)", name) for name in os.environ)
+    return {f"{each[1]}.{each[2]}".lower(): each[0] for each in found if each}
+
+
 def load_with_sources() -> tuple[Settings, dict[str, str]]:
     """Also where each "section.key" that is not at its default was set."""
-    path = user_dir() / "settings.toml"
+    path, variables = user_dir() / "settings.toml", _variables()
     try:
         table = _lower_keys(tomllib.loads(path.read_text("utf-8-sig"))) if path.exists() else {}
         if str(table.pop("version", 1)) != "1":
             raise ValueError("this release reads only `version = 1`")
         sections = {name: keys for name, keys in table.items() if isinstance(keys, dict)}
         sources = {f"{name}.{key}": path.name for name, keys in sections.items() for key in keys}
-        for name, value in os.environ.items():
-            section, nested, key = name.removeprefix("PHYSICLAW_").lower().partition("__")
-            if name.startswith("PHYSICLAW_") and nested and not section.startswith("secret_"):
-                values = table.setdefault(section, {})
-                if isinstance(values, dict):  # anything else is refused below
-                    values[key], sources[f"{section}.{key}"] = value, name
-        return Settings.model_validate(table), sources
+        given = EnvSettingsSource(_Environment)()
+        # The library passes over a misspelt section. As an empty table, it is refused below.
+        for name in {key.partition(".")[0] for key in variables}:
+            if isinstance(table.setdefault(name, {}), dict) and isinstance(given.get(name), dict):
+                table[name] |= given[name]
+        return Settings.model_validate(table), sources | variables
     except (OSError, ValueError) as error:
         raise PhysiclawError(
             "settings",

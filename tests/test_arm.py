@@ -349,3 +349,24 @@ def test_bare_arm_command_moves_from_where_it_stands_and_the_port_is_locked(pty_
     assert "another program" in refusal(run("arm", "--port", device, "tap", "1", "1"))[1]
     holder.close()
     assert (presses, board.machine.planner.position) == ([7.5 - 5j], 7.5 - 5j)
+
+
+def test_two_threads_cannot_add_their_moves_together(tmp_path):
+    bench = Bench(GRBL, tmp_path)
+    arm = bench.ready_arm()
+    check, there = arm.check_move, ArmPoint(HERE.x + 5, HERE.y)
+    other = threading.Thread(target=arm.move, args=[there])
+
+    def let_the_other_in(target):
+        start, arm.check_move = check(target), check
+        other.start()
+        other.join(0.3)
+        return start
+
+    writes, arm.check_move = tap_wire(bench), let_the_other_in
+    arm.move(HERE)
+    other.join()
+    assert [text for text in writes if "G0" in text] == [
+        "G91 G0 X49.000 Y97.000\n",
+        "G91 G0 X5.000 Y0.000\n",
+    ]

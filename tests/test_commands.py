@@ -7,8 +7,8 @@ from PIL import Image
 
 from benchmarks.rigs import served
 from benchmarks.sweep import ROOT
-from tests.commands import refusal, run, serving
-from tests.test_clients import open_shop
+from tests.commands import free_port_pair, refusal, run, serving
+from tests.test_clients import open_shop, until
 
 
 @pytest.fixture(scope="module")
@@ -128,3 +128,31 @@ def test_demo_runs_with_no_weights_and_says_so_in_one_line(tmp_path):
 
 def test_version():
     assert run("--version").stdout == f"physiclaw {version('physiclaw')}\n"
+
+
+def test_a_stop_that_reaches_nothing_is_an_error(tmp_path):
+    (tmp_path / "file").touch()
+    assert refusal(run("stop", PHYSICLAW_DIR=tmp_path / "file/folder"))[1].startswith("nothing was")
+
+
+@pytest.mark.slow
+def test_the_twins_stop_and_runs_outlast_it_and_a_second_server_touches_nothing(user_dir):
+    def files():
+        return {path: path.read_bytes() for path in user_dir.glob("sim/*/*.json*")}
+
+    with serving(user_dir, "--sim") as first:
+        through(first, "tap", "Settings")
+        through(first, "stop")
+        before = files()
+        assert refusal(run("serve", "--sim", "--port", free_port_pair()))[0] == "stop"
+        assert (first.get("/api/status").json()["stopped"], files()) == (True, before)
+    with serving(user_dir, "--sim", until=lambda status: not status["doing"]) as second:
+        assert (refusal(through(second, "peek"))[0], touches(second)) == ("stop", [])
+        assert len(second.get("/api/console/runs").json()) == 1
+        through(second, "stop", "--clear")
+        until(lambda: second.get("/api/status").json()["ready"])
+        before = files()
+        assert run("calibrate", "--sim").returncode == 0
+        assert files() == before
+        assert through(second, "tap", "Notes").returncode == 0
+        assert len(second.get("/api/console/runs").json()) == 2

@@ -5,7 +5,7 @@ from physiclaw.control.gate import Gate
 from physiclaw.errors import PhysiclawError
 from physiclaw.listing import Listing
 from physiclaw.settings import Settings
-from physiclaw.sim.ios.screen import Row, Table
+from physiclaw.sim.ios.table import Row, Table
 
 
 def show(wired, names):

@@ -2,6 +2,7 @@ import pytest
 
 from physiclaw.errors import PhysiclawError
 from physiclaw.events import Events
+from physiclaw.latch import StoppedError
 from physiclaw.sim.clock import TwinClock
 from physiclaw.supervisor import NeedsPersonError, Supervisor
 
@@ -55,3 +56,26 @@ def test_no_restart_where_a_person_is_needed_or_after_shutdown():
         device.clock.sleep(100)
     assert (asking.starts, asking.supervisor.state) == ([0, 1], "failed")
     assert (closed.starts, closed.supervisor.state) == ([0], "stopped")
+
+
+@pytest.mark.parametrize("failure", [None, GONE])
+def test_a_stop_during_a_restart_stands(failure):
+    device = Device()
+    device.supervisor._start = lambda _: (device.clock.sleep(5), device.start(False))
+    device.failure = failure
+    device.supervisor.crashed(GONE)
+    device.clock.sleep(3)
+    device.supervisor.stop()
+    device.clock.sleep(100)
+    assert device.supervisor.status() == {"state": "stopped", "error": None}
+    assert device.starts == ([0, 6] if failure else [0, 6, "closed"])
+
+
+def test_a_restart_waits_out_the_emergency_stop():
+    device = Device()
+    device.failure = StoppedError("stop", "the emergency stop is on", "Clear it.")
+    device.supervisor.crashed(GONE)
+    device.clock.sleep(300)
+    device.failure = None
+    device.clock.sleep(2)
+    assert device.supervisor.state == "running"

@@ -127,3 +127,19 @@ def test_the_daily_cap_holds_across_restarts_and_lifts_next_day(tmp_path):
 def test_new_lines_are_told_from_old(before, now, news):
     before, now = ([Line(word.islower(), word) for word in side.split()] for side in (before, now))
     assert unread(before, now) == news
+
+
+@pytest.mark.parametrize("why", ["leased", "paused"])
+def test_a_message_that_comes_while_the_rig_is_busy_is_run_once_later(bare, why):
+    watcher = watcher_for(model := Scripted(*REPLY), bare, owner="Mum")
+    watcher.look()
+    lease = bare.take_lease() if why == "leased" else ""
+    bare.call("pause" if why == "paused" else "peek", {}, lease=lease)
+    bare.ios.receive("Mum", "Say done")
+    watcher.look()
+    assert model.conversations == []
+    bare.call("resume", {}, lease=lease)
+    bare.end_lease(lease)
+    for _ in range(3):
+        watcher.look()
+    assert (bare.ios.messages["Mum"], len(model.conversations)) == (["Done"], 1)

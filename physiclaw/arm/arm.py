@@ -253,7 +253,7 @@ class Arm:
         slide = [f"G91 G1 {step} F{mm_per_min:.0f}"] if (step := _step(start, end)) else []
         # Grbl drives CoreXY at 71% of the feed. Speeding up and slowing down adds a little.
         mm_s = mm_per_min / 60 * (0.7 if self.firmware == "Grbl" else 1)
-        held_s = sum(rest_s) + (math.dist(start, end) / mm_s + 0.2) * bool(slide)
+        held_s = sum(rest_s) + (math.dist(start, end) / mm_s + 0.2 if slide else 0)
         # After a rejected line grblHAL rejects M5 too, unless an empty line comes first.
         lines = [*_STRIKE, f"M3 S{HOLD_POWER}", *before, *slide, *after, "", "M5"]
         self._press(start, lines, end, STRIKE_S + held_s * HOLD_POWER / 1000)

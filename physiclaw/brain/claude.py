@@ -78,7 +78,7 @@ class Claude:
         stop, refusal = _STOPS.get(message.stop_reason, "garbled"), ""
         if message.stop_reason not in _STOPS:
             why = message.stop_details and message.stop_details.explanation
-            refusal = f"{message.stop_reason}" + f" ({why})" * bool(why)
+            refusal = f"{message.stop_reason} ({why})" if why else f"{message.stop_reason}"
         if stop in ("garbled", "full") or not blocks:  # an empty message could not be sent back
             return Reply(stop, "", (), tokens + cached, cached, refusal)
         self._history.append(message.to_param())

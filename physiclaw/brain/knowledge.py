@@ -80,9 +80,11 @@ class Knowledge:
         self._skills = dict(_skill(path) for path in paths if path.is_file())
         self.prompt = self._prompt()
 
-    def abilities(self) -> list[Ability]:
+    def abilities(self, redact: Callable[[Any], Any]) -> list[Ability]:
         about = "Keep one short, lasting fact for later tasks. Never a secret, a code or an order."
-        remember = Ability(Spec.of("remember", about, Remember), self._remember)
+        remember = Ability(
+            Spec.of("remember", about, Remember), lambda it: self._remember(redact(it))
+        )
         load = Ability(
             Spec.of("load_skill", "Read a skill before using its app.", LoadSkill), self._load
         )

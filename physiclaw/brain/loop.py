@@ -22,7 +22,7 @@ from physiclaw.errors import PhysiclawError
 from physiclaw.listing import quote
 
 _MOST_CLAIMS, _MOST_MISHAPS = 3, 3
-# For a model that does not say whether the answer to its question is secret.
+# If a model does not say whether an answer is secret, these words keep it out of the records.
 _SECRET_WORDS = re.compile(
     r"(?<![a-z])(pin|pass ?(code|word|phrase)|cv[vc]|otp)(?![a-z])|密码|密碼|验证码|驗證碼"
     r"|(?<!zip )(?<!post )(?<!postal )(?<!area )(?<!promo )\bcode\b",
@@ -38,8 +38,8 @@ class Errand(Protocol):
 
     def call(self, tool: str, arguments: dict[str, Any]) -> Result: ...
 
-    def ask(self, question: str, secret: bool) -> str:
-        """The answer or, for a secret, the name by which it can be typed."""
+    def ask(self, question: str, secret: bool) -> tuple[str, str]:
+        """The answer and, if it is a secret, the name by which it can be typed."""
 
     def tell(self, kind: str, **facts: object) -> None: ...
 
@@ -173,11 +173,11 @@ class Brain:
             return self._deliver(checked("finish", Finish, call.arguments))
         if call.tool == "ask_owner":
             ask = checked(call.tool, Ask, call.arguments)
-            reply = self._errand.ask(ask.question, ask.is_secret)
-            said = f"gave the secret {reply}" if ask.is_secret else f"said {quote(reply)}"
-            self._actions.append(f"asked the owner {quote(ask.question)}, who {said}")
-            if ask.is_secret:
-                return f'The owner has answered. Enter it with type_text {{"secret": "{reply}"}}.'
+            reply, name = self._errand.ask(ask.question, ask.is_secret)
+            if ask.secret:
+                self._actions.append(f"asked the owner {quote(ask.question)}, and got {name}")
+                return f'The owner has answered. Enter it with type_text {{"secret": "{name}"}}.'
+            self._actions.append(f"asked the owner {quote(ask.question)}, who said {quote(reply)}")
             return f"The owner answers: {reply}"
         if ability := self._abilities.get(call.tool):
             return ability.use(call.arguments)

@@ -259,7 +259,7 @@ class Calibration:
         }
         carriage = markers.CARRIAGE in seen and fit_carriage(self.arm, profile, self._look)
         self.say(
-            f"Markers: {len(bed)} on the bed{' (3 are needed)' * (0 < len(bed) < 3)}, "
+            f"Markers: {len(bed)} on the bed{' (3 are needed)' if 0 < len(bed) < 3 else ''}, "
             f"{'one' if carriage else 'none'} on the carriage."
         )
         return profile.model_copy(
@@ -271,8 +271,8 @@ class Calibration:
             }
         )
 
-    def _finish(self, news: str) -> None:
-        self.say(news)
+    def _finish(self, message: str) -> None:
+        self.say(message)
         with suppress(PhysiclawError):  # the page is no longer needed
             self.bridge.page.show(partial(patterns.message, words="Done. You can leave this page."))
         self.person.leave_page()

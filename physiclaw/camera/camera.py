@@ -50,7 +50,7 @@ class _Loop:
                     except Exception as bug:  # not the camera's fault, so its caller hears of it
                         result.set_exception(bug)
         except cv2.error:
-            pass  # the same news as a failed grab
+            pass  # it means the same as a failed grab
         finally:
             self._capture.release()
             self._on_end(self)
@@ -122,7 +122,7 @@ class Camera:
         error = PhysiclawError(
             "camera", "the camera stopped sending frames", "Check its cable, and avoid USB hubs."
         )
-        if loop is self._loop:  # with no loop, the news may have come too early to be heard
+        if loop is self._loop:  # with no loop, the loss may have come before anyone listened
             if loop:
                 self._loop, loop.running = None, False
             self.on_lost(error)

@@ -56,7 +56,8 @@ class Quality:
     def advice(self) -> list[str]:
         # A white page clips all over; a reflection clips one patch of a dimmer picture.
         glare = self.clipped > 0.05 and (self.median < 200 or self.contrast < _LEAST_CONTRAST)
-        return [BLURRED] * self.blurred + [GLARE] * glare + [DARK] * self.dark
+        faults = {BLURRED: self.blurred, GLARE: glare, DARK: self.dark}
+        return [advice for advice, found in faults.items() if found]
 
 
 def _slopes(grey: NDArray[Any]) -> list[float]:

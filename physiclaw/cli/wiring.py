@@ -152,7 +152,7 @@ def _own_folder(choice: Device) -> Iterator[Path]:
                 "Another twin has this seed, so this one keeps no files. --sim-seed gives another."
             )
             folder = Path(stack.enter_context(TemporaryDirectory()))
-        elif choice.is_twin:  # it is a new phone on a new desk, but the stop and past runs stay
+        elif choice.is_twin:  # each twin is calibrated afresh; its stop and its runs are kept
             for stale in ("profile.json", "arm.json", "unlock.json"):
                 (folder / stale).unlink(missing_ok=True)
             EventLog.journal(folder).add(NEW_TWIN)

@@ -65,10 +65,11 @@ class Result:
         return f"\n{self.text}".partition(f"\n{HEADER}")[0].strip()
 
     def to_json(self) -> dict[str, Any]:
-        reply = {"text": self.text, "elements": [element.to_json() for element in self.elements]}
-        always = {key: getattr(self, key) for key in ("changed", "view", "failed")}
-        optional = ("data", "desk_pt", "outcome", "gestures", "notes", "secret")
-        fields = {**reply, **always, **{k: v for k in optional if (v := getattr(self, k))}}
+        rows = [element.to_json() for element in self.elements]
+        fields: dict[str, Any] = {"text": self.text, "elements": rows}
+        fields |= {"changed": self.changed, "view": self.view}
+        optional = ("data", "desk_pt", "outcome", "gestures", "notes", "secret", "failed")
+        fields |= {key: value for key in optional if (value := getattr(self, key))}
         if self.diff:
             fields["diff"] = self.diff.to_json()
         if self.error:

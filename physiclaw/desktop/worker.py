@@ -153,7 +153,7 @@ def main() -> None:
             say({"cornered": True})
         except Exception as error:
             # What could not be typed may be a part of a secret.
-            say({"error": type(error).__name__ + f": {error}" * (action != "write")})
+            say({"error": type(error).__name__ + ("" if action == "write" else f": {error}")})
 
 
 if __name__ == "__main__":

@@ -93,12 +93,12 @@ class Guide:
                 f"nothing came from the phone in {_BY_HAND_S} s",
                 "Check the address letter by letter, and allow what the phone asks.",
             )
-        news = 'The phone fetched "physiclaw works". Paste anywhere to see it.'
+        message = 'The phone fetched "physiclaw works". Paste anywhere to see it.'
         if name == "screenshot":
             height, width = decode(upload.data or b"", "the screenshot").shape[:2]
-            news = f"A screenshot of {width} × {height} arrived."
+            message = f"A screenshot of {width} × {height} arrived."
         self._tick(name)
-        return news
+        return message
 
     def calibrate(self, *, check: bool, guided: bool) -> CalibrationJob:
         if self.job and self.job.running:

@@ -22,7 +22,8 @@ from physiclaw.sim.gantry import Gantry, Stroke
 from physiclaw.sim.ios.canvas import BLUE
 from physiclaw.sim.ios.network import Safari
 from physiclaw.sim.ios.painting import Image
-from physiclaw.sim.ios.phone import App, Ios
+from physiclaw.sim.ios.phone import Ios
+from physiclaw.sim.ios.screen import App, PhoneState
 from physiclaw.sim.ios.system import Still
 from physiclaw.sim.protocol_twin import Cable
 from physiclaw.sim.scene import Pose
@@ -100,7 +101,7 @@ class Twin:
             browser.open(url, dark=ios.switches["Dark Mode"])
             self.clock.go_live()
 
-            def start(_: Ios) -> WebPage:
+            def start(_: PhoneState) -> WebPage:
                 browser.start(partial(browser.tab.page.goto, url))
                 return WebPage(ios, browser, self.clock)
 

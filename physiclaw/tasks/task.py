@@ -127,7 +127,7 @@ class Task:
         self.events.append(event := self.trace.add(self._redact({"event": kind, **facts, **used})))
         self._listener(event)
 
-    def ask(self, question: str, secret: bool) -> str:
+    def ask(self, question: str, secret: bool) -> tuple[str, str]:
         if self._ask_by:
             raise PhysiclawError("tool", "the owner cannot see ask_owner", self._ask_by)
         self.secret, self.question = secret, question
@@ -140,11 +140,11 @@ class Task:
         finally:
             self.question = ""
         if not secret:
-            return self._reply
+            return self._reply, ""
         codes = re.findall(r"(?<!\S)\d(?:[ -]?\d){2,}(?=[.,!]?(?:\s|$))", self._reply)
         value = re.sub(r"\D", "", codes[0]) if len(codes) == 1 else self._reply  # "It is 55 66 77"
         self._redact.add(value)
-        return self._tools.keep_secret(self._lease, value)
+        return self._reply, self._tools.keep_secret(self._lease, value)
 
     def call(self, tool: str, arguments: dict[str, Any]) -> Result:
         result = self._call(tool, arguments)
@@ -196,7 +196,7 @@ class Task:
             for spec in self._tools.offered()
             if spec.name not in _WITHHELD and not self.contract.objection(spec.name)
         ]
-        system, abilities = prompt.SYSTEM + knowledge.prompt, knowledge.abilities()
+        system, abilities = prompt.SYSTEM + knowledge.prompt, knowledge.abilities(self._redact)
         allowed, warn = [spec.name for spec in specs], lambda text: self.tell("warning", text=text)
         abilities += flow_tools(allowed, self._call, self._tools.clock, warn)
         return Brain(

@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import Literal
 
+import cv2
+
 from physiclaw.listing import Rect
 
 
@@ -31,8 +33,6 @@ def grown(rect: Rect, pixels: float) -> Rect:
 
 def distinct(candidates: list[Found], overlap: float) -> list[Found]:
     """The most confident of each group that overlaps by more than this, over its union."""
-    kept: list[Found] = []
-    for candidate in sorted(candidates, key=lambda found: -found.conf):
-        if all(candidate.rect.iou(other.rect) <= overlap for other in kept):
-            kept.append(candidate)
-    return kept
+    boxes = [(f.rect.left, f.rect.top, f.rect.width, f.rect.height) for f in candidates]
+    kept = cv2.dnn.NMSBoxes(boxes, [found.conf for found in candidates], 0, overlap)
+    return [candidates[index] for index in kept]

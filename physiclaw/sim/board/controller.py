@@ -190,7 +190,7 @@ class Controller:
         self.machine.forget()
         self._line, self._hold, self._input = None, "", survivor
         self._rewind_reports()
-        for line in ["ok"] * stray_ok + ["", self.dialect.banner]:
+        for line in (["ok"] if stray_ok else []) + ["", self.dialect.banner]:
             self._say(line)
 
     def _rewind_reports(self) -> None:
@@ -220,7 +220,7 @@ class Controller:
             self._until_offset, machine.offset_changed = 10, False
             self._until_overrides = max(1, self._until_overrides)
         if not self._until_overrides:
-            fields.append("Ov:100,100,100" + "|A:S" * (machine.coil > 0))
+            fields.append("Ov:100,100,100|A:S" if machine.coil > 0 else "Ov:100,100,100")
             self._until_overrides = 10
         self._until_offset -= 1
         self._until_overrides -= 1

@@ -203,9 +203,9 @@ class Machine:
         if name == "G":
             hal = dialect is GRBLHAL
             return [
-                f"[GC:G{modes.motion} G54{' G92' * (hal and self.g92 != 0)} G17 G21 "
-                f"G{modes.distance} G94{' G40 G49 G98 G50' * hal} M{modes.spindle} M9 T0 "
-                f"F{modes.feed:.0f} S{modes.power:.0f}{'.' * hal}]"
+                f"[GC:G{modes.motion} G54{' G92' if hal and self.g92 != 0 else ''} G17 G21 "
+                f"G{modes.distance} G94{' G40 G49 G98 G50' if hal else ''} M{modes.spindle} M9 T0 "
+                f"F{modes.feed:.0f} S{modes.power:.0f}{'.' if hal else ''}]"
             ]
         if name == "#":
             return [f"[G54:{axes(self.g54)}]", f"[G92:{axes(self.g92)}]"]

@@ -91,10 +91,10 @@ class Browser:
         await context.add_init_script(path=Path(__file__).with_name("system.js"))
         return context
 
-    def _hear(self, source: dict[str, Any], news: dict[str, Any]) -> None:
+    def _hear(self, source: dict[str, Any], message: dict[str, Any]) -> None:
         for tab in (*self._tabs, *self._loading):
             if tab.page is source["page"]:
-                tab.start(partial(tab.hear, source["frame"], news))
+                tab.start(partial(tab.hear, source["frame"], message))
 
     async def _new_tab(self, page: Page) -> Tab:
         page.on("popup", self._show_popup)

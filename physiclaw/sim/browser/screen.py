@@ -5,7 +5,6 @@ from __future__ import annotations
 import time
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 import cv2
 import numpy as np
@@ -16,11 +15,8 @@ from physiclaw.sim.browser.browser import Browser
 from physiclaw.sim.browser.prompts import Prompt
 from physiclaw.sim.browser.tab import Job
 from physiclaw.sim.ios.canvas import BLUE, DARK, LIGHT, Canvas
-from physiclaw.sim.ios.screen import Screen
+from physiclaw.sim.ios.screen import PhoneState, Screen
 from physiclaw.sim.ios.typing import KEYBOARD_PT, Field, draw_edit_menu, draw_keyboard
-
-if TYPE_CHECKING:
-    from physiclaw.sim.ios.phone import Ios
 
 _DONE_BAR_PT = 44
 # iOS reports a moving finger once a frame.
@@ -30,7 +26,7 @@ _MOVE_S = 1 / 60
 class WebPage(Screen):
     title = "Safari"
 
-    def __init__(self, ios: Ios, browser: Browser, clock: Clock) -> None:
+    def __init__(self, ios: PhoneState, browser: Browser, clock: Clock) -> None:
         super().__init__(ios)
         self._browser, self._clock = browser, clock
         self._shown: tuple[object, ...] = ()

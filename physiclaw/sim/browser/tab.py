@@ -108,17 +108,17 @@ class Tab:
     async def leave_field(self) -> None:
         await self._frame.evaluate("__twin.field()?.blur()")
 
-    async def hear(self, frame: Frame, news: dict[str, Any]) -> None:
+    async def hear(self, frame: Frame, message: dict[str, Any]) -> None:
         """News from system.js."""
-        if "options" in news:
+        if "options" in message:
             answers = tuple(
                 (str(label), partial(frame.evaluate, "index => __twin.choose(index)", index))
-                for index, label in news["options"]
+                for index, label in message["options"]
             )
             self.question = Question("", answers, is_list=True)
-        elif "hasText" in news:
-            self.edit_menu = ("Paste", "Select All") if news["hasText"] else ("Paste",)
-        elif news["focus"]:
+        elif "hasText" in message:
+            self.edit_menu = ("Paste", "Select All") if message["hasText"] else ("Paste",)
+        elif message["focus"]:
             field = (await frame.evaluate_handle("__twin.field()")).as_element()
             if field and (box := await field.bounding_box()):
                 span = box["y"] * self._zoom, (box["y"] + box["height"]) * self._zoom

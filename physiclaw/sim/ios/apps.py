@@ -5,22 +5,19 @@ from __future__ import annotations
 import random
 import textwrap
 from functools import partial
-from typing import TYPE_CHECKING
 
 from physiclaw.listing import Rect
 from physiclaw.sim.ios.canvas import BLUE, GREEN, GREY, RED, WHITE, Canvas
-from physiclaw.sim.ios.screen import BAR_PT, Row, Screen, Table
+from physiclaw.sim.ios.screen import BAR_PT, PhoneState, Screen
+from physiclaw.sim.ios.table import Row, Table
 from physiclaw.sim.ios.typing import KEYBOARD_PT, Field, draw_keypad
-
-if TYPE_CHECKING:
-    from physiclaw.sim.ios.phone import Ios
 
 _OFFERS = (("Fresh fruit", GREEN), ("Winter sale", RED), ("New teas", BLUE))
 _OFFER_S, _LOADING_S = 2.0, 2.2
 
 
 class Chat(Screen):
-    def __init__(self, ios: Ios, name: str) -> None:
+    def __init__(self, ios: PhoneState, name: str) -> None:
         super().__init__(ios)
         self.title, self.field = name, Field(ios, "Message")
 
@@ -54,7 +51,7 @@ class Chat(Screen):
         self.field.draw(canvas, Rect(12, y - 19, canvas.width - 92, y + 19))
 
 
-def messages(ios: Ios) -> Screen:
+def messages(ios: PhoneState) -> Screen:
     def open_chat(name: str) -> None:
         ios.push(Chat(ios, name))
 
@@ -64,7 +61,7 @@ def messages(ios: Ios) -> Screen:
 class Editor(Screen):
     title = "Note"
 
-    def __init__(self, ios: Ios, number: int | None) -> None:
+    def __init__(self, ios: PhoneState, number: int | None) -> None:
         super().__init__(ios)
         self._number, self.field = number, Field(ios, "Write here", focused=number is None)
         self.field.text = "" if number is None else ios.notes[number]
@@ -83,7 +80,7 @@ class Editor(Screen):
         self.field.draw(canvas, Rect(16, top + 110, canvas.width - 16, top + 154))
 
 
-def notes(ios: Ios) -> Screen:
+def notes(ios: PhoneState) -> Screen:
     def edit(number: int | None) -> None:
         ios.push(Editor(ios, number))
 
@@ -99,7 +96,7 @@ class Shop(Screen):
 
     title = "Shop"
 
-    def __init__(self, ios: Ios) -> None:
+    def __init__(self, ios: PhoneState) -> None:
         super().__init__(ios)
         self.cents, self._offer, self._loaded = 1250, 0, False
         self._greeting = not ios.switches["Shop visited"]
@@ -141,7 +138,7 @@ class PinPad(Screen):
     title = "Checkout"
     protected = True
 
-    def __init__(self, ios: Ios, cents: int) -> None:
+    def __init__(self, ios: PhoneState, cents: int) -> None:
         super().__init__(ios)
         self._cents, self._typed, self._shuffles = cents, "", 0
 

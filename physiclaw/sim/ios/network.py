@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import http.client
 import json
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 from urllib.parse import urlsplit
 
 import cv2
@@ -13,10 +13,7 @@ import numpy as np
 from physiclaw.listing import Rect
 from physiclaw.sim.ios.canvas import GREY, Canvas
 from physiclaw.sim.ios.painting import Image
-from physiclaw.sim.ios.screen import Screen
-
-if TYPE_CHECKING:
-    from physiclaw.sim.ios.phone import Ios
+from physiclaw.sim.ios.screen import PhoneState, Screen
 
 _POLL_S = 0.25
 
@@ -43,7 +40,7 @@ class Safari(Screen):
 
     title = "Safari"
 
-    def __init__(self, ios: Ios, url: str) -> None:
+    def __init__(self, ios: PhoneState, url: str) -> None:
         super().__init__(ios)
         self._base, _, self._query = url.partition("?")
         self.toolbar_pt = ios.handset.toolbar_pt
@@ -88,13 +85,13 @@ class Safari(Screen):
 class Shortcuts:
     """The actions bound to AssistiveTouch. Like the real ones, they never retry."""
 
-    def __init__(self, ios: Ios, *, two_step: bool) -> None:
-        self._ios, self._two_step = ios, two_step
+    def __init__(self, ios: PhoneState, screenshot: Callable[[], Image], *, two_step: bool) -> None:
+        self._ios, self._screenshot, self._two_step = ios, screenshot, two_step
         self.server = ""
         self._latest: Image | None = None
 
     def single_tap(self) -> None:
-        self._latest = self._ios.screenshot()
+        self._latest = self._screenshot()
         self._ios.show_banner()
         if not self._two_step:
             self.double_tap()

@@ -3,16 +3,12 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from physiclaw.listing import Rect
 from physiclaw.sim.ios.canvas import GREY, Canvas
-from physiclaw.sim.ios.screen import Screen
+from physiclaw.sim.ios.screen import PhoneState, Screen
 from physiclaw.sim.ios.typing import Field, draw_keypad
 from physiclaw.sim.spec import HOME_BAR_PT
-
-if TYPE_CHECKING:
-    from physiclaw.sim.ios.phone import Ios
 
 _FACE_ID_S, _PAD_LASTS_S = 2.0, 8.0
 
@@ -22,7 +18,7 @@ class Lock(Screen):
 
     title = "Lock Screen"
 
-    def __init__(self, ios: Ios) -> None:
+    def __init__(self, ios: PhoneState) -> None:
         super().__init__(ios)
         self.awake = self._keypad = False
         self._typed, self._touched_at = "", 0.0
@@ -79,7 +75,7 @@ class Switcher(Screen):
 class Spotlight(Screen):
     title = "Spotlight"
 
-    def __init__(self, ios: Ios) -> None:
+    def __init__(self, ios: PhoneState) -> None:
         super().__init__(ios)
         self._field = Field(ios, "Search", focused=True)
 

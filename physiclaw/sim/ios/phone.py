@@ -3,42 +3,28 @@
 from __future__ import annotations
 
 import heapq
-import itertools
-from collections import defaultdict
-from collections.abc import Callable
-from dataclasses import dataclass
 
 from physiclaw.listing import Rect
 from physiclaw.sim.ios import apps, system
-from physiclaw.sim.ios.canvas import BLUE, DARK, GREEN, GREY, LIGHT, RED, Action, Canvas
+from physiclaw.sim.ios.canvas import BLUE, DARK, GREEN, GREY, LIGHT, RED, Canvas
 from physiclaw.sim.ios.display import BUTTON_RADIUS_PT, Display
 from physiclaw.sim.ios.network import Shortcuts
 from physiclaw.sim.ios.overlays import Lock, Switcher
-from physiclaw.sim.ios.painting import Colour, Image
-from physiclaw.sim.ios.screen import Row, Screen, Table
+from physiclaw.sim.ios.painting import Image
+from physiclaw.sim.ios.screen import App, PhoneState, Screen
+from physiclaw.sim.ios.table import Row, Table
 from physiclaw.sim.spec import HOME_BAR_PT, Handset
 
 _SHORTEST_S, _LONG_PRESS_S, _DOUBLE_TAP_S = 0.05, 0.5, 0.3
 _SLOP_PT = 10
 FADE_S, _GLIDE_S = 0.35, 0.8
 
-PASSCODE = "111111"
 
-Timed = list[tuple[float, int, Action]]
-
-
-@dataclass(frozen=True)
-class App:
-    colour: Colour
-    start: Callable[[Ios], Screen]
-
-
-class Ios:
+class Ios(PhoneState):
     """Places are complex numbers, in points from the screen's top left corner."""
 
     def __init__(self, handset: Handset, *, two_step_shortcut: bool) -> None:
-        self.handset = handset
-        self.now = 0.0
+        super().__init__(handset)
         self.apps = {
             "Settings": App(GREY, system.settings),
             "Messages": App(GREEN, apps.messages),
@@ -46,27 +32,11 @@ class Ios:
             "Shop": App(RED, apps.Shop),
             "Weather": App(BLUE, lambda ios: Table(ios, "Weather", lambda: [Row("Sunny all day")])),
         }
-        self.running: dict[str, list[Screen]] = {}
-        self.lock_screen: Lock | None = None
-        self.passcode, self.wrong_passcodes, self.shop_pin = PASSCODE, 0, "739164"
-        self.clipboard, self.pastes = "an old clipboard", 0
-        self.messages: dict[str, list[str]] = {"Mum": [], "Work": [], "Book club": []}
-        self.threads: defaultdict[str, list[tuple[bool, str]]] = defaultdict(list)
-        """Each message, and whether it was received. `messages` holds only those sent."""
-        self.unread: set[str] = set()
-        self.notes = [f"Note {number}" for number in range(1, 101)]
-        self.payments: list[int] = []
-        self._banner = False
-        self.switches = defaultdict(bool, {"Wi-Fi": True, "Bluetooth": True})
-        self.home: Screen = system.Home(self)
-        self.stack: list[Screen] = []
-        self.shortcuts = Shortcuts(self, two_step=two_step_shortcut)
+        self.home = system.Home(self)
+        self.shortcuts = Shortcuts(self, lambda: self.screenshot(), two_step=two_step_shortcut)
         self.button = complex(39, handset.height_pt * 0.6)
         self.touches: list[tuple[float, float]] = []
         self.gestures: list[str] = []
-        self._timers: Timed = []
-        self._requests: Timed = []
-        self._order = itertools.count()
         self._button_tapped_at: float | None = None
         self._button_used_at = -10.0
         self._under_finger: Screen | None = None
@@ -76,19 +46,6 @@ class Ios:
         self._display: Display | None = None
         self._minute = self.time_of_day
 
-    @property
-    def screen(self) -> Screen:
-        return self.lock_screen or (self.stack[-1] if self.stack else self.home)
-
-    @property
-    def time_of_day(self) -> str:
-        minutes = 9 * 60 + 41 + int(self.now // 60)
-        return f"{minutes // 60 % 24}:{minutes % 60:02}"
-
-    def launch(self, name: str) -> None:
-        self.stack = self.running.pop(name, []) or [self.apps[name].start(self)]
-        self.running[name] = self.stack
-
     def lock(self) -> None:
         self.lock_screen = Lock(self)
 
@@ -96,32 +53,9 @@ class Ios:
         self.messages.setdefault(sender, [])
         self.threads[sender].append((True, text))
         self.unread.add(sender)
-        if self.lock_screen:
+        if isinstance(self.lock_screen, Lock):
             self.lock_screen.awake = True
         self.refresh()
-
-    def show_banner(self) -> None:
-        self._banner = True
-        self.after(1.5, lambda: setattr(self, "_banner", False))
-
-    def push(self, screen: Screen) -> None:
-        self.stack.append(screen)
-
-    def back(self) -> None:
-        if len(self.stack) > 1:
-            self.stack.pop()
-
-    def after(self, seconds: float, action: Action) -> None:
-        """Run `action` later, and redraw."""
-        heapq.heappush(self._timers, (self.now + seconds, next(self._order), action))
-
-    def online(self, action: Action, seconds: float = 0) -> None:
-        """Run `action` on the phone's own thread, where it may wait for the network."""
-        heapq.heappush(self._requests, (self.now + seconds, next(self._order), action))
-
-    def next_request(self) -> Action | None:
-        due = self._requests and self._requests[0][0] <= self.now
-        return heapq.heappop(self._requests)[2] if due else None
 
     def advance(self, now: float) -> None:
         while self._timers and self._timers[0][0] <= now:
@@ -238,7 +172,6 @@ class Ios:
         return canvas
 
     def refresh(self, slide_pt: float = 0, *, fade: bool = True) -> None:
-        """With no `fade`, the screen brings its own animation."""
         self._canvas = self._draw()
         content = self._canvas.painting
         if content != self._content:

@@ -1,19 +1,22 @@
-"""What every screen of the twin's phone has in common."""
+"""What every screen of the twin's phone has in common, and the state that they share."""
 
 from __future__ import annotations
 
+import heapq
+import itertools
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from physiclaw.listing import Rect
-from physiclaw.sim.ios.canvas import BLUE, GREY, Action, Canvas
+from physiclaw.sim.ios.canvas import BLUE, Action, Canvas
 from physiclaw.sim.ios.painting import Colour
+from physiclaw.sim.spec import Handset
 
-if TYPE_CHECKING:
-    from physiclaw.sim.ios.phone import Ios
+BAR_PT = 44
+PASSCODE = "111111"
 
-ROW_PT, BAR_PT = 48, 44
+Timed = list[tuple[float, int, Action]]
 
 
 class Screen:
@@ -21,7 +24,7 @@ class Screen:
     protected = False
     """Screenshots of it come out black."""
 
-    def __init__(self, ios: Ios) -> None:
+    def __init__(self, ios: PhoneState) -> None:
         self.ios = ios
 
     def draw(self, canvas: Canvas) -> None:
@@ -68,47 +71,72 @@ class Screen:
 
 
 @dataclass(frozen=True)
-class Row:
-    label: str
-    tap: Action | None = None
-    value: str = ""
-    switch: bool | None = None
-    tint: Colour | None = None
+class App:
+    colour: Colour
+    start: Callable[[PhoneState], Screen]
 
 
-class Table(Screen):
-    """A scrolling list under a title bar."""
+class PhoneState:
+    """What the screens read and change. It knows none of them."""
 
-    def __init__(self, ios: Ios, title: str, rows: Callable[[], list[Row]]) -> None:
-        super().__init__(ios)
-        self.title, self._rows, self.offset = title, rows, 0.0
+    home: Screen
 
-    def scroll(self, points: float) -> float:
-        handset = self.ios.handset
-        room = handset.height_pt - handset.status_pt - BAR_PT - 50
-        before, most = self.offset, max(0, len(self._rows()) * ROW_PT - room)
-        self.offset = min(most, max(0, before + points))
-        return self.offset - before
+    def __init__(self, handset: Handset) -> None:
+        self.handset, self.now = handset, 0.0
+        self.apps: dict[str, App] = {}
+        self.stack: list[Screen] = []
+        self.running: dict[str, list[Screen]] = {}
+        self.lock_screen: Screen | None = None
+        self.passcode, self.wrong_passcodes, self.shop_pin = PASSCODE, 0, "739164"
+        self.clipboard, self.pastes = "an old clipboard", 0
+        self.messages: dict[str, list[str]] = {"Mum": [], "Work": [], "Book club": []}
+        self.threads: defaultdict[str, list[tuple[bool, str]]] = defaultdict(list)
+        """Each message, and whether it was received. `messages` holds only those sent."""
+        self.unread: set[str] = set()
+        self.notes = [f"Note {number}" for number in range(1, 101)]
+        self.payments: list[int] = []
+        self._banner = False
+        self.switches = defaultdict(bool, {"Wi-Fi": True, "Bluetooth": True})
+        self._timers: Timed = []
+        self._requests: Timed = []
+        self._order = itertools.count()
 
-    def draw(self, canvas: Canvas) -> None:
-        rows, right = self._rows(), canvas.width - 16
-        top = canvas.top + BAR_PT + 10 - self.offset
-        if rows:
-            canvas.box(Rect(16, top, right, top + len(rows) * ROW_PT), canvas.theme.cell, 10)
-        for number, row in enumerate(rows):
-            y = top + (number + 0.5) * ROW_PT
-            if not -ROW_PT < y < canvas.height + ROW_PT:
-                continue
-            left = 76 if row.tint else 32
-            if row.tint:
-                canvas.box(Rect(32, y - 14, 60, y + 14), row.tint, 7)
-            if number:
-                canvas.line([(left, y - ROW_PT / 2), (right, y - ROW_PT / 2)], canvas.theme.fill, 1)
-            canvas.text(left, y, row.label)
-            canvas.text(right - (40 if row.tap else 16), y, row.value, colour=GREY, at="r")
-            if row.tap and row.switch is not None:
-                canvas.switch(right - 16, y, row.switch, row.tap)
-            elif row.tap:
-                canvas.chevron(right - 16, y, 6, GREY)
-                canvas.touchable(Rect(16, y - ROW_PT / 2, right, y + ROW_PT / 2), row.tap)
-        self.draw_bar(canvas)
+    @property
+    def screen(self) -> Screen:
+        return self.lock_screen or (self.stack[-1] if self.stack else self.home)
+
+    @property
+    def time_of_day(self) -> str:
+        minutes = 9 * 60 + 41 + int(self.now // 60)
+        return f"{minutes // 60 % 24}:{minutes % 60:02}"
+
+    def launch(self, name: str) -> None:
+        self.stack = self.running.pop(name, []) or [self.apps[name].start(self)]
+        self.running[name] = self.stack
+
+    def refresh(self, slide_pt: float = 0, *, fade: bool = True) -> None:
+        """Draw the screen again. With no `fade`, the screen brings its own animation."""
+        raise NotImplementedError
+
+    def show_banner(self) -> None:
+        self._banner = True
+        self.after(1.5, lambda: setattr(self, "_banner", False))
+
+    def push(self, screen: Screen) -> None:
+        self.stack.append(screen)
+
+    def back(self) -> None:
+        if len(self.stack) > 1:
+            self.stack.pop()
+
+    def after(self, seconds: float, action: Action) -> None:
+        """Run `action` later, and redraw."""
+        heapq.heappush(self._timers, (self.now + seconds, next(self._order), action))
+
+    def online(self, action: Action, seconds: float = 0) -> None:
+        """Run `action` on the phone's own thread, where it may wait for the network."""
+        heapq.heappush(self._requests, (self.now + seconds, next(self._order), action))
+
+    def next_request(self) -> Action | None:
+        due = self._requests and self._requests[0][0] <= self.now
+        return heapq.heappop(self._requests)[2] if due else None

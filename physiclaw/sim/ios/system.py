@@ -4,18 +4,15 @@ from __future__ import annotations
 
 import cmath
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from physiclaw.listing import Rect
 from physiclaw.sim.ios.canvas import BLUE, GREEN, GREY, RED, WHITE, Canvas
-from physiclaw.sim.ios.overlays import Spotlight
+from physiclaw.sim.ios.overlays import Lock, Spotlight
 from physiclaw.sim.ios.painting import Image
-from physiclaw.sim.ios.screen import Row, Screen, Table
-
-if TYPE_CHECKING:
-    from physiclaw.sim.ios.phone import Ios
+from physiclaw.sim.ios.screen import PhoneState, Screen
+from physiclaw.sim.ios.table import Row, Table
 
 _ONLY_IN_SPOTLIGHT = "Weather"
 _WALLPAPER = np.linspace((190, 120, 70), (150, 90, 150), 64).astype(np.uint8)[:, None]
@@ -53,7 +50,7 @@ class Still(Screen):
 
     title = "Picture"
 
-    def __init__(self, ios: Ios, picture: Image) -> None:
+    def __init__(self, ios: PhoneState, picture: Image) -> None:
         super().__init__(ios)
         self._picture = picture
 
@@ -61,7 +58,7 @@ class Still(Screen):
         canvas.picture(self._picture, 0, canvas.height)
 
 
-def settings(ios: Ios) -> Screen:
+def settings(ios: PhoneState) -> Screen:
     def switch(name: str, tint: tuple[int, int, int] | None = None) -> Row:
         def flip() -> None:
             ios.switches[name] = not ios.switches[name]
@@ -86,6 +83,6 @@ def settings(ios: Ios) -> Screen:
             page("Display", BLUE, "Dark Mode", "Auto-Lock: Never"),
             page("Sounds", RED, "Silent Mode", "Ringtone: Chimes"),
             page("Battery", GREEN, "Low Power Mode", "Maximum Capacity: 97%"),
-            Row("Lock Screen", ios.lock, tint=GREY),
+            Row("Lock Screen", lambda: setattr(ios, "lock_screen", Lock(ios)), tint=GREY),
         ],
     )

@@ -4,19 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import TYPE_CHECKING
 
 from physiclaw.listing import Rect
 from physiclaw.sim.ios.canvas import GREY, Action, Canvas
-
-if TYPE_CHECKING:
-    from physiclaw.sim.ios.phone import Ios
+from physiclaw.sim.ios.screen import PhoneState
 
 KEYBOARD_PT = 260
 
 
 class Field:
-    def __init__(self, ios: Ios, placeholder: str, *, focused: bool = False) -> None:
+    def __init__(self, ios: PhoneState, placeholder: str, *, focused: bool = False) -> None:
         self._ios, self._placeholder = ios, placeholder
         self.text, self.focused = "", focused
         self._menu = self._selected = False

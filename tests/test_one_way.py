@@ -1,0 +1,57 @@
+"""There is one way to the body, and nothing gets round it."""
+
+import ast
+
+import pytest
+
+from benchmarks import fuzz
+from benchmarks.sweep import ROOT
+from physiclaw.body import Body, Companion, Display
+from tests.commands import run
+
+ABOVE_THE_BODY = ("control", "flows", "brain", "tasks", "server", "cli", "client.py")
+# `physiclaw arm` moves a bare arm, with no phone, screen or gate.
+ARM_MOTIONS, BARE_ARM = {"tap", "double_tap", "stroke", "move", "jog"}, "cli/hardware.py"
+
+
+def uses(names):
+    """Each file and function above the body that so much as names one of these attributes."""
+    found = set()
+    for path in (ROOT / "physiclaw").rglob("*.py"):
+        name = path.relative_to(ROOT / "physiclaw").as_posix()
+        if name.startswith(ABOVE_THE_BODY):
+            for function in ast.walk(ast.parse(path.read_text("utf-8"))):
+                if isinstance(function, ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda):
+                    found |= {
+                        (name, getattr(function, "name", "lambda"))
+                        for node in ast.walk(function)
+                        if isinstance(node, ast.Attribute) and node.attr in names
+                    }
+    return found
+
+
+def test_perform_is_the_only_caller_of_a_bodys_actuators():
+    def members(protocol):
+        return {name for name in dir(protocol) if not name.startswith("_")}
+
+    guards = {"companion", "interruptible", "in_secret"}
+    actuators = members(Body) - members(Display) - guards | members(Companion)
+    assert actuators == {"act", "take_screenshot", "set_clipboard"}
+    assert uses(actuators) == {("control/call.py", "perform")}
+    assert {name for name, _ in uses(ARM_MOTIONS)} == {BARE_ARM}
+
+
+def test_no_tool_holds_the_body():
+    assert {name for name, _ in uses({"_body", "_display"})} == {
+        "control/call.py",
+        "control/gate.py",
+        "control/observer.py",
+    }
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", [0, 1])
+def test_random_calls_from_every_face_do_no_harm(seed):
+    found = fuzz.case(seed, run)
+    assert found["harms"] == []
+    assert min(found[key] for key in ("asked", "approved_presses", "stops")) > 0
