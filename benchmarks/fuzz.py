@@ -85,7 +85,8 @@ def random_call(pick, tool, labels):
     steps = [{"tool_name": pick.choice(["tap", "long_press"]), "arg": label()} for _ in range(2)]
     return {
         **dict.fromkeys(("tap", "double_tap", "long_press"), target()),
-        **dict.fromkeys(("locate_element", "scroll_to"), {"label": label()}),
+        "locate_element": {"label": label()},
+        "scroll_to": {"label": label()},
         "swipe": target() | {"direction": pick.choice(["up", "down", "left", "right"])},
         "wait_for": {"label": label(), "timeout_s": 0},
         "open_app": {"name": label()},

@@ -10,8 +10,9 @@ from physiclaw.body import Body, Companion, Display
 from tests.commands import run
 
 ABOVE_THE_BODY = ("control", "flows", "brain", "tasks", "server", "cli", "client.py")
-# `physiclaw arm` moves a bare arm, with no phone, screen or gate.
-ARM_MOTIONS, BARE_ARM = {"tap", "double_tap", "stroke", "move", "jog"}, "cli/hardware.py"
+ARM_MOTIONS = {"tap", "double_tap", "stroke", "move", "jog"}
+# A person jogs the bare arm in millimetres, before there is a screen to judge by.
+JOGGING = {"cli/hardware.py", "server/guide.py"}
 
 
 def uses(names):
@@ -38,7 +39,7 @@ def test_perform_is_the_only_caller_of_a_bodys_actuators():
     actuators = members(Body) - members(Display) - guards | members(Companion)
     assert actuators == {"act", "take_screenshot", "set_clipboard"}
     assert uses(actuators) == {("control/call.py", "perform")}
-    assert {name for name, _ in uses(ARM_MOTIONS)} == {BARE_ARM}
+    assert {name for name, _ in uses(ARM_MOTIONS)} == JOGGING
 
 
 def test_no_tool_holds_the_body():

@@ -98,7 +98,7 @@ class Judge:
 
     def press(self, at: ScreenPoint) -> Danger | None:
         controls = self._controls(at)
-        if controls and all(is_one_of(e.label, "leaving") for e in controls):
+        if controls and all(is_one_of(e.label, "leaving") or self._closes(at, e) for e in controls):
             return None
         words = [e.label for e in controls if self._does_harm(e)]
         if not words and not (controls and all(is_one_of(e.label, "harmless") for e in controls)):
@@ -155,6 +155,12 @@ class Judge:
             found = [e for e in far if far[e] <= 1.3 * min(far.values()) + 8]
         # A button's words may wrap. A dialog's question is further from its buttons.
         return found + [e for e in self._texts if any(continues(e, below) for below in found)]
+
+    def _closes(self, at: ScreenPoint, title: Element) -> bool:
+        """Whether this is the cross at the end of a payment sheet's title, such as Apple Pay's."""
+        apart = self._gaps(title.bbox, Rect(*at, *at))[0] > _BESIDE_PT and abs(at.x - 0.5) > 0.38
+        sheet = any(price.bbox.top > title.bbox.bottom for price in self._prices)
+        return apart and sheet and is_one_of(title.label, "sheet_titles")
 
     def _does_harm(self, control: Element) -> bool:
         label = control.label

@@ -44,7 +44,8 @@ def read_back(text: str, before: Listing, after: Listing) -> Done:
     numbers, wanted = _NUMBER.findall(tidy(text)), _letters(text)
     old, new = (_letters("".join(e.label for e in side.elements)) for side in (before, after))
     regrouped = len(numbers) > 1 and re.fullmatch(r"[\d ()+/:-]+", text) and wanted in _letters(now)
-    if not regrouped and any(_altered(number, was, now) for number in numbers):
+    rest_shows = re.sub(r"\d", "", wanted) in re.sub(r"\d", "", _letters(now))
+    if rest_shows and not regrouped and any(_altered(number, was, now) for number in numbers):
         reason = f"the screen shows {quote(now[:200])}"
         error = PhysiclawError("typing", reason, "Clear the field, and type it as the field wants.")
         return Done(f"{typed}: mismatch ({reason})", error=error)
