@@ -120,7 +120,8 @@ class Call:
 
     def picture(self) -> bytes:
         """The screen as last seen, for the record: empty if it might show a secret."""
-        return b"" if self.secret or self.screen.shows_secret else self.screen.jpeg()
+        shows = self.screen.shows_secret or self.state.redact(self.screenshot) != self.screenshot
+        return b"" if self.secret or shows else self.screen.jpeg()
 
     def perform(self, gesture: Gesture, *, watch: bool = False) -> Diff:
         """Judge a gesture, record the intent, make it, and return its effect on the screen."""
@@ -151,46 +152,37 @@ class Call:
         return self.effect
 
     def _permit(self, gesture: Gesture) -> None:
-        danger, approved = self._danger_of(gesture), self._approved
+        danger = self._danger_of(gesture)
         at_least = Risk.MEDIUM if gesture.why == "press" and gesture.at else Risk.NONE
         risk = Risk.HIGH if danger else max(self._risk, at_least)
-        if risk < Risk[self.state.policy.approve.upper()] or (approved and not danger):
-            return
-        # A button that has shown no effect is not pressed again on the same approval.
-        moved_on = (self.effect and self.effect.changed) or ios.keyboard(self.screen.seen)
-        if (
-            moved_on
-            and danger
-            and approved
-            and approved.danger
-            and approved.danger.includes(danger)
-        ):
+        if risk < Risk[self.state.policy.approve.upper()] or self._already_approved(danger):
             return
         what = str(gesture) if gesture.kind == self._tool and gesture.target else self._step
         self._approved = action = Action(what, danger, gesture.at if danger or self.aimed else None)
         allowance = self.contract.allowance if self.contract else None
-        if danger and allowance and allowance.spend(danger):
-            self.screen.notes.append(
-                f"The owner's allowance covered that; {allowance.left} is left."
-            )
+        if danger and allowance and "double" not in gesture.kind and allowance.spend(danger):
+            note = f"The owner's allowance covered that; {allowance.left} is left."
+            self.screen.notes.append(note)
         else:
             self.state.approvals.require(action, self.asker, self.picture)
+
+    def _already_approved(self, danger: Danger | None) -> bool:
+        if not (self._approved and danger):
+            return bool(self._approved)
+        # A button that has shown no effect is not pressed again on the same approval.
+        moved_on = (self.effect and self.effect.changed) or ios.keyboard(self.screen.seen)
+        return bool(moved_on and self._approved.danger and self._approved.danger.includes(danger))
 
     def _danger_of(self, gesture: Gesture) -> Danger | None:
         """Judged on the real words: the camera's, and a screenshot's if it is of this page."""
         listings, view, at = [self.screen.unredacted], self.state.views.get(), gesture.at
+        keys = ios.keyboard(listings[0]) if gesture.why == "key" else []
+        if at and any(key.bbox.holds(*at) for key in keys):
+            return None
         if view and view.screenshot and not view.seen.diff(self.screen.seen).changed:
             listings.append(view.screenshot)
-        if (
-            at
-            and gesture.why == "key"
-            and any(e.bbox.holds(*at) for e in ios.keyboard(listings[0]))
-        ):
-            return None
-        judges = (Judge(listing, self.state.policy.words) for listing in listings)
-        dangers = (
-            judge.motion(gesture.motion, pressing=gesture.why == "press") for judge in judges
-        )
+        judges = [Judge(listing, self.state.policy.words) for listing in listings]
+        dangers = [each.motion(gesture.motion, pressing=gesture.why == "press") for each in judges]
         return Danger.joined(list(filter(None, dangers)))
 
     def _record_intent(self, gesture: Gesture) -> None:
