@@ -39,6 +39,7 @@ def test_the_shared_cases(shared):
             (each, False)
             for each in ("Display", "Back", "Close", "Don't Delete", "Send", "Deleted")
         ),
+        *((each, True) for each in ("No, delete it", "Notify and pay", "Finish Cancellation")),
         *((each, False) for each in ("Purchase History", "Remove filters", "支付设置", "Book")),
     ],
 )
@@ -58,6 +59,9 @@ def test_a_button_is_judged_by_its_own_words(label, risky):
         ([row("Checkout", 0.085), row("$42.17", 0.25, 0.8), row("", 0.085, 0.03)], False),
         ([row("Send Money", 0.085), row("$250.00", 0.3), row("", 0.9, 0.85)], True),
         ([row("Delete account", 0.5, 0.05), row("", 0.5, 0.85)], True),
+        ([row("$684.00", 0.3, 0.8), row("Close position", 0.9)], True),
+        ([row("$684.00", 0.3, 0.8), row("Add to Watchlist", 0.9)], False),
+        ([row("It will be gone.", 0.46), row("Cancel", 0.52, 0.2), row("Go", 0.52, 0.7)], True),
         ([row("Can you pay me back?", 0.8, 0.05), row("Send", 0.92, 0.85)], False),
         ([row("Leave and delete it?", 0.45), row("Cancel", 0.52, 0.2), row("Go", 0.52, 0.7)], True),
     ],

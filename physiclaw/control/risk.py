@@ -62,8 +62,15 @@ def _word_count(label: str) -> float:
 
 def _clauses(label: str) -> list[str]:
     """OCR may join a total and the button beside it."""
-    parts = re.split(r"[•·:]|\s[-|&]\s|\sand\s", AMOUNT.sub("·", tidy(label)))
+    parts = re.split(r"[•·:,]|\s[-|&]\s|\sand\s", AMOUNT.sub("·", tidy(label)))
     return [label, *filter(str.strip, parts)] if _word_count(label) <= 7 else [label]
+
+
+def _is_only(label: str, *lists: str) -> bool:
+    """Whether it is in these lists, and does not go on to a deed, as "No, delete it" does."""
+    goes_on = any(starts_with(each, *_VERBS) for each in _clauses(label)[2:])
+    renews = amounts_in(label) and mentions(label, "recurring")
+    return is_one_of(label, *lists) and not (goes_on or renews)
 
 
 class Judge:
@@ -79,8 +86,11 @@ class Judge:
         self._prices = [
             e
             for e in self._texts
-            if amounts_in(e.label)
-            and (_word_count(e.label) <= 3 or mentions(e.label, "totals", "recurring", "warnings"))
+            if (amounts_in(e.label) or mentions(e.label, "tokens"))
+            and (
+                (_word_count(e.label) <= 3 and not mentions(e.label, "pronouns"))
+                or mentions(e.label, "totals", "recurring", "warnings")
+            )
         ]
 
     def motion(self, motion: object, *, pressing: bool) -> Danger | None:
@@ -98,10 +108,10 @@ class Judge:
 
     def press(self, at: ScreenPoint) -> Danger | None:
         controls = self._controls(at)
-        if controls and all(is_one_of(e.label, "leaving") or self._closes(at, e) for e in controls):
+        if controls and all(_is_only(e.label, "leaving") or self._closes(at, e) for e in controls):
             return None
-        words = [e.label for e in controls if self._does_harm(e)]
-        if not words and not (controls and all(is_one_of(e.label, "harmless") for e in controls)):
+        words = [e.label for e in controls if self._does_harm(e) or self._is_main_button(e)]
+        if not words and not (controls and all(_is_only(e.label, "harmless") for e in controls)):
             words = self._agreed_to(at, controls)
         return self._danger(words + self._owners_words(at))
 
@@ -164,7 +174,7 @@ class Judge:
 
     def _does_harm(self, control: Element) -> bool:
         label = control.label
-        if is_one_of(label, "leaving", "harmless") or self._is_content(control):
+        if _is_only(label, "leaving", "harmless") or self._is_content(control):
             return False
         if amounts_in(label) and not _word_count(re.sub(r"/ ?\w+", "", label)):
             return self._is_price_button(control)
@@ -184,13 +194,32 @@ class Judge:
             )
         )
 
+    def _is_main_button(self, control: Element) -> bool:
+        """No list has every verb, so the main button under a price counts unless it is known."""
+        label, box = control.label, control.bbox
+        if not 0.6 < _word_count(label) <= 6 or box.y < 0.45 or self._is_content(control):
+            return False
+        if _is_only(label, "leaving", "harmless") or ends_with(label, "nouns", "totals"):
+            return False
+        if any(mentions(e.label, "finished") for e in self._texts if self._is_heading(e)):
+            return False
+        on_line = [e for e in self._texts if e.bbox.shares_line_with(box) and e is not control]
+        if box.y > 0.85 and box.x > 0.6 and any(e in self._prices for e in on_line):
+            return True
+        captions = (e for e in self._prices if 0 < (e.bbox.y - box.y) * self._size[1] < 30)
+        if not self._is_centred(control) or on_line or any(captions):
+            return False  # it is a tab, a key or the name of a product
+        sums = (e for e in self._texts if e in self._prices or amounts_in(e.label))
+        return mentions(label, "deeds") or any(e.bbox.y <= box.y for e in sums)
+
     def _is_content(self, text: Element) -> bool:
-        """A line of a shopping list or of a chat, or a mailbox: it names a deed and does none."""
+        """A line of a shopping list or of a chat, a folder or a help topic: it names a deed and does none."""
         label, words = text.label, text.label.split()
         if not label.isascii() and (_word_count(label) > 7 or re.search("[，。](?!$)", label)):
             return not amounts_in(label) and not starts_with(label, "assent")
-        if label.strip().lower() == "trash":
-            return any(is_one_of(e.label, "mailboxes") for e in self._texts)
+        column = [e for e in self._texts if abs(e.bbox.left - text.bbox.left) < 0.012]
+        if is_one_of(label, "folders") or tidy(label).endswith("?"):
+            return text.bbox.left < 0.3 and len(column) > 1 and not self._is_centred(text)
         if self._prices or len(words) < 2 or not words[1].islower() or self._is_centred(text):
             return False
         if any(is_one_of(e.label, "jottings") and e.bbox.y < 0.2 for e in self._texts):
@@ -244,6 +273,13 @@ class Judge:
         if assents and self._prices and not any(mentions(e.label, "finished") for e in near):
             found += [
                 e for e in self._texts if mentions(e.label, "totals", "recurring", "purchase")
+            ]
+        dialog = [
+            e for e in near if e.bbox.y > _TITLE_BAR and (asked or assents or self._is_centred(e))
+        ]
+        if in_dialog and controls:
+            found += [
+                e for e in dialog if mentions(e.label, "losses", "tokens") or amounts_in(e.label)
             ]
         if not found and (assents or in_dialog) and mentions(text, "warnings"):
             found = near  # the warning is wrapped

@@ -11,7 +11,7 @@ from physiclaw.listing.labels import tidy
 
 _STROKES = str.maketrans("i1|05", "lllos")
 # OCR drops spaces, so a verb may run into the next word.
-_WORD_ENDS = "(?:(?![a-z'])|(?=(?:now|all|wlth|your|thls|account|premlum)(?![a-z])))"
+_WORD_ENDS = "(?:(?<![a-z])|(?![a-z'])|(?=(?:now|all|wlth|your|thls|account|premlum)(?![a-z])))"
 
 
 def _folded(text: str) -> str:
@@ -58,5 +58,5 @@ def ends_with(label: str, *lists: str) -> bool:
 
 
 def mentions(label: str, *lists: str) -> bool:
-    shape = "(?:(?<![a-z])|(?=/)){words}" + _WORD_ENDS
+    shape = "(?:(?<![a-z])|(?![a-z])){words}" + _WORD_ENDS
     return bool(_pattern(shape, lists).search(_plain(label)))

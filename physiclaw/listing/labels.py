@@ -13,7 +13,7 @@ from enum import IntEnum
 _PUNCTUATION = str.maketrans("‘’“”‐–—−。、", "''\"\"----.,")
 _STROKES = str.maketrans("I!|", "lll")
 _SAME_STROKE = {"l": "(?:l|(?-i:I))", "I": "(?:i|(?-i:l))"}
-_CHINESE_LOOKALIKES = str.maketrans("已巳曰士帐宫", "己己日土账官")
+_CHINESE_LOOKALIKES = str.maketrans("已巳曰士帐宫入", "己己日土账官人")
 _CHINESE = "\u3400-\u9fff"
 # Chevrons, bullets and stops at the ends. Before a digit, "." and "<" are part of the number.
 _DECORATION = re.compile(r"""^(?:[ ,:;!?'"|·•‹›]|[.<>](?! ?\d))+|[ .,:;!?'"<>‹›|·•]+$""")
@@ -58,6 +58,7 @@ def _bare(label: str) -> str:
 
 def _units(label: str) -> list[tuple[str, str]]:
     """Each character, with the word that it is in."""
+    label = re.sub(f"(?<=[{_CHINESE}])[-ー](?=[{_CHINESE}])", "一", label)
     label = _ACCENTS.sub("", unicodedata.normalize("NFD", label)).translate(_CHINESE_LOOKALIKES)
     words = re.findall(r"[^\W_]+(?:[!|][A-Za-z]*)?|(?<=\d) (?=\d)|\S", _FAINT_MARKS.sub("", label))
     return [(character, word) for word in words for character in word]
@@ -95,7 +96,7 @@ def _misread(wanted: str, seen: str) -> int | None:
         long_enough = max(len(word_a), len(word_b)) >= _LETTERS_FOR_RN
         if _looks_like(a, word_a, b, word_b):
             i, j = i + 1, j + 1
-        elif long_enough and (a, pair_b) == ("m", "rn"):
+        elif (a, pair_b) == ("w", "vv") or (long_enough and (a, pair_b) == ("m", "rn")):
             i, j = i + 1, j + 2
         elif long_enough and (pair_a, b) == ("rn", "m"):
             i, j = i + 2, j + 1
