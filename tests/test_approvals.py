@@ -46,11 +46,11 @@ def test_a_label_with_a_secret_is_judged_on_its_real_words_and_shown_redacted(tm
 @pytest.mark.parametrize("policy", [{"words": ["payment"]}, {"approve": "medium"}])
 def test_one_approval_covers_a_whole_step(tmp_path, policy):
     gate = bare_gate(tmp_path, settings=Settings(policy=policy))
-    page, asked = Form(gate.ios, ("Payment", 0.5, 0.235)), []
+    page, asked = Form(gate.ios, ("Payment", 0.33, 0.235)), []
     flow = flow_of(tmp_path, "steps:\n- {type_text: {text: '12', into: Amount}, name: fill}")
     outcome = run_flow(flow, gate, {}, ask=lambda reason: asked.append(reason) or True)
     assert (outcome.status, page.field.text, len(asked)) == ("passed", "12", 1), asked
-    page = Form(gate.ios, ("Payment", 0.5, 0.235))
+    page = Form(gate.ios, ("Payment", 0.33, 0.235))
     assert run_flow(flow, gate, {}, [pin(flow, flow.steps[0])]).status == "passed"
 
 

@@ -132,7 +132,9 @@ def test_version():
 
 def test_a_stop_that_reaches_nothing_is_an_error(tmp_path):
     (tmp_path / "file").touch()
-    assert refusal(run("stop", PHYSICLAW_DIR=tmp_path / "file/folder"))[1].startswith("nothing was")
+    nowhere = f"http://127.0.0.1:{free_port_pair()}"
+    done = run("stop", PHYSICLAW_DIR=tmp_path / "file/folder", PHYSICLAW_URL=nowhere)
+    assert refusal(done)[1].startswith("nothing was stopped")
 
 
 @pytest.mark.slow
