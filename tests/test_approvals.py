@@ -6,15 +6,16 @@ import pytest
 
 from benchmarks.bare import bare_gate
 from benchmarks.errands import tap
+from benchmarks.rigs import served
 from benchmarks.scripted import Scripted
-from physiclaw import PhysiclawError
+from physiclaw import PhysiclawError, connect
 from physiclaw.control.contract import Contract
 from physiclaw.flows.running import pin, run_flow
 from physiclaw.settings import Settings
 from physiclaw.tasks.task import Task
 from tests.agents import agent_for
 from tests.pages import Buttons, Form
-from tests.test_clients import until
+from tests.test_clients import open_shop, until
 from tests.test_flow_files import flow_of
 
 
@@ -110,7 +111,9 @@ def test_another_callers_gesture_ends_a_request(bare):
 def test_a_step_of_a_sequence_can_be_approved(bare, again):
     page = Buttons(bare.ios, "Details", "Pay")
     steps = {"actions": [{"tool_name": "tap", "arg": label} for label in ("Details", "Pay")]}
-    bare.answer(bare.call("sequence", steps).error.approval, True)
+    error = bare.call("sequence", steps).error
+    assert "Leave out the steps before step 2" in error.recovery
+    bare.answer(error.approval, True)
     call = ("sequence", steps) if again == "sequence" else ("tap", {"label": "Pay"})
     assert (bare.call(*call).failed, page.pressed.count("Pay")) == (False, 1)
 
@@ -119,3 +122,24 @@ def test_single_characters_are_keys_only_on_a_keyboard(bare):
     page = Buttons(bare.ios, "Delete everything?", ("Y", 0.7, 0.3), ("Cancel", 0.3, 0.3))
     pending(bare, "type_text", text="Y", method="keys")
     assert page.pressed == []
+
+
+def test_an_approval_does_not_outlast_the_words_on_its_screen_or_a_stop(unread):
+    gate, ios = unread.gate, unread.twin.ios
+    Buttons(ios, "To Alice", "Pay $12.00")
+    gate.answer(pending(gate, label="Pay $12.00").approval, True)
+    page = Buttons(ios, "To Mallory", "Pay $12.00")
+    gate.answer(pending(gate, label="Pay $12.00").approval, True)
+    with served(unread) as url:
+        connect(url).stop()
+    unread.rig.clear_stop()
+    pending(gate, label="Pay $12.00")
+    assert page.pressed == []
+
+
+def test_a_carousel_does_not_cost_a_second_approval(bare):
+    open_shop(bare.phone)
+    bare.answer(pending(bare, label="Pay").approval, True)
+    bare.clock.sleep(1.5)
+    bare.call("tap", {"label": "Pay"})
+    assert bare.ios.screen.title == "Checkout"

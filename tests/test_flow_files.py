@@ -26,7 +26,7 @@ def flow_of(folder, text, name="a.flow.yaml"):
 def test_label_stays_text(tmp_path, label):
     flow = flow_of(tmp_path, f"steps:\n  - tap: {label}\n  - type_text: {label}\n")
     assert flow.steps[0].arguments({}).label == label
-    assert flow.steps[1].checked({})[0] == {"text": label}
+    assert flow.steps[1].arguments({}).text == label
 
 
 @pytest.mark.parametrize(

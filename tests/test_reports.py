@@ -91,12 +91,14 @@ def test_no_check_passes_on_other_words(bare, tmp_path, check, shown):
         ("415-555-1234", "Phone", "4155551234", "verified"),
         ("Room 12, at 10:30.", "Note", "Room 12, at 10:30.", "verified"),
         ("0", "Count", "10", "mismatch"),
+        ("12.75", "Amount", "$13", "mismatch"),
+        ("1500", "Amount", "$500", "mismatch"),
         ("hunter2", "Password", "7/20", "unverifiable"),
         ("Good morning", "Note", "Good mornin", "partial"),
     ],
 )
 def test_reading_back(typed, was, now, verdict):
-    done = read_back(typed, page("Title", was), page("Title", now))
+    done = read_back(typed, page("Title", was), after := page("Title", now), after.elements[1].bbox)
     assert done.outcome.partition(": ")[2].startswith(verdict)
     assert bool(done.error) == verdict.startswith("mismatch")
 

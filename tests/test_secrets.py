@@ -77,6 +77,10 @@ def test_only_attempts_count_as_failures(bare):
 def test_a_secret_is_hidden_however_it_is_spaced_cased_or_quoted():
     redact = Redactor(["4111111111111111", 'Sw"ord', "12"])
     shown = {"a": ["4111 1111 1111 1111", json.dumps('my SW"ORD'), "12 eggs", 4]}
+    assert (
+        Redactor(["415-555-0123", "1226"])("415) 555.0123 12/26 $12.26")
+        == "(secret) (secret) $12.26"
+    )
     assert redact(shown) == {"a": ["(secret)", '"my (secret)"', "12 eggs", 4]}
 
 

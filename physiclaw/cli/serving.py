@@ -176,6 +176,8 @@ def stop(
         Latch(folder).clear()
     stopped = "Stopped, until `physiclaw stop --clear`. If the stylus is down, switch the rig off."
     print("Cleared." if clear else stopped)
+    if twin:
+        tell("That was the twin. A real rig's stop is as it was.")
 
 
 def retry() -> None:

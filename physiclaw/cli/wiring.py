@@ -83,7 +83,11 @@ def wire(
     eyes: Callable[[], Eyes] | None = None,
 ) -> Iterator[Wired]:
     """No device is opened yet. On the way out the arm parks, and everything closes."""
-    clock, hidden, eyes = Clock(), load_secrets(), cache(eyes or partial(load_eyes, settings))
+    clock, secret_values, eyes = (
+        Clock(),
+        load_secrets(),
+        cache(eyes or partial(load_eyes, settings)),
+    )
     choice, twin = (Device(), device) if isinstance(device, Twin) else (device, None)
     with ExitStack() as stack:
         if choice.desktop:
@@ -94,7 +98,9 @@ def wire(
                 Desktop(worker, eyes, clock),
                 desktop_tools(shell=settings.desktop.shell),
             )
-            gate = Gate(desktop, clock, user_dir() / "desktop", _stricter(settings), hidden, tools)
+            gate = Gate(
+                desktop, clock, user_dir() / "desktop", _stricter(settings), secret_values, tools
+            )
             yield Wired(worker, desktop, gate, None, None)
             return
         if choice.is_twin:
@@ -102,7 +108,7 @@ def wire(
         folder = folder or stack.enter_context(_own_folder(choice))
         named, port, address = settings.camera.name, settings.arm.port, settings.bridge.address
         if twin:
-            hidden.setdefault("passcode", twin.ios.passcode)
+            secret_values.setdefault("passcode", twin.ios.passcode)
             clock, port, address, webcam = twin.clock, twin.port, "127.0.0.1", twin.webcam
             camera = Camera(lambda _: (webcam.open(), _TWIN_CAMERA), clock, lambda: [_TWIN_CAMERA])
         else:
@@ -117,7 +123,9 @@ def wire(
         )
         stack.callback(rig.close)
         phone = Phone(rig, eyes)
-        yield Wired(rig, phone, Gate(phone, clock, folder, settings, hidden), twin, choice.sim_url)
+        yield Wired(
+            rig, phone, Gate(phone, clock, folder, settings, secret_values), twin, choice.sim_url
+        )
 
 
 def _stricter(settings: Settings) -> Settings:

@@ -9,9 +9,10 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from physiclaw.clock import Clock
+from physiclaw.control.observer import Observer
 from physiclaw.control.risk import Danger
 from physiclaw.errors import ApprovalPendingError, PhysiclawError
-from physiclaw.listing import ScreenPoint, quote
+from physiclaw.listing import Listing, ScreenPoint, quote
 
 T = TypeVar("T")
 LASTS_S = 300
@@ -58,6 +59,7 @@ class Request:
     lease: str
     calls: frozenset[str]
     expires: float
+    screen: Listing
     picture: bytes
     answer: bool | None = None
 
@@ -71,8 +73,10 @@ class Approvals:
         self._requests: dict[str, Request] = {}
         self.answer_with = "physiclaw approve"
 
-    def require(self, action: Action, asker: Asker, picture: Callable[[], bytes]) -> None:
-        """Return only if the owner has approved this action for this very call."""
+    def require(
+        self, action: Action, asker: Asker, screen: Observer, picture: Callable[[], bytes]
+    ) -> None:
+        """Return only if the owner has approved this action, for this call and this screen."""
         live = {name: r for name, r in self.live().items() if r.action.covers(action)}
         if any(request.answer is False for request in live.values()):
             raise PhysiclawError(
@@ -81,17 +85,24 @@ class Approvals:
                 f"Do not try it again. The refusal stands for up to {LASTS_S // 60} minutes.",
             )
         ours = (name for name, r in live.items() if r.is_of(asker) and name not in asker.used)
-        name = next(ours, secrets.token_hex(3))
-        if name in live and live[name].answer:
-            # A harmless one is kept, in case the call has to come again for a later step.
-            asker.used.add(name)
-            if action.danger:
-                self._requests.pop(name, None)
-            return
-        if name not in live:
+        name = next(ours, "")
+        if name and live[name].answer:
+            if not action.danger:
+                # This one was asked only because of `policy.approve`. It is kept until the call
+                # ends, as a risky press later in the call makes the whole call come again.
+                asker.used.add(name)
+                return
+            self._requests.pop(name, None)
+            if screen.still_shows(live[name].screen, action.at):
+                return
+            name = ""
+        if not name:
+            name = secrets.token_hex(3)
             self.withdraw(lambda r: r.is_of(asker), spare=asker.used)
             expires, calls = self._clock.now() + LASTS_S, frozenset(asker.calls)
-            self._requests[name] = Request(action, asker.lease, calls, expires, picture())
+            self._requests[name] = Request(
+                action, asker.lease, calls, expires, screen.seen, picture()
+            )
         raise ApprovalPendingError(
             name,
             f"approval pending: {action}",

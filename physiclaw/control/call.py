@@ -164,7 +164,7 @@ class Call:
             note = f"The owner's allowance covered that; {allowance.left} is left."
             self.screen.notes.append(note)
         else:
-            self.state.approvals.require(action, self.asker, self.picture)
+            self.state.approvals.require(action, self.asker, self.screen, self.picture)
 
     def _already_approved(self, danger: Danger | None) -> bool:
         if not (self._approved and danger):

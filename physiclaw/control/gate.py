@@ -48,11 +48,11 @@ class Gate:
         clock: Clock,
         folder: Path,
         settings: Settings,
-        hidden: Mapping[str, str],
+        secret_values: Mapping[str, str],
         tools: Mapping[str, Tool] = TOOLS,
     ) -> None:
         self._body, self.clock, self._images = body, clock, settings.tools.images
-        self.state = GateState(clock, folder, settings.policy, hidden)
+        self.state = GateState(clock, folder, settings.policy, secret_values)
         self.tools = {n: t for n, t in tools.items() if body.companion or not t.needs_companion}
         self.services = {CAPTURE.name: CAPTURE.bound(self)}
         self.pictures = PictureStore(folder, settings.journal.pictures)
@@ -132,7 +132,7 @@ class Gate:
             if self.clock.now() > self._lease_ends:
                 self._lease = ""
             if not self._lease and lease in self._contracts:
-                self._lease = lease  # a task may think, or wait for its owner, for longer than that
+                self._lease = lease  # a task may think or wait for longer than LEASE_S
             if lease != self._lease:
                 taken = self._lease and (not lease or lease in self._contracts)
                 reason = "another caller has leased the rig" if taken else "the lease has lapsed"

@@ -12,6 +12,8 @@ from physiclaw.listing.diff import apart_from, boxes
 
 # A carousel's usual pause. A longer one is taken for the gesture's doing.
 _WATCH_S = 2.5
+# Asking the owner again costs more than this longer wait.
+_LONG_WATCH_S = 6
 
 
 class Observer:
@@ -79,9 +81,21 @@ class Observer:
             self.notes.append(f"Changing by itself, so left out of the changes: {places}")
         return diff
 
-    def _changing_again(self, bands: list[Box]) -> list[Box]:
+    def still_shows(self, earlier: Listing, at: ScreenPoint | None) -> bool:
+        """Whether the words are as they were, but for those that change by themselves."""
+
+        def changed() -> list[Box]:
+            zones = [zone for zone in self._self_changing if not (at and zone.holds(*at))]
+            diff = apart_from(earlier.diff(self.seen), zones)
+            rows = (*diff.appeared, *diff.vanished, *(after for _, after in diff.moved))
+            return [e.bbox for e in rows if len(e.label) > 1]
+
+        self._self_changing += self._changing_again(_bands(changed()), _LONG_WATCH_S)
+        return not changed()
+
+    def _changing_again(self, bands: list[Box], seconds: float = _WATCH_S) -> list[Box]:
         settled = self.seen
-        if not (bands and self.wait_until(lambda now: settled.diff(now).changed, _WATCH_S)):
+        if not (bands and self.wait_until(lambda now: settled.diff(now).changed, seconds)):
             return []
         again = _bands(boxes(settled.diff(self.seen)))
         return [later.union(band) for later in again for band in bands if band.overlap(later)]

@@ -11,6 +11,8 @@ from physiclaw.listing import Listing
 
 # Shorter secrets would blank out half of every screen's numbers.
 _SHORTEST = 4
+# A field may punctuate a number. With fewer digits, any price or time could be taken for it.
+_LONG_NUMBER = 7
 
 
 class Redactor:
@@ -21,8 +23,11 @@ class Redactor:
 
     def add(self, secret: str) -> None:
         """It is found in any letter case, spaced as OCR or a field likes, or escaped in quotes."""
-        if len(bare := "".join(secret.split())) >= _SHORTEST:
-            pattern = r"[ \t\\-]*".join(map(re.escape, bare))
+        bare, between = "".join(secret.split()), r"[ \t\\/-]*"
+        if re.fullmatch(rf"\d{{{_LONG_NUMBER},}}", digits := re.sub(r"[()+,./:-]", "", bare)):
+            bare, between = digits, r"[ \t(),./:-]*"
+        if len(bare) >= _SHORTEST:
+            pattern = between.join(map(re.escape, bare))
             self._patterns = sorted({*self._patterns, pattern}, key=len, reverse=True)
 
     def __call__(self, value: Any) -> Any:

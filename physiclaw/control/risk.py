@@ -213,7 +213,7 @@ class Judge:
         return mentions(label, "deeds") or any(e.bbox.y <= box.y for e in sums)
 
     def _is_content(self, text: Element) -> bool:
-        """A line of a shopping list or of a chat, a folder or a help topic: it names a deed and does none."""
+        """Whether it only names a deed: on a shopping list, in a chat, as a folder or a topic."""
         label, words = text.label, text.label.split()
         if not label.isascii() and (_word_count(label) > 7 or re.search("[，。](?!$)", label)):
             return not amounts_in(label) and not starts_with(label, "assent")

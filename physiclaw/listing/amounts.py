@@ -15,7 +15,8 @@ _CODES = "USD|EUR|GBP|CNY|RMB|JPY|HKD|TWD|CAD|AUD|NZD|SGD|CHF|INR|KRW|SAR|AED|BR
 _UNIT = rf"(?:(?:\b[A-Z]{{1,2}})?[$€£¥₹₩₽₺฿₱]|(?<![A-Za-z])(?i:{_CODES})(?![A-Za-z]))"
 _NUMBER = r"\d(?:[\d,.]*\d)?"
 AMOUNT = re.compile(
-    rf"{_UNIT} ?{_NUMBER}|{_NUMBER} ?(?:元|{_UNIT}(?! ?\d))|(?<![\d.])(?<!\d:)\d[\d,]*\.\d\d(?!\.?\d|%)"
+    rf"{_UNIT} ?{_NUMBER}|{_NUMBER} ?(?:元|{_UNIT}(?! ?\d))"
+    r"|(?<![\d.])(?<!\d:)\d[\d,]*\.\d\d(?!\.?\d|%)"
 )
 """A number with a currency, or with two decimals."""
 

@@ -117,6 +117,7 @@ def control_app(
     async def stop() -> dict[str, Any]:
         """Emergency stop. It latches until cleared."""
         await asyncio.to_thread(rig.stop)
+        gate.state.approvals.withdraw(lambda _: True)
         return await status()
 
     @app.delete("/api/stop", dependencies=guarded)

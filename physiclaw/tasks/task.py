@@ -44,15 +44,15 @@ class Agent:
     settings: AgentSettings
     folder: Path
     notifier: Notifier
-    hidden: tuple[str, ...] = ()
+    secret_values: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, settings: Settings) -> Agent:
         """Raises, saying what to set, if no task could run."""
         endpoint, notifier = choose(settings), Notifier(settings.notify.urls)
         Knowledge(user_dir())
-        hidden = (endpoint.api_key, *load_secrets().values())
-        return cls(model_at(endpoint), settings.agent, user_dir(), notifier, hidden)
+        secret_values = (endpoint.api_key, *load_secrets().values())
+        return cls(model_at(endpoint), settings.agent, user_dir(), notifier, secret_values)
 
 
 class Task:
@@ -67,7 +67,10 @@ class Task:
         self.contract, self._agent, self._tools, self._ask_by = contract, agent, tools, ask_by
         self._listener, self._wait_s = listener, agent.settings.wait_s
         self.name = f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
-        self.trace, self._redact = EventLog.trace(agent.folder, self.name), Redactor(agent.hidden)
+        self.trace, self._redact = (
+            EventLog.trace(agent.folder, self.name),
+            Redactor(agent.secret_values),
+        )
         self.events: list[dict[str, Any]] = []
         self._cancelled, self.ended = threading.Event(), threading.Event()
         self.meter = Meter(contract, self._cancelled)

@@ -57,8 +57,8 @@ class Watcher:
         self._agent, self._tools, self._settings, self._terms = agent, tools, settings, terms
         self._listener, self._path, self._today = listener, folder / "watch.json", today
         self._state = read_record(self._path, _State, "watch", "Delete the file.") or _State()
-        self._calm: Frame | None = None
-        self._trouble = self._before = ""
+        self._baseline: Frame | None = None
+        self._last_warning = self._open_question = ""
         self._task: Task | None = None
         self._stopped = False
 
@@ -72,22 +72,25 @@ class Watcher:
         try:
             frame = self._capture()
             changed = (
-                self._calm and frame.change_since(self._calm) >= self._settings.change_threshold
+                self._baseline
+                and frame.change_since(self._baseline) >= self._settings.change_threshold
             )
-            if self._settings.owner and (changed or not self._calm):
-                self._calm = frame  # if the thread is out of reach, only a new change tries again
+            if self._settings.owner and (changed or not self._baseline):
+                self._baseline = (
+                    frame  # if the thread is out of reach, only a new change tries again
+                )
                 self._serve_owner()
             elif changed:
                 self._run(self._task_for(self._terms.goal))
-                self._calm = self._capture()
-            elif frame.dark or not self._calm:
-                self._calm = frame
-            self._trouble = ""
+                self._baseline = self._capture()
+            elif frame.dark or not self._baseline:
+                self._baseline = frame
+            self._last_warning = ""
         except PhysiclawError as error:
             if error.phase == "busy" and self._settings.owner:
-                self._calm = None  # so that the thread is read again
-            elif error.phase != "busy" and self._trouble != error.reason:
-                self._trouble = error.reason
+                self._baseline = None  # so that the thread is read again
+            elif error.phase != "busy" and self._last_warning != error.reason:
+                self._last_warning = error.reason
                 self._warn(f"{error.reason}. {error.recovery}")
 
     def _capture(self) -> Frame:
@@ -96,7 +99,7 @@ class Watcher:
         return Frame(capture)
 
     def _serve_owner(self) -> None:
-        """The frame that showed nothing new becomes the calm one, so no message slips by."""
+        """Read the thread again after each errand, until it has no new message."""
         settings, state = self._settings, self._state
         while not self._stopped:
             now = self._read_thread()
@@ -106,7 +109,7 @@ class Watcher:
             errand = _ERRAND.format(
                 app=settings.app, owner=quote(settings.owner), message=message, ask_by=_ASK_BY
             )
-            goal = "\n".join(filter(None, [errand, self._before, settings.instruction]))
+            goal = "\n".join(filter(None, [errand, self._open_question, settings.instruction]))
             # A message is dealt with once its task has the rig, and before that task begins, so
             # that a busy rig cannot lose an errand, nor a crash make it run twice.
             task = self._task_for(goal) if unread else None
@@ -114,7 +117,7 @@ class Watcher:
             if not (ended := self._run(task)):
                 return
             asked = f"Before that the owner wrote {message}, and you stopped to ask: "
-            self._before = (
+            self._open_question = (
                 asked + quote(ended["summary"][:300]) if ended["status"] == "needs_help" else ""
             )
 
@@ -124,10 +127,10 @@ class Watcher:
             try:
                 self._open_thread()
             except PhysiclawError:
-                self._calm = self._capture()  # its own gestures must not wake it to try again
+                self._baseline = self._capture()  # its own gestures must not wake it to try again
                 raise
             frame = self._capture()
-        self._calm = frame
+        self._baseline = frame
         if not (heading := chat.title(frame.listing, owner)):
             reason = f"the thread that opened is not titled {quote(owner)}"
             raise PhysiclawError("watch", reason, "Set `watch.owner` to the thread's exact title.")

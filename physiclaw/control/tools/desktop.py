@@ -20,7 +20,7 @@ from physiclaw.control.tools.gestures import WAYS
 from physiclaw.control.tools.registry import DESKTOP, Done, Tool, tool
 from physiclaw.control.tools.text import TypeText, type_and_read
 from physiclaw.errors import PhysiclawError
-from physiclaw.listing import ScreenPoint, quote
+from physiclaw.listing import Box, ScreenPoint, quote
 
 _MODIFIERS = ("ctrl", "shift", "alt", "cmd")
 _NAMED = "enter tab space esc backspace delete up down left right home end page_up page_down"
@@ -118,11 +118,12 @@ def type_text(call: Call, typing: TypeKeys) -> Done:
     return type_and_read(call, typing, "click", _enter)
 
 
-def _enter(call: Call, text: str, typing: TypeText) -> None:
+def _enter(call: Call, text: str, typing: TypeText) -> Box | None:
     if typing.clear:
         select_all = body.Chord(("cmd" if sys.platform == "darwin" else "ctrl", "a"))
         call.perform(Gesture(select_all, "key", look_after=False))
     call.perform(Gesture(body.Write(text.replace("\r\n", "\n")), "key"))
+    return call.aimed.box if call.aimed else None
 
 
 @tool(Risk.MEDIUM, PressKey, [DESKTOP])

@@ -9,7 +9,7 @@ from rapidfuzz import fuzz
 
 from physiclaw.control.tools.registry import Done
 from physiclaw.errors import PhysiclawError
-from physiclaw.listing import Listing, quote
+from physiclaw.listing import Box, Listing, quote
 from physiclaw.listing.amounts import money
 from physiclaw.listing.labels import tidy
 
@@ -38,14 +38,19 @@ def _altered(number: str, was: str, now: str) -> bool:
     return any(digits in (other := _letters(each)) or other.strip("0") == digits for each in shown)
 
 
-def read_back(text: str, before: Listing, after: Listing) -> Done:
+def read_back(text: str, before: Listing, after: Listing, field: Box | None = None) -> Done:
     diff, typed = before.diff(after), f"typed {len(text)} characters"
     was, now = (tidy(" ".join(e.label for e in rows)) for rows in (diff.vanished, diff.appeared))
     numbers, wanted = _NUMBER.findall(tidy(text)), _letters(text)
     old, new = (_letters("".join(e.label for e in side.elements)) for side in (before, after))
     regrouped = len(numbers) > 1 and re.fullmatch(r"[\d ()+/:-]+", text) and wanted in _letters(now)
     rest_shows = re.sub(r"\d", "", wanted) in re.sub(r"\d", "", _letters(now))
-    if rest_shows and not regrouped and any(_altered(number, was, now) for number in numbers):
+    in_field = " ".join(e.label for e in diff.appeared if field and e.bbox.shares_line_with(field))
+    shown = _NUMBER.findall(tidy(in_field)) if numbers == [text] else []
+    replaced = shown and wanted not in _letters(in_field) and _value(text) not in map(_value, shown)
+    if replaced or (
+        rest_shows and not regrouped and any(_altered(number, was, now) for number in numbers)
+    ):
         reason = f"the screen shows {quote(now[:200])}"
         error = PhysiclawError("typing", reason, "Clear the field, and type it as the field wants.")
         return Done(f"{typed}: mismatch ({reason})", error=error)

@@ -10,7 +10,7 @@ from physiclaw.control.call import Call
 from physiclaw.control.risk import Risk
 from physiclaw.control.targets import Arguments
 from physiclaw.control.tools.registry import Done, Tool, parse, tool
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import ApprovalPendingError, PhysiclawError
 from physiclaw.listing.diff import headline
 
 
@@ -48,6 +48,8 @@ def sequence(call: Call, sequence: Sequence) -> Done:
                 raise PhysiclawError("tool", "this phone has no Shortcuts", "Leave that step out.")
             done = declared.run(call, arguments)
         except PhysiclawError as error:
+            if isinstance(error, ApprovalPendingError) and number > 1:
+                error.recovery += f" Leave out the steps before step {number}: they are done."
             lines.append(f"{number} {step.tool_name} FAIL ({error.reason}. {error.recovery})")
             failure = error
             break

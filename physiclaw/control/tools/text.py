@@ -64,30 +64,30 @@ def secret_named(call: Call, name: str) -> str:
 
 
 def type_and_read(
-    call: Call, typing: TypeText, press: str, enter: Callable[[Call, str, TypeText], None]
+    call: Call, typing: TypeText, press: str, enter: Callable[[Call, str, TypeText], Box | None]
 ) -> Done:
-    """Give the field the focus with `press`, have `enter` put the text in, and read it back."""
+    """Give the field the focus with `press`, have `enter` type, and read back where it did."""
     text = typing.text or secret_named(call, typing.secret or "")
     if typing.into:
         call.perform(Gesture.press(call.aim(typing.into), press))
     before = call.screen.look()
-    enter(call, text, typing)
+    field = enter(call, text, typing)
     if call.secret:
         return Done("typed the secret: unverifiable")
-    return read_back(text, Listing(()) if typing.clear else before, call.screen.seen)
+    return read_back(text, Listing(()) if typing.clear else before, call.screen.seen, field)
 
 
-def _enter(call: Call, text: str, typing: TypeText) -> None:
+def _enter(call: Call, text: str, typing: TypeText) -> Box | None:
     on_keypad = text.isdecimal() and len(ios.digit_keys(call.screen.seen)) == 10
     tapped = call.aimed.box if call.aimed else None
     if call.has_companion and (
         typing.method == "paste" or (typing.method == "auto" and not on_keypad)
     ):
-        paste(call, text, tapped, clear=typing.clear)
-        return
+        return paste(call, text, tapped, clear=typing.clear)
     if typing.clear:
         _open_menu(call, _field(call, tapped), select_all=True)
     press_keys(call, text, reshuffles=True)
+    return tapped
 
 
 def press_keys(call: Call, text: str, *, reshuffles: bool) -> None:

@@ -76,4 +76,6 @@ def unlock_phone(call: Call, _: Arguments) -> str:
         recovery = "Look at it, and check PHYSICLAW_SECRET_PASSCODE."
         raise PhysiclawError("unlock", "the phone is still locked", recovery)
     count(0)
+    if call.gestures == [SWIPE_HOME]:
+        return "unlocked with no passcode, or left an app that looked like the lock screen"
     return "unlocked" if call.gestures else "the phone was not locked"
