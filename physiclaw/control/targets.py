@@ -48,6 +48,7 @@ class Target(Arguments):
     icon: Annotated[str, Field(pattern="^(any|[0-9a-f]{16})$")] | None = None
     """`any`, or the icon's appearance as the recorder of flows wrote it."""
     right_of: Label | None = None
+    """Take the nearest on that side of this label. So do left_of, above and below."""
     left_of: Label | None = None
     above: Label | None = None
     below: Label | None = None
