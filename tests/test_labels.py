@@ -24,7 +24,7 @@ Payment|Payrnent; Internet|Intemet; Settings|5ettings; Google|G00gle; Accessibil
 Submit|Subm1t; Room 10|Room 1O; Don't Allow|Dont Allow; Back|< Back; Total: $5|Total $5
 $5|$ 5; Google Authenticator|Google Authe…; Müller|Muller; Hello, Sam|Hello Sam; 1,000|1,000
 Mr. Smith|Mr Smith; Sign in|SIGN IN; Email|Emai!; Open file|Open ﬁle; AI Chat|Al Chat
-Downloads|Dovvnloads; 扫一扫|扫—扫; 输入密码|输人密码
+Downloads|Dovvnloads; 扫一扫|扫—扫; 输入密码|输人密码; Account|Accourit; 通讯录|通迅录
 """
 
 

@@ -13,7 +13,7 @@ from enum import IntEnum
 _PUNCTUATION = str.maketrans("‘’“”‐–—−。、", "''\"\"----.,")
 _STROKES = str.maketrans("I!|", "lll")
 _SAME_STROKE = {"l": "(?:l|(?-i:I))", "I": "(?:i|(?-i:l))"}
-_CHINESE_LOOKALIKES = str.maketrans("已巳曰士帐宫入", "己己日土账官人")
+_CHINESE_LOOKALIKES = str.maketrans("已巳曰士帐宫入迅", "己己日土账官人讯")
 _CHINESE = "\u3400-\u9fff"
 # Chevrons, bullets and stops at the ends. Before a digit, "." and "<" are part of the number.
 _DECORATION = re.compile(r"""^(?:[ ,:;!?'"|·•‹›]|[.<>](?! ?\d))+|[ .,:;!?'"<>‹›|·•]+$""")
@@ -96,7 +96,9 @@ def _misread(wanted: str, seen: str) -> int | None:
         long_enough = max(len(word_a), len(word_b)) >= _LETTERS_FOR_RN
         if _looks_like(a, word_a, b, word_b):
             i, j = i + 1, j + 1
-        elif (a, pair_b) == ("w", "vv") or (long_enough and (a, pair_b) == ("m", "rn")):
+        elif (a, pair_b) == ("w", "vv") or (
+            long_enough and (a, pair_b) in (("m", "rn"), ("n", "ri"))
+        ):
             i, j = i + 1, j + 2
         elif long_enough and (pair_a, b) == ("rn", "m"):
             i, j = i + 2, j + 1
