@@ -17,12 +17,12 @@ from physiclaw.control.access import Service, Spec
 from physiclaw.control.call import Call, GateState
 from physiclaw.control.contract import ActiveContract, Contract
 from physiclaw.control.picture_store import PictureStore
-from physiclaw.control.result import Result, in_words
+from physiclaw.control.reporting import entry_heading, entry_of, error_of, result_of
+from physiclaw.control.result import Result
 from physiclaw.control.targets import Arguments, checked
-from physiclaw.control.tools import TOOLS, Done, Tool, parse
-from physiclaw.errors import ApprovalPendingError, PhysiclawError, error_from_json
-from physiclaw.listing import Listing, quote
-from physiclaw.listing.diff import apart_from
+from physiclaw.control.tools import TOOLS, Tool, parse
+from physiclaw.errors import ApprovalPendingError, PhysiclawError
+from physiclaw.listing import quote
 from physiclaw.settings import Settings
 
 _QUEUE_S = 10
@@ -35,10 +35,6 @@ CAPTURE = Service(
     Arguments,
     lambda gate, _: gate.glance(),
 )
-
-
-def _rows(listing: Listing | None) -> list[dict[str, Any]]:
-    return [element.to_json() for element in listing.elements] if listing else []
 
 
 class Gate:
@@ -168,19 +164,11 @@ class Gate:
             return self._run(Call(self._body, self.state, check, lease, contract), declared, parsed)
 
     def _run(self, call: Call, tool: Tool, arguments: Arguments) -> Result:
-        call.entry |= {"tool": tool.name, "arguments": self._recordable(call, arguments)}
-        if call.contract:
-            call.entry["run"] = call.contract.run
-        error, ending = None, dict[str, Any]()
+        call.entry |= entry_heading(call, tool.name, arguments)
+        result = error = None
         try:
-            result = self._report(call, tool.run(call, arguments))
-            error, ending["view"] = result.error, result.view
-            if not call.secret:
-                fields = result.to_json() | {"report": result.report}
-                ending |= {
-                    k: fields[k] for k in ("report", "outcome", "changed", "diff") if k in fields
-                }
-            self.latest = replace(result, image=call.picture())
+            result = result_of(call, tool.run(call, arguments))
+            error, self.latest = result.error, replace(result, image=call.picture())
             if (self._images or getattr(arguments, "image", False)) and not call.secret:
                 return replace(result, image=self.latest.image or call.screen.jpeg())
             return result
@@ -188,63 +176,8 @@ class Gate:
             if raised.phase in ("time", "cancelled"):
                 with suppress(PhysiclawError):
                     self._body.retreat()
-            raise (error := self._redacted(raised, len(call.gestures))) from None
+            raise (error := error_of(call, raised)) from None
         finally:
             if not isinstance(error, ApprovalPendingError):
                 self.state.approvals.withdraw(lambda request: request.is_of(call.asker))
-            ending |= {"error": error.to_json()} if error else {}
-            self.state.journal.add(
-                call.entry | ending | ({} if call.secret else self._record(call))
-            )
-
-    def _recordable(self, call: Call, arguments: Arguments) -> dict[str, Any]:
-        given = arguments.model_dump(exclude_unset=True)
-        name = next((n for n, value in call.secrets.items() if value == given.get("text")), None)
-        if name and hasattr(arguments, "secret"):
-            given |= {"text": None, "secret": name}
-        return dict(self.state.redact(given))
-
-    def _redacted(self, error: PhysiclawError, gestures: int) -> PhysiclawError:
-        reason, recovery = self.state.redact([error.reason, error.recovery])
-        if gestures and not isinstance(error, ApprovalPendingError):
-            reason += f" (gestures already made: {gestures})"
-        told = {"reason": reason, "recovery": recovery, "gestures": gestures}
-        return error_from_json(error.to_json() | told)
-
-    def _report(self, call: Call, done: Done) -> Result:
-        screen, state = call.screen, self.state
-        seen = screen.seen if screen.first else screen.look()
-        previous, view = state.views.get(), state.views.add(seen, call.screenshot, state.redact)
-        diff = call.effect if len(call.gestures) == 1 else None
-        if call.gestures and screen.first and not diff:
-            diff = apart_from(screen.first.diff(seen), state.self_changing)
-        change = diff or (previous and previous.seen.diff(seen))
-        if call.contract:
-            call.contract.view = view.name
-        result = Result(
-            "",
-            view.shown.elements,
-            change.changed if change else None,
-            view.name,
-            desk_pt=seen.desk_pt,
-            outcome=state.redact(done.outcome),
-            gestures=len(call.gestures),
-            diff=diff,
-            notes=(*self._body.take_corrections(), *screen.notes, *view.shown.notes),
-            error=done.error and self._redacted(done.error, len(call.gestures)),
-            secret=call.secret or screen.shows_secret,
-        )
-        return in_words(result, done.target)
-
-    def _record(self, call: Call) -> dict[str, Any]:
-        record: dict[str, Any] = {
-            "after": _rows(self.state.redact(call.screenshot) or call.screen.seen)
-        }
-        if call.gestures:
-            record |= {
-                "touched": [[round(each, 4) for each in g.at] for g in call.gestures if g.at],
-                "target": call.aimed and [round(edge, 4) for edge in call.aimed.box],
-                "before": _rows(call.screen.first),
-                "pictures": [self.pictures.keep(p) for p in (call.picture_before, call.picture())],
-            }
-        return record
+            self.state.journal.add(entry_of(call, result, error, self.pictures))

@@ -34,6 +34,7 @@ class Observer:
         self._self_changing, self._check = self_changing, check
         self.is_dark, self.find_caret = display.is_dark, display.find_caret
         self.jpeg, self.retreat = display.jpeg, display.retreat
+        self.take_corrections = display.take_corrections
         self.first: Listing | None = None
         self.seen = self.unredacted = Listing(())
         self.notes: list[str] = []

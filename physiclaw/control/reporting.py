@@ -1,0 +1,84 @@
+"""From a call that has ended to its result, its error and its entry in the journal."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from physiclaw.control.call import Call
+from physiclaw.control.picture_store import PictureStore
+from physiclaw.control.result import Result, in_words
+from physiclaw.control.targets import Arguments
+from physiclaw.control.tools import Done
+from physiclaw.errors import ApprovalPendingError, PhysiclawError, error_from_json
+from physiclaw.listing import Listing
+from physiclaw.listing.diff import apart_from
+
+
+def result_of(call: Call, done: Done) -> Result:
+    screen, state = call.screen, call.state
+    seen = screen.seen if screen.first else screen.look()
+    previous, view = state.views.get(), state.views.add(seen, call.screenshot, state.redact)
+    diff = call.effect if len(call.gestures) == 1 else None
+    if call.gestures and screen.first and not diff:
+        diff = apart_from(screen.first.diff(seen), state.self_changing)
+    change = diff or (previous and previous.seen.diff(seen))
+    if call.contract:
+        call.contract.view = view.name
+    result = Result(
+        "",
+        view.shown.elements,
+        change.changed if change else None,
+        view.name,
+        desk_pt=seen.desk_pt,
+        outcome=state.redact(done.outcome),
+        gestures=len(call.gestures),
+        diff=diff,
+        notes=(*screen.take_corrections(), *screen.notes, *view.shown.notes),
+        error=done.error and error_of(call, done.error),
+        secret=call.secret or screen.shows_secret,
+    )
+    return in_words(result, done.target)
+
+
+def error_of(call: Call, error: PhysiclawError) -> PhysiclawError:
+    """As the caller is told it: with no secret, and with how far the call had got."""
+    reason, recovery = call.state.redact([error.reason, error.recovery])
+    if call.gestures and not isinstance(error, ApprovalPendingError):
+        reason += f" (gestures already made: {len(call.gestures)})"
+    told = {"reason": reason, "recovery": recovery, "gestures": len(call.gestures)}
+    return error_from_json(error.to_json() | told)
+
+
+def entry_heading(call: Call, tool: str, arguments: Arguments) -> dict[str, Any]:
+    """A secret that was typed as text is recorded by its name, so that a flow can type it."""
+    given = arguments.model_dump(exclude_unset=True)
+    name = next((n for n, value in call.secrets.items() if value == given.get("text")), None)
+    if name and hasattr(arguments, "secret"):
+        given |= {"text": None, "secret": name}
+    run = {"run": call.contract.run} if call.contract else {}
+    return {"tool": tool, "arguments": call.state.redact(given), **run}
+
+
+def entry_of(
+    call: Call, result: Result | None, error: PhysiclawError | None, pictures: PictureStore
+) -> dict[str, Any]:
+    entry = call.entry | ({"view": result.view} if result else {})
+    entry |= {"error": error.to_json()} if error else {}
+    if call.secret:
+        return entry
+    if result:
+        entry |= {"report": result.report, "outcome": result.outcome, "changed": result.changed}
+        entry |= {"diff": result.diff.to_json()} if result.diff else {}
+    entry["after"] = _rows(call.state.redact(call.screenshot) or call.screen.seen)
+    if call.gestures:
+        entry |= {
+            "touched": [[round(each, 4) for each in g.at] for g in call.gestures if g.at],
+            "target": call.aimed and [round(edge, 4) for edge in call.aimed.box],
+            "before": _rows(call.screen.first),
+            "pictures": [pictures.keep(each) for each in (call.picture_before, call.picture())],
+        }
+    return entry
+
+
+def _rows(listing: Listing | None) -> list[dict[str, Any]]:
+    return [element.to_json() for element in listing.elements] if listing else []
