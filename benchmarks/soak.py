@@ -215,7 +215,8 @@ class Soak:
                 print(f"{name}: {error}", file=sys.stderr)
         # The journal may lose the line that was torn, but not the next.
         view = self.gate.call("peek", {}).view
-        self.count["unreadable files"] += self.gate._journal.latest("view")["view"] != view
+        last = next(self.gate.state.journal.events(newest_first=True))
+        self.count["unreadable files"] += last.get("view") != view
 
     def run(self, actions):
         """Returns the memory in use, in MB, after a tenth of the actions and after all."""
