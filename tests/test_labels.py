@@ -11,7 +11,7 @@ from tests.test_listing import page, text
 DIFFERENT = """
 Daniel|Daniela; Deleted|Delete; Delivered|Not Delivered; Green pea|Green tea; Mail|Mall; Mall|MAIL
 Total -$16.50|Total $16.50; Total $16.50|Total -$16.50; Alexandria|Alexandra; Gabriella|Gabriela
-modem|modern; modern|modem; Part II|Part 11; Galaxy S10|Galaxy 510; Gate 5|Gate S; 5|.5; 5|<5
+Kari|Karl; fail|fall; modem|modern; modern|modem; Part II|Part 11; Galaxy S10|Galaxy 510; Gate 5|Gate S; 5|.5; 5|<5
 Allow|Don't Allow; Available|No longer available; Sent|Not yet sent; Refundable|Non-refundable
 Verified|Could not be verified; Saved|Failed to save; Mary|Mary-Jane; $10|$10.50; $10|HK$10
 ann@x.com|jo.ann@x.com; ann@x.com|ann@x.com.cn; annlee@x.com|ann.lee@x.com; iCloud|iCloud+
@@ -24,6 +24,7 @@ Payment|Payrnent; Internet|Intemet; Settings|5ettings; Google|G00gle; Accessibil
 Submit|Subm1t; Room 10|Room 1O; Don't Allow|Dont Allow; Back|< Back; Total: $5|Total $5
 $5|$ 5; Google Authenticator|Google Authe…; Müller|Muller; Hello, Sam|Hello Sam; 1,000|1,000
 Mr. Smith|Mr Smith; Sign in|SIGN IN; Email|Emai!; Open file|Open ﬁle; AI Chat|Al Chat
+See you at six|See you at slx; Edit|Edlt
 Downloads|Dovvnloads; 扫一扫|扫—扫; 输入密码|输人密码; Account|Accourit; 通讯录|通迅录
 """
 

@@ -32,6 +32,8 @@ _NEGATED = re.compile(
 _BAD_NEWS = re.compile(rf"{_NEGATION}|[不未没无]|失败", re.IGNORECASE)
 # In shorter words these slips make other words: Mail and Mall, modern and modem, Emilia and Emila.
 _LETTERS_FOR_RN, _LETTERS_FOR_I, _LETTERS_FOR_ANY = 7, 8, 12
+# No word has an l between these consonants, so "slx" can only be "six".
+_NO_L = re.compile("(?<=[bcdfghjkmnpqstvxz])l(?=[bcdfghjkmnpqrstvwxz])", re.IGNORECASE)
 # A shorter label with an ellipsis is whole, such as "Delete…". A Chinese character counts double.
 _SHORTEST_CUT, _SHORTEST_CUT_IN_A_WORD = 12, 9
 
@@ -73,7 +75,7 @@ def _looks_like(a: str, word_a: str, b: str, word_b: str) -> bool:
     if pair == {"I", "l"}:
         return not any(word.isupper() and len(word) > 2 for word in words)
     if pair == {"i", "l"}:
-        return min(map(len, words)) >= _LETTERS_FOR_I
+        return min(map(len, words)) >= _LETTERS_FOR_I or _NO_L.sub("i", word_b) == word_a
     if pair in ({"5", "S"}, {"5", "s"}):
         return all(word.replace("5", "", 1).isalpha() and len(word) > 2 for word in words)
     # A word of digits alone is no misreading of a word of letters alone: "II" is not "11".
