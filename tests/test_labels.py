@@ -11,7 +11,8 @@ from tests.test_listing import page, text
 DIFFERENT = """
 Daniel|Daniela; Deleted|Delete; Delivered|Not Delivered; Green pea|Green tea; Mail|Mall; Mall|MAIL
 Total -$16.50|Total $16.50; Total $16.50|Total -$16.50; Alexandria|Alexandra; Gabriella|Gabriela
-Kari|Karl; fail|fall; modem|modern; modern|modem; Part II|Part 11; Galaxy S10|Galaxy 510; Gate 5|Gate S; 5|.5; 5|<5
+Kari|Karl; fail|fall
+modem|modern; modern|modem; Part II|Part 11; Galaxy S10|Galaxy 510; Gate 5|Gate S; 5|.5; 5|<5
 Allow|Don't Allow; Available|No longer available; Sent|Not yet sent; Refundable|Non-refundable
 Verified|Could not be verified; Saved|Failed to save; Mary|Mary-Jane; $10|$10.50; $10|HK$10
 ann@x.com|jo.ann@x.com; ann@x.com|ann@x.com.cn; annlee@x.com|ann.lee@x.com; iCloud|iCloud+
