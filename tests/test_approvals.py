@@ -124,6 +124,7 @@ def test_single_characters_are_keys_only_on_a_keyboard(bare):
     assert page.pressed == []
 
 
+@pytest.mark.slow
 def test_an_approval_does_not_outlast_the_words_on_its_screen_or_a_stop(unread):
     gate, ios = unread.gate, unread.twin.ios
     Buttons(ios, "To Alice", "Pay $12.00")

@@ -31,6 +31,7 @@ def uses(names):
     return found
 
 
+@pytest.mark.slow
 def test_perform_is_the_only_caller_of_a_bodys_actuators():
     def members(protocol):
         return {name for name in dir(protocol) if not name.startswith("_")}
@@ -42,6 +43,7 @@ def test_perform_is_the_only_caller_of_a_bodys_actuators():
     assert {name for name, _ in uses(ARM_MOTIONS)} == JOGGING
 
 
+@pytest.mark.slow
 def test_no_tool_holds_the_body():
     assert {name for name, _ in uses({"_body", "_display"})} == {
         "control/call.py",

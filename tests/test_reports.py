@@ -32,6 +32,7 @@ def test_a_report_keeps_its_fields_over_http(bare):
     assert str(back.diff).splitlines()[:3] == str(result.diff).splitlines()[:3]
 
 
+@pytest.mark.slow
 def test_a_sequence_that_fails_says_so_on_every_face(bare, tmp_path):
     with served(bare) as url, mcp_client(f"{url}/mcp") as mcp:
         result = physiclaw.connect(url).sequence(TWO_TAPS)
@@ -44,6 +45,7 @@ def test_a_sequence_that_fails_says_so_on_every_face(bare, tmp_path):
     assert run_flow(flow, bare, {}).status == "failed"
 
 
+@pytest.mark.slow
 def test_a_stop_in_a_sequence_is_a_fault_and_ends_a_task(unread, tmp_path, user_dir):
     settle = unread.body.settle
     unread.body.settle = lambda: (settle(), unread.rig.stop())[0]
@@ -121,6 +123,7 @@ def _die_on_touch(folder):
     gate.call("tap", {"label": "Settings"})
 
 
+@pytest.mark.slow
 def test_the_intent_is_in_the_journal_before_the_press(tmp_path):
     (
         host := multiprocessing.get_context("spawn").Process(target=_die_on_touch, args=[tmp_path])

@@ -91,6 +91,7 @@ def test_a_swipe_or_the_enter_key_can_be_a_press():
     assert [risky(each, *dialog) for each in keys] == [True, True, False, False]
 
 
+@pytest.mark.slow
 def test_the_real_payment_sheets_ask_and_their_cancel_does_not(shared):
     def verdicts(name, *labels):
         path = shared / f"screens/ios/{name}.webp"
