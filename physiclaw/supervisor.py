@@ -102,14 +102,11 @@ class Supervisor:
             try:
                 self._start(attended)
             except PhysiclawError as error:
-                state = (
-                    "restarting"
-                    if isinstance(error, StoppedError) and self.state == "restarting"
-                    else otherwise
-                )
-                self._end_attempt(
-                    order, "failed" if isinstance(error, NeedsPersonError) else state, error
-                )
+                if isinstance(error, NeedsPersonError):
+                    otherwise = "failed"
+                elif isinstance(error, StoppedError) and self.state == "restarting":
+                    otherwise = "restarting"
+                self._end_attempt(order, otherwise, error)
                 return error
             if not self._end_attempt(order, "running", None):
                 self._close()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Literal, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
@@ -12,6 +12,7 @@ from physiclaw.control.observer import Observer
 from physiclaw.control.views import View
 from physiclaw.errors import PhysiclawError
 from physiclaw.listing import Box, Element, Listing, quote
+from physiclaw.listing.diff import boxes
 
 Label = Annotated[str, Field(min_length=1, max_length=500)]
 Edges = Annotated[list[Annotated[float, Field(strict=True)]], Field(min_length=4, max_length=4)]
@@ -183,13 +184,8 @@ def resolve(target: Target, view: View | None, screen: Observer) -> Aim:
 def _find_again(element: Element, view: View, now: Listing) -> Aim:
     diff, box = view.seen.diff(now), element.bbox
     # In a list, each row's button looks like the last one's. Only its neighbours tell them apart.
-    changed = [
-        *diff.appeared,
-        *diff.vanished,
-        *diff.flipped,
-        *(e for two in diff.moved for e in two),
-    ]
-    disturbed = any(e.bbox.top < box.bottom and box.top < e.bbox.bottom for e in changed)
+    rows = boxes(replace(diff, repainted=()))
+    disturbed = any(row.top < box.bottom and box.top < row.bottom for row in rows)
     if not diff.scrolled and not disturbed and not any(map(box.overlap, diff.repainted)):
         return Aim.at(element)
     if found := _by_anchor(element, view.shown, now):
