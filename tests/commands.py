@@ -2,12 +2,13 @@
 
 import multiprocessing
 import os
+import secrets
 import socket
 import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import httpx2
@@ -58,13 +59,12 @@ def refusal(done):
 
 
 def free_port_pair():
+    """Below the ports that a system gives to outgoing connections, so that both stay free."""
     while True:
-        with socket.create_server(("127.0.0.1", 0)) as first:
-            port = first.getsockname()[1]
-            try:
-                socket.create_server(("127.0.0.1", port + 1)).close()
-            except (OSError, OverflowError):
-                continue
+        port = 20000 + 2 * secrets.randbelow(6000)
+        with suppress(OSError):
+            for each in (port, port + 1):
+                socket.create_server(("127.0.0.1", each)).close()
             return port
 
 

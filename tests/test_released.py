@@ -26,7 +26,11 @@ from tests.agents import task_for
 def test_the_surface_of_every_release_is_kept(shared):
     promises = sorted(shared.glob("released/*/surface.txt"))
     command = [sys.executable, shared / "released/surface.py", *promises]
-    done = subprocess.run(command, capture_output=True, text=True)
+    # The script picks one free port. The phone's is the next, which another test may be using.
+    for _ in range(5):
+        done = subprocess.run(command, capture_output=True, text=True)
+        if "cannot listen on" not in done.stderr:
+            break
     assert promises
     assert (done.returncode, done.stdout.strip()) == (0, ""), done.stderr
 
