@@ -38,9 +38,9 @@ PINNED = {
 }
 
 
-def package(name):
+def package(name, pinned=PINNED):
     """The folder that holds its files."""
-    wanted, digest = PINNED[name]
+    wanted, digest = pinned[name]
     folder, from_pypi = FOLDER / f"{name}-{digest[:8]}", "==" in wanted
     FOLDER.mkdir(parents=True, exist_ok=True)
     with FileLock(FOLDER / f"{name}.lock"):

@@ -1,0 +1,74 @@
+"""Train on fresh examples, round after round, while other processes draw the next ones."""
+
+import multiprocessing
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+
+import cv2
+import numpy as np
+import torch
+from torch import Tensor
+
+from training.material import Array
+from training.networks import Marks, Zones
+
+DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+_CHUNKS = 50
+
+
+@dataclass(frozen=True)
+class Course:
+    example: Callable[..., tuple[Array, Array]]
+    rounds: int
+    examples: int
+    """In each round."""
+    passes: int
+    batch: int
+
+
+def _chunk(example: Callable[..., tuple[Array, Array]], seeds: list[str]) -> list[Array]:
+    cv2.setNumThreads(1)
+    return [np.stack(column) for column in zip(*map(example, seeds), strict=True)]
+
+
+def _rounds(course: Course, seed: int) -> Iterator[list[Tensor]]:
+    """Each example has its own seed, so the number of cores makes no difference to them."""
+    with ProcessPoolExecutor(mp_context=multiprocessing.get_context("spawn")) as pool:
+
+        def order(number: int) -> Iterator[list[Array]]:
+            seeds = [f"{seed} {number} {each}" for each in range(course.examples)]
+            chunks = (seeds[start::_CHUNKS] for start in range(_CHUNKS))
+            return pool.map(partial(_chunk, course.example), chunks)
+
+        coming = order(0)
+        for number in range(1, course.rounds + 1):
+            ready, coming = coming, order(number) if number < course.rounds else iter(())
+            columns = zip(*ready, strict=True)
+            yield [torch.cat([torch.from_numpy(a).to(DEVICE) for a in each]) for each in columns]
+
+
+def fit(network: Marks | Zones, course: Course, seed: int) -> None:
+    network.to(DEVICE, memory_format=torch.channels_last).train()
+    steps = course.examples // course.batch
+    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
+    total = course.rounds * course.passes * steps
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, total, pct_start=0.08)
+    start = time.monotonic()
+    for number, (pictures, truth) in enumerate(_rounds(course, seed), 1):
+        for _ in range(course.passes):
+            shuffled = torch.randperm(course.examples).to(DEVICE)
+            for batch in shuffled.split(course.batch)[:steps]:
+                loss = network.loss(network(pictures[batch]), truth[batch])
+                optimiser.zero_grad()
+                loss.backward()
+                optimiser.step()
+                schedule.step()
+        seconds = time.monotonic() - start
+        print(
+            f"round {number} of {course.rounds}: loss {loss.item():.3f}, {seconds:.0f} s",
+            flush=True,
+        )
+    network.cpu().eval()

@@ -1,0 +1,90 @@
+"""The two networks. Each takes a batch of 8-bit pictures as OpenCV holds them."""
+
+from itertools import pairwise
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from training.marks import CLASSES
+from training.page import ZONES
+
+
+def _layer(inputs: int, outputs: int, stride: int = 1, size: int = 3) -> nn.Sequential:
+    convolution = nn.Conv2d(inputs, outputs, size, stride, size // 2, bias=False)
+    return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU())
+
+
+class _Residual(nn.Module):
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.layer = _layer(width, width)
+
+    def forward(self, x: Tensor) -> Tensor:
+        return x + self.layer(x)
+
+
+class Marks(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.layers = nn.Sequential(
+            *(_layer(5, 32, 2), _Residual(32)),
+            *(_layer(32, 64, 2), _Residual(64), _Residual(64)),
+            *(_layer(64, 112, 2), _Residual(112), _Residual(112)),
+            *(_layer(112, 128, 2), nn.Flatten(), nn.Linear(128 * 9, 192), nn.ReLU()),
+            nn.Linear(192, len(CLASSES)),
+        )
+
+    def forward(self, crops: Tensor) -> Tensor:
+        x = crops.permute(0, 3, 1, 2).float() / 64
+        colours, side = x[:, :3], x[:, 3:]
+        # A faint mark is made as strong as any other.
+        centred = colours - colours.mean((2, 3), keepdim=True)
+        spread = (centred * centred).mean((1, 2, 3), keepdim=True).sqrt()
+        planes = centred / (spread + 0.05), colours[:, 1:2] - 2, side
+        return self.layers(torch.cat(planes, 1))
+
+    def chances(self, scores: Tensor) -> Tensor:
+        return scores.softmax(1)
+
+    def loss(self, scores: Tensor, truth: Tensor) -> Tensor:
+        return functional.cross_entropy(scores, truth, label_smoothing=0.01)
+
+
+class Zones(nn.Module):
+    """A U-Net. A veil can be told only from the whole screen, so each cell is given a summary."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        widths = (16, 32, 48, 64, 80)
+        self.first = _layer(3, widths[0], 2)
+        self.down = nn.ModuleList(
+            nn.Sequential(_layer(a, b, 2), *(_Residual(b) for _ in range(1 + (b > 48))))
+            for a, b in pairwise(widths)
+        )
+        self.summary = _layer(2 * 80, 80, size=1)
+        self.across = _layer(80, 80, size=1)
+        self.bottom = _Residual(80)
+        self.narrow = nn.ModuleList(_layer(a, b, size=1) for a, b in pairwise(widths[:0:-1]))
+        self.up = nn.ModuleList((_Residual(64), _Residual(48), _layer(32, 16)))
+        self.last = nn.Conv2d(16, len(ZONES), 1)
+
+    def forward(self, screens: Tensor) -> Tensor:
+        x, levels = self.first(screens.permute(0, 3, 1, 2).float() / 64 - 2), []
+        for layer in self.down:
+            levels.append(x := layer(x))
+        whole = torch.cat([x.mean((2, 3), keepdim=True), x.amax((2, 3), keepdim=True)], 1)
+        x = self.bottom(x + self.summary(whole) + self.across(x.amax(3, keepdim=True)))
+        for narrow, up, level in zip(self.narrow, self.up, levels[-2::-1], strict=True):
+            x = up(functional.interpolate(narrow(x), scale_factor=2.0) + level)
+        return self.last(x)
+
+    def chances(self, scores: Tensor) -> Tensor:
+        return scores.sigmoid()
+
+    def loss(self, scores: Tensor, truth: Tensor) -> Tensor:
+        """The small zones would be lost among the cells of the large ones."""
+        losses = functional.binary_cross_entropy_with_logits(scores, truth / 255, reduction="none")
+        small = ("slider", "disabled", "chosen", "field")
+        by_zone = losses.mean((0, 2, 3))
+        return sum(by_zone[i] * (5 if zone in small else 1) for i, zone in enumerate(ZONES))
