@@ -50,7 +50,7 @@ def _rounds(course: Course, seed: int) -> Iterator[list[Tensor]]:
             yield [torch.cat([torch.from_numpy(a).to(DEVICE) for a in each]) for each in columns]
 
 
-def fit(network: Marks | Zones, course: Course, seed: int) -> None:
+def fit(network: Marks | Zones, course: Course, seed: int, *, bfloat16: bool) -> None:
     network.to(DEVICE, memory_format=torch.channels_last).train()
     steps = course.examples // course.batch
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
@@ -61,14 +61,16 @@ def fit(network: Marks | Zones, course: Course, seed: int) -> None:
         for _ in range(course.passes):
             shuffled = torch.randperm(course.examples).to(DEVICE)
             for batch in shuffled.split(course.batch)[:steps]:
-                loss = network.loss(network(pictures[batch]), truth[batch])
+                with torch.autocast(DEVICE, torch.bfloat16, bfloat16):
+                    scores = network(pictures[batch])
+                loss = network.loss(scores.float(), truth[batch])
                 optimiser.zero_grad()
                 loss.backward()
                 optimiser.step()
                 schedule.step()
         seconds = time.monotonic() - start
         print(
-            f"round {number} of {course.rounds}: loss {loss.item():.3f}, {seconds:.0f} s",
+            f"{type(network).__name__}, round {number} of {course.rounds}: loss {loss.item():.3f}, {seconds:.0f} s",
             flush=True,
         )
     network.cpu().eval()

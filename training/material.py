@@ -24,9 +24,10 @@ FILE = ROOT / "build" / "training" / "material.pickle.gz"
 HELD_OUT = ("heroicons", "iconoir", "akar-icons", "prime")
 EM, BASELINE, LINE = 40, 44, 56
 """A letter's picture is LINE pixels tall, at EM pixels to the font's size."""
-CHINESE = "的是不了在有我他这中大来上国个到说们为子和你地出道也时年得就那要下以生会自着去之过家学对可里后小么心多天好"
-CHINESE += (
-    "发消息设置确定取返回搜索首页购物车支付订单删除分享登录账户通讯更完成提交一二三十口日月人只"
+CHINESE = (
+    "的是不了在有我他这中大来上国个到说们为子和你地出道也时年得就那要下以生会自着去之过家"
+    "学对可里后小么心多天好发消息设置确定取返回搜索首页购物车支付订单删除分享登录账户通讯"
+    "更完成提交一二三十口日月人只"
 )
 _PINNED = json.loads((Path(__file__).parent / "pinned.json").read_text("utf-8"))
 _FONTS = ("inter", "roboto", "montserrat", "open-sans", "lora")

@@ -1,7 +1,10 @@
 """Remake models/marks.onnx and models/zones.onnx, and score them on examples kept from training."""
 
 import argparse
+import multiprocessing
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -35,30 +38,37 @@ def _score_zones(chances: Array, truth: Array) -> None:
 
 
 NETWORKS = {
-    "marks": (Marks, marks.CLASSES, Course(marks.example, 24, 100_000, 3, 512), _score_marks),
-    "zones": (Zones, ZONES, Course(screens.example, 30, 4_000, 3, 32), _score_zones),
+    "marks": (Marks, marks.CLASSES, Course(marks.example, 20, 50_000, 3, 256), _score_marks),
+    "zones": (Zones, ZONES, Course(screens.example, 20, 2_000, 4, 16), _score_zones),
 }
+
+
+def _make(name: str, options: argparse.Namespace) -> None:
+    kind, names, course, score = NETWORKS[name]
+    torch.set_num_threads(1)
+    torch.manual_seed(options.seed)
+    course = replace(course, rounds=max(1, round(course.rounds * options.size)))
+    fit(network := kind(), course, options.seed, bfloat16=options.bfloat16)
+    kept = [course.example(str(n), held_out=True) for n in range(course.examples // 8)]
+    export(network, kept[0][0], names, path := options.into / f"{name}.onnx")
+    session = onnxruntime.InferenceSession(path, providers=["CPUExecutionProvider"])
+    chances = [session.run(None, {"pictures": picture[None]})[0][0] for picture, _ in kept]
+    score(np.stack(chances), np.stack([truth for _, truth in kept]))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=NETWORKS)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--size", type=float, default=1, help="the share of the rounds to run")
+    parser.add_argument("--size", type=float, default=1, help="multiplies the number of rounds")
+    parser.add_argument("--bfloat16", action="store_true", help="faster, if the processor has it")
     parser.add_argument("--into", type=Path, default=material.ROOT / "models")
     options = parser.parse_args()
     if not material.FILE.exists():
         material.prepare()
-    for name in [options.only] if options.only else NETWORKS:
-        kind, names, course, score = NETWORKS[name]
-        torch.manual_seed(options.seed)
-        rounds = max(1, round(course.rounds * options.size))
-        fit(network := kind(), replace(course, rounds=rounds), options.seed)
-        kept = [course.example(str(n), held_out=True) for n in range(course.examples // 20)]
-        export(network, kept[0][0], names, path := options.into / f"{name}.onnx")
-        session = onnxruntime.InferenceSession(path, providers=["CPUExecutionProvider"])
-        chances = [session.run(None, {"pictures": picture[None]})[0][0] for picture, _ in kept]
-        score(np.stack(chances), np.stack([truth for _, truth in kept]))
+    names = [options.only] if options.only else NETWORKS
+    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
+        list(pool.map(partial(_make, options=options), names))
 
 
 if __name__ == "__main__":
