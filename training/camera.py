@@ -27,8 +27,8 @@ def filmed(pick: Random, pixels: Array, *, unevenness: float, blur_px: float) ->
     )
     down, across = (np.arange(n, dtype=np.float32) for n in (height, width))
     bands = np.sin(down * pick.uniform(0.03, 0.35) + pick.uniform(0, 7))[:, None]
-    moire = np.sin(down[:, None] * pick.uniform(-0.5, 0.5) + across * pick.uniform(-0.5, 0.5))
-    light *= 1 + 0.05 * pick.random() ** 2 * bands + 0.04 * pick.random() ** 2 * moire
+    moire = np.sin(down[:, None] * pick.uniform(-0.9, 0.9) + across * pick.uniform(-0.9, 0.9))
+    light *= 1 + 0.05 * pick.random() ** 2 * bands + 0.05 * pick.random() ** 2 * moire
     haze = pick.uniform(0, 30) + glare * (unevenness * pick.uniform(0, 220))
     cast = np.diag([pick.uniform(0.88, 1.04) for _ in range(3)]) * pick.uniform(0.68, 1.05)
     faded = pick.uniform(0, 0.25)

@@ -84,6 +84,10 @@ def photograph(pick: Random, width: int, height: int, *, smooth: bool = False) -
     cells = pick.choice((2, 2, 3, 5))
     corners = [mix(tint(pick), grey(pick, 0, 255), pick.random() * 0.8) for _ in range(cells**2)]
     wash = np.array(corners, np.uint8).reshape(cells, cells, 3)
+    if not smooth and pick.random() < 0.2:  # a product on white
+        canvas = Canvas.of(width, height, 1, grey(pick, 235, 262))
+        canvas.emoji(pick, Area(0, 0, width, height).inset(min(width, height) * 0.08))
+        return canvas.pixels
     canvas = Canvas(cv2.resize(wash, (width, height), interpolation=cv2.INTER_CUBIC), 1)
     for _ in range(0 if smooth else pick.choice((0, 1, 1, 3, 8))):
         x, y = pick.uniform(0.2, 0.8) * width, pick.uniform(0.2, 0.8) * height

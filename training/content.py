@@ -24,7 +24,7 @@ def rows(page: Page, top: float, _: Array) -> float:
     inset, height = page.margin * page.chance(0.6), pick.uniform(42, 76)
     card = Area(inset, top, page.width - 2 * inset, count * height)
     page.canvas.box(card, paper := page.card, page.radius * bool(inset))
-    before = pick.choice(("", "", "icon", "tile", "avatar", "tick", "picture"))
+    before = pick.choice(("", "", "icon", "tile", "avatar", "tick"))
     afters = pick.sample(("", "", "chevron", "value", "value", "switch", "tick", "button"), 2)
     for row in range(count):
         x, y, end = card.left + 16, top + (row + 0.5) * height, card.right - 16
@@ -82,10 +82,20 @@ def pictures(page: Page, top: float, paper: Array) -> float:
     return top
 
 
-def grid(page: Page, top: float, paper: Array) -> float:
+def wheel(page: Page, top: float, paper: Array) -> float:
+    band = Area.around(page.width / 2, top + 85, page.width - 2 * page.margin, 34)
+    page.canvas.box(band, page.faint(paper, 0.04, 0.12), 8)
+    for step in range(-2, 3):
+        strength = 0.4 if step else 1
+        page.say((band.x, band.y + 34 * step), 50, page.faint(paper, strength - 0.1, strength), 0.5)
+    return top + 170
+
+
+def grid(page: Page, top: float, paper: Array, kind: str = "") -> float:
     """Apps, a keypad, a calendar or plain cards."""
     pick = page.pick
-    kind, across = pick.choice((("apps", 4), ("apps", 5), ("keys", 3), ("days", 7), ("cards", 2)))
+    kind = kind or pick.choice(("apps", "keys", "days", "cards"))
+    across = {"apps": 4, "keys": 3, "days": 7, "cards": 2}[kind]
     pitch, ink = (page.width - 2 * page.margin) / across, page.ink_on(paper)
     height = {"apps": 96, "keys": 88, "days": 44, "cards": pick.uniform(60, 130)}[kind]
     size = pick.uniform(40, 64)

@@ -28,7 +28,7 @@ def tick(canvas: Canvas, pick: Random, kind: str, area: Area, paper: Array) -> N
     if kind in ("square", "ring"):
         if pick.random() < 0.25:
             canvas.box(area, mix(paper, WHITE, 1 if ink is BLACK else 0.15), radius)
-        rim = colour if pick.random() < 0.25 else mix(paper, ink, pick.uniform(0.17, 0.8))
+        rim = colour if pick.random() < 0.25 else mix(paper, ink, pick.triangular(0.1, 0.8, 0.2))
         canvas.box(area, rim, radius, line=line)
         return
     filled = pick.random() < (0.3 if kind == "ring with dot" else 0.8)

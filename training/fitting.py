@@ -50,12 +50,28 @@ def _rounds(course: Course, seed: int) -> Iterator[list[Tensor]]:
             yield [torch.cat([torch.from_numpy(a).to(DEVICE) for a in each]) for each in columns]
 
 
+def _as_matrix(weights: Tensor) -> Tensor:
+    """A view of a convolution's weights, which are stored with the channels last."""
+    return weights.permute(0, 2, 3, 1).view(len(weights), -1)
+
+
 def fit(network: Marks | Zones, course: Course, seed: int, *, bfloat16: bool) -> None:
+    """Muon learns the convolutions in fewer steps than Adam, but it takes only matrices."""
     network.to(DEVICE, memory_format=torch.channels_last).train()
+    matrices = {
+        p: _as_matrix(p.detach()) for p in network.parameters() if p.ndim == 4 and len(p) > 8
+    }
+    rest = [p for p in network.parameters() if p not in matrices]
+    optimisers = (
+        torch.optim.Muon(matrices.values(), 0.015, weight_decay=0.03, momentum=0.9),
+        torch.optim.AdamW(rest, 0.004, weight_decay=0.01),
+    )
     steps = course.examples // course.batch
-    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
     total = course.rounds * course.passes * steps
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, total, pct_start=0.08)
+    schedules = [
+        torch.optim.lr_scheduler.LambdaLR(each, lambda step: min((step + 1) / 50, 1 - step / total))
+        for each in optimisers
+    ]
     start = time.monotonic()
     for number, (pictures, truth) in enumerate(_rounds(course, seed), 1):
         for _ in range(course.passes):
@@ -64,13 +80,12 @@ def fit(network: Marks | Zones, course: Course, seed: int, *, bfloat16: bool) ->
                 with torch.autocast(DEVICE, torch.bfloat16, bfloat16):
                     scores = network(pictures[batch])
                 loss = network.loss(scores.float(), truth[batch])
-                optimiser.zero_grad()
+                network.zero_grad()
                 loss.backward()
-                optimiser.step()
-                schedule.step()
-        seconds = time.monotonic() - start
-        print(
-            f"{type(network).__name__}, round {number} of {course.rounds}: loss {loss.item():.3f}, {seconds:.0f} s",
-            flush=True,
-        )
+                for weights, matrix in matrices.items():
+                    matrix.grad = weights.grad.permute(0, 2, 3, 1).reshape(matrix.shape)
+                for each in (*optimisers, *schedules):
+                    each.step()
+        done = f"{type(network).__name__}, round {number} of {course.rounds}"
+        print(f"{done}: loss {loss.item():.3f}, {time.monotonic() - start:.0f} s", flush=True)
     network.cpu().eval()

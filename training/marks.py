@@ -26,8 +26,8 @@ from training.names import MEANINGS
 SIDE = 40
 CLASSES = [*MEANINGS, *controls.TICKS, "switch on", "switch off", *"0123456789$"]
 CLASSES += ["text", "other", "nothing"]
-_WEIGHTS = {"other": 12, "text": 9, "nothing": 3, "close": 2, "back": 2, "forward": 2, "ring": 1.5}
-_WEIGHTS |= dict.fromkeys("0123456789", 0.5)
+_WEIGHTS = {"other": 12, "text": 11, "nothing": 3, "close": 2, "back": 2, "forward": 2, "ring": 1.5}
+_WEIGHTS |= dict.fromkeys("0123456789", 0.7) | {"check": 2, "switch on": 2, "switch off": 2, "$": 2}
 _AS_TYPED = {"add": "+", "remove": "−", "close": "×"}
 
 
@@ -55,10 +55,8 @@ class _Stage:
         self.font = pick.choice(pick.choice(material().fonts))
         self.size = self._size()
         self.holder = 0.0
-        if (
-            kind not in (*controls.TICKS, "check", "switch on", "switch off")
-            and pick.random() < 0.27
-        ):
+        bare = kind in (*controls.TICKS, "check", "switch on", "switch off")
+        if not bare and pick.random() < (0.5 if kind.isdecimal() else 0.27):
             self.holder = self.size * pick.uniform(1.45, 2.8)
         box = self.holder if self.holder and pick.random() < 0.7 else self.size
         # The glyph finder's boxes are tight. Those of the detector and of OCR can be far from it.
@@ -78,8 +76,10 @@ class _Stage:
             return pick.uniform(28, 60)
         if kind in controls.TICKS:
             return pick.triangular(12, 30, 21)
-        if kind in ("back", "forward", "up", "down", "close", "remove", "text", *"0123456789$"):
+        if kind in ("back", "forward", "up", "down", "close", "remove", "add", "check"):
             return pick.triangular(7.5, 30, 12)
+        if kind in ("text", *"0123456789$"):
+            return pick.triangular(7, 36, 10)
         return pick.triangular(11, 34, 20) if pick.random() < 0.93 else pick.uniform(30, 60)
 
     def surroundings(self) -> None:
@@ -165,9 +165,10 @@ class _Stage:
                     pick.choice(string.ascii_letters + "€£¥#@%&"),
                     pick.choice(string.ascii_uppercase + "SSSsQQXOVvxk"),
                     pick.choice(CHINESE),
+                    "".join(pick.choices(CHINESE, k=2)),
                     words(pick, pick.randint(2, 4)) + "a",
                     "".join(pick.choices(string.ascii_uppercase, k=2)),
-                    str(pick.randint(10, 120)),
+                    str(pick.choice((11, *range(10, 32), pick.randint(32, 999)))),
                 )
             )
         mask = np.hstack([self.font[letter] for letter in said])
@@ -183,14 +184,24 @@ class _Stage:
         self.canvas.stamp(mask, area, ink)
 
     def nothing(self) -> None:
-        """A blank, or a piece of the outline of something large."""
+        """A blank, a caret, or a piece of the outline of something large."""
         pick = self.pick
-        if pick.random() < 0.8:
+        if 17 < self.size < 30 and pick.random() < 0.35:
+            caret = Area.around(self.x, self.y, pick.uniform(1, 2.5), self.size)
+            self.canvas.box(caret, _ink(pick, self.paper))
+        elif pick.random() < 0.8:
             radius = pick.uniform(8, 40)
             x, y = (pick.choice((-0.25 * radius, 0.25 * radius - 99, -50)) for _ in "xy")
             area = Area(self.x + (x if (x, y) != (-50, -50) else 0), self.y + y, 99, 99)
             line = pick.choice((0, 0, 1))
             self.canvas.box(area, _ink(pick, self.paper), radius, pick.uniform(0.1, 1), line)
+
+    def assistive_touch(self) -> None:
+        """At rest it is translucent, and what lies under it can still be made out."""
+        x, y = (each + self.pick.uniform(-36, 36) for each in (self.x, self.y))
+        self.canvas.box(Area.around(x, y, 58), grey(self.pick, 20, 60), 99, 0.35)
+        for size in (42, 33, 25):
+            self.canvas.box(Area.around(x, y, size), WHITE, 99, self.pick.uniform(0.12, 0.25))
 
     def draw(self) -> None:
         pick, kind = self.pick, self.kind
@@ -210,6 +221,8 @@ class _Stage:
             self.icon()
         else:
             self.characters()
+        if self.size > 12 and pick.random() < (0.2 if "switch" in kind else 0.03):
+            self.assistive_touch()
 
 
 def example(seed: str, *, held_out: bool = False) -> tuple[Array, Array]:

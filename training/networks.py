@@ -68,6 +68,7 @@ class Zones(nn.Module):
         self.narrow = nn.ModuleList(_layer(a, b, size=1) for a, b in pairwise(widths[:0:-1]))
         self.up = nn.ModuleList((_Residual(64), _Residual(48), _layer(32, 16)))
         self.last = nn.Conv2d(16, len(ZONES), 1)
+        nn.init.constant_(self.last.bias, -4)
 
     def forward(self, screens: Tensor) -> Tensor:
         x, levels = self.first(screens.permute(0, 3, 1, 2).float() / 64 - 2), []
@@ -83,8 +84,8 @@ class Zones(nn.Module):
         return scores.sigmoid()
 
     def loss(self, scores: Tensor, truth: Tensor) -> Tensor:
-        """The small zones would be lost among the cells of the large ones."""
-        losses = functional.binary_cross_entropy_with_logits(scores, truth / 255, reduction="none")
-        small = ("slider", "disabled", "chosen", "field")
-        by_zone = losses.mean((0, 2, 3))
-        return sum(by_zone[i] * (5 if zone in small else 1) for i, zone in enumerate(ZONES))
+        """The Dice term keeps small zones from being lost among the cells of large ones."""
+        truth, chances, cells = truth / 255, scores.sigmoid(), (0, 2, 3)
+        dice = (2 * (chances * truth).sum(cells) + 50) / ((chances + truth).sum(cells) + 50)
+        entropy = functional.binary_cross_entropy_with_logits(scores, truth)
+        return 12 * entropy + 1 - dice.mean()

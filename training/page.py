@@ -33,6 +33,8 @@ class Page:
             self.paper = pick.choice((BLACK, grey(pick, 8, 36)))
             self.card = mix(self.paper, WHITE, pick.choice((0, 0.05, 0.11, 0.11, 0.16)))
             self.ink = pick.choice((WHITE, grey(pick, 205, 255)))
+            if pick.random() < 0.15:
+                self.paper, self.card = self.card, self.paper
             self.accent = mix(self.accent, WHITE, pick.uniform(0.05, 0.3))
         else:
             self.paper = pick.choice((WHITE, grey(pick, 236, 248), grey(pick, 222, 255)))

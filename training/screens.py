@@ -7,7 +7,7 @@ import numpy as np
 
 from training import content, inputs
 from training.camera import filmed
-from training.canvas import BLACK, WHITE, Area, grey, mix
+from training.canvas import BLACK, WHITE, Area, Canvas, grey, mix, photograph, tint
 from training.material import Array
 from training.page import ZONES, Page
 
@@ -17,6 +17,7 @@ _BLOCKS = {
     content.rows: 5,
     content.pictures: 1.3,
     content.grid: 0.8,
+    content.wheel: 0.2,
     inputs.buttons: 3,
     inputs.form: 2,
     inputs.slider: 1.3,
@@ -187,7 +188,7 @@ def _system(page: Page, top: float) -> None:
         page.icon(page.width - x, top / 2, 16, ink)
     if page.chance(0.5):
         canvas.box(Area.around(page.width / 2, 28, 124, 36), BLACK, 99)
-    if page.chance(0.12):
+    if page.chance(0.15):
         y = pick.choice((top + 45, pick.uniform(200, page.height - 80)))
         area = Area.around(
             page.width / 2, y, pick.uniform(110, page.width - 16), pick.uniform(36, 90)
@@ -209,14 +210,37 @@ def _system(page: Page, top: float) -> None:
         canvas.box(Area.around(page.width / 2, page.height - 10, 138, 5), page.ink, 9)
 
 
+def _home(page: Page, top: float) -> None:
+    """The home screen or the lock screen. A wallpaper is no picture to tap."""
+    pick, canvas = page.pick, page.canvas
+    canvas.box(page.whole, photograph(pick, *canvas.size(page.whole), smooth=page.chance(0.7)))
+    for _ in range(pick.randint(0, 3)):
+        blob = Area.around(pick.uniform(-200, 600), pick.uniform(0, 900), pick.uniform(400, 900))
+        canvas.box(blob, tint(pick), 999, pick.uniform(0.3, 1))
+    if page.chance(0.25):
+        canvas.text(page.bold, "9:41", (page.width / 2, top + 110), 100, WHITE, 0.5)
+    else:
+        content.grid(page, top + 20, BLACK, pick.choice(("apps", "apps", "apps", "keys")))
+    dock = Area(12, page.height - 112, page.width - 24, 96)
+    canvas.box(dock, pick.choice((WHITE, BLACK)), 36, pick.uniform(0, 0.4))
+    for place in range(count := pick.randint(0, 4)):
+        page.tile(Area.around(dock.x + (place - (count - 1) / 2) * 88, dock.y, 60), 14)
+
+
 def _screen(pick: Random) -> Page:
     page, top = Page(pick), pick.choice((22, 47, 54, 59))
+    if page.chance(0.05):
+        _home(page, top)
+        if page.chance(0.2):
+            _in_front(page, page.height - 28)
+        _system(page, top)
+        return page
     typing, chatting = page.chance(0.15), page.chance(0.15)
     bottom = page.height - (pick.uniform(270, 336) if typing else 28)
     if page.chance(0.14):
         page.wallpaper()
     start = top + pick.choice((56, 70, pick.uniform(-60, 200)))
-    end = bottom if page.chance(0.65) else pick.uniform(start + 60, bottom)
+    end = bottom if page.chance(0.6) else pick.uniform(start + 60, bottom)
     if chatting:
         content.chat(page, start, end)
         _message_bar(page, bottom)
@@ -242,6 +266,8 @@ def example(seed: str, *, held_out: bool = False) -> tuple[Array, Array]:
     page = _screen(pick)
     pixels = cv2.resize(page.canvas.pixels, (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA)
     if page.chance(0.65):
+        corners = Area(0, 0, WIDTH, HEIGHT).inset(-12)
+        Canvas(pixels, 1).box(corners, BLACK, pick.uniform(12, 44), line=12)
         pixels = filmed(
             pick, pixels, unevenness=pick.uniform(0, 0.3), blur_px=pick.uniform(0.25, 0.8)
         )

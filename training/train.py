@@ -38,8 +38,8 @@ def _score_zones(chances: Array, truth: Array) -> None:
 
 
 NETWORKS = {
-    "marks": (Marks, marks.CLASSES, Course(marks.example, 20, 50_000, 3, 256), _score_marks),
-    "zones": (Zones, ZONES, Course(screens.example, 20, 2_000, 4, 16), _score_zones),
+    "marks": (Marks, marks.CLASSES, Course(marks.example, 8, 50_000, 3, 256), _score_marks),
+    "zones": (Zones, ZONES, Course(screens.example, 20, 2_000, 3, 16), _score_zones),
 }
 
 
