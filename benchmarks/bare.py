@@ -26,7 +26,9 @@ def true_listing(ios):
                 Box(*(min(1, max(0, e)) for e in edges)),
                 {True: "on", False: "off"}.get(on),
             )
-            elements.append(Element(0, "icon" if state else "text", label, box, 1.0, state))
+            elements.append(
+                Element(0, "icon" if state else "text", label, box, 1.0, state, state and "switch")
+            )
     return Listing.of(elements)
 
 

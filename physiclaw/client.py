@@ -114,7 +114,9 @@ def _answer(reply: httpx2.Response) -> Any:
     raise error_from_json(answer)
 
 
-def _target(target: Target) -> dict[str, Any]:
+def _target(target: Target | None) -> dict[str, Any]:
+    if target is None:
+        return {}
     if isinstance(target, Mapping):
         return dict(target)
     if isinstance(target, str | int):
@@ -166,8 +168,9 @@ class Client:
     def read_text(self, bbox: Box | Sequence[float] | None = None) -> Result:
         return self.call("read_text", {"bbox": bbox and list(bbox)})
 
-    def tap(self, target: Target) -> Result:
-        return self.call("tap", _target(target))
+    def tap(self, target: Target | None = None, **more: str) -> Result:
+        """`more` is the rest of a target, such as `icon="send"` or `state="on"`."""
+        return self.call("tap", _target(target) | more)
 
     def double_tap(self, target: Target) -> Result:
         return self.call("double_tap", _target(target))
@@ -225,8 +228,8 @@ class Client:
     def unlock_phone(self) -> Result:
         return self.call("unlock_phone")
 
-    def click(self, target: Target, button: Button = "left") -> Result:
-        return self.call("click", _target(target) | {"button": button})
+    def click(self, target: Target | None = None, button: Button = "left", **more: str) -> Result:
+        return self.call("click", _target(target) | more | {"button": button})
 
     def double_click(self, target: Target) -> Result:
         return self.call("double_click", _target(target))

@@ -14,9 +14,9 @@ the new listing, so you need not look again after it. Ids belong to the latest l
 
 Reading
 - Labels come from OCR, and may have a wrong letter.
-- An icon has no label. Infer it from its place and its neighbours: a glyph at the top left goes \
-back, one at the end of a text field sends, an app's icon stands above its name. A switch is the \
-icon that a note names: tap the switch itself, by id, and not the words beside it.
+- An icon has no label. Notes name the icons that are known, by id; infer the others from their \
+neighbours. Set a switch, checkbox or radio button with tap's switch and state, not by its words.
+- What a note calls covered or disabled cannot be pressed: deal with the dialog or the form first.
 - Prefer peek: it is quick and touches nothing. Take a screenshot only when a target is too small \
 to appear in the listing, when glare or blur hides it, or when you must read fine print.
 

@@ -131,6 +131,8 @@ class Call:
             raise PhysiclawError("busy", "the rig is paused for a person", "Peek, or call resume.")
         if not screen.first:
             screen.look()
+        if gesture.target and gesture.why == "press":
+            gesture.target.require_in_reach()
         self._permit(gesture)
         self._record_intent(gesture)
         if isinstance(motion, motions.Screenshot | motions.SetClipboard):

@@ -8,7 +8,7 @@ from typing import Any
 
 from physiclaw.errors import PhysiclawError, error_from_json
 from physiclaw.listing import Box, Diff, Element, Listing
-from physiclaw.listing.listing import HEADER
+from physiclaw.listing.wording import HEADER
 
 
 @dataclass(frozen=True)

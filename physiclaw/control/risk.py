@@ -1,7 +1,7 @@
 """Whether a gesture could spend or destroy something.
 
-A control is judged by its own words. One that only agrees, such as OK, or has no words, is judged
-by the question or heading above it. Leaving is never a danger.
+A control is judged by its own words, and a bin as the word Delete. One that only agrees, such as
+OK, or has no words, is judged by the question or heading above it. Leaving is never a danger.
 """
 
 from __future__ import annotations
@@ -81,6 +81,7 @@ class Judge:
         self._on_phone = not listing.desk_pt
         top = STATUS_BAR if self._on_phone else 0
         self._texts = [e for e in listing.elements if e.label and e.bbox.y > top]
+        self._bins = [e for e in listing.elements if e.name == "delete"]
         self._amounts = sorted({each for e in self._texts for each in amounts_in(e.label)})
         # An amount in a sentence, such as a chat message, is no price.
         self._prices = [
@@ -107,6 +108,8 @@ class Judge:
         return None
 
     def press(self, at: ScreenPoint) -> Danger | None:
+        if any(max(self._gaps(e.bbox, Rect(*at, *at))) < _HALF_ROW_PT for e in self._bins):
+            return self._danger(["Delete", *self._owners_words(at)])
         controls = self._controls(at)
         if controls and all(_is_only(e.label, "leaving") or self._closes(at, e) for e in controls):
             return None

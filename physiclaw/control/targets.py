@@ -3,20 +3,24 @@
 from __future__ import annotations
 
 import math
+import re
 from dataclasses import dataclass, replace
 from typing import Annotated, Literal, Self, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
 from physiclaw.control.observer import Observer
 from physiclaw.control.views import View
 from physiclaw.errors import PhysiclawError
 from physiclaw.listing import Box, Element, Listing, quote
 from physiclaw.listing.diff import boxes
+from physiclaw.listing.names import ICONS, NAMES, name_for
 
 Label = Annotated[str, Field(min_length=1, max_length=500)]
 Edges = Annotated[list[Annotated[float, Field(strict=True)]], Field(min_length=4, max_length=4)]
 SIDES = ("right_of", "left_of", "above", "below")
+# An icon with no name is recorded by its look.
+_HASH = "[0-9a-f]{16}"
 
 
 class Arguments(BaseModel):
@@ -41,13 +45,13 @@ def checked(name: str, kind: type[Kind], arguments: object, strict: bool | None 
 
 class Target(Arguments):
     label: Label | None = None
-    """The text of one row of the listing."""
+    """The text of one row of the listing. If no text has it, an icon of that name."""
     switch: Label | None = None
-    """The switch beside this label."""
+    """The words beside a switch, checkbox or radio button."""
     state: Literal["on", "off"] | None = None
-    """For a switch: the state to expect, or to tap it into."""
-    icon: Annotated[str, Field(pattern="^(any|[0-9a-f]{16})$")] | None = None
-    """`any`, or the icon's appearance as the recorder of flows wrote it."""
+    """The state to expect, or to tap it into. One that is in it already is left alone."""
+    icon: Label | None = None
+    """A name from the listing's notes, such as search, or `any`."""
     right_of: Label | None = None
     """Take the nearest on that side of this label. So do left_of, above and below."""
     left_of: Label | None = None
@@ -60,14 +64,21 @@ class Target(Arguments):
     view: str | None = None
     """The listing that `id` or `bbox` comes from, if not the latest."""
 
+    @field_validator("icon")
+    @classmethod
+    def _is_known(cls, icon: str | None) -> str | None:
+        if icon is None or re.fullmatch(f"any|{_HASH}", icon):
+            return icon
+        if name := name_for(icon):
+            return name
+        raise ValueError(f"an icon is `any`, or one of: {', '.join(NAMES)}")
+
     @model_validator(mode="after")
     def _makes_sense(self) -> Self:
         worded = sum(way is not None for way in (self.label, self.switch, self.icon))
         if (worded or bool(self.sides)) + (self.bbox is not None) + (self.id is not None) != 1:
             ways = "label, switch, icon, bbox and id"
             raise ValueError(f"give exactly one of {ways}; the first three take {', '.join(SIDES)}")
-        if self.state and not self.switch:
-            raise ValueError("only a switch has a state")
         if self.bbox:
             Box(*self.bbox)
         return self
@@ -83,15 +94,14 @@ class Target(Arguments):
 
     @property
     def needs_picture(self) -> bool:
-        return self.icon not in (None, "any")
+        return bool(re.fullmatch(_HASH, self.icon or ""))
 
     def __str__(self) -> str:
-        parts = [quote(self.label) if self.label else "an icon" if self.icon else "anything"]
+        icon = f"an icon named {self.icon}" if self.icon in NAMES else "an icon"
+        parts = [quote(self.label) if self.label else icon if self.icon else "anything"]
         if self.switch:
-            parts = [
-                f"a switch beside {quote(self.switch)}",
-                f"that is {self.state}" if self.state else "",
-            ]
+            parts = [f"a switch beside {quote(self.switch)}"]
+        parts += [f"that is {self.state}" if self.state else ""]
         parts += [f"{side.replace('_', ' ')} {quote(label)}" for side, label in self.sides.items()]
         return " ".join(filter(None, parts))
 
@@ -100,13 +110,14 @@ class Target(Arguments):
     ) -> list[Element]:
         """For a `check`, the words may be a part of a longer label."""
         found = list(listing.elements)
-        if self.label:
-            found = listing.showing(self.label) if check else listing.find_all(self.label)
-        elif self.switch:
-            rows = [e.bbox for e in listing.find_all(self.switch)]
-            found = [e for e in found if e.state and any(map(e.bbox.shares_line_with, rows))]
+        if words := self.switch or (self.state and self.label):
+            found = listing.switches_beside(words)
+        elif self.label:
+            found = listing.showing(self.label) if check else listing.meant_by(self.label)
+        elif self.icon in NAMES:
+            found = listing.named(self.icon)
         elif self.icon:
-            found = [e for e in found if e.kind == "icon"]
+            found = [e for e in found if e.kind == "icon" and e.name not in ("field", "slider")]
         gaps = dict.fromkeys(found, 0.0)
         for side, label in self.sides.items():
             anchors = listing.find_all(label)
@@ -121,7 +132,7 @@ class Target(Arguments):
         return found[:1] if self.sides else found
 
     def find(self, listing: Listing, jpeg: bytes | None = None) -> Element:
-        if self.label and not self.sides:
+        if self.label and not (self.sides or self.state):
             return listing.find(self.label)
         if not (found := self.matches(listing, jpeg)):
             raise self.missing()
@@ -157,7 +168,22 @@ class Aim:
 
     @property
     def name(self) -> str:
-        return quote(self.element.label) if self.element and self.element.label else "the place"
+        element = self.element
+        if element and element.label:
+            return quote(element.label)
+        if element and element.name:
+            return f"the {element.name}{' icon' if element.name in ICONS else ''}"
+        return "the place"
+
+    def require_in_reach(self) -> None:
+        if not (why := self.element and self.element.blocked):
+            return
+        first = {
+            "covered": "Answer or close what is in front of it first.",
+            "disabled": "Fill in or tick what it waits for first.",
+        }[why]
+        recovery = f"{first} To press there all the same, give a small box around the point."
+        raise PhysiclawError("target", f"{self.name} is {why}, so it was not pressed", recovery)
 
 
 def resolve(target: Target, view: View | None, screen: Observer) -> Aim:
@@ -203,6 +229,7 @@ def _by_anchor(element: Element, then: Listing, now: Listing) -> Element | None:
         if len(old) == len(new) == 1:
             x = element.bbox.x + new[0].bbox.x - anchor.bbox.x
             y = element.bbox.y + new[0].bbox.y - anchor.bbox.y
-            same = (e for e in now.elements if (e.label, e.state) == (element.label, element.state))
+            what = element.label, element.state, element.name
+            same = (e for e in now.elements if (e.label, e.state, e.name) == what)
             return next((e for e in same if e.bbox.holds(x, y)), None)
     return None

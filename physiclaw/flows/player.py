@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from physiclaw.clock import Clock
 from physiclaw.control.result import Result
-from physiclaw.control.targets import Arguments, Target
+from physiclaw.control.targets import Aim, Arguments, Target
 from physiclaw.control.tools.looking import WaitFor
 from physiclaw.errors import PhysiclawError
 from physiclaw.flows.outcome import Outcome, Taken, status_of
@@ -162,7 +162,12 @@ class Player:
             return self._call(step, step.kind, given)
 
         def call_if_there(screen: Result) -> Result:
-            target.find(screen.listing, screen.image)  # a failed call would use up a task's step
+            # A failed call would use up a task's step.
+            found = target.find(screen.listing, screen.image)
+            if step.kind not in ("swipe", "scroll") and not (
+                found.state and found.state == target.state
+            ):
+                Aim.at(found).require_in_reach()
             return self._call(step, step.kind, given)
 
         return self._wait(step, target, call_if_there)

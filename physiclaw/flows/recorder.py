@@ -194,11 +194,11 @@ def _ways(element: Element, screen: Listing, jpeg: bytes | None) -> Iterator[dic
             abs(e.bbox.y - at.y) * 4 + abs(e.bbox.x - at.x),
         )
     )
-    if element.state:
+    if element.state and not element.label:
         state = "off" if element.state == "on" else "on"
         yield from ({"switch": each.label, "state": state} for each in texts[:2])
-    what = {"label": element.label} if element.label else {"icon": "any"}
-    if element.label:
+    what = {"label": element.label} if element.label else {"icon": element.name or "any"}
+    if element.label or element.name:
         yield what
     elif jpeg:
         what = {"icon": icon_hash(decode(jpeg, "a kept picture"), element.bbox)}

@@ -16,7 +16,8 @@ STATUS_BAR = 0.052
 PHONE_PT = 393, 852
 """Every iPhone's size in points, give or take a tenth."""
 _JITTER = 0.008
-_MOST_NAMED = 8
+# The listing that follows a diff has the rest.
+_MOST_NAMED, _LONGEST_NAME = 3, 40
 
 Pair = tuple[Element, Element]
 
@@ -77,7 +78,7 @@ class Diff:
             way = "down" if self.scrolled > 0 else "up"
             lines.append(f"scrolled: {way} by {abs(self.scrolled):.2f} of the screen")
         for title, names in (
-            ("flipped", [f"switch {e.id} is now {e.state}" for e in self.flipped]),
+            ("flipped", [f"{_toggle(e)} is now {e.state}" for e in self.flipped]),
             (
                 "appeared",
                 [_name(e) for e in sorted(self.appeared, key=lambda e: -min(len(e.label), 2))],
@@ -126,7 +127,14 @@ def apart_from(diff: Diff, zones: Sequence[Box]) -> Diff:
 
 
 def _name(element: Element) -> str:
-    return quote(element.label) if element.label else f"icon {element.bbox}"
+    label = element.label
+    if label:
+        return quote(label if len(label) <= _LONGEST_NAME else f"{label[:_LONGEST_NAME]}…")
+    return f"icon {element.name}" if element.name else "an icon"
+
+
+def _toggle(element: Element) -> str:
+    return f"{'tab' if element.label else element.name or 'switch'} {element.id}"
 
 
 def is_caret(region: Box, desk_pt: tuple[float, float] | None = None) -> bool:
@@ -137,10 +145,13 @@ def is_caret(region: Box, desk_pt: tuple[float, float] | None = None) -> bool:
 
 
 def _alike(a: Element, b: Element, *, exactly: bool) -> bool:
-    if a.kind != b.kind or (a.state is None) != (b.state is None):
+    if a.kind != b.kind:
         return False
     if a.kind == "icon":
-        return 0.5 < a.bbox.area / b.bbox.area < 2
+        if a.state or b.state:  # a tick that goes leaves an empty place of another size
+            return bool(a.state and b.state)
+        renamed = a.name and b.name and a.name != b.name
+        return not renamed and 0.5 < a.bbox.area / b.bbox.area < 2
     loosest = labels.Match.FORMS if exactly else labels.Match.MISREAD
     either_way = (labels.difference(x.label, y.label) for x, y in ((a, b), (b, a)))
     return any(found is not None and found <= loosest for found in either_way)
@@ -207,13 +218,13 @@ def compare(
     scrolled = _scroll(same_words)
     if scrolled:
         # Switches in a list repeat at the row pitch, so those that seemed to stand still did not.
-        for a, b in [pair for pair in kept if pair[0].state]:
+        for a, b in [pair for pair in kept if pair[0].state and not pair[0].label]:
             kept.remove((a, b))
             old.append(a)
             new.append(b)
         kept += _pair_off(old, new, matches(scrolled))
     moved = _pair_off(old, new, [pair for pair in same_words if _alike(*pair, exactly=True)])
-    flipped = [b for a, b in kept if a.state != b.state]
+    flipped = [b for a, b in kept if a.state and b.state and a.state != b.state]
     named = [e.bbox for e in (*old, *new, *flipped, *(e for pair in moved for e in pair))]
     rest = [] if scrolled else [r for r in painted if not any(r.overlap(box) for box in named)]
     return Diff(tuple(new), tuple(old), tuple(moved), tuple(flipped), scrolled, tuple(rest))

@@ -8,6 +8,8 @@ from typing import Any, Literal
 
 from physiclaw.listing.box import Box
 
+_OPTIONAL = ("state", "name", "blocked")
+
 
 def quote(text: str) -> str:
     """`text` as a JSON string on one line, so that nothing in it can end the quotes or the row."""
@@ -17,7 +19,11 @@ def quote(text: str) -> str:
 
 @dataclass(frozen=True)
 class Element:
-    """A line of text or an icon. Only a switch has a `state`."""
+    """A line of text or an icon.
+
+    `name` says what an icon means, or which control it is. A switch, a checkbox, a radio button and
+    a tab have a `state`. `blocked` says why a press would not reach it.
+    """
 
     id: int
     kind: Literal["text", "icon"]
@@ -25,14 +31,16 @@ class Element:
     bbox: Box
     conf: float
     state: Literal["on", "off"] | None = None
+    name: str | None = None
+    blocked: Literal["disabled", "covered"] | None = None
 
     def __str__(self) -> str:
         return f"{self.id} [{self.kind}] {quote(self.label)} {self.bbox} {self.conf:.2f}"
 
     @classmethod
     def from_json(cls, row: dict[str, Any]) -> Element:
-        box = Box(*row["bbox"])
-        return cls(row["id"], row["kind"], row["label"], box, row["conf"], row.get("state"))
+        box, more = Box(*row["bbox"]), map(row.get, _OPTIONAL)
+        return cls(row["id"], row["kind"], row["label"], box, row["conf"], *more)
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -41,4 +49,4 @@ class Element:
             "label": self.label,
             "bbox": [round(edge, 4) for edge in self.bbox],
             "conf": round(self.conf, 2),
-        } | ({"state": self.state} if self.state else {})
+        } | {key: value for key in _OPTIONAL if (value := getattr(self, key))}

@@ -11,8 +11,10 @@ from physiclaw.errors import PhysiclawError
 from physiclaw.listing import labels
 from physiclaw.listing.diff import PHONE_PT, STATUS_BAR, Diff, Pixels, compare
 from physiclaw.listing.element import Element, quote
+from physiclaw.listing.names import name_for
+from physiclaw.listing.toggles import words_of
+from physiclaw.listing.wording import listing_text
 
-HEADER = 'id [kind] "label" [left,top,right,bottom] conf'
 _MOST_WRAPPED_LINES = 6
 
 
@@ -43,15 +45,7 @@ class Listing:
         return cls(tuple(replace(e, id=number) for number, e in enumerate(ordered)))
 
     def __str__(self) -> str:
-        switches = [
-            f"switch {e.id} is {e.state}{self._beside(e)}" for e in self.elements if e.state
-        ]
-        notes = [f"note: {note}" for note in (*switches, *self.notes)]
-        return "\n".join([HEADER, *map(str, self.elements), *notes])
-
-    def _beside(self, switch: Element) -> str:
-        names = (e.label for e in self.elements if e.label and e.bbox.shares_line_with(switch.bbox))
-        return next((f", beside {quote(name)}" for name in names), "")
+        return listing_text(self.elements, self.notes)
 
     def find_all(self, label: str) -> list[Element]:
         """The elements that match this label best."""
@@ -59,10 +53,10 @@ class Listing:
 
     def _best(self, label: str, *, strict: bool) -> list[Element]:
         texts = [e for e in self.elements if e.label]
-        # At an equal difference, a line on its own beats a wrapped label, and the page beats
-        # whatever has scrolled under the status bar, where a tap would not reach it.
+        # What is in front beats a covered copy. At an equal difference, a line on its own beats a
+        # wrapped label, and the page beats whatever has scrolled under the status bar.
         scored = [
-            ((found, wrapped, not self.desk_pt and element.bbox.y < STATUS_BAR), element)
+            ((element.blocked == "covered", found, wrapped, self._is_under_bar(element)), element)
             for wrapped, group in enumerate((texts, _wrapped_labels(texts)))
             for element in group
             if (found := labels.difference(label, element.label, strict=strict)) is not None
@@ -70,9 +64,22 @@ class Listing:
         best = min((score for score, _ in scored), default=None)
         return [element for score, element in scored if score == best]
 
+    def _is_under_bar(self, element: Element) -> bool:
+        return not self.desk_pt and element.bbox.y < STATUS_BAR
+
+    def named(self, name: str) -> list[Element]:
+        """The icons or controls of this name."""
+        return _in_front([e for e in self.elements if e.name == name])
+
+    def meant_by(self, label: str) -> list[Element]:
+        """As `find_all`, but with no such text in front, the icons that the label names."""
+        texts, name = self.find_all(label), name_for(label)
+        found = _in_front(texts + (self.named(name) if name else []))
+        return [e for e in found if e.label] or found
+
     def find(self, label: str) -> Element:
-        """The one element with this label. None, or several that match equally, is an error."""
-        if not (matches := self.find_all(label)):
+        """The one element that this label means. None, or several equally, is an error."""
+        if not (matches := self.meant_by(label)):
             texts = [e for e in self.elements if e.label]
             texts.sort(key=lambda e: -fuzz.WRatio(label.casefold(), e.label.casefold()))
             nearest = "; ".join(map(str, texts[:3])) or "none"
@@ -101,10 +108,20 @@ class Listing:
         denials = [e for e in texts if labels.ends_in_negation(e.label)]
         return [e for e in found if not any(continues(line, e) for line in denials)]
 
+    def switches_beside(self, label: str) -> list[Element]:
+        """Each switch, checkbox, radio button or tab that has this label."""
+        wanted = self.find_all(label)
+        return [
+            toggle
+            for toggle in self.elements
+            if toggle.state
+            for words in [words_of(toggle, self.elements)]
+            if any(e.bbox.holds(*each.bbox.centre) for e in wanted for each in words)
+        ]
+
     def switch_beside(self, label: str) -> Element | None:
-        """The one switch on the line of this label."""
-        rows = [e.bbox for e in self.find_all(label)]
-        found = [e for e in self.elements if e.state and any(map(e.bbox.shares_line_with, rows))]
+        """The one of `switches_beside`, if there is just one."""
+        found = self.switches_beside(label)
         return found[0] if len(found) == 1 else None
 
     def diff(self, later: Listing) -> Diff:
@@ -113,6 +130,11 @@ class Listing:
         if self._pixels is not None and later._pixels is not None:
             regions = later._pixels.changes_since(self._pixels)
         return compare(self.elements, later.elements, regions, later.desk_pt)
+
+
+def _in_front(elements: list[Element]) -> list[Element]:
+    """Those that are not covered, unless all are."""
+    return [e for e in elements if e.blocked != "covered"] or elements
 
 
 def _wrapped_labels(texts: list[Element]) -> Iterator[Element]:

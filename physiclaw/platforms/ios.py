@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from physiclaw.listing import Element, Listing, ScreenPoint
+from physiclaw.listing.keys import index_letters
 
 HOME_BAR = ScreenPoint(0.5, 0.97)
 CLEAR_OF_KEYS = ScreenPoint(0.5, 0.3)
@@ -17,7 +18,8 @@ _LOCK_HINT = re.compile(
 
 def keys(listing: Listing) -> dict[str, Element]:
     """What might be a key, by its character. Of two alike it is the lower: the other was typed."""
-    found = {e.label: e for e in listing.elements if len(e.label) == 1}
+    index = index_letters(listing.elements)
+    found = {e.label: e for e in listing.elements if len(e.label) == 1 and e not in index}
     ring = found.get("O") or found.get("o")
     if ring and sum(map(str.isdecimal, found)) == 9:  # among digits, a ring is a zero
         found.setdefault("0", ring)

@@ -21,7 +21,9 @@ def draw(picture: Picture, listing: Listing) -> Picture:
         x, y = round(box.left * width), round(box.top * height)
         corner = round(box.right * width), round(box.bottom * height)
         cv2.rectangle(drawn, (x, y), corner, colour, max(1, round(point)))
-        tag = f"{element.id} {element.state or ''}".strip()
+        tag = " ".join(
+            filter(None, (str(element.id), element.name, element.state, element.blocked))
+        )
         (w, h), _ = cv2.getTextSize(tag, *font, 1)
         y = max(y, h + 2)
         cv2.rectangle(drawn, (x, y - h - 2), (x + w + 2, y), colour, cv2.FILLED)

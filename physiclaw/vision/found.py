@@ -3,11 +3,23 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import cv2
 
 from physiclaw.listing import Rect
+
+
+class Mark(NamedTuple):
+    """What a small thing most likely is, the `chance` of that, and the chance that it is text."""
+
+    kind: str
+    chance: float
+    text: float
+
+    @property
+    def is_sure(self) -> bool:
+        return self.chance > 0.7
 
 
 @dataclass(frozen=True)
@@ -18,6 +30,8 @@ class Found:
     conf: float
     label: str = ""
     state: Literal["on", "off"] | None = None
+    name: str | None = None
+    mark: Mark | None = None
 
     def lowered(self, pixels: float) -> Found:
         return replace(self, rect=lowered(self.rect, pixels))

@@ -12,6 +12,8 @@ from physiclaw.vision.pictures import Picture, crop, scaled
 _PIXELS_PER_POINT = 1.2
 # From a small chevron to a home-screen icon, in points.
 _SMALLEST, _LARGEST = 9, 72
+SURE_GLYPH = 0.3
+"""One that is thinner or more crowded has less confidence. It counts only if it can be named."""
 
 
 def find_glyphs(picture: Picture, point: float) -> list[Found]:
@@ -29,7 +31,7 @@ def find_glyphs(picture: Picture, point: float) -> list[Found]:
     glyphs = []
     for x, y, w, h, _ in cv2.connectedComponentsWithStats(joined)[2].tolist()[1:]:
         short, long = (side / _PIXELS_PER_POINT for side in sorted((w, h)))
-        if not _SMALLEST <= long <= _LARGEST or short < 4.5 or long > 4 * short:
+        if not _SMALLEST <= long <= _LARGEST or short < 2 or long > 9 * short:
             continue
         rect = Rect(x, y, x + w, y + h)
         strength = float(crop(slope, rect).max())
@@ -39,6 +41,9 @@ def find_glyphs(picture: Picture, point: float) -> list[Found]:
         around, within = (crop(slope, r) > level for r in (grown(rect, 4), rect))
         clutter = (int(around.sum()) - int(within.sum())) / max(1, around.size - within.size)
         # A faint mark that runs on past its box is a piece of some outline.
-        if clutter < (0.1 if strength > 3 * floor else 0.02):
-            glyphs.append(Found(Rect(*(edge / scale for edge in rect)), 0.5 - 2 * clutter))
+        calm = clutter < (0.1 if strength > 3 * floor else 0.02)
+        sure = calm and short >= 4.5 and long <= 4 * short
+        if sure or (clutter < 0.25 and long < 36):
+            conf = 0.5 - 2 * clutter if sure else 0.2
+            glyphs.append(Found(Rect(*(edge / scale for edge in rect)), conf))
     return glyphs

@@ -6,13 +6,9 @@ from itertools import combinations
 from statistics import median
 
 from physiclaw.listing import Rect
+from physiclaw.listing.keys import KEYBOARDS
 from physiclaw.vision.found import Found
 
-_KEYBOARDS = (
-    ("qwertyuiop", "asdfghjkl", "zxcvbnm"),
-    ("qwertzuiop", "asdfghjkl", "yxcvbnm"),
-    ("azertyuiop", "qsdfghjklm", "wxcvbn"),
-)
 # The other letters have the same shape in both cases.
 _SHOWS_CASE = set("qertadfghbnm")
 # A camera can leave four of the top row unread. Five in order and in step are no accident.
@@ -55,6 +51,6 @@ def with_whole_keyboard(characters: list[Found]) -> list[Found]:
             for c in characters
         )
 
-    fits = ([key for row in rows for key in _find(row, characters)] for rows in _KEYBOARDS)
+    fits = ([key for row in rows for key in _find(row, characters)] for rows in KEYBOARDS)
     keys = max(fits, key=confirmed)
     return [c for c in characters if not any(c.rect.overlap(k.rect) for k in keys)] + keys

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Callable
 from statistics import fmean
 from typing import Any, NamedTuple
 
@@ -16,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from physiclaw.listing import Rect
-from physiclaw.vision.found import Found
+from physiclaw.vision.found import Found, Mark
 from physiclaw.vision.pictures import Picture
 
 # Gaps, in heights of the line's letters. A space between words is about 0.3.
@@ -55,14 +56,22 @@ def _other_colour(left: NDArray[Any], right: NDArray[Any]) -> bool:
     return bool(a @ b < 0.95 * np.linalg.norm(a) * np.linalg.norm(b))
 
 
-def split_line(pixels: Picture, line: Rect, characters: list[Character]) -> list[Found]:
+def contrast_of(line: Picture) -> tuple[NDArray[Any], NDArray[Any]]:
+    """How far each pixel is from the paper: in each colour, and in the one that differs most."""
+    smooth = cv2.GaussianBlur(line, (0, 0), 0.6).astype(np.float32)
+    edges = np.concatenate([smooth[:, :2], smooth[:, -2:]], axis=1)
+    colours = smooth - np.median(edges, axis=(0, 1))
+    blue, green, red = cv2.split(np.abs(colours))
+    return colours, cv2.max(cv2.max(blue, green), red)
+
+
+def split_line(
+    pixels: Picture, line: Rect, characters: list[Character], look: Callable[[Rect], Mark]
+) -> list[Found]:
     solid = [c for c in characters if c.text.strip()]
     if not solid:
         return []
-    smooth = cv2.GaussianBlur(pixels, (0, 0), 0.6).astype(np.float32)
-    edges = np.concatenate([smooth[:, :2], smooth[:, -2:]], axis=1)
-    paper = np.median(edges, axis=(0, 1))
-    contrast = np.abs(smooth - paper).max(axis=2)
+    colours, contrast = contrast_of(pixels)
     ink = contrast > 0.3 * np.percentile(contrast, 98)
     if ink.shape[1] > 3 * len(ink):  # a rule or a window's edge would bridge every gap
         ink[ink.mean(axis=1) > 0.95] = False
@@ -71,7 +80,7 @@ def split_line(pixels: Picture, line: Rect, characters: list[Character]) -> list
     if not len(columns):
         return []
     size = float(np.clip(rows[-1] - rows[0], 0.6 * line.height, 0.8 * line.height))
-    tint = ((smooth - paper) * ink[..., None]).sum(axis=0)
+    tint = (colours * ink[..., None]).sum(axis=0)
     reach = round(size * 1.5)
 
     # In a fixed-width font a space is as wide as a letter, with the letters' margins besides.
@@ -99,10 +108,34 @@ def split_line(pixels: Picture, line: Rect, characters: list[Character]) -> list
             starts.append(start)
     ends.append(int(columns[-1]) + 1)
 
+    def is_picture(character: Character, left: float, rest: slice) -> bool:
+        """Whether an emoji or an icon, which begins at `left`, was read as this character."""
+        cell = np.s_[max(0, round(left)) : round(left + size)]
+        coloured = _other_colour(tint[cell], tint[rest])
+        if not (
+            coloured or (character.conf < 0.9 and ink[rows[0] : rows[-1] + 1, cell].mean() > 0.5)
+        ):
+            return False
+        rect = Rect(line.left + left, line.y - size / 2, line.left + left + size, line.y + size / 2)
+        return look(rect).text < (0.3 if character.conf < 0.95 else 0.02)
+
     cuts = [-np.inf, *((a + b) / 2 for a, b in zip(ends, starts[1:], strict=False)), np.inf]
     phrases = []
     for i, (start, end) in enumerate(zip(starts, ends, strict=True)):
         inside = [c for c in characters if cuts[i] <= c.x < cuts[i + 1]]
+        inked, step = [c for c in inside if c.text.strip()], round(size)
+        if len(inked) > 1 and end - start > 1.5 * size:
+            first, last = inked[0], inked[-1]
+            if last.x > end - size * 1.1 > inked[-2].x - size / 4 and is_picture(
+                last, end - size, np.s_[start : end - step]
+            ):
+                inside, end = [c for c in inside if c is not last], end - step
+            elif (
+                first.text not in "+-−"
+                and first.x < start + size * 0.9 < inked[1].x
+                and is_picture(first, start, np.s_[start + step : end])
+            ):
+                inside, start = [c for c in inside if c is not first], start + step
         if label := "".join(c.text for c in inside).strip(" |"):  # a caret is read as "|"
             left = line.left + max(0, start - size / 5)
             right = line.left + min(line.width, end + size / 5)

@@ -38,9 +38,15 @@ class Model:
         options.enable_mem_pattern = False
         self._session = onnxruntime.InferenceSession(source, options, providers=list(providers))
         self._input = self._session.get_inputs()[0].name
+        self.names = self._session.get_modelmeta().custom_metadata_map.get("names", "").splitlines()
+        """Of its outputs, in our own models."""
 
-    def __call__(self, batch: NDArray[Any]) -> NDArray[Any]:
-        result: NDArray[Any] = self._session.run(None, {self._input: batch})[0][0]
+    def each(self, batch: NDArray[Any]) -> NDArray[Any]:
+        results: NDArray[Any] = self._session.run(None, {self._input: batch})[0]
+        return results
+
+    def __call__(self, batch_of_one: NDArray[Any]) -> NDArray[Any]:
+        result: NDArray[Any] = self.each(batch_of_one)[0]
         return result
 
 

@@ -65,6 +65,6 @@ def with_signs(listing: Listing, picture: Picture, point: float) -> Listing:
         grey = cv2.cvtColor(crop(picture, grown(rect, -inset)), cv2.COLOR_BGR2GRAY)
         contrast = np.abs(grey - np.median(grey))
         sign = _sign(contrast > max(30, 0.4 * contrast.max()))
-        return replace(element, kind="text", label=sign) if sign else element
+        return replace(element, kind="text", label=sign, name=None) if sign else element
 
     return replace(listing, elements=tuple(map(named, listing.elements)))

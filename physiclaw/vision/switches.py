@@ -123,6 +123,6 @@ def find_switches(picture: Picture, point: float) -> list[Found]:
         for match in _matches(grey, _shapes(style, zoom))
     ]
     return [
-        Found(Rect(*(edge / scale for edge in f.rect)), f.conf, state=f.state)
+        Found(Rect(*(edge / scale for edge in f.rect)), f.conf, state=f.state, name="switch")
         for f in distinct(found, 0.1)
     ]

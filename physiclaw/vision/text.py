@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from importlib.resources import files
 from itertools import pairwise
 
@@ -12,7 +13,8 @@ import onnx
 
 from physiclaw.listing import Rect
 from physiclaw.vision import ocr_graph
-from physiclaw.vision.found import Found
+from physiclaw.vision.found import Found, Mark
+from physiclaw.vision.misreadings import caret_in, is_better, painted_out, with_dollars
 from physiclaw.vision.phrases import Character, split_line
 from physiclaw.vision.pictures import Picture, crop, resize
 from physiclaw.vision.runtime import CORES, CPU, Model, fit
@@ -24,6 +26,8 @@ INPUT_PIXELS = 928 * 416
 # cost, if the line is widened so that narrow letters still get a time step each.
 _LINE_HEIGHT = 32
 _WIDEN = 1.3
+# A line of 14 points, as a share of the side of a square as large as the screen.
+_SMALL_PRINT = 0.025
 
 
 def _load(task: str) -> onnx.ModelProto:
@@ -56,6 +60,23 @@ def _busy_rows(picture: Picture) -> Picture:
     return np.sort(np.argsort(-peaks, kind="stable")[: -(-busy // 32) * 32])
 
 
+def _whole(picture: Picture, line: Rect, height: float) -> Rect:
+    """Of small, faint print the detector finds only a part. The rest is where its ink goes on."""
+    if line.width < 1.5 * line.height:
+        return line
+    middle = Rect(0, line.y - height / 5, picture.shape[1], line.y + height / 5 + 1)
+    band = cv2.cvtColor(crop(picture, middle), cv2.COLOR_BGR2GRAY).astype(np.float32)
+    strokes = np.abs(band - cv2.blur(band, (round(height / 2) | 1, 1))).mean(axis=0, keepdims=True)
+    strokes = cv2.blur(strokes, (round(height / 2) | 1, 1))[0]
+    left, right = round(line.left), round(line.right)
+    own, paper = np.median(strokes[left:right]), np.percentile(strokes, 25)
+    blank = np.flatnonzero((strokes < paper + 0.3 * (own - paper)) | (strokes > 2.5 * own))
+    left = max(blank[blank <= left + height / 4], default=left)
+    right = min(blank[blank >= right - height / 4], default=right)
+    top, bottom = max(0, line.y - height * 0.45), min(len(picture), line.y + height * 0.45)
+    return line.union(Rect(*map(round, (float(left), top, float(right), bottom))))
+
+
 class TextReader:
     def __init__(self, providers: Sequence[str]) -> None:
         self._detector = _start(_load("det"), providers, threads=max(1, CORES // 2))
@@ -84,14 +105,27 @@ class TextReader:
             pad = 1.6 * w * h / (2 * (w + h))
             edges = np.array([x - pad, y - pad, x + w + pad, y + h + pad]) * scale
             lines.append(Rect(*np.clip(edges, 0, limit).round().tolist()))
-        return [line for line in lines if min(line.width, line.height) >= 3]
+        small_print = _SMALL_PRINT * screen_pixels**0.5
+        return [
+            _whole(picture, line, small_print) if line.height < small_print else line
+            for line in lines
+            if min(line.width, line.height) >= 3
+        ]
 
     def characters(self, line: Picture) -> list[Character]:
         height, width = line.shape[:2]
         if width < 1.2 * height:  # widened, a lone H would be read as 工
             side = (height * 3 // 2 - width) // 2
             padded = cv2.copyMakeBorder(line, 0, 0, side, side, cv2.BORDER_REPLICATE)
-            return [c._replace(x=c.x - side) for c in self._decode(padded, 6)]
+            characters = [c._replace(x=c.x - side) for c in self._decode(padded, 6)]
+            if [c.text for c in characters] in (
+                ["n"],
+                ["Π"],
+                ["m"],
+            ):  # or 11, whose tops nearly meet
+                apart = self._decode(line, 8)
+                return apart if [c.text for c in apart] == ["1", "1"] else characters
+            return characters
         steps = int(np.clip(round(width / height * _LINE_HEIGHT * _WIDEN / 8), 3, 400))
         characters = self._decode(line, steps)
         # A doubled letter needs an empty step in its middle, or "555" is read as "55".
@@ -114,8 +148,18 @@ class TextReader:
             if best[i]
         ]
 
-    def read(self, picture: Picture, line: Rect) -> list[Found]:
-        """The separate phrases of one line."""
-        pixels = crop(picture, line)
-        phrases = split_line(pixels, line, self.characters(pixels))
-        return [phrase for phrase in phrases if phrase.conf >= MIN_CONF]
+    def read(self, picture: Picture, line: Rect, look: Callable[[Rect], Mark]) -> list[Found]:
+        """The separate phrases of one line. Those that could be an icon have a `mark`."""
+        characters = self.characters(pixels := crop(picture, line))
+        if caret := caret_in(pixels, characters):
+            again = self.characters(cleaned := painted_out(pixels, caret))
+            if is_better(again, characters):
+                pixels, characters = cleaned, again
+        characters = with_dollars(characters, line, look)
+        phrases = [
+            replace(p, mark=look(p.rect))
+            if len(p.label) < 4 and p.rect.width < 1.8 * p.rect.height
+            else p
+            for p in split_line(pixels, line, characters, look)
+        ]
+        return [p for p in phrases if p.conf >= MIN_CONF or (p.mark and p.mark.is_sure)]

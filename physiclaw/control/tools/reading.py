@@ -45,7 +45,7 @@ def _groups(listing: Listing) -> list[list[Element]]:
 
 
 def _counted(elements: list[Element]) -> str:
-    kinds = ["switch" if e.state else e.kind for e in elements]
+    kinds = ["switch" if e.state and not e.label else e.kind for e in elements]
     return ", ".join(f"{kinds.count(k)} {k}" for k in ("text", "icon", "switch") if k in kinds)
 
 

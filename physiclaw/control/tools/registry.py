@@ -13,7 +13,7 @@ from physiclaw.control.call import Call
 from physiclaw.control.risk import Risk
 from physiclaw.control.targets import Arguments, Target, checked
 from physiclaw.errors import PhysiclawError
-from physiclaw.listing import Box, quote
+from physiclaw.listing import Box, Listing, quote
 
 _SWITCH_S = 10
 
@@ -49,17 +49,32 @@ class Tool:
         # Only the lock screen gets the phone's passcode unasked.
         risk = Risk.HIGH if secret.lower() == "passcode" else self.risk
         call.begin_step(self.name, arguments.model_dump(exclude_defaults=True), risk)
-        switch = arguments if isinstance(arguments, Target) and arguments.state else None
-        if switch and (element := call.aim(switch).element) and element.state == switch.state:
-            return Done(f"it was {switch.state} already")
         is_secret = secret or text in call.secrets.values() or call.state.redact(text) != text
         with call.in_secret() if is_secret else nullcontext():
-            done = self.steps(call, arguments)
-        if switch and not call.screen.wait_until(
-            lambda now: any(e.state == switch.state for e in switch.matches(now, None)), _SWITCH_S
-        ):
-            raise switch.missing()
+            if isinstance(arguments, Target) and arguments.state:
+                done = self._set(call, arguments)
+            else:
+                done = self.steps(call, arguments)
         return Done(done) if isinstance(done, str) else done
+
+    def _set(self, call: Call, target: Target) -> Done | str:
+        """Press only if it is in the other state, and then see that it has changed."""
+        aim, state = call.aim(target), target.state
+        if not (aim.element and aim.element.state):
+            reason = f"{aim.name} shows no state, so nothing was pressed"
+            raise PhysiclawError("target", reason, "Aim at the switch, or leave out `state`.")
+        if aim.element.state == state:
+            return f"it was {state} already"
+
+        def is_set(now: Listing) -> bool:
+            in_place = (e for e in now.elements if e.bbox.holds(*aim.box.centre))
+            found = target.matches(now, None) if target.words else in_place
+            return any(e.state == state for e in found)
+
+        done = self.steps(call, target)
+        if not call.screen.wait_until(is_set, _SWITCH_S):
+            raise target.missing()
+        return done
 
 
 TOOLS: dict[str, Tool] = {}

@@ -82,11 +82,11 @@ $("#screen").onpointermove = (event) => {
 };
 $("#screen").onpointerleave = $("#listing").onpointerleave = () => light();
 
-function row({ id, kind, label, state, conf }) {
+function row({ id, kind, label, name, state, blocked, conf }) {
   const lit = () => light(id);
   const button = make(`button.${kind}`, { onpointerenter: lit, onfocus: lit, onclick: () => press({ id, view: look.view }) },
     make("span.id", {}, String(id)),
-    make("span.label", {}, label || (state ? `switch, ${state}` : "icon")),
+    make("span.label", {}, [label || name || "icon", state, blocked].filter(Boolean).join(", ")),
     make("span.muted", {}, conf.toFixed(2)),
   );
   button.dataset.id = id;

@@ -1,0 +1,47 @@
+"""A listing as a model reads it: rows of five fields, then notes for all that they cannot hold."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+
+from physiclaw.listing.element import Element, quote
+from physiclaw.listing.keys import index_letters, keyboard_rows
+from physiclaw.listing.names import TOGGLES
+from physiclaw.listing.toggles import words_of
+
+HEADER = 'id [kind] "label" [left,top,right,bottom] conf'
+
+
+def ids(elements: Iterable[Element]) -> str:
+    """Such as "2 5-9 12"."""
+    numbered = enumerate(sorted(e.id for e in elements))
+    runs = ([n for _, n in run] for _, run in groupby(numbered, lambda pair: pair[1] - pair[0]))
+    return " ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+
+
+def _notes(rows: Sequence[Element]) -> Iterator[str]:
+    names = dict.fromkeys(e.name for e in rows if e.name and e.name not in TOGGLES)
+    if named := [f"{name} {ids(e for e in rows if e.name == name)}" for name in names]:
+        yield ", ".join(named)
+    for toggle in (e for e in rows if e.state and not e.label):
+        beside = next((f", beside {quote(e.label)}" for e in words_of(toggle, rows)), "")
+        yield f"{toggle.name or 'switch'} {toggle.id} is {toggle.state}{beside}"
+    if tabs := [e for e in rows if e.label and e.state == "on"]:
+        yield f"chosen: {ids(tabs)}"
+    for why in ("disabled", "covered"):
+        if blocked := [e for e in rows if e.blocked == why]:
+            yield f"{why}: {ids(blocked)}"
+
+
+def listing_text(elements: Sequence[Element], notes: Sequence[str]) -> str:
+    keyboard, index = keyboard_rows(elements), index_letters(elements)
+    folded = {*index, *(key for row in keyboard for key in row)}
+    rows = [e for e in elements if e not in folded]
+    own = list(_notes(rows))
+    if keyboard:
+        spelt = " ".join("".join(key.label for key in row) for row in keyboard)
+        own.append(f"keyboard from y {keyboard[0][0].bbox.top:.2f}, tap keys by label: {spelt}")
+    if index:
+        own.append(f"index at the right, tap by label: {''.join(e.label for e in index)}")
+    return "\n".join([HEADER, *map(str, rows), *(f"note: {note}" for note in (*own, *notes))])

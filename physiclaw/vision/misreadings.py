@@ -1,0 +1,70 @@
+"""Put right what OCR is known to make of a caret and of a dollar sign."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+
+import cv2
+import numpy as np
+
+from physiclaw.listing import Rect
+from physiclaw.vision.found import Mark
+from physiclaw.vision.phrases import Character, contrast_of
+from physiclaw.vision.pictures import Picture
+
+_HANGS_BELOW = re.compile(r"[jJfQ@$(){}/\[（）]|[^\x00-\x7f丨]")
+_MAYBE_DOLLAR = re.compile(r"(?<![\w$.,:/])(?:[Ss](?= ?\d)|[58](?=\d[\d,]*\.\d\d))")
+
+
+def caret_in(line: Picture, characters: list[Character]) -> slice | None:
+    """The columns of a thin bar that is as tall as the letters and hangs below them too."""
+    contrast = contrast_of(line)[1]
+    strongest = cv2.dilate(contrast.max(axis=0, keepdims=True), np.ones((1, 3), np.uint8))
+    ink = (contrast > 0.4 * strongest) & (contrast > 0.15 * contrast.max())
+    x = int(ink.sum(axis=0).argmax())
+    rows = np.flatnonzero(ink[:, x])
+    if len(rows) < 0.45 * len(line) or rows[-1] - rows[0] >= len(rows):
+        return None
+    near = (c.text for c in characters if abs(c.x - x) < 0.35 * len(rows))
+    if any(_HANGS_BELOW.match(text) for text in near):
+        return None
+    half = max(1, round(len(rows) / 11))
+    letters = contrast > 0.4 * contrast.max()
+    letters[:, max(0, x - 2 * half) : x + 2 * half + 1] = False
+    if not (filled := letters.sum(axis=1)).any():
+        return None
+    top, baseline = np.flatnonzero(filled)[0], np.flatnonzero(filled > 0.3 * filled.max())[-1]
+    if rows[0] >= top or rows[-1] < baseline + 0.11 * len(rows):
+        return None
+    return np.s_[max(0, x - half) : x + half + 1]
+
+
+def is_better(without: list[Character], with_bar: list[Character]) -> bool:
+    """Whether the bar was a caret: it had been read as a stroke, or it had made a letter doubtful."""
+    before, after = ("".join(c.text for c in each) for each in (with_bar, without))
+    if any(before[:i] + before[i + 1 :] == after for i, c in enumerate(before) if c in "lI1|!i]丨"):
+        return True
+    return (
+        bool(without)
+        and min(c.conf for c in without) > min((c.conf for c in with_bar), default=0) + 0.1
+    )
+
+
+def painted_out(line: Picture, columns: slice) -> Picture:
+    cleaned = line.copy()
+    cleaned[:, columns] = np.median(line, axis=(0, 1))
+    return cleaned
+
+
+def with_dollars(
+    characters: list[Character], line: Rect, look: Callable[[Rect], Mark]
+) -> list[Character]:
+    """In small print the bar of a $ is lost, and leaves an S, a 5 or an 8."""
+    text, half = "".join(c.text[0] for c in characters), 0.3 * line.height
+    for found in _MAYBE_DOLLAR.finditer(text):
+        x = line.left + (character := characters[found.start()]).x
+        mark = look(Rect(x - half, line.y - half, x + half, line.y + half))
+        if mark.kind == "$" and mark.chance > (0.95 if found[0].isdecimal() else 0.6):
+            characters[found.start()] = character._replace(text="$")
+    return characters

@@ -1,0 +1,99 @@
+"""Give each mark its name and state, from what it looks like and where it stands."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Literal
+
+from physiclaw.listing import Rect
+from physiclaw.listing.names import ICONS
+from physiclaw.vision.found import Found
+
+# A bin waits for approval, so to miss one is worse than to see one too many.
+_SURE_OF_BIN = 0.5
+# A larger disc with a tick on it is a button.
+_LARGEST_TICK_PT = 38
+_TOGGLES: dict[str, tuple[str, Literal["on", "off"]]] = {
+    "square tick": ("checkbox", "on"),
+    "square": ("checkbox", "off"),
+    "round tick": ("checkbox", "on"),
+    "ring with dot": ("radio", "on"),
+    "ring": ("radio", "off"),
+    "switch on": ("switch", "on"),
+    "switch off": ("switch", "off"),
+}
+
+
+def is_known(found: Found) -> bool:
+    return bool(
+        found.mark and found.mark.is_sure and found.mark.kind in (*ICONS, *_TOGGLES, "arrow up")
+    )
+
+
+def is_toggle(found: Found) -> bool:
+    return bool(found.mark and found.mark.kind in _TOGGLES)
+
+
+def _beside(mark: Found, texts: list[Found]) -> list[Found]:
+    box = mark.rect
+    return [t for t in texts if t.rect.top < box.bottom and box.top < t.rect.bottom]
+
+
+def _named(found: Found, texts: list[Found], point: float) -> Found:
+    if not (mark := found.mark):
+        return found
+    if mark.kind == "delete" and mark.chance > _SURE_OF_BIN:
+        return replace(found, name="delete")
+    if not is_known(found):
+        return found
+    if mark.kind not in _TOGGLES:
+        return replace(found, name="up" if mark.kind == "arrow up" else mark.kind)
+    name, state = _TOGGLES[mark.kind]
+    small = min(found.rect.width, found.rect.height) < _LARGEST_TICK_PT * point
+    if name == "switch" or (small and _beside(found, texts)):
+        return replace(found, name=name, state=state)
+    return replace(found, name="check") if "tick" in mark.kind else found
+
+
+def _in_column(a: Rect, b: Rect, point: float) -> bool:
+    return abs(a.x - b.x) < 5 * point
+
+
+def _choices(check: Found, texts: list[Found], marks: list[Found], point: float) -> list[Found]:
+    """iOS puts a check at the end of the chosen row, and nothing on the others: their places."""
+    first = min(_beside(check, texts), key=lambda text: text.rect.left)
+    column = [t for t in texts if abs(t.rect.left - first.rect.left) < 4 * point]
+    places = []
+    for way in (-1, 1):
+        y, pitch = first.rect.y, 0.0
+        for row in sorted(column, key=lambda text: way * text.rect.y):
+            if (step := way * (row.rect.y - y) / point) < 30:
+                continue
+            place = replace(
+                check.lowered(row.rect.y - first.rect.y), name="radio", state="off", mark=None
+            )
+            taken = any(place.rect.overlap(f.rect) for f in (*texts, *marks))
+            if step > 68 or taken or (pitch and abs(step - pitch) > 5):
+                break
+            places.append(place)
+            y, pitch = row.rect.y, step
+    return places
+
+
+def with_names(
+    marks: list[Found], texts: list[Found], point: float, size: tuple[int, int]
+) -> list[Found]:
+    marks = [_named(found, texts, point) for found in marks]
+    round_ticks = [m.rect for m in marks if m.state and m.mark and m.mark.kind == "round tick"]
+    result = []
+    for found in marks:
+        if found.name == "radio" and any(_in_column(found.rect, r, point) for r in round_ticks):
+            found = replace(found, name="checkbox")
+        elif (
+            found.name == "check" and found.rect.x > 0.8 * size[0] and found.rect.y > 0.13 * size[1]
+        ):
+            if found.rect.height < 30 * point and _beside(found, texts):
+                found = replace(found, state="on")
+                result += _choices(found, texts, marks + result, point)
+        result.append(found)
+    return result

@@ -1,0 +1,114 @@
+"""Map what only a whole screen shows: fields, sliders, pictures, veils, tabs and chat bubbles."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from physiclaw.files import shipped
+from physiclaw.listing import STATUS_BAR, Box, Element, Listing
+from physiclaw.listing.wording import ids
+from physiclaw.vision.change import Plane
+from physiclaw.vision.pictures import Picture
+from physiclaw.vision.runtime import CPU, Model
+
+_WIDTH, _HEIGHT = 224, 480
+# A row that is blocked cannot be pressed, so that takes the most evidence.
+_SURE, _SURE_IF_BLOCKED = 0.75, 0.9
+# The least width and height, in fractions of the screen.
+_SMALLEST = {"field": (0.12, 0.018), "slider": (0.2, 0.012), "picture": (0.15, 0.065)}
+
+
+class Zones:
+    """For each kind of zone, the chance that each cell of the screen lies in one."""
+
+    def __init__(self, chances: dict[str, Plane]) -> None:
+        self._chances = chances
+
+    def chance(self, zone: str, box: Box) -> float:
+        """In the middle of `box`, since a finder's box may be larger than the thing."""
+        rows, columns = self._chances[zone].shape
+        left, right = (int((box.x + way * box.width / 4) * columns) for way in (-1, 1))
+        top, bottom = (int((box.y + way * box.height / 4) * rows) for way in (-1, 1))
+        return float(self._chances[zone][top : bottom + 1, left : right + 1].mean())
+
+    def areas(self, zone: str) -> Iterator[tuple[Box, float]]:
+        chances = self._chances[zone]
+        rows, columns = chances.shape
+        stats = cv2.connectedComponentsWithStats((chances > 0.5).view(np.uint8), connectivity=4)[2]
+        for x, y, w, h, _ in stats.tolist()[1:]:
+            box = Box(x / columns, y / rows, (x + w) / columns, (y + h) / rows)
+            big = box.width >= _SMALLEST[zone][0] and box.height >= _SMALLEST[zone][1]
+            if big and box.y > STATUS_BAR and (conf := self.chance(zone, box)) > _SURE:
+                yield box, conf
+
+
+class ZoneFinder:
+    def __init__(self) -> None:
+        self._model = Model(shipped("models/zones.onnx"), [CPU], threads=1)
+
+    def find(self, picture: Picture) -> Zones:
+        small = cv2.resize(picture, (_WIDTH, _HEIGHT), interpolation=cv2.INTER_AREA)
+        return Zones(dict(zip(self._model.names, self._model(small[None]), strict=True)))
+
+
+def _with_areas(elements: list[Element], zones: Zones) -> list[Element]:
+    def within(area: Box) -> list[Element]:
+        return [e for e in elements if area.holds(*e.bbox.centre)]
+
+    def is_piece(element: Element, area: Box) -> bool:
+        return not (element.label or element.name or element.state) and element in within(area)
+
+    for box, conf in zones.areas("field"):
+        inside = within(box)
+        # An arrow up at the end of a field is how Messages sends.
+        sends = [e for e in elements if e.name == "up" and _ends(e.bbox, box) and e.bbox.y > 0.4]
+        elements = [replace(e, name="send") if e in sends else e for e in elements]
+        if not any(e.label or e.state for e in inside):
+            elements.append(Element(0, "icon", "", box, conf, name="field"))
+    for name in ("slider", "picture"):
+        for box, conf in zones.areas(name):
+            elements = [e for e in elements if not is_piece(e, box)]
+            elements.append(Element(0, "icon", "", box, conf, name=name))
+    return elements
+
+
+def _ends(icon: Box, field: Box) -> bool:
+    return icon.top < field.bottom and field.top < icon.bottom and abs(icon.x - field.right) < 0.12
+
+
+def _with_tabs(elements: list[Element], zones: Zones) -> list[Element]:
+    for tab in [e for e in elements if e.label and zones.chance("chosen", e.bbox) > _SURE]:
+        others = [e for e in elements if e.label and e != tab and e.bbox.shares_line_with(tab.bbox)]
+        if others and all(zones.chance("chosen", e.bbox) < 0.3 for e in others):
+            states = dict.fromkeys(others, "off") | {tab: "on"}
+            elements = [replace(e, state=states[e]) if e in states else e for e in elements]
+    return elements
+
+
+def _blocked(element: Element, zones: Zones) -> Element:
+    if element.bbox.y > STATUS_BAR and zones.chance("covered", element.bbox) > _SURE_IF_BLOCKED:
+        return replace(element, blocked="covered")
+    if (
+        element.label
+        and not element.state
+        and zones.chance("disabled", element.bbox) > _SURE_IF_BLOCKED
+    ):
+        return replace(element, blocked="disabled")
+    return element
+
+
+def with_zones(listing: Listing, zones: Zones) -> Listing:
+    elements = _with_tabs(_with_areas(list(listing.elements), zones), zones)
+    listing = Listing.of(_blocked(e, zones) for e in elements)
+    sides = [
+        f"{side} {ids(lines)}"
+        for side in ("left", "right")
+        if (
+            lines := [e for e in listing.elements if e.label and zones.chance(side, e.bbox) > _SURE]
+        )
+    ]
+    return replace(listing, notes=(f"chat bubbles: {', '.join(sides)}",) if sides else ())
