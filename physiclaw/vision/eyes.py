@@ -18,6 +18,7 @@ from physiclaw.vision.marks import MarkReader
 from physiclaw.vision.merge import merge
 from physiclaw.vision.pictures import Picture, crop, scaled
 from physiclaw.vision.runtime import CORES, CPU
+from physiclaw.vision.shapes import under_each_app
 from physiclaw.vision.signs import with_signs
 from physiclaw.vision.switches import find_switches
 from physiclaw.vision.text import MIN_CONF, TextReader
@@ -193,6 +194,9 @@ class Eyes:
             if not stale(line.rect)
             and all(line.rect.overlap(r) < line.rect.area / 2 for r in rects)
         ]
+        if not desk_pt:
+            tiles = glyph_job.result() + kept(old.icons) + fresh(icon_jobs)
+            rects = [part for rect in rects for part in under_each_app(rect, tiles, point)]
         lines += self._pool.map(read_line, sorted(rects, key=lambda rect: -rect.width))
         phrases = [phrase for line in lines for phrase in line.phrases]
         glyphs, icons = (

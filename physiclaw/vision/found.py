@@ -50,3 +50,7 @@ def distinct(candidates: list[Found], overlap: float) -> list[Found]:
     boxes = [(f.rect.left, f.rect.top, f.rect.width, f.rect.height) for f in candidates]
     kept = cv2.dnn.NMSBoxes(boxes, [found.conf for found in candidates], 0, overlap)
     return [candidates[index] for index in kept]
+
+
+def inside(inner: Found, outer: Found, share: float = 0.6) -> bool:
+    return inner.rect.overlap(outer.rect) > share * inner.rect.area

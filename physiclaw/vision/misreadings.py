@@ -17,9 +17,9 @@ _HANGS_BELOW = re.compile(r"[jJfQ@$(){}/\[（）]|[^\x00-\x7f丨]")
 _MAYBE_DOLLAR = re.compile(r"(?<![\w$.,:/])(?:[Ss](?= ?\d)|[58](?=\d[\d,]*\.\d\d))")
 
 
-def caret_in(line: Picture, characters: list[Character]) -> slice | None:
-    """The columns of a thin bar that is as tall as the letters and hangs below them too."""
-    contrast = contrast_of(line)[1]
+def without_caret(line: Picture, characters: list[Character]) -> Picture | None:
+    """`line` less any thin bar that is as tall as the letters and hangs below them too."""
+    colours, contrast = contrast_of(line)
     strongest = cv2.dilate(contrast.max(axis=0, keepdims=True), np.ones((1, 3), np.uint8))
     ink = (contrast > 0.4 * strongest) & (contrast > 0.15 * contrast.max())
     x = int(ink.sum(axis=0).argmax())
@@ -37,7 +37,18 @@ def caret_in(line: Picture, characters: list[Character]) -> slice | None:
     top, baseline = np.flatnonzero(filled)[0], np.flatnonzero(filled > 0.3 * filled.max())[-1]
     if rows[0] >= top or rows[-1] < baseline + 0.11 * len(rows):
         return None
-    return np.s_[max(0, x - half) : x + half + 1]
+    # Where it stands clear of the letters, the bar shows how much to take away beside them.
+    bar, clear = (
+        np.s_[max(0, x - 2 * half) : x + 2 * half + 1],
+        rows[(rows < top) | (rows > baseline)],
+    )
+    across = np.median(colours[clear, bar], axis=0)
+    down = np.minimum(1, contrast[:, x] / np.abs(across).max())
+    cleaned = line.copy()
+    cleaned[:, bar] = np.clip(
+        np.median(line, axis=(0, 1)) + colours[:, bar] - down[:, None, None] * across, 0, 255
+    )
+    return cleaned
 
 
 def is_better(without: list[Character], with_bar: list[Character]) -> bool:
@@ -49,12 +60,6 @@ def is_better(without: list[Character], with_bar: list[Character]) -> bool:
         bool(without)
         and min(c.conf for c in without) > min((c.conf for c in with_bar), default=0) + 0.1
     )
-
-
-def painted_out(line: Picture, columns: slice) -> Picture:
-    cleaned = line.copy()
-    cleaned[:, columns] = np.median(line, axis=(0, 1))
-    return cleaned
 
 
 def with_dollars(

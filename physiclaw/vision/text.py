@@ -14,7 +14,7 @@ import onnx
 from physiclaw.listing import Rect
 from physiclaw.vision import ocr_graph
 from physiclaw.vision.found import Found, Mark
-from physiclaw.vision.misreadings import caret_in, is_better, painted_out, with_dollars
+from physiclaw.vision.misreadings import is_better, with_dollars, without_caret
 from physiclaw.vision.phrases import Character, split_line
 from physiclaw.vision.pictures import Picture, crop, resize
 from physiclaw.vision.runtime import CORES, CPU, Model, fit
@@ -151,8 +151,8 @@ class TextReader:
     def read(self, picture: Picture, line: Rect, look: Callable[[Rect], Mark]) -> list[Found]:
         """The separate phrases of one line. Those that could be an icon have a `mark`."""
         characters = self.characters(pixels := crop(picture, line))
-        if caret := caret_in(pixels, characters):
-            again = self.characters(cleaned := painted_out(pixels, caret))
+        if (cleaned := without_caret(pixels, characters)) is not None:
+            again = self.characters(cleaned)
             if is_better(again, characters):
                 pixels, characters = cleaned, again
         characters = with_dollars(characters, line, look)
