@@ -62,6 +62,8 @@ def _ours():
     _timed(eyes.icons, "find", "icons")
     _timed(eyes.text, "find_lines", "find lines")
     _timed(eyes.text, "characters", "read lines")
+    _timed(eyes.marks, "read", "marks")
+    _timed(eyes.zones, "find", "zones")
     _timed(module, "find_glyphs", "glyphs")
     _timed(module, "find_switches", "switches")
     return eyes.see

@@ -13,8 +13,9 @@ from physiclaw.clock import Clock
 from physiclaw.desktop import programs
 from physiclaw.desktop.worker_manager import WorkerManager
 from physiclaw.listing import Listing
-from physiclaw.vision.eyes import Eyes, Sight
+from physiclaw.vision.eyes import Eyes
 from physiclaw.vision.pictures import Picture, encode, scaled
+from physiclaw.vision.sight import Sight
 
 _STILL_S, _MOST_SETTLE_S = 0.3, 2
 # Between these the stop and a cancelled call are noticed.

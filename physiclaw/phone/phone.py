@@ -19,8 +19,9 @@ from physiclaw.phone.agreement import check_screenshot
 from physiclaw.phone.rig import Rig
 from physiclaw.phone.shortcuts import LONG_PRESS_S, Shortcuts
 from physiclaw.vision.change import Imprint
-from physiclaw.vision.eyes import Eyes, Sight
+from physiclaw.vision.eyes import Eyes
 from physiclaw.vision.pictures import Picture, encode, scaled
+from physiclaw.vision.sight import Sight
 
 _BLUR_TRIES, _REFOCUS_S = 4, 0.5
 _MOST_SETTLING_S = 3.0

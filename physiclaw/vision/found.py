@@ -33,12 +33,12 @@ class Found:
     name: str | None = None
     mark: Mark | None = None
 
-    def lowered(self, pixels: float) -> Found:
-        return replace(self, rect=lowered(self.rect, pixels))
+    def moved(self, across: float, down: float) -> Found:
+        return replace(self, rect=moved(self.rect, across, down))
 
 
-def lowered(rect: Rect, pixels: float) -> Rect:
-    return Rect(rect.left, rect.top + pixels, rect.right, rect.bottom + pixels)
+def moved(rect: Rect, across: float, down: float) -> Rect:
+    return Rect(rect.left + across, rect.top + down, rect.right + across, rect.bottom + down)
 
 
 def grown(rect: Rect, pixels: float) -> Rect:

@@ -22,7 +22,7 @@ class IconFinder:
     def __init__(self, path: Path, providers: Sequence[str]) -> None:
         self._model = Model(path, providers, threads=max(1, CORES // 2))
 
-    def find(self, picture: Picture, screen_pixels: int) -> list[Found]:
+    def find(self, picture: Picture, screen_pixels: float) -> list[Found]:
         """Icons in `picture`, which is all or part of a screen of `screen_pixels`."""
         small = fit(picture, (INPUT_PIXELS / screen_pixels) ** 0.5)
         cells = self._model(cv2.dnn.blobFromImage(small, 1 / 255, swapRB=True)).T

@@ -10,16 +10,16 @@ import numpy as np
 
 from physiclaw.listing import Rect
 from physiclaw.vision.found import Mark
-from physiclaw.vision.phrases import Character, contrast_of
+from physiclaw.vision.phrases import Character, Ink
 from physiclaw.vision.pictures import Picture
 
 _HANGS_BELOW = re.compile(r"[jJfQ@$(){}/\[（）]|[^\x00-\x7f丨]")
 _MAYBE_DOLLAR = re.compile(r"(?<![\w$.,:/])(?:[Ss](?= ?\d)|[58](?=\d[\d,]*\.\d\d))")
 
 
-def without_caret(line: Picture, characters: list[Character]) -> Picture | None:
+def without_caret(line: Picture, seen: Ink, characters: list[Character]) -> Picture | None:
     """`line` less any thin bar that is as tall as the letters and hangs below them too."""
-    colours, contrast = contrast_of(line)
+    colours, contrast = seen
     strongest = cv2.dilate(contrast.max(axis=0, keepdims=True), np.ones((1, 3), np.uint8))
     ink = (contrast > 0.4 * strongest) & (contrast > 0.15 * contrast.max())
     x = int(ink.sum(axis=0).argmax())
@@ -51,8 +51,8 @@ def without_caret(line: Picture, characters: list[Character]) -> Picture | None:
     return cleaned
 
 
-def is_better(without: list[Character], with_bar: list[Character]) -> bool:
-    """Whether the bar was a caret: it had been read as a stroke, or it had made a letter doubtful."""
+def was_caret(without: list[Character], with_bar: list[Character]) -> bool:
+    """Whether the bar had been read as a stroke, or had made a letter doubtful."""
     before, after = ("".join(c.text for c in each) for each in (with_bar, without))
     if any(before[:i] + before[i + 1 :] == after for i, c in enumerate(before) if c in "lI1|!i]丨"):
         return True

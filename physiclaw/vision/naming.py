@@ -59,6 +59,13 @@ def _in_column(a: Rect, b: Rect, point: float) -> bool:
     return abs(a.x - b.x) < 5 * point
 
 
+def _ends_row(check: Found, texts: list[Found], point: float, size: tuple[int, int]) -> bool:
+    """In the title bar a check is a button."""
+    box = check.rect
+    placed = box.x > 0.8 * size[0] and box.y > 0.13 * size[1]
+    return placed and box.height < 30 * point and bool(_beside(check, texts))
+
+
 def _choices(check: Found, texts: list[Found], marks: list[Found], point: float) -> list[Found]:
     """iOS puts a check at the end of the chosen row, and nothing on the others: their places."""
     first = min(_beside(check, texts), key=lambda text: text.rect.left)
@@ -70,7 +77,7 @@ def _choices(check: Found, texts: list[Found], marks: list[Found], point: float)
             if (step := way * (row.rect.y - y) / point) < 30:
                 continue
             place = replace(
-                check.lowered(row.rect.y - first.rect.y), name="radio", state="off", mark=None
+                check.moved(0, row.rect.y - first.rect.y), name="radio", state="off", mark=None
             )
             taken = any(place.rect.overlap(f.rect) for f in (*texts, *marks))
             if step > 68 or taken or (pitch and abs(step - pitch) > 5):
@@ -85,15 +92,12 @@ def with_names(
 ) -> list[Found]:
     marks = [_named(found, texts, point) for found in marks]
     round_ticks = [m.rect for m in marks if m.state and m.mark and m.mark.kind == "round tick"]
-    result = []
+    result: list[Found] = []
     for found in marks:
         if found.name == "radio" and any(_in_column(found.rect, r, point) for r in round_ticks):
             found = replace(found, name="checkbox")
-        elif (
-            found.name == "check" and found.rect.x > 0.8 * size[0] and found.rect.y > 0.13 * size[1]
-        ):
-            if found.rect.height < 30 * point and _beside(found, texts):
-                found = replace(found, state="on")
-                result += _choices(found, texts, marks + result, point)
+        elif found.name == "check" and _ends_row(found, texts, point, size):
+            found = replace(found, state="on")
+            result += _choices(found, texts, marks + result, point)
         result.append(found)
     return result

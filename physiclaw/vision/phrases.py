@@ -56,22 +56,28 @@ def _other_colour(left: NDArray[Any], right: NDArray[Any]) -> bool:
     return bool(a @ b < 0.95 * np.linalg.norm(a) * np.linalg.norm(b))
 
 
-def contrast_of(line: Picture) -> tuple[NDArray[Any], NDArray[Any]]:
-    """How far each pixel is from the paper: in each colour, and in the one that differs most."""
-    smooth = cv2.GaussianBlur(line, (0, 0), 0.6).astype(np.float32)
-    edges = np.concatenate([smooth[:, :2], smooth[:, -2:]], axis=1)
-    colours = smooth - np.median(edges, axis=(0, 1))
-    blue, green, red = cv2.split(np.abs(colours))
-    return colours, cv2.max(cv2.max(blue, green), red)
+class Ink(NamedTuple):
+    """How far each pixel of a line is from the paper: in each colour, and in the furthest."""
+
+    colours: NDArray[Any]
+    contrast: NDArray[Any]
+
+    @classmethod
+    def of(cls, line: Picture) -> Ink:
+        smooth = cv2.GaussianBlur(line, (0, 0), 0.6).astype(np.float32)
+        edges = np.concatenate([smooth[:, :2], smooth[:, -2:]], axis=1)
+        colours = smooth - np.median(edges, axis=(0, 1))
+        blue, green, red = cv2.split(np.abs(colours))
+        return cls(colours, cv2.max(cv2.max(blue, green), red))
 
 
 def split_line(
-    pixels: Picture, line: Rect, characters: list[Character], look: Callable[[Rect], Mark]
+    seen: Ink, line: Rect, characters: list[Character], look: Callable[[Rect], Mark]
 ) -> list[Found]:
     solid = [c for c in characters if c.text.strip()]
     if not solid:
         return []
-    colours, contrast = contrast_of(pixels)
+    colours, contrast = seen
     ink = contrast > 0.3 * np.percentile(contrast, 98)
     if ink.shape[1] > 3 * len(ink):  # a rule or a window's edge would bridge every gap
         ink[ink.mean(axis=1) > 0.95] = False

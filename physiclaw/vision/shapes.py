@@ -125,6 +125,8 @@ def under_each_app(name: Rect, shapes: list[Found], point: float) -> list[Rect]:
         and name.top - 12 * point < rect.bottom
         and name.left < rect.x < name.right
     )
+    if not middles or max(middles[0] - name.left, name.right - middles[-1]) > 52 * point:
+        return [name]
     cuts = [(a + b) / 2 for a, b in pairwise(middles) if 70 * point < b - a < 110 * point]
     edges = [name.left, *cuts, name.right]
     return [Rect(round(a), name.top, round(b), name.bottom) for a, b in pairwise(edges)]

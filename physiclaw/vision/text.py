@@ -14,8 +14,8 @@ import onnx
 from physiclaw.listing import Rect
 from physiclaw.vision import ocr_graph
 from physiclaw.vision.found import Found, Mark
-from physiclaw.vision.misreadings import is_better, with_dollars, without_caret
-from physiclaw.vision.phrases import Character, split_line
+from physiclaw.vision.misreadings import was_caret, with_dollars, without_caret
+from physiclaw.vision.phrases import Character, Ink, split_line
 from physiclaw.vision.pictures import Picture, crop, resize
 from physiclaw.vision.runtime import CORES, CPU, Model, fit
 
@@ -86,7 +86,7 @@ class TextReader:
         ocr_graph.shorten(reader, _LINE_HEIGHT)
         self._reader = _start(reader, providers, threads=1)  # many lines are read at once
 
-    def find_lines(self, picture: Picture, screen_pixels: int) -> list[Rect]:
+    def find_lines(self, picture: Picture, screen_pixels: float) -> list[Found]:
         """Lines in `picture`, which is all or part of a screen of `screen_pixels`."""
         small = fit(picture, (INPUT_PIXELS / screen_pixels) ** 0.5)
         rows = _busy_rows(small)
@@ -107,7 +107,7 @@ class TextReader:
             lines.append(Rect(*np.clip(edges, 0, limit).round().tolist()))
         small_print = _SMALL_PRINT * screen_pixels**0.5
         return [
-            _whole(picture, line, small_print) if line.height < small_print else line
+            Found(_whole(picture, line, small_print) if line.height < small_print else line, 1)
             for line in lines
             if min(line.width, line.height) >= 3
         ]
@@ -151,15 +151,15 @@ class TextReader:
     def read(self, picture: Picture, line: Rect, look: Callable[[Rect], Mark]) -> list[Found]:
         """The separate phrases of one line. Those that could be an icon have a `mark`."""
         characters = self.characters(pixels := crop(picture, line))
-        if (cleaned := without_caret(pixels, characters)) is not None:
+        ink = Ink.of(pixels)
+        if (cleaned := without_caret(pixels, ink, characters)) is not None:
             again = self.characters(cleaned)
-            if is_better(again, characters):
-                pixels, characters = cleaned, again
-        characters = with_dollars(characters, line, look)
+            if was_caret(again, characters):
+                ink, characters = Ink.of(cleaned), again
         phrases = [
             replace(p, mark=look(p.rect))
             if len(p.label) < 4 and p.rect.width < 1.8 * p.rect.height
             else p
-            for p in split_line(pixels, line, characters, look)
+            for p in split_line(ink, line, with_dollars(characters, line, look), look)
         ]
         return [p for p in phrases if p.conf >= MIN_CONF or (p.mark and p.mark.is_sure)]

@@ -84,8 +84,8 @@ def _with_tabs(elements: list[Element], zones: Zones) -> list[Element]:
     for tab in [e for e in elements if e.label and zones.chance("chosen", e.bbox) > _SURE]:
         others = [e for e in elements if e.label and e != tab and e.bbox.shares_line_with(tab.bbox)]
         if others and all(zones.chance("chosen", e.bbox) < 0.3 for e in others):
-            states = dict.fromkeys(others, "off") | {tab: "on"}
-            elements = [replace(e, state=states[e]) if e in states else e for e in elements]
+            elements = [e for e in elements if e != tab and e not in others]
+            elements += [replace(tab, state="on"), *(replace(e, state="off") for e in others)]
     return elements
 
 

@@ -1,0 +1,71 @@
+"""Read what the finders found: lines as phrases, and small shapes as marks or characters."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from physiclaw.listing import Rect
+from physiclaw.vision.found import Found, Mark, grown, inside
+from physiclaw.vision.marks import MarkReader
+from physiclaw.vision.pictures import Picture, crop
+from physiclaw.vision.sight import Line, Unchanged
+from physiclaw.vision.text import MIN_CONF, TextReader
+
+_LARGEST_MARK_PT, _LARGEST_CHARACTER_PT = 90, 40
+
+
+@dataclass(frozen=True)
+class Reader:
+    """Of one picture. What is `unchanged` is not read again."""
+
+    text: TextReader
+    marks: MarkReader
+    picture: Picture
+    point: float
+    unchanged: Unchanged
+
+    def _look(self, rect: Rect) -> Mark:
+        return self.marks.read(self.picture, self.point, [rect])[0]
+
+    def line(self, rect: Rect) -> Line:
+        return self.unchanged.line_at(rect) or Line(
+            rect, self.text.read(self.picture, rect, self._look)
+        )
+
+    def shapes(self, shapes: list[Found], phrases: list[Found]) -> list[Found]:
+        """Each with its mark, unless it is a word or too large to be one."""
+        words, done, new = [phrase for phrase in phrases if not phrase.mark], [], []
+        for shape in shapes:
+            large = max(shape.rect.width, shape.rect.height) > _LARGEST_MARK_PT * self.point
+            if large or any(inside(shape, word, 0.5) for word in words):
+                done.append(shape)
+            elif same := self.unchanged.mark_at(shape.rect):
+                done.append(replace(shape, mark=same.mark))
+            else:
+                new.append(shape)
+        marks = self.marks.read(self.picture, self.point, [shape.rect for shape in new])
+        return done + [replace(shape, mark=mark) for shape, mark in zip(new, marks, strict=True)]
+
+    def glyphs(self, glyphs: list[Found], phrases: list[Found]) -> list[Found]:
+        """As `shapes`, and with a label if it is a character that the line detector skipped."""
+        read = [phrase for phrase in phrases if phrase.conf >= MIN_CONF]
+        return [
+            glyph if any(inside(glyph, p, 0.35) for p in read) else self._as_character(glyph)
+            for glyph in self.shapes(glyphs, phrases)
+        ]
+
+    def _as_character(self, glyph: Found) -> Found:
+        rect, mark = glyph.rect, glyph.mark
+        if not mark or rect.height > _LARGEST_CHARACTER_PT * self.point:
+            return glyph
+        if mark.kind.isdecimal() and mark.chance > 0.9:
+            return Found(rect, mark.chance, mark.kind, mark=mark)
+        if (mark.text < 0.1 and mark.kind != "ring") or rect.width > 1.25 * rect.height:
+            return glyph
+        padded = grown(rect, rect.height / 6)
+        match self.text.characters(crop(self.picture, padded)):
+            case [one] if one.text.isalnum() and (one.conf > 0.8 or one.text == mark.kind):
+                return Found(padded, max(one.conf, 0.8), one.text, mark=mark)
+            case [one, two] if (one.text + two.text).isdecimal() and min(one.conf, two.conf) > 0.9:
+                return Found(padded, two.conf, one.text + two.text, mark=mark)
+        return glyph
