@@ -247,11 +247,21 @@ def test_miniwob_scores_whoever_calls_the_tools(rig):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("check", [pages.ticks, pages.dialog, pages.icons])
+def test_ticks_dialogs_and_icons_on_the_shared_pages(shared, check):
+    with site(folders={"pages": shared / "pages"}) as url, twin_rig(0) as wired:
+        done = pages.visit_page(wired, url, check)
+    assert (done["failures"], done["wrong"]) == ([], [])
+
+
+@pytest.mark.slow
 def test_a_shared_page_tells_a_wrong_press_from_the_right_one(shared, rig):
     with site(folders={"pages": shared / "pages"}) as url:
         rig.twin.open(f"{url}/pages/calendar.html")
         visit = pages.Visit(rig)
         visit.feels(["day 12"], "tap", label="12")
+        visit.feels(["more"], "tap", label="+")
+        visit.feels(["fewer"], "tap", label="−")
         assert (visit.failures, visit.wrong) == ([], [])
         visit.feels(["day 12"], "tap", label="13")
         assert (len(visit.failures), visit.wrong) == (1, ["day 13"])

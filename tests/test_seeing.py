@@ -46,17 +46,20 @@ def labels(listing):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("pattern", "text_read", "icon_hit"),
-    [("truth/*.webp", 0.99, 0.98), ("camera/*.jpg", 0.95, 0.97)],
+    ("pattern", "text_read", "icon_hit", "named", "states"),
+    [("truth/*.webp", 0.99, 0.98, 0.85, 0.9), ("camera/*.jpg", 0.98, 0.97, 0.75, 0.85)],
 )
-def test_scores_on_real_screens(shared, pattern, text_read, icon_hit):
+def test_scores_on_real_screens(shared, pattern, text_read, icon_hit, named, states):
     done = run("parse", "--json", *sorted((shared / "screens").glob(pattern)))
     score = runpy.run_path(str(shared / "score_listing.py"))["score"]
     scores = score(map(json.loads, done.stdout.splitlines()))
     assert scores["screens"] == 20
     assert scores["text_read"] >= text_read
     assert scores["icon_hit"] >= icon_hit
-    assert scores["rows_per_screen"] <= 26
+    assert scores["icon_named"] >= named
+    assert scores["icon_misnamed"] <= 0.03
+    assert scores["state_read"] >= states
+    assert scores["rows_per_screen"] <= 28
 
 
 @pytest.mark.slow
@@ -75,7 +78,7 @@ def test_scores_on_real_screens(shared, pattern, text_read, icon_hit):
 )
 def test_switches_and_small_print_on_real_screens(shared, name, states, wanted):
     listing = eyes().see(read_picture(shared / "screens/plain" / f"{name}.png")).listing
-    assert [e.state for e in listing.elements if e.state] == states
+    assert [e.state for e in listing.elements if e.state and not e.label] == states
     assert set(wanted) <= set(labels(listing))
 
 

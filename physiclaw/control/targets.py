@@ -45,13 +45,13 @@ def checked(name: str, kind: type[Kind], arguments: object, strict: bool | None 
 
 class Target(Arguments):
     label: Label | None = None
-    """The text of one row of the listing. If no text has it, an icon of that name."""
+    """The text of a row, or else an icon's name."""
     switch: Label | None = None
-    """The words beside a switch, checkbox or radio button."""
+    """The words beside a switch, checkbox or radio."""
     state: Literal["on", "off"] | None = None
-    """The state to expect, or to tap it into. One that is in it already is left alone."""
-    icon: Label | None = None
-    """A name from the listing's notes, such as search, or `any`."""
+    """The state to expect, or to tap it into."""
+    icon: str | None = None
+    """A name from the notes, or `any`."""
     right_of: Label | None = None
     """Take the nearest on that side of this label. So do left_of, above and below."""
     left_of: Label | None = None

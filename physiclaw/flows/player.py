@@ -164,9 +164,8 @@ class Player:
         def call_if_there(screen: Result) -> Result:
             # A failed call would use up a task's step.
             found = target.find(screen.listing, screen.image)
-            if step.kind not in ("swipe", "scroll") and not (
-                found.state and found.state == target.state
-            ):
+            is_set = found.state and found.state == target.state
+            if step.kind not in ("swipe", "scroll") and not is_set:
                 Aim.at(found).require_in_reach()
             return self._call(step, step.kind, given)
 

@@ -124,7 +124,8 @@ class Eyes:
         point, desk_pt, submit = old.imprint.point, old.listing.desk_pt, self._pool.submit
         finders = self._start_finders(picture, old, strips)
         index_job = None if desk_pt else submit(find_index, picture, point, self.text.characters)
-        zone_job = None if desk_pt else submit(self.zones.find, picture)
+        upright_phone = not desk_pt and height > 1.5 * width
+        zone_job = submit(self.zones.find, picture) if upright_phone else None
         index = index_job.result() if index_job else []
         new_lines, new_icons, new_glyphs, new_switches = (
             [
@@ -171,7 +172,7 @@ class Eyes:
         )
         if zone_job:
             listing = with_zones(listing, zone_job.result())
-        else:
+        elif desk_pt:
             listing = with_signs(listing, picture, point)
         listing = replace(listing, _pixels=old.imprint, desk_pt=desk_pt)
         return Sight(listing, old.imprint, lines, icons, glyphs, switches)

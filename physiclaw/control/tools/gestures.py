@@ -34,25 +34,22 @@ class ScrollTo(Arguments):
     """Where in the list to look."""
 
 
-def _note_unmoved_switch(call: Call, words: str) -> None:
-    """On iOS the words beside a switch do nothing, though they seem the thing to tap."""
-    switch = call.screen.seen.switch_beside(words)
-    flipped = call.effect and call.effect.flipped
-    if switch and switch.name in ("switch", "checkbox") and not flipped:
-        other = "on" if switch.state == "off" else "off"
-        call.screen.notes.append(
-            f"The {switch.name} beside {quote(words)} did not move. "
-            f"To move it, tap with switch {quote(words)} and state {other}."
-        )
-
-
 @tool(Risk.MEDIUM, Target)
 def tap(call: Call, target: Target) -> Done:
     """Tap a target, and report what changed. If nothing did, do not just tap again: a second tap
     may buy twice."""
-    call.perform(Gesture.press(aim := call.aim(target), "tap"), watch=True)
-    if words := aim.element and aim.element.label:
-        _note_unmoved_switch(call, words)
+    aim = call.aim(target)
+    words = aim.element.label if aim.element else ""
+    before = words and call.screen.seen.switch_beside(words)
+    call.perform(Gesture.press(aim, "tap"), watch=True)
+    # On iOS the words beside a switch do nothing, though they seem the thing to tap.
+    if before and before.name in ("switch", "checkbox"):
+        after = call.screen.seen.switch_beside(words)
+        if after and after.state == before.state:
+            call.screen.notes.append(
+                f"The {before.name} beside {quote(words)} did not move. To move it, tap with "
+                f"switch {quote(words)} and state {'on' if after.state == 'off' else 'off'}."
+            )
     return Done(f"tapped {aim.name}", aim.box)
 
 
