@@ -11,7 +11,7 @@ from fastapi import FastAPI, Request
 from fastapi.responses import HTMLResponse
 
 from benchmarks import kits, miniwob, pages
-from benchmarks.rigs import restarted_rig, served, without_perception
+from benchmarks.rigs import restarted_rig, served, twin_rig, without_perception
 from benchmarks.web import framework7
 from benchmarks.web.episodes import episodes
 from benchmarks.web.site import site
