@@ -27,7 +27,7 @@ def see(shared):
 
 def test_the_weights_are_small_and_know_every_name():
     assert sum(path.stat().st_size for path in shipped("models").glob("*.onnx")) < 2_000_000
-    assert set(ICONS) <= set(eyes().marks._model.names)
+    assert set(ICONS) - set(eyes().marks._model.names) == {"return"}  # which is known by its place
 
 
 @pytest.mark.parametrize("folder", ["truth", "camera"])
@@ -59,6 +59,12 @@ def test_the_page_behind_a_real_alert_is_covered(see, name, behind, in_front):
 )  # fmt: skip
 def test_nothing_is_blocked_on_a_plain_screen(see, name):
     assert [str(e) for e in see(name).elements if e.blocked] == []
+
+
+def test_a_keyboards_symbols_are_not_back_or_a_bin(see):
+    names = [e.name for e in see("ios/keyboard_letters_ios26").elements if e.bbox.y > 0.7]
+    assert {"shift", "backspace"} <= set(names)
+    assert not {"back", "delete"} & set(names)
 
 
 def test_pictures_tabs_and_bubbles_on_real_screens(see):

@@ -19,7 +19,7 @@ from training.names import MEANINGS
 from training.networks import Marks, Zones
 from training.page import ZONES
 
-SURE = 0.8
+SURE = 0.75
 
 
 def _score_marks(chances: Array, truth: Array) -> None:

@@ -11,7 +11,7 @@ ICONS = (
     "edit", "delete", "share", "copy", "settings", "star", "heart", "home", "person", "phone",
     "video", "message", "mail", "camera", "photo", "mic", "send", "cart", "bell", "calendar", "eye",
     "lock", "location", "play", "pause", "refresh", "download", "info", "filter", "scan",
-    "backspace", "shift", "globe", "emoji", "bookmark", "help",
+    "backspace", "return", "shift", "globe", "emoji", "bookmark", "help",
 )  # fmt: skip
 NAMES = (*ICONS, *TOGGLES, *AREAS)
 _ALSO = {
@@ -27,6 +27,7 @@ _ALSO = {
     "search": "搜索",
     "share": "分享",
     "mic": "microphone",
+    "return": "enter",
 }
 _MEANT = {word: name for name, words in _ALSO.items() for word in words.split()}
 

@@ -9,6 +9,8 @@ import cv2
 
 from physiclaw.listing import Rect
 
+SURE = 0.75
+
 
 class Mark(NamedTuple):
     """What a small thing most likely is, the `chance` of that, and the chance that it is text."""
@@ -19,7 +21,7 @@ class Mark(NamedTuple):
 
     @property
     def is_sure(self) -> bool:
-        return self.chance > 0.7
+        return self.chance > SURE
 
 
 @dataclass(frozen=True)

@@ -32,10 +32,15 @@ def _is_nothing(shape: Found) -> bool:
     return bool(shape.mark and shape.mark.kind == "nothing" and shape.mark.is_sure)
 
 
-def _unlike_the_button(found: Found) -> bool:
-    """AssistiveTouch is translucent. It can pass for a ring, a zero or a tick, but not for this."""
-    inferred = found.state and not found.mark
-    return bool(found.name == "switch" or inferred or found.label in set("123456789"))
+def _through_button(shape: Found, blind: Rect) -> Found | None:
+    """AssistiveTouch is translucent. It is a disc with rings, so no ring under it is believed."""
+    if not blind.holds(shape.rect.x, shape.rect.y):
+        return shape
+    if not (shape.mark and shape.mark.is_sure):
+        return None
+    if shape.mark.kind == "round tick":
+        return replace(shape, mark=shape.mark._replace(kind="check"))
+    return shape if shape.mark.kind in ("check", "switch on", "switch off") else None
 
 
 def _elements(
@@ -48,9 +53,9 @@ def _elements(
         left, right = max(0.0, rect.left / width), min(1.0, rect.right / width)
         top, bottom = max(0.0, rect.top / height), min(1.0, rect.bottom / height)
         thinnest = min((right - left) * width, (bottom - top) * height) / point
-        if thinnest >= (1 if found.name else _TINY_POINTS) and (
-            not under or _unlike_the_button(found)
-        ):
+        if under and found.label not in "123456789":  # the button's rings pass for a zero
+            continue
+        if thinnest >= (1 if found.name else _TINY_POINTS):
             box, conf = Box(left, top, right, bottom), max(found.conf, SURE_GLYPH)
             row = Element(0, "text" if found.label else "icon", found.label, box, conf)
             yield replace(
@@ -75,7 +80,7 @@ def merge(
     phrases = [p for p in distinct(phrases, 0.5) if not any(inside(p, s) for s in switches)]
     words = words_among(phrases)
     glyphs = [g for g in glyphs if not any(inside(g, f, 0.35) for f in (*words, *switches))]
-    glyphs = [g for g in glyphs if g.conf >= SURE_GLYPH or is_known(g)]
+    glyphs = [g for g in glyphs if g.conf >= SURE_GLYPH or is_known(g, 0.97)]
     texts = words + characters_among(phrases, glyphs, words, desktop=desktop)
     if not desktop:
         texts = [t for t in texts if not is_monogram(t, [*glyphs, *icons], words, point)]
@@ -88,5 +93,7 @@ def merge(
     shapes = joined(icons, glyphs + _symbols(phrases, texts, glyphs, point), texts, point)
     top_bar = 0 if desktop else STATUS_BAR * height
     shapes = [replace(f, label="") for f in shapes if f.rect.y > top_bar and not _is_nothing(f)]
+    if blind:
+        shapes = [s for shape in shapes if (s := _through_button(shape, blind))]
     shapes = with_names(shapes, texts, point, size)
     return Listing.of(_elements([*texts, *index, *shapes, *switches], size, point, blind))

@@ -7,7 +7,7 @@ from typing import Literal
 
 from physiclaw.listing import Rect
 from physiclaw.listing.names import ICONS
-from physiclaw.vision.found import Found
+from physiclaw.vision.found import SURE, Found
 
 # A bin waits for approval, so to miss one is worse than to see one too many.
 _SURE_OF_BIN = 0.5
@@ -22,12 +22,13 @@ _TOGGLES: dict[str, tuple[str, Literal["on", "off"]]] = {
     "switch on": ("switch", "on"),
     "switch off": ("switch", "off"),
 }
+_KNOWN = {*ICONS, *_TOGGLES, "arrow up"}
+# What a key's symbol is taken for. A press on Return may send, so it must not pass for Back.
+_AS_KEY = {"back": "return", "delete": "backspace", "close": "backspace", "up": "shift"}
 
 
-def is_known(found: Found) -> bool:
-    return bool(
-        found.mark and found.mark.is_sure and found.mark.kind in (*ICONS, *_TOGGLES, "arrow up")
-    )
+def is_known(found: Found, least: float = SURE) -> bool:
+    return bool(found.mark and found.mark.chance > least and found.mark.kind in _KNOWN)
 
 
 def is_toggle(found: Found) -> bool:
@@ -36,7 +37,7 @@ def is_toggle(found: Found) -> bool:
 
 def _beside(mark: Found, texts: list[Found]) -> list[Found]:
     box = mark.rect
-    return [t for t in texts if t.rect.top < box.bottom and box.top < t.rect.bottom]
+    return [t for t in texts if abs(t.rect.y - box.y) < box.height / 2 + t.rect.height / 4]
 
 
 def _named(found: Found, texts: list[Found], point: float) -> Found:
@@ -87,14 +88,24 @@ def _choices(check: Found, texts: list[Found], marks: list[Found], point: float)
     return places
 
 
+def _top_of_keys(texts: list[Found], height: int) -> float:
+    """Of a keyboard's letters or digits. With no keyboard, the bottom of the screen."""
+    keys = [t.rect for t in texts if len(t.label) == 1 and t.rect.y > height / 2]
+    in_rows = (key for key in keys if sum(map(key.shares_line_with, keys)) > 7)
+    return min((key.top for key in in_rows), default=height)
+
+
 def with_names(
     marks: list[Found], texts: list[Found], point: float, size: tuple[int, int]
 ) -> list[Found]:
     marks = [_named(found, texts, point) for found in marks]
     round_ticks = [m.rect for m in marks if m.state and m.mark and m.mark.kind == "round tick"]
+    keys_top = _top_of_keys(texts, size[1])
     result: list[Found] = []
     for found in marks:
-        if found.name == "radio" and any(_in_column(found.rect, r, point) for r in round_ticks):
+        if found.name in _AS_KEY and found.rect.y > keys_top:
+            found = replace(found, name=_AS_KEY[found.name])
+        elif found.name == "radio" and any(_in_column(found.rect, r, point) for r in round_ticks):
             found = replace(found, name="checkbox")
         elif found.name == "check" and _ends_row(found, texts, point, size):
             found = replace(found, state="on")

@@ -120,12 +120,12 @@ def split_line(
         if character.text in "()[]%.,":
             return False
         coloured = _other_colour(tint[cell], tint[rest])
-        if not (
-            coloured or (character.conf < 0.9 and ink[rows[0] : rows[-1] + 1, cell].mean() > 0.5)
-        ):
+        filled = ink[rows[0] : rows[-1] + 1, cell].mean() > 0.5
+        signs = sum((coloured, filled, character.conf < 0.95))
+        if not (coloured or signs > 1):
             return False
         rect = Rect(line.left + left, line.y - size / 2, line.left + left + size, line.y + size / 2)
-        return look(rect).text < (0.3 if character.conf < 0.95 else 0.02)
+        return look(rect).text < (0.02, 0.5, 0.9)[signs - 1]
 
     cuts = [-np.inf, *((a + b) / 2 for a, b in zip(ends, starts[1:], strict=False)), np.inf]
     phrases = []

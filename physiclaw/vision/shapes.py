@@ -71,9 +71,9 @@ def _same_target(glyph: Found, icon: Found, point: float) -> bool:
     return inside(glyph, icon) and (small or glyph.rect.holds(a.x, a.y))
 
 
-def _is_in_middle(glyph: Found, box: Found) -> bool:
+def _is_in_middle(glyph: Found, box: Found, share: float = 0.25) -> bool:
     a, b = glyph.rect, box.rect
-    return abs(a.x - b.x) < 0.2 * b.width and abs(a.y - b.y) < 0.2 * b.height
+    return abs(a.x - b.x) < share * b.width and abs(a.y - b.y) < share * b.height
 
 
 def _with_closer_look(box: Found, glyphs: list[Found]) -> Found:
@@ -82,7 +82,7 @@ def _with_closer_look(box: Found, glyphs: list[Found]) -> Found:
     if not known or (len(glyphs) > 1 and is_known(box)):
         return box
     glyph = max(known, key=lambda g: (_is_in_middle(g, box), g.rect.area))
-    if _is_in_middle(glyph, box) and not is_toggle(glyph):
+    if _is_in_middle(glyph, box, 0.08) and not is_toggle(glyph):
         return replace(box, mark=glyph.mark)
     alone = len(glyphs) == 1 and not is_known(box)
     return glyph if alone or _is_in_middle(glyph, box) else box

@@ -117,15 +117,7 @@ class TextReader:
         if width < 1.2 * height:  # widened, a lone H would be read as 工
             side = (height * 3 // 2 - width) // 2
             padded = cv2.copyMakeBorder(line, 0, 0, side, side, cv2.BORDER_REPLICATE)
-            characters = [c._replace(x=c.x - side) for c in self._decode(padded, 6)]
-            if [c.text for c in characters] in (
-                ["n"],
-                ["Π"],
-                ["m"],
-            ):  # or 11, whose tops nearly meet
-                apart = self._decode(line, 8)
-                return apart if [c.text for c in apart] == ["1", "1"] else characters
-            return characters
+            return [c._replace(x=c.x - side) for c in self._decode(padded, 6)]
         steps = int(np.clip(round(width / height * _LINE_HEIGHT * _WIDEN / 8), 3, 400))
         characters = self._decode(line, steps)
         # A doubled letter needs an empty step in its middle, or "555" is read as "55".

@@ -22,6 +22,8 @@ def _is_character(found: Found, characters: list[Found]) -> bool:
         return found.conf >= MIN_CONF
     if found.conf < (0.9 if not label.isascii() else 0.8 if mark.text < 0.9 else MIN_CONF):
         return False
+    if not (label.isascii() or label in _SYMBOL_LIKE or is_known(found)) and found.conf > 0.99:
+        return True
     if mark.text > (0.8 if label in _SYMBOL_LIKE else 0.15 if label.isascii() else 0.3):
         return True
     peers = {
@@ -78,4 +80,7 @@ def characters_among(
     figures = [c for c in lone if desktop and c.label in set("0123456789%()")]
     if len({c.label for c in figures}) < 8:  # on a keypad, even a doubtful one is a key
         figures = [c for c in figures if c.conf > 0.9]
+    if {word.label for word in words} & {"10", "11", "12"} == {"10", "12"}:
+        # In a calendar, the two strokes of 11 blur into one letter.
+        lone = [replace(c, label="11") if c.label == "n" else c for c in lone]
     return [c for c in lone if c in figures or _is_character(c, lone)]
