@@ -27,7 +27,7 @@ def see(shared):
 
 def test_the_weights_are_small_and_know_every_name():
     assert sum(path.stat().st_size for path in shipped("models").glob("*.onnx")) < 2_000_000
-    assert set(ICONS) - set(eyes().marks._model.names) == {"return"}  # which is known by its place
+    assert set(ICONS) <= set(eyes().marks._model.names)
 
 
 @pytest.mark.parametrize("folder", ["truth", "camera"])

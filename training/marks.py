@@ -26,8 +26,15 @@ from training.names import MEANINGS
 SIDE = 40
 CLASSES = [*MEANINGS, *controls.TICKS, "switch on", "switch off", *"0123456789$"]
 CLASSES += ["text", "other", "nothing"]
-_WEIGHTS = {"other": 12, "text": 11, "nothing": 3, "close": 2, "back": 2, "forward": 2, "ring": 1.5}
+_WEIGHTS = {"other": 12, "text": 11, "nothing": 5, "close": 2, "back": 2, "forward": 2, "ring": 1.5}
 _WEIGHTS |= dict.fromkeys("0123456789", 0.7) | {"check": 2, "switch on": 2, "switch off": 2, "$": 2}
+_UNDER_BUTTON = {
+    "switch on": 0.35,
+    "switch off": 0.3,
+    "check": 0.35,
+    "nothing": 0.5,
+    "forward": 0.2,
+}
 _AS_TYPED = {"add": "+", "remove": "−", "close": "×"}
 
 
@@ -70,7 +77,7 @@ class _Stage:
 
     def _size(self) -> float:
         pick, kind = self.pick, self.kind
-        if kind.startswith("switch"):
+        if kind.startswith("switch") or (kind == "nothing" and pick.random() < 0.4):
             return 52
         if kind == "round tick" and pick.random() < 0.2:
             return pick.uniform(28, 60)
@@ -100,8 +107,8 @@ class _Stage:
                 at = self.x + way * (reach + pick.uniform(2.5, 12)), self.y + pick.gauss(0, 2)
                 said = words(pick, 4, chinese=pick.random() < 0.2)
                 canvas.text(self.font, said, at, pick.uniform(12, 18), ink, float(way < 0))
-            if pick.random() < 0.12:
-                at = self.x, self.y + way * (reach + pick.uniform(7, 14))
+            if pick.random() < (0.2 if way > 0 else 0.08):
+                at = self.x, self.y + way * (reach + pick.uniform(6, 14))
                 canvas.text(self.font, words(pick, 7), at, pick.uniform(10, 13), ink, 0.5)
 
     def disc_or_tile(self) -> None:
@@ -146,7 +153,9 @@ class _Stage:
             self.canvas.emoji(pick, area)
         elif sort < 0.2:
             self.canvas.box(area, photograph(pick, 60, 60), pick.choice((0, 5, 99)))
-        elif sort < 0.26:  # a dot, a swatch, a slider's knob or a pill
+        elif sort < 0.25:  # a detail of a photograph
+            self.canvas.box(Area(0, 0, self.side, self.side), photograph(pick, 80, 80))
+        elif sort < 0.3:  # a dot, a swatch, a slider's knob or a pill
             knob = pick.random() < 0.4
             if knob:
                 self.canvas.box(Area.around(self.x, self.y, 200, 4), _ink(pick, self.paper))
@@ -184,12 +193,21 @@ class _Stage:
         self.canvas.stamp(mask, area, ink)
 
     def nothing(self) -> None:
-        """A blank, a caret, or a piece of the outline of something large."""
+        """A blank, a caret, the end of a bar, or a piece of the outline of something large."""
         pick = self.pick
         if 17 < self.size < 30 and pick.random() < 0.35:
             caret = Area.around(self.x, self.y, pick.uniform(1, 2.5), self.size)
             self.canvas.box(caret, _ink(pick, self.paper))
-        elif pick.random() < 0.8:
+        elif pick.random() < 0.25:
+            height = pick.uniform(28, 54)
+            bar = Area(
+                self.x - pick.uniform(265, 310),
+                self.y - height / 2 + pick.gauss(0, 10),
+                300,
+                height,
+            )
+            self.canvas.box(bar, tint(pick), pick.choice((6, 14, 99)))
+        elif pick.random() < 0.7:
             radius = pick.uniform(8, 40)
             x, y = (pick.choice((-0.25 * radius, 0.25 * radius - 99, -50)) for _ in "xy")
             area = Area(self.x + (x if (x, y) != (-50, -50) else 0), self.y + y, 99, 99)
@@ -198,7 +216,7 @@ class _Stage:
 
     def assistive_touch(self) -> None:
         """At rest it is translucent, and what lies under it can still be made out."""
-        x, y = (each + self.pick.uniform(-36, 36) for each in (self.x, self.y))
+        x, y = (each + self.pick.triangular(-40, 40) for each in (self.x, self.y))
         self.canvas.box(Area.around(x, y, 58), grey(self.pick, 20, 60), 99, 0.35)
         for size in (42, 33, 25):
             self.canvas.box(Area.around(x, y, size), WHITE, 99, self.pick.uniform(0.12, 0.25))
@@ -221,7 +239,7 @@ class _Stage:
             self.icon()
         else:
             self.characters()
-        if self.size > 12 and pick.random() < (0.2 if "switch" in kind else 0.03):
+        if self.size > 9 and pick.random() < _UNDER_BUTTON.get(kind, 0.03):
             self.assistive_touch()
 
 

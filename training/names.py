@@ -71,6 +71,8 @@ _CALLED = {
     "scan": "scan viewfinder qrcode-viewfinder barcode-viewfinder qr-code-scanner qrcode-scan "
     "qr-scan scan-qr-code scan-barcode scan-code upc-scan",
     "backspace": "backspace delete-left delete-lucide delete-back",
+    "return": "keyboard-return corner-down-left arrow-return-left return-f7 arrow-elbow-down-left "
+    "arrow-enter-left subdirectory-arrow-left return-down-back return-carbon arrow-back-tabler",
     "shift": "shift arrow-big-up arrow-fat-up keyboard-shift",
     "globe": "globe language-ic language-material-symbols world globe-simple web-mdi",
     "emoji": "smiley smile emoji happy mood emoticon face-smile emoji-smile mood-smile",

@@ -162,12 +162,13 @@ class Eyes:
         listing = merge(
             (width, height),
             point,
-            old.imprint.blind,
+            blind := old.imprint.blind,
             desktop=bool(desk_pt),
             phrases=phrases,
             icons=icons,
             glyphs=glyphs,
             switches=switches,
+            hidden=reader.under_button(blind, phrases) if blind else [],
             index=index,
         )
         if zone_job:

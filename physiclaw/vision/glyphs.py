@@ -12,8 +12,8 @@ from physiclaw.vision.pictures import Picture, crop, scaled
 _PIXELS_PER_POINT = 1.2
 # From a small chevron to a home-screen icon, in points.
 _SMALLEST, _LARGEST = 9, 72
-SURE_GLYPH = 0.3
-"""One that is thinner or more crowded has less confidence. It counts only if it can be named."""
+DOUBTFUL_GLYPH = 0.2
+"""The confidence of one that is thin or crowded. It counts only if it can be named."""
 
 
 def find_glyphs(picture: Picture, point: float) -> list[Found]:
@@ -44,6 +44,6 @@ def find_glyphs(picture: Picture, point: float) -> list[Found]:
         calm = clutter < (0.1 if strength > 3 * floor else 0.02)
         sure = calm and short >= 4.5 and long <= 4 * short
         if sure or (clutter < 0.25 and long < 36):
-            conf = 0.5 - 2 * clutter if sure else 0.2
+            conf = 0.5 - 2 * clutter if sure else DOUBTFUL_GLYPH
             glyphs.append(Found(Rect(*(edge / scale for edge in rect)), conf))
     return glyphs

@@ -7,8 +7,9 @@ from dataclasses import replace
 
 from physiclaw.listing import STATUS_BAR, Box, Element, Listing, Rect
 from physiclaw.vision.found import Found, distinct, inside
-from physiclaw.vision.glyphs import SURE_GLYPH
-from physiclaw.vision.naming import is_known, with_names
+from physiclaw.vision.glyphs import DOUBTFUL_GLYPH
+from physiclaw.vision.icons import MIN_CONF
+from physiclaw.vision.naming import UNLIKE_BUTTON, is_known, with_names
 from physiclaw.vision.shapes import joined
 from physiclaw.vision.texts import characters_among, is_monogram, words_among
 
@@ -32,15 +33,11 @@ def _is_nothing(shape: Found) -> bool:
     return bool(shape.mark and shape.mark.kind == "nothing" and shape.mark.is_sure)
 
 
-def _through_button(shape: Found, blind: Rect) -> Found | None:
+def _is_believed(shape: Found, blind: Rect | None) -> bool:
     """AssistiveTouch is translucent. It is a disc with rings, so no ring under it is believed."""
-    if not blind.holds(shape.rect.x, shape.rect.y):
-        return shape
-    if not (shape.mark and shape.mark.is_sure):
-        return None
-    if shape.mark.kind == "round tick":
-        return replace(shape, mark=shape.mark._replace(kind="check"))
-    return shape if shape.mark.kind in ("check", "switch on", "switch off") else None
+    if not (blind and blind.holds(shape.rect.x, shape.rect.y)):
+        return True
+    return bool(shape.mark and shape.mark.is_sure and shape.mark.kind in UNLIKE_BUTTON)
 
 
 def _elements(
@@ -56,7 +53,7 @@ def _elements(
         if under and found.label not in "123456789":  # the button's rings pass for a zero
             continue
         if thinnest >= (1 if found.name else _TINY_POINTS):
-            box, conf = Box(left, top, right, bottom), max(found.conf, SURE_GLYPH)
+            box, conf = Box(left, top, right, bottom), max(found.conf, MIN_CONF)
             row = Element(0, "text" if found.label else "icon", found.label, box, conf)
             yield replace(
                 row, state=found.state, name=found.name, blocked="covered" if under else None
@@ -73,14 +70,15 @@ def merge(
     icons: list[Found],
     glyphs: list[Found],
     switches: list[Found],
+    hidden: list[Found],
     index: list[Found],
 ) -> Listing:
-    """`size` is the picture's width and height."""
+    """`size` is the picture's width and height. `hidden` are toggles at the `blind` button."""
     width, height = size
     phrases = [p for p in distinct(phrases, 0.5) if not any(inside(p, s) for s in switches)]
     words = words_among(phrases)
     glyphs = [g for g in glyphs if not any(inside(g, f, 0.35) for f in (*words, *switches))]
-    glyphs = [g for g in glyphs if g.conf >= SURE_GLYPH or is_known(g, 0.97)]
+    glyphs = [g for g in glyphs if g.conf > DOUBTFUL_GLYPH or is_known(g, 0.93)]
     texts = words + characters_among(phrases, glyphs, words, desktop=desktop)
     if not desktop:
         texts = [t for t in texts if not is_monogram(t, [*glyphs, *icons], words, point)]
@@ -93,7 +91,9 @@ def merge(
     shapes = joined(icons, glyphs + _symbols(phrases, texts, glyphs, point), texts, point)
     top_bar = 0 if desktop else STATUS_BAR * height
     shapes = [replace(f, label="") for f in shapes if f.rect.y > top_bar and not _is_nothing(f)]
-    if blind:
-        shapes = [s for shape in shapes if (s := _through_button(shape, blind))]
+    shapes = [s for s in shapes if _is_believed(s, blind)]
+    listed = [*switches, *filter(is_known, shapes)]
+    hidden = [h for h in hidden if not any(h.rect.overlap(each.rect) for each in listed)]
+    shapes = [s for s in shapes if not any(inside(s, h, 0.3) for h in hidden)] + hidden
     shapes = with_names(shapes, texts, point, size)
     return Listing.of(_elements([*texts, *index, *shapes, *switches], size, point, blind))

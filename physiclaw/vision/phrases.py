@@ -30,6 +30,10 @@ _SYMBOLS = set("Qa<>く〈〉‹›×√✓○◎□口⊗←→")
 _CHEVRON_OR_MAGNIFIER = re.compile(r"(?:[<く〈‹] ?|Q )[A-Z\u4e00-\u9fff]")
 
 
+# The confidence of a character that turned out to be a picture.
+_NO_TEXT = 0.1
+
+
 class Character(NamedTuple):
     text: str
     x: float
@@ -114,6 +118,9 @@ def split_line(
             starts.append(start)
     ends.append(int(columns[-1]) + 1)
 
+    def square_at(left: float) -> Rect:
+        return Rect(line.left + left, line.y - size / 2, line.left + left + size, line.y + size / 2)
+
     def is_picture(character: Character, left: float, rest: slice) -> bool:
         """Whether an emoji or an icon, which begins at `left`, was read as this character."""
         cell = np.s_[max(0, round(left)) : round(left + size)]
@@ -124,8 +131,7 @@ def split_line(
         signs = sum((coloured, filled, character.conf < 0.95))
         if not (coloured or signs > 1):
             return False
-        rect = Rect(line.left + left, line.y - size / 2, line.left + left + size, line.y + size / 2)
-        return look(rect).text < (0.02, 0.5, 0.9)[signs - 1]
+        return look(square_at(left)).text < (0.02, 0.5, 0.9)[signs - 1]
 
     cuts = [-np.inf, *((a + b) / 2 for a, b in zip(ends, starts[1:], strict=False)), np.inf]
     phrases = []
@@ -138,11 +144,13 @@ def split_line(
                 last, end - size, np.s_[start : end - step]
             ):
                 inside, end = [c for c in inside if c is not last], end - step
+                phrases.append(Found(square_at(end), _NO_TEXT, last.text))
             elif (
                 first.text not in "+-−"
                 and first.x < start + size * 0.9 < inked[1].x
                 and is_picture(first, start, np.s_[start + step : end])
             ):
+                phrases.append(Found(square_at(start), _NO_TEXT, first.text))
                 inside, start = [c for c in inside if c is not first], start + step
         if label := "".join(c.text for c in inside).strip(" |"):  # a caret is read as "|"
             left = line.left + max(0, start - size / 5)

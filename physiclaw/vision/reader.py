@@ -5,8 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from physiclaw.listing import Rect
-from physiclaw.vision.found import Found, Mark, grown, inside
+from physiclaw.vision.found import Found, Mark, distinct, grown, inside
+from physiclaw.vision.glyphs import DOUBTFUL_GLYPH
 from physiclaw.vision.marks import MarkReader
+from physiclaw.vision.naming import UNLIKE_BUTTON
 from physiclaw.vision.pictures import Picture, crop
 from physiclaw.vision.sight import Line, Unchanged
 from physiclaw.vision.text import MIN_CONF, TextReader
@@ -51,8 +53,48 @@ class Reader:
         read = [phrase for phrase in phrases if phrase.conf >= MIN_CONF]
         return [
             glyph if any(inside(glyph, p, 0.35) for p in read) else self._as_character(glyph)
-            for glyph in self.shapes(glyphs, phrases)
+            for glyph in self.shapes([self._less_words(g, read) for g in glyphs], phrases)
         ]
+
+    def _less_words(self, glyph: Found, phrases: list[Found]) -> Found:
+        """Through a camera, an icon runs into its caption or the words after it."""
+        rect, least = glyph.rect, 11 * self.point
+        for words in (p.rect for p in phrases if len(p.label) > 1 and inside(glyph, p, 0.2)):
+            if words.top - rect.top > least and words.bottom > rect.bottom - least / 2:
+                return Found(replace(rect, bottom=words.top + 2 * self.point), DOUBTFUL_GLYPH)
+            if words.left - rect.left > least * 0.7 and words.right > rect.right - least / 2:
+                return Found(replace(rect, right=words.left), DOUBTFUL_GLYPH)
+        return glyph
+
+    def under_button(self, button: Rect, phrases: list[Found]) -> list[Found]:
+        """A toggle merges with AssistiveTouch, so it is tried for where the rows there end."""
+        width, point, found = self.picture.shape[1], self.point, []
+        for row in (p.rect for p in phrases if p.rect.right < button.left and p.label[1:]):
+            if (
+                button.right < width - 60 * point
+                or not button.top - 15 * point < row.y < button.bottom + 15 * point
+            ):
+                continue
+            places = [
+                Rect(
+                    x - half_width * point,
+                    row.y - half_height * point,
+                    x + half_width * point,
+                    row.y + half_height * point,
+                )
+                for half_width, half_height, from_edge in (
+                    (27, 17, range(42, 68, 8)),
+                    (8, 8, range(26, 46, 4)),
+                )
+                for x in (width - each * point for each in from_edge)
+            ]
+            marks = self.marks.read(self.picture, point, places)
+            found += [
+                Found(rect, mark.chance, mark=mark)
+                for rect, mark in zip(places, marks, strict=True)
+                if mark.kind in UNLIKE_BUTTON and mark.chance > 0.95
+            ]
+        return distinct(found, 0.1)
 
     def _as_character(self, glyph: Found) -> Found:
         rect, mark = glyph.rect, glyph.mark

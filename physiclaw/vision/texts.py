@@ -80,7 +80,7 @@ def characters_among(
     figures = [c for c in lone if desktop and c.label in set("0123456789%()")]
     if len({c.label for c in figures}) < 8:  # on a keypad, even a doubtful one is a key
         figures = [c for c in figures if c.conf > 0.9]
-    if {word.label for word in words} & {"10", "11", "12"} == {"10", "12"}:
+    if len({word.label for word in words} & set(map(str, range(10, 32)))) > 8:
         # In a calendar, the two strokes of 11 blur into one letter.
         lone = [replace(c, label="11") if c.label == "n" else c for c in lone]
     return [c for c in lone if c in figures or _is_character(c, lone)]
