@@ -54,8 +54,9 @@ def test_the_page_behind_a_real_alert_is_covered(see, name, behind, in_front):
 
 @pytest.mark.parametrize(
     "name",
-    ["plain/settings_general", "plain/home_ios17", "ios/lock_screen_ios26", "ios/notification_banner",
-     "ios/keyboard_letters_ios18", "camera/android_droidcon_login", "camera/ios_contacts_emoji_picker"],
+    ["plain/settings_general", "plain/home_ios17", "ios/lock_screen_ios26",
+     "ios/notification_banner", "ios/keyboard_letters_ios18", "camera/android_droidcon_login",
+     "camera/ios_contacts_emoji_picker"],
 )  # fmt: skip
 def test_nothing_is_blocked_on_a_plain_screen(see, name):
     assert [str(e) for e in see(name).elements if e.blocked] == []

@@ -8,7 +8,9 @@ from benchmarks.scripted import labels
 from physiclaw.control.targets import Target
 from physiclaw.errors import ApprovalPendingError, PhysiclawError
 from physiclaw.flows.recorder import _ways
+from physiclaw.flows.running import run_flow
 from physiclaw.listing import Box, Element, Listing
+from tests.test_flows import flow_of
 
 
 def row(label, x, y, **more):
@@ -135,18 +137,20 @@ def test_what_is_covered_or_disabled_is_refused_and_makes_nothing_ambiguous(bare
         row("Close", 0.2, 0.4, blocked="covered"),
         icon("close", 0.8, 0.5),
         row("SAVE", 0.7, 0.6),
+        icon("delete", 0.7, 0.61, blocked="covered"),
         row("Next", 0.3, 0.6, blocked="disabled"),
     )
     rename = bare.call("peek", {}).listing.find("Rename")
     for target, why in (
         ({"label": "Rename"}, "covered"),
+        ({"label": "Close"}, "covered"),
         ({"id": rename.id}, "covered"),
         ({"bbox": list(rename.bbox)}, "covered"),
         ({"label": "Next"}, "disabled"),
     ):
         with pytest.raises(PhysiclawError, match=f"is {why}"):
             bare.call("tap", target)
-    for target in ({"label": "Save"}, {"label": "Close"}, {"bbox": [0.195, 0.295, 0.205, 0.305]}):
+    for target in ({"label": "Save"}, {"icon": "close"}, {"bbox": [0.195, 0.295, 0.205, 0.305]}):
         bare.call("tap", target)
     assert pressed == [("SAVE", 0.6), ("close", 0.5), ("Rename", 0.3)]
 
@@ -185,7 +189,7 @@ def test_tapping_the_words_beside_a_switch_says_how_to_move_it(bare, show):
     show(row("Wi-Fi", 0.2, 0.3), icon("switch", 0.9, 0.3, state="off"))
     (note,) = bare.call("tap", {"label": "Wi-Fi"}).notes
     assert "did not move" in note
-    assert 'switch "Wi-Fi" and state on' in note
+    assert 'switch "Wi-Fi" and the state' in note
     assert not bare.call("tap", {"switch": "Wi-Fi"}).notes
 
 
@@ -212,3 +216,44 @@ def test_the_recorder_prefers_a_name_and_adds_a_side_only_if_it_must():
 
     assert recorded(screen.elements[0]) == {"icon": "search"}
     assert recorded(screen.elements[4]) == {"icon": "add", "right_of": "Milk"}
+
+
+def test_a_heading_or_a_ring_does_not_take_a_toggles_words():
+    radios = [icon("radio", 0.35, 0.3, state="on"), icon("radio", 0.65, 0.3, state="off")]
+    words = [row("Size", 0.1, 0.3), row("Small", 0.44, 0.3), row("Large", 0.74, 0.3)]
+    ringed = [icon("radio", 0.1, 0.5, state="off"), icon("switch", 0.9, 0.5, state="on")]
+    listing = Listing.of([*radios, *words, *ringed, row("Location", 0.3, 0.5)])
+    states = [listing.switch_beside(label).state for label in ("Small", "Large", "Location")]
+    assert (states, listing.switch_beside("Size")) == (["on", "off", "on"], None)
+
+
+def test_an_id_is_judged_by_the_veil_that_is_there_now(bare, show):
+    show(row("Next", 0.5, 0.2))
+    bare.call("peek", {})
+    pressed = show(row("Next", 0.5, 0.2, blocked="covered"), row("OK", 0.5, 0.6))
+    with pytest.raises(PhysiclawError, match="is covered"):
+        bare.call("tap", {"id": 0})
+    assert not pressed
+
+
+def test_no_other_copy_stands_in_for_a_covered_one_and_no_covered_key_is_typed(bare, show):
+    keys = [row(d, 0.2 + 0.3 * (n % 3), 0.6 + 0.08 * (n // 3)) for n, d in enumerate("1234567890")]
+    keys[2] = replace(keys[2], blocked="covered")
+    adds = row("Add", 0.2, 0.25, blocked="covered"), row("Add", 0.2, 0.4)
+    pressed = show(row("Tea", 0.2, 0.2), *adds, *keys)
+    with pytest.raises(PhysiclawError, match="is covered"):
+        bare.call("tap", {"label": "Add", "below": "Tea"})
+    with pytest.raises(PhysiclawError, match="not every key"):
+        bare.call("type_text", {"text": "13", "method": "keys"})
+    assert not pressed
+
+
+def test_a_flow_waits_for_words_before_it_takes_an_icon_for_them(bare, show, tmp_path):
+    flow = flow_of(tmp_path, "steps:\n- tap: Search")
+    pressed = show(icon("search", 0.9, 0.1))
+    assert (run_flow(flow, bare, {}).status, pressed[-1]) == ("passed", ("search", 0.1))
+
+    pressed = show(icon("search", 0.9, 0.1), row("Search", 0.5, 0.3))
+    loaded, ready = bare.phone.peek, bare.clock.now() + 1
+    bare.phone.peek = lambda: Listing.of(loaded().elements[: 1 + (bare.clock.now() > ready)])
+    assert (run_flow(flow, bare, {}).status, pressed) == ("passed", [("Search", 0.3)])

@@ -108,15 +108,17 @@ class Judge:
         return None
 
     def press(self, at: ScreenPoint) -> Danger | None:
-        if any(max(self._gaps(e.bbox, Rect(*at, *at))) < _HALF_ROW_PT for e in self._bins):
-            return self._danger(["Delete", *self._owners_words(at)])
-        controls = self._controls(at)
-        if controls and all(_is_only(e.label, "leaving") or self._closes(at, e) for e in controls):
+        controls, point = self._controls(at), Rect(*at, *at)
+        on_words = any(e.bbox.holds(*at) for e in controls)
+        near = (e for e in self._bins if max(self._gaps(e.bbox, point)) < _HALF_ROW_PT)
+        bins = ["Delete" for e in near if not (on_words and e.blocked)]
+        leaves = all(_is_only(e.label, "leaving") or self._closes(at, e) for e in controls)
+        if controls and leaves and not bins:
             return None
         words = [e.label for e in controls if self._does_harm(e) or self._is_main_button(e)]
         if not words and not (controls and all(_is_only(e.label, "harmless") for e in controls)):
             words = self._agreed_to(at, controls)
-        return self._danger(words + self._owners_words(at))
+        return self._danger(bins + words + self._owners_words(at))
 
     def _swipe(self, start: ScreenPoint, *, pressing: bool) -> Danger | None:
         """A swipe works a "slide to pay". Sideways, it may drag any control on its line."""

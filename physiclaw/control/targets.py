@@ -14,12 +14,12 @@ from physiclaw.control.views import View
 from physiclaw.errors import PhysiclawError
 from physiclaw.listing import Box, Element, Listing, quote
 from physiclaw.listing.diff import boxes
-from physiclaw.listing.names import ICONS, NAMES, name_for
+from physiclaw.listing.names import AREAS, ICONS, NAMES, name_for
 
 Label = Annotated[str, Field(min_length=1, max_length=500)]
 Edges = Annotated[list[Annotated[float, Field(strict=True)]], Field(min_length=4, max_length=4)]
 SIDES = ("right_of", "left_of", "above", "below")
-# An icon with no name is recorded by its look.
+# What the recorder writes for an icon that has no name: a hash of its look.
 _HASH = "[0-9a-f]{16}"
 
 
@@ -109,15 +109,7 @@ class Target(Arguments):
         self, listing: Listing, jpeg: bytes | None, *, check: bool = False
     ) -> list[Element]:
         """For a `check`, the words may be a part of a longer label."""
-        found = list(listing.elements)
-        if words := self.switch or (self.state and self.label):
-            found = listing.switches_beside(words)
-        elif self.label:
-            found = listing.showing(self.label) if check else listing.meant_by(self.label)
-        elif self.icon in NAMES:
-            found = listing.named(self.icon)
-        elif self.icon:
-            found = [e for e in found if e.kind == "icon" and e.name not in ("field", "slider")]
+        found = self._anywhere(listing, check=check)
         gaps = dict.fromkeys(found, 0.0)
         for side, label in self.sides.items():
             anchors = listing.find_all(label)
@@ -125,11 +117,28 @@ class Target(Arguments):
             anchor = anchors[0].bbox if len(anchors) == 1 else None
             gaps = {e: gap + _gap(e.bbox, side, anchor) for e, gap in gaps.items() if anchor}
         found = sorted((e for e in gaps if gaps[e] < math.inf), key=gaps.__getitem__)
-        if self.icon and self.needs_picture:
+        if self.icon == "any":
+            found = [e for e in found if e.name not in (*AREAS, "radio")] or found
+        elif self.icon and self.needs_picture:
             from physiclaw.vision.icon_hash import most_alike  # OpenCV is slow to load
 
             found = most_alike(self.icon, found, jpeg)
         return found[:1] if self.sides else found
+
+    def _anywhere(self, listing: Listing, *, check: bool) -> list[Element]:
+        real = {replace(e, blocked=None): e for e in listing.elements}
+        if self.sides:  # a covered copy on that side is the one meant, and no other stands in
+            listing = replace(listing, elements=tuple(real))
+        found = list(listing.elements)
+        if words := self.switch or (self.state and self.label):
+            found = listing.switches_beside(words)
+        elif self.label:
+            found = listing.showing(self.label) if check else listing.meant_by(self.label)
+        elif self.icon and self.icon in NAMES:
+            found = listing.named(self.icon)
+        elif self.icon:
+            found = [e for e in found if e.kind == "icon"]
+        return [real.get(e, e) for e in found]
 
     def find(self, listing: Listing, jpeg: bytes | None = None) -> Element:
         if self.label and not (self.sides or self.state):
@@ -213,7 +222,9 @@ def _find_again(element: Element, view: View, now: Listing) -> Aim:
     rows = boxes(replace(diff, repainted=()))
     disturbed = any(row.top < box.bottom and box.top < row.bottom for row in rows)
     if not diff.scrolled and not disturbed and not any(map(box.overlap, diff.repainted)):
-        return Aim.at(element)
+        # A veil may have come over it or gone, with no row near it changing.
+        in_place = (e for e in now.elements if e.kind == element.kind and e.bbox.iou(box) > 0.5)
+        return Aim.at(replace(element, blocked=next(in_place, element).blocked))
     if found := _by_anchor(element, view.shown, now):
         return Aim.at(found)
     name = f"{Aim.at(element).name} at {box}"

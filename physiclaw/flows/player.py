@@ -161,15 +161,26 @@ class Player:
         if not target or target.bbox:
             return self._call(step, step.kind, given)
 
-        def call_if_there(screen: Result) -> Result:
+        def call_if_there(screen: Result, *, words_only: bool = True) -> Result:
             # A failed call would use up a task's step.
             found = target.find(screen.listing, screen.image)
+            if words_only and target.label and not (found.label or target.state):
+                raise target.missing()
             is_set = found.state and found.state == target.state
             if step.kind not in ("swipe", "scroll") and not is_set:
                 Aim.at(found).require_in_reach()
             return self._call(step, step.kind, given)
 
-        return self._wait(step, target, call_if_there)
+        try:
+            return self._wait(step, target, call_if_there)
+        except _AbsentError:
+            # Words that were late or further down come before an icon of the same name.
+            screen = self._screen
+            if not (target.label and screen and len(target.matches(screen.listing, None)) == 1):
+                raise
+            if step.manner.optional or target.find(screen.listing).blocked:
+                raise
+            return call_if_there(screen, words_only=False)
 
     def _wait(self, step: Step, target: Target, attempt: Callable[[Result], T]) -> T:
         """Look and try, until `attempt` finds its target. Nothing is tried after a gesture."""

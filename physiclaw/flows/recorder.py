@@ -195,12 +195,14 @@ def _ways(element: Element, screen: Listing, jpeg: bytes | None) -> Iterator[dic
         )
     )
     if element.state and not element.label:
-        state = "off" if element.state == "on" else "on"
+        state = "off" if element.state == "on" and element.name not in ("radio", "check") else "on"
         yield from ({"switch": each.label, "state": state} for each in texts[:2])
     what = {"label": element.label} if element.label else {"icon": element.name or "any"}
-    if element.label or element.name:
+    # An icon in a list belongs to its row, even if no other row has one today.
+    in_a_row = 0.13 < at.y < 0.88 and any(e.bbox.shares_line_with(at) for e in texts)
+    if element.label or element.name == "send" or (element.name and not in_a_row):
         yield what
-    elif jpeg:
+    elif jpeg and not element.name:
         what = {"icon": icon_hash(decode(jpeg, "a kept picture"), element.bbox)}
     yield from (what | {side: each.label} for each in texts[:4] for side in SIDES)
     if what != {"icon": "any"}:

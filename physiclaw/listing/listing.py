@@ -11,7 +11,7 @@ from physiclaw.errors import PhysiclawError
 from physiclaw.listing import labels
 from physiclaw.listing.diff import PHONE_PT, STATUS_BAR, Diff, Pixels, compare
 from physiclaw.listing.element import Element, quote
-from physiclaw.listing.names import name_for
+from physiclaw.listing.names import ICONS, name_for
 from physiclaw.listing.toggles import words_of
 from physiclaw.listing.wording import listing_text
 
@@ -68,14 +68,14 @@ class Listing:
         return not self.desk_pt and element.bbox.y < STATUS_BAR
 
     def named(self, name: str) -> list[Element]:
-        """The icons or controls of this name."""
-        return _in_front([e for e in self.elements if e.name == name])
+        """The icons or controls of this name: those that are not covered, unless all are."""
+        found = [e for e in self.elements if e.name == name]
+        return [e for e in found if e.blocked != "covered"] or found
 
     def meant_by(self, label: str) -> list[Element]:
-        """As `find_all`, but with no such text in front, the icons that the label names."""
-        texts, name = self.find_all(label), name_for(label)
-        found = _in_front(texts + (self.named(name) if name else []))
-        return [e for e in found if e.label] or found
+        """As `find_all`, but with no such text, the icons that the label names."""
+        name = name_for(label)
+        return self.find_all(label) or (self.named(name) if name and name in ICONS else [])
 
     def find(self, label: str) -> Element:
         """The one element that this label means. None, or several equally, is an error."""
@@ -130,11 +130,6 @@ class Listing:
         if self._pixels is not None and later._pixels is not None:
             regions = later._pixels.changes_since(self._pixels)
         return compare(self.elements, later.elements, regions, later.desk_pt)
-
-
-def _in_front(elements: list[Element]) -> list[Element]:
-    """Those that are not covered, unless all are."""
-    return [e for e in elements if e.blocked != "covered"] or elements
 
 
 def _wrapped_labels(texts: list[Element]) -> Iterator[Element]:

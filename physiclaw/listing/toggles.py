@@ -2,13 +2,24 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 
 from physiclaw.listing.element import Element
 
 
+def _next_to(toggle: Element, things: list[Element], way: int) -> tuple[float, Element | None]:
+    """The gap to the nearest thing on that side, and that thing, if it is words."""
+    box = toggle.bbox
+    gaps = {e: way * (e.bbox.x - box.x) - (e.bbox.width + box.width) / 2 for e in things}
+    nearest = min(
+        (e for e in things if way * (e.bbox.x - box.x) > 0), key=gaps.__getitem__, default=None
+    )
+    return (max(0.0, gaps[nearest]), nearest) if nearest and nearest.label else (math.inf, None)
+
+
 def words_of(toggle: Element, elements: Sequence[Element]) -> list[Element]:
-    """The likeliest come first. A tab is its own words."""
+    """The likeliest come first, and in doubt there are none. A tab is its own words."""
     if toggle.label:
         return [toggle]
     box, toggles = toggle.bbox, [e for e in elements if e.state and not e.label]
@@ -22,9 +33,12 @@ def words_of(toggle: Element, elements: Sequence[Element]) -> list[Element]:
         and box.top < e.bbox.bottom
         and min(toggles, key=lambda other: abs(other.bbox.y - e.bbox.y)) in line
     ]
-    if texts and len(line) > 1:
-        # Each comes before its words if the first does, and otherwise each comes after.
-        way = 1 if min(e.bbox.x for e in line) < min(e.bbox.x for e in texts) else -1
-        end = min((way * e.bbox.x for e in line if way * e.bbox.x > way * box.x), default=2)
-        texts = [e for e in texts if way * box.x < way * e.bbox.x < end]
-    return sorted(texts, key=lambda e: (not e.bbox.shares_line_with(box), e.id))
+    # Beside a switch, a ring or a tick is more often a row's icon than another control.
+    line = [e for e in line if e.name == "switch"] or line
+    if len(line) == 1 and toggle in line:
+        return sorted(texts, key=lambda e: (not e.bbox.shares_line_with(box), e.id))
+    # Several on a line all have their words on the same side: the one where they stand closer.
+    gaps = {way: sum(_next_to(e, texts + line, way)[0] for e in line) for way in (-1, 1)}
+    way = min(gaps, key=gaps.__getitem__)
+    words = _next_to(toggle, texts + line, way)[1]
+    return [words] if words and toggle in line and 1.5 * gaps[way] + 0.01 < gaps[-way] else []

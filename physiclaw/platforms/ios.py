@@ -19,7 +19,11 @@ _LOCK_HINT = re.compile(
 def keys(listing: Listing) -> dict[str, Element]:
     """What might be a key, by its character. Of two alike it is the lower: the other was typed."""
     index = index_letters(listing.elements)
-    found = {e.label: e for e in listing.elements if len(e.label) == 1 and e not in index}
+    found = {
+        e.label: e
+        for e in listing.elements
+        if len(e.label) == 1 and not e.blocked and e not in index
+    }
     ring = found.get("O") or found.get("o")
     if ring and sum(map(str.isdecimal, found)) == 9:  # among digits, a ring is a zero
         found.setdefault("0", ring)

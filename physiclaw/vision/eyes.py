@@ -168,7 +168,7 @@ class Eyes:
             icons=icons,
             glyphs=glyphs,
             switches=switches,
-            hidden=reader.under_button(blind, phrases) if blind else [],
+            hidden=reader.under_assistive_touch(blind, phrases) if blind else [],
             index=index,
         )
         if zone_job:

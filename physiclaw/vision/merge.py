@@ -9,7 +9,7 @@ from physiclaw.listing import STATUS_BAR, Box, Element, Listing, Rect
 from physiclaw.vision.found import Found, distinct, inside
 from physiclaw.vision.glyphs import DOUBTFUL_GLYPH
 from physiclaw.vision.icons import MIN_CONF
-from physiclaw.vision.naming import UNLIKE_BUTTON, is_known, with_names
+from physiclaw.vision.naming import SEEN_THROUGH_ASSISTIVE_TOUCH, is_known, with_names
 from physiclaw.vision.shapes import joined
 from physiclaw.vision.texts import characters_among, is_monogram, words_among
 
@@ -37,7 +37,9 @@ def _is_believed(shape: Found, blind: Rect | None) -> bool:
     """AssistiveTouch is translucent. It is a disc with rings, so no ring under it is believed."""
     if not (blind and blind.holds(shape.rect.x, shape.rect.y)):
         return True
-    return bool(shape.mark and shape.mark.is_sure and shape.mark.kind in UNLIKE_BUTTON)
+    return bool(
+        shape.mark and shape.mark.is_sure and shape.mark.kind in SEEN_THROUGH_ASSISTIVE_TOUCH
+    )
 
 
 def _elements(
@@ -50,7 +52,9 @@ def _elements(
         left, right = max(0.0, rect.left / width), min(1.0, rect.right / width)
         top, bottom = max(0.0, rect.top / height), min(1.0, rect.bottom / height)
         thinnest = min((right - left) * width, (bottom - top) * height) / point
-        if under and found.label not in "123456789":  # the button's rings pass for a zero
+        if (
+            under and found.label and found.label not in set("123456789")
+        ):  # the button's rings pass for a zero
             continue
         if thinnest >= (1 if found.name else _TINY_POINTS):
             box, conf = Box(left, top, right, bottom), max(found.conf, MIN_CONF)
@@ -73,7 +77,7 @@ def merge(
     hidden: list[Found],
     index: list[Found],
 ) -> Listing:
-    """`size` is the picture's width and height. `hidden` are toggles at the `blind` button."""
+    """`size` is the picture's width and height. `hidden` are toggles under AssistiveTouch."""
     width, height = size
     phrases = [p for p in distinct(phrases, 0.5) if not any(inside(p, s) for s in switches)]
     words = words_among(phrases)

@@ -22,11 +22,10 @@ _TOGGLES: dict[str, tuple[str, Literal["on", "off"]]] = {
     "switch on": ("switch", "on"),
     "switch off": ("switch", "off"),
 }
-UNLIKE_BUTTON = ("check", "switch on", "switch off")
-"""What can be told apart from AssistiveTouch, when it lies under that."""
+SEEN_THROUGH_ASSISTIVE_TOUCH = ("check", "switch on", "switch off")
 _KNOWN = {*ICONS, *_TOGGLES, "arrow up"}
 # What a key's symbol is taken for. A press on Return may send, so it must not pass for Back.
-_AS_KEY = {"back": "return", "delete": "backspace", "close": "backspace", "up": "shift"}
+_AS_KEY = {"back": "return", "close": "backspace", "up": "shift"}
 
 
 def is_known(found: Found, least: float = SURE) -> bool:

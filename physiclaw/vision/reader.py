@@ -8,7 +8,7 @@ from physiclaw.listing import Rect
 from physiclaw.vision.found import Found, Mark, distinct, grown, inside
 from physiclaw.vision.glyphs import DOUBTFUL_GLYPH
 from physiclaw.vision.marks import MarkReader
-from physiclaw.vision.naming import UNLIKE_BUTTON
+from physiclaw.vision.naming import SEEN_THROUGH_ASSISTIVE_TOUCH
 from physiclaw.vision.pictures import Picture, crop
 from physiclaw.vision.sight import Line, Unchanged
 from physiclaw.vision.text import MIN_CONF, TextReader
@@ -66,8 +66,8 @@ class Reader:
                 return Found(replace(rect, right=words.left), DOUBTFUL_GLYPH)
         return glyph
 
-    def under_button(self, button: Rect, phrases: list[Found]) -> list[Found]:
-        """A toggle merges with AssistiveTouch, so it is tried for where the rows there end."""
+    def under_assistive_touch(self, button: Rect, phrases: list[Found]) -> list[Found]:
+        """No finder can part a toggle from that button, so look at the end of each row there."""
         width, point, found = self.picture.shape[1], self.point, []
         for row in (p.rect for p in phrases if p.rect.right < button.left and p.label[1:]):
             if (
@@ -92,7 +92,7 @@ class Reader:
             found += [
                 Found(rect, mark.chance, mark=mark)
                 for rect, mark in zip(places, marks, strict=True)
-                if mark.kind in UNLIKE_BUTTON and mark.chance > 0.95
+                if mark.kind in SEEN_THROUGH_ASSISTIVE_TOUCH and mark.chance > 0.95
             ]
         return distinct(found, 0.1)
 

@@ -40,7 +40,7 @@ def busy_parts(picture: Picture, strip: Rect, point: float) -> list[Rect]:
     busy = cv2.dilate(sharp.view(np.uint8), np.ones((cell, cell), np.uint8), anchor=(0, 0))
     cells = cv2.dilate(busy[::cell, ::cell], np.ones((7, 7), np.uint8))
     boxes: list[list[int]] = []
-    # Boxes that overlap are one part.
+    # Filling each patch's box joins those that overlap. Go on until the boxes stay the same.
     while boxes != (boxes := cv2.connectedComponentsWithStats(cells)[2][1:, :4].tolist()):
         for x, y, w, h in boxes:
             cells[y : y + h, x : x + w] = 1

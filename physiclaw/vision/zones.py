@@ -60,7 +60,9 @@ def _with_areas(elements: list[Element], zones: Zones) -> list[Element]:
         return [e for e in elements if area.holds(*e.bbox.centre)]
 
     def is_piece(element: Element, area: Box) -> bool:
-        return not (element.label or element.name or element.state) and element in within(area)
+        """Glyphs there are details of it. A small box of the detector's may be a button."""
+        is_button = element.conf > 0.5 and element.bbox.area < area.area / 4
+        return not (element.label or element.name or is_button) and element in within(area)
 
     for box, conf in zones.areas("field"):
         inside = within(box)
@@ -83,7 +85,8 @@ def _ends(icon: Box, field: Box) -> bool:
 def _with_tabs(elements: list[Element], zones: Zones) -> list[Element]:
     for tab in [e for e in elements if e.label and zones.chance("chosen", e.bbox) > _SURE]:
         others = [e for e in elements if e.label and e != tab and e.bbox.shares_line_with(tab.bbox)]
-        if others and all(zones.chance("chosen", e.bbox) < 0.3 for e in others):
+        in_a_list = any(e.state and e.bbox.shares_line_with(tab.bbox) for e in elements)
+        if others and not in_a_list and all(zones.chance("chosen", e.bbox) < 0.3 for e in others):
             elements = [e for e in elements if e != tab and e not in others]
             elements += [replace(tab, state="on"), *(replace(e, state="off") for e in others)]
     return elements

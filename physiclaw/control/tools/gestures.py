@@ -47,8 +47,8 @@ def tap(call: Call, target: Target) -> Done:
         after = call.screen.seen.switch_beside(words)
         if after and after.state == before.state:
             call.screen.notes.append(
-                f"The {before.name} beside {quote(words)} did not move. To move it, tap with "
-                f"switch {quote(words)} and state {'on' if after.state == 'off' else 'off'}."
+                f"The {before.name} beside {quote(words)} did not move: it is {after.state}. "
+                f"To set it, tap with switch {quote(words)} and the state that you want."
             )
     return Done(f"tapped {aim.name}", aim.box)
 
@@ -70,7 +70,8 @@ def long_press(call: Call, target: Target) -> Done:
 @tool(Risk.LOW, Swipe)
 def swipe(call: Call, swipe: Swipe) -> str:
     """Swipe from the centre of a target."""
-    start, (across, down) = call.aim(swipe).box.centre, WAYS[swipe.direction]
+    aim, (across, down) = call.aim(swipe), WAYS[swipe.direction]
+    start = aim.box.centre
     length = _LENGTHS[swipe.size]
     end = ScreenPoint(
         *(min(1, max(0, a + way * length)) for a, way in zip(start, (across, down), strict=True))
@@ -78,6 +79,8 @@ def swipe(call: Call, swipe: Swipe) -> str:
     if math.dist(start, end) < _SHORTEST:
         raise PhysiclawError("target", "there is no room to swipe that way", "Start further in.")
     # A sideways swipe can work a slider, such as "slide to pay".
+    if across:
+        aim.require_in_reach()
     call.perform(
         Gesture(Slide(start, end, swipe.speed), "press" if across else "scroll"), watch=True
     )
