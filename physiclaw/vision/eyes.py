@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from physiclaw.listing import PHONE_PT, STATUS_BAR, Listing, Rect
+from physiclaw.vision.bubbles import bubble_notes
 from physiclaw.vision.change import Imprint
 from physiclaw.vision.found import Found, grown
 from physiclaw.vision.glyphs import find_glyphs
@@ -172,7 +173,8 @@ class Eyes:
             index=index,
         )
         if zone_job:
-            listing = with_zones(listing, zone_job.result())
+            listing = with_zones(listing, zones := zone_job.result())
+            listing = replace(listing, notes=bubble_notes(listing, zones))
         elif desk_pt:
             listing = with_signs(listing, picture, point)
         listing = replace(listing, _pixels=old.imprint, desk_pt=desk_pt)

@@ -1,4 +1,4 @@
-"""Map what only a whole screen shows: fields, sliders, pictures, veils, tabs and chat bubbles."""
+"""Map what only a whole screen shows: fields, sliders, pictures, veils, tabs and bubbles."""
 
 from __future__ import annotations
 
@@ -10,14 +10,13 @@ import numpy as np
 
 from physiclaw.files import shipped
 from physiclaw.listing import STATUS_BAR, Box, Element, Listing
-from physiclaw.listing.wording import ids
 from physiclaw.vision.change import Plane
 from physiclaw.vision.pictures import Picture
 from physiclaw.vision.runtime import CPU, Model
 
 _WIDTH, _HEIGHT = 224, 480
 # A row that is blocked cannot be pressed, so that takes the most evidence.
-_SURE, _SURE_IF_BLOCKED = 0.75, 0.9
+SURE, _SURE_IF_BLOCKED = 0.75, 0.9
 # The least width and height, in fractions of the screen.
 _SMALLEST = {"field": (0.12, 0.018), "slider": (0.2, 0.012), "picture": (0.15, 0.065)}
 
@@ -25,8 +24,8 @@ _SMALLEST = {"field": (0.12, 0.018), "slider": (0.2, 0.012), "picture": (0.15, 0
 class Zones:
     """For each kind of zone, the chance that each cell of the screen lies in one."""
 
-    def __init__(self, chances: dict[str, Plane]) -> None:
-        self._chances = chances
+    def __init__(self, chances: dict[str, Plane], picture: Picture) -> None:
+        self._chances, self.picture = chances, picture
 
     def chance(self, zone: str, box: Box) -> float:
         """In the middle of `box`, since a finder's box may be larger than the thing."""
@@ -38,11 +37,13 @@ class Zones:
     def areas(self, zone: str) -> Iterator[tuple[Box, float]]:
         chances = self._chances[zone]
         rows, columns = chances.shape
-        stats = cv2.connectedComponentsWithStats((chances > 0.5).view(np.uint8), connectivity=4)[2]
+        stats = cv2.connectedComponentsWithStats(
+            (chances > (SURE if zone == "picture" else 0.5)).view(np.uint8), connectivity=4
+        )[2]
         for x, y, w, h, _ in stats.tolist()[1:]:
             box = Box(x / columns, y / rows, (x + w) / columns, (y + h) / rows)
             big = box.width >= _SMALLEST[zone][0] and box.height >= _SMALLEST[zone][1]
-            if big and box.y > STATUS_BAR and (conf := self.chance(zone, box)) > _SURE:
+            if big and box.y > STATUS_BAR and (conf := self.chance(zone, box)) > SURE:
                 yield box, conf
 
 
@@ -52,7 +53,7 @@ class ZoneFinder:
 
     def find(self, picture: Picture) -> Zones:
         small = cv2.resize(picture, (_WIDTH, _HEIGHT), interpolation=cv2.INTER_AREA)
-        return Zones(dict(zip(self._model.names, self._model(small[None]), strict=True)))
+        return Zones(dict(zip(self._model.names, self._model(small[None]), strict=True)), small)
 
 
 def _with_areas(elements: list[Element], zones: Zones) -> list[Element]:
@@ -69,7 +70,11 @@ def _with_areas(elements: list[Element], zones: Zones) -> list[Element]:
         # An arrow up at the end of a field is how Messages sends.
         sends = [e for e in elements if e.name == "up" and _ends(e.bbox, box) and e.bbox.y > 0.4]
         elements = [replace(e, name="send") if e in sends else e for e in elements]
-        if not any(e.label or e.state for e in inside):
+        taken = any(
+            e.bbox.overlap(box) > box.area / 2 and e.bbox.height > 1.5 * box.height
+            for e in elements
+        )
+        if not (taken or any(e.label or e.state for e in inside)):
             elements.append(Element(0, "icon", "", box, conf, name="field"))
     for name in ("slider", "picture"):
         for box, conf in zones.areas(name):
@@ -83,7 +88,7 @@ def _ends(icon: Box, field: Box) -> bool:
 
 
 def _with_tabs(elements: list[Element], zones: Zones) -> list[Element]:
-    for tab in [e for e in elements if e.label and zones.chance("chosen", e.bbox) > _SURE]:
+    for tab in [e for e in elements if e.label and zones.chance("chosen", e.bbox) > SURE]:
         others = [e for e in elements if e.label and e != tab and e.bbox.shares_line_with(tab.bbox)]
         in_a_list = any(e.state and e.bbox.shares_line_with(tab.bbox) for e in elements)
         if others and not in_a_list and all(zones.chance("chosen", e.bbox) < 0.3 for e in others):
@@ -106,12 +111,4 @@ def _blocked(element: Element, zones: Zones) -> Element:
 
 def with_zones(listing: Listing, zones: Zones) -> Listing:
     elements = _with_tabs(_with_areas(list(listing.elements), zones), zones)
-    listing = Listing.of(_blocked(e, zones) for e in elements)
-    sides = [
-        f"{side} {ids(lines)}"
-        for side in ("left", "right")
-        if (
-            lines := [e for e in listing.elements if e.label and zones.chance(side, e.bbox) > _SURE]
-        )
-    ]
-    return replace(listing, notes=(f"chat bubbles: {', '.join(sides)}",) if sides else ())
+    return Listing.of(_blocked(e, zones) for e in elements)
