@@ -15,7 +15,7 @@ from physiclaw.vision.runtime import CORES, Model, fit
 
 MIN_CONF = 0.3
 # Larger inputs cost more, and what they add the glyph finder has already.
-INPUT_PIXELS = 512 * 256
+INPUT_PIXELS = 416 * 192
 
 
 class IconFinder:

@@ -8,7 +8,7 @@ from physiclaw.listing import Rect
 from physiclaw.vision.found import Found, Mark, distinct, grown, inside
 from physiclaw.vision.glyphs import DOUBTFUL_GLYPH
 from physiclaw.vision.marks import MarkReader
-from physiclaw.vision.naming import SEEN_THROUGH_ASSISTIVE_TOUCH
+from physiclaw.vision.naming import SEEN_THROUGH_ASSISTIVE_TOUCH, is_known, is_toggle
 from physiclaw.vision.pictures import Picture, crop
 from physiclaw.vision.sight import Line, Unchanged
 from physiclaw.vision.text import MIN_CONF, TextReader
@@ -30,9 +30,14 @@ class Reader:
         return self.marks.read(self.picture, self.point, [rect])[0]
 
     def line(self, rect: Rect) -> Line:
-        return self.unchanged.line_at(rect) or Line(
-            rect, self.text.read(self.picture, rect, self._look)
-        )
+        if line := self.unchanged.line_at(rect):
+            return line
+        # To see that it is an icon takes a tenth of the time that reading it would.
+        if rect.width < 1.4 * rect.height:
+            icon = Found(rect, 0.1, "?", mark=self._look(rect))
+            if is_known(icon, 0.95) and not is_toggle(icon):
+                return Line(rect, [icon])
+        return Line(rect, self.text.read(self.picture, rect, self._look))
 
     def shapes(self, shapes: list[Found], phrases: list[Found]) -> list[Found]:
         """Each with its mark, unless it is a word or too large to be one."""

@@ -20,7 +20,7 @@ def _is_character(found: Found, characters: list[Found]) -> bool:
         return False
     if not mark or mark.kind == label:
         return found.conf >= MIN_CONF
-    if found.conf < (0.9 if not label.isascii() else 0.8 if mark.text < 0.9 else MIN_CONF):
+    if found.conf < (0.9 if not label.isascii() else 0.8 if mark.text < 0.6 else MIN_CONF):
         return False
     if not (label.isascii() or label in _SYMBOL_LIKE or is_known(found)) and found.conf > 0.99:
         return True
