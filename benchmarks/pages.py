@@ -173,6 +173,10 @@ TABLE = (
 def visit_page(wired, url, check):
     wired.twin.open(f"{url}/pages/{check.__name__.replace('_', '-')}.html")
     visit = Visit(wired)
+    for _ in range(50):  # on a busy machine, Chromium's first picture can be blank
+        if len(visit.call("peek").elements) > 1:
+            break
+        time.sleep(0.2)
     visit.attempt(lambda: check(visit))
     return {"page": check.__name__, "failures": visit.failures, "wrong": visit.wrong}
 

@@ -42,7 +42,7 @@ def test_icons_are_named_without_the_detector_and_none_is_read_as_text(shared, f
 @pytest.mark.parametrize(
     ("name", "behind", "in_front"),
     [
-        ("ios/alert_location_ios26", "Permissions", "Allow Once"),
+        ("ios/alert_location_ios26", "Request Notifications", "Allow Once"),
         ("ios/alert_ok_ios26", "All Shortcuts", "OK"),
         ("ios/apple_pay_sheet", "HyperPay SDK Example", "Pay with Passcode"),
     ],
@@ -126,7 +126,7 @@ def test_long_names_of_neighbouring_apps_have_a_row_each():
         for column, name in enumerate(names):
             x = 68 + 86 * column
             canvas.box(Rect(x - 30, 150, x + 30, 210), (BLUE, RED)[column % 2], 14)
-            canvas.text(x, 222, name, 12 * 81 / canvas.width_of(name, 12), at="m")
+            canvas.text(x, 222, name, 17 * 81 / canvas.width_of(name), at="m")
 
     assert labels(eyes().see(cv2.GaussianBlur(screen(page), (0, 0), 0.7)).listing) == names
 

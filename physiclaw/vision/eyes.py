@@ -103,7 +103,7 @@ class Eyes:
         else:
             parts, around, pixels = strips, [Rect(0, 0, width, height)], width * height
             # iOS puts a switch at the end of its row. One elsewhere is found as a mark.
-            ends = [replace(strip, left=round(0.55 * width)) for strip in strips]
+            ends = [replace(strip, left=int(0.55 * width)) for strip in strips]
         for_icons = max(pixels, sum(part.area for part in parts) / _MOST_SCREENS)
         return (
             self._search(picture, parts, self.text.find_lines, pixels),

@@ -13,6 +13,7 @@ from physiclaw.vision.found import Mark
 from physiclaw.vision.phrases import Character, Ink
 from physiclaw.vision.pictures import Picture
 
+_STROKES = "lI1|!i]丨"
 _HANGS_BELOW = re.compile(r"[jJfQ@$(){}/\[（）]|[^\x00-\x7f丨]")
 _MAYBE_DOLLAR = re.compile(r"(?<![\w$.,:/])(?:[Ss](?= ?\d)|[58](?=\d[\d,]*\.\d\d))")
 
@@ -26,15 +27,15 @@ def without_caret(line: Picture, seen: Ink, characters: list[Character]) -> Pict
     rows = np.flatnonzero(ink[:, x])
     if len(rows) < 0.45 * len(line) or rows[-1] - rows[0] >= len(rows):
         return None
-    near = (c.text for c in characters if abs(c.x - x) < 0.35 * len(rows))
-    if any(_HANGS_BELOW.match(text) for text in near):
+    near = {c.text for c in characters if abs(c.x - x) < 0.45 * len(rows)}
+    if any(map(_HANGS_BELOW.match, near)) and not near & set(_STROKES):
         return None
     half = max(1, round(len(rows) / 11))
     letters = contrast > 0.4 * contrast.max()
     letters[:, max(0, x - 2 * half) : x + 2 * half + 1] = False
     if not (filled := letters.sum(axis=1)).any():
         return None
-    top, baseline = np.flatnonzero(filled)[0], np.flatnonzero(filled > 0.3 * filled.max())[-1]
+    top, baseline = np.flatnonzero(filled)[0], np.flatnonzero(filled > 0.45 * filled.max())[-1]
     if rows[0] >= top or rows[-1] < baseline + 0.11 * len(rows):
         return None
     # Where it stands clear of the letters, the bar shows how much to take away beside them.
@@ -42,8 +43,9 @@ def without_caret(line: Picture, seen: Ink, characters: list[Character]) -> Pict
         np.s_[max(0, x - 2 * half) : x + 2 * half + 1],
         rows[(rows < top) | (rows > baseline)],
     )
-    across = np.median(colours[clear, bar], axis=0)
-    down = np.minimum(1, contrast[:, x] / np.abs(across).max())
+    fullest = clear[contrast[clear, x].argmax()]
+    across = colours[fullest, bar]
+    down = np.minimum(1.3, contrast[:, x] / contrast[fullest, x])
     cleaned = line.copy()
     cleaned[:, bar] = np.clip(
         np.median(line, axis=(0, 1)) + colours[:, bar] - down[:, None, None] * across, 0, 255
@@ -54,7 +56,7 @@ def without_caret(line: Picture, seen: Ink, characters: list[Character]) -> Pict
 def was_caret(without: list[Character], with_bar: list[Character]) -> bool:
     """Whether the bar had been read as a stroke, or had made a letter doubtful."""
     before, after = ("".join(c.text for c in each) for each in (with_bar, without))
-    if any(before[:i] + before[i + 1 :] == after for i, c in enumerate(before) if c in "lI1|!i]丨"):
+    if any(before[:i] + before[i + 1 :] == after for i, c in enumerate(before) if c in _STROKES):
         return True
     return (
         bool(without)

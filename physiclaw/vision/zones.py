@@ -26,6 +26,10 @@ class Zones:
 
     def __init__(self, chances: dict[str, Plane], picture: Picture) -> None:
         self._chances, self.picture = chances, picture
+        # A veil is one thing. Once it is certain, less evidence puts a row behind it.
+        self.veil_above = (
+            0.5 if (chances["covered"] > _SURE_IF_BLOCKED).mean() > 0.3 else _SURE_IF_BLOCKED
+        )
 
     def chance(self, zone: str, box: Box) -> float:
         """In the middle of `box`, since a finder's box may be larger than the thing."""
@@ -98,7 +102,7 @@ def _with_tabs(elements: list[Element], zones: Zones) -> list[Element]:
 
 
 def _blocked(element: Element, zones: Zones) -> Element:
-    if element.bbox.y > STATUS_BAR and zones.chance("covered", element.bbox) > _SURE_IF_BLOCKED:
+    if element.bbox.y > STATUS_BAR and zones.chance("covered", element.bbox) > zones.veil_above:
         return replace(element, blocked="covered")
     if (
         element.label
