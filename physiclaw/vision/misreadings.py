@@ -27,7 +27,7 @@ def without_caret(line: Picture, seen: Ink, characters: list[Character]) -> Pict
     rows = np.flatnonzero(ink[:, x])
     if len(rows) < 0.45 * len(line) or rows[-1] - rows[0] >= len(rows):
         return None
-    near = {c.text for c in characters if abs(c.x - x) < 0.45 * len(rows)}
+    near = {c.text for c in characters if abs(c.x - x) < 0.55 * len(rows)}
     if any(map(_HANGS_BELOW.match, near)) and not near & set(_STROKES):
         return None
     half = max(1, round(len(rows) / 11))
@@ -35,7 +35,7 @@ def without_caret(line: Picture, seen: Ink, characters: list[Character]) -> Pict
     letters[:, max(0, x - 2 * half) : x + 2 * half + 1] = False
     if not (filled := letters.sum(axis=1)).any():
         return None
-    top, baseline = np.flatnonzero(filled)[0], np.flatnonzero(filled > 0.45 * filled.max())[-1]
+    top, baseline = np.flatnonzero(filled)[0], np.flatnonzero(filled > 0.3 * filled.max())[-1]
     if rows[0] >= top or rows[-1] < baseline + 0.11 * len(rows):
         return None
     # Where it stands clear of the letters, the bar shows how much to take away beside them.

@@ -124,14 +124,12 @@ def split_line(
     def is_picture(character: Character, left: float, rest: slice) -> bool:
         """Whether an emoji or an icon, which begins at `left`, was read as this character."""
         cell = np.s_[max(0, round(left)) : round(left + size)]
-        if character.text in "()[]%.,":
+        if character.text in "()[]%.,:/" or (character.text.isascii() and character.conf > 0.85):
             return False
         coloured = _other_colour(tint[cell], tint[rest])
         filled = ink[rows[0] : rows[-1] + 1, cell].mean() > 0.5
         signs = sum((coloured, filled, character.conf < 0.95))
-        if not (coloured or signs > 1):
-            return False
-        return look(square_at(left)).text < (0.02, 0.5, 0.9)[signs - 1]
+        return signs > 1 and look(square_at(left)).text < (0.3 if signs == 2 else 0.7)
 
     cuts = [-np.inf, *((a + b) / 2 for a, b in zip(ends, starts[1:], strict=False)), np.inf]
     phrases = []
