@@ -1,6 +1,6 @@
 """Tokens in what a model is shown over the twenty scripted tasks, against the first release.
 
-Counted with GPT-2's tokenizer, from huggingface.co: `pip install tokenizers` first.
+Counted with GPT-2's tokenizer, from huggingface.co: install tokenizers 1.0 first.
 """
 
 import argparse
@@ -26,7 +26,10 @@ print(json.dumps([sum(right), heard]))
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--count", type=int, default=20, help="tasks")
-    count, tokenizer = parser.parse_args().count, Tokenizer.from_pretrained("openai-community/gpt2")
+    count, tokenizer = (
+        parser.parse_args().count,
+        Tokenizer.from_pretrained("openai-community/gpt2").compile(),
+    )
     with ThreadPoolExecutor(2) as pool:
         runs = list(pool.map(lambda c: printed_by(_TASKS, count, commit=c), (FIRST, None)))
     means = []
@@ -34,7 +37,10 @@ if __name__ == "__main__":
         whole = [text for text in heard if HEADER in text]
         listings = [text[text.index(HEADER) :] for text in whole]
         means.append(
-            [sum(len(tokenizer.encode(t)) for t in each) / len(each) for each in (listings, whole)]
+            [
+                sum(len(tokenizer.encode(t).ids) for t in each) / len(each)
+                for each in (listings, whole)
+            ]
         )
         print(f"Twin, {name}: {right} of {count} tasks right, {len(whole)} listings;", end=" ")
         print("{:.0f} tokens in a listing, {:.0f} with its report".format(*means[-1]))

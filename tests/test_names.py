@@ -88,6 +88,14 @@ def test_a_keyboard_and_an_index_are_one_note_each_and_can_be_tapped(bare, show)
     assert pressed == [("w", 0.7), ("M", 0.38)]
 
 
+def test_the_chevrons_of_a_list_are_one_note():
+    ys = (0.3, 0.4, 0.5)
+    listing = Listing.of(
+        [*(row("Row", 0.2, y) for y in ys), *(icon("forward", 0.9, y) for y in ys)]
+    )
+    assert str(listing).splitlines()[4:] == ["note: forward, at the ends of rows: 1 3 5"]
+
+
 def test_a_diff_is_a_summary():
     later = Listing.of(row(f"Row {n}", 0.5, 0.1 * n) for n in range(1, 9))
     assert str(Listing.of([icon("close", 0.1, 0.95)]).diff(later)).splitlines()[1:] == [

@@ -34,11 +34,22 @@ def _notes(rows: Sequence[Element]) -> Iterator[str]:
             yield f"{why}: {ids(blocked)}"
 
 
+def _chevrons(elements: Sequence[Element]) -> list[Element]:
+    """Those that end the rows of a list. A tap on a row's words does what one on them would."""
+    texts = [e.bbox for e in elements if e.label]
+    ends = [e for e in elements if e.name == "forward" and e.bbox.x > 0.85 and e.bbox.width < 0.06]
+    in_rows = [e for e in ends if any(map(e.bbox.shares_line_with, texts))]
+    return in_rows if len(in_rows) > 2 else []
+
+
 def listing_text(elements: Sequence[Element], notes: Sequence[str]) -> str:
     keyboard, index = keyboard_rows(elements), index_letters(elements)
-    folded = {*index, *(key for row in keyboard for key in row)}
+    chevrons = _chevrons(elements)
+    folded = {*index, *chevrons, *(key for row in keyboard for key in row)}
     rows = [e for e in elements if e not in folded]
     own = list(_notes(rows))
+    if chevrons:
+        own.append(f"forward, at the ends of rows: {ids(chevrons)}")
     if keyboard:
         spelt = " ".join("".join(key.label for key in row) for row in keyboard)
         own.append(f"keyboard from y {keyboard[0][0].bbox.top:.2f}, tap keys by label: {spelt}")

@@ -124,7 +124,9 @@ def split_line(
     def is_picture(character: Character, left: float, rest: slice) -> bool:
         """Whether an emoji or an icon, which begins at `left`, was read as this character."""
         cell = np.s_[max(0, round(left)) : round(left + size)]
-        if character.text in "()[]%.,:/" or (character.text.isascii() and character.conf > 0.85):
+        if character.text in "()[]%.,:/" or character.conf > (
+            0.85 if character.text.isascii() else 0.98
+        ):
             return False
         coloured = _other_colour(tint[cell], tint[rest])
         filled = ink[rows[0] : rows[-1] + 1, cell].mean() > 0.5
