@@ -9,7 +9,9 @@ from physiclaw.control.targets import Target
 from physiclaw.errors import ApprovalPendingError, PhysiclawError
 from physiclaw.flows.recorder import _ways
 from physiclaw.flows.running import run_flow
-from physiclaw.listing import Box, Element, Listing
+from physiclaw.listing import Box, Element, Listing, Rect
+from physiclaw.vision.found import Found, Mark
+from physiclaw.vision.merge import merge
 from tests.test_flows import flow_of
 
 
@@ -265,3 +267,11 @@ def test_a_flow_waits_for_words_before_it_takes_an_icon_for_them(bare, show, tmp
     loaded, ready = bare.phone.peek, bare.clock.now() + 1
     bare.phone.peek = lambda: Listing.of(loaded().elements[: 1 + (bare.clock.now() > ready)])
     assert (run_flow(flow, bare, {}).status, pressed) == ("passed", [("Search", 0.3)])
+
+
+def test_a_switch_that_two_finders_see_has_one_row():
+    switch = Found(Rect(320, 112, 366, 140), 0.86, state="on", name="switch")
+    read = Found(Rect(310, 104, 370, 148), 0.9, "O", mark=Mark("switch on", 0.99, 0))
+    none = {kind: [] for kind in ("icons", "glyphs", "hidden", "index")}
+    listing = merge((393, 852), 1, None, desktop=False, phrases=[read], switches=[switch], **none)
+    assert [(e.name, e.state) for e in listing.elements] == [("switch", "on")]

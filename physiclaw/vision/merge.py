@@ -96,6 +96,7 @@ def merge(
     top_bar = 0 if desktop else STATUS_BAR * height
     shapes = [replace(f, label="") for f in shapes if f.rect.y > top_bar and not _is_nothing(f)]
     shapes = [s for s in shapes if _is_believed(s, blind)]
+    shapes = [s for s in shapes if not any(inside(switch, s) for switch in switches)]
     listed = [*switches, *filter(is_known, shapes)]
     hidden = [h for h in hidden if not any(h.rect.overlap(each.rect) for each in listed)]
     shapes = [s for s in shapes if not any(inside(s, h, 0.3) for h in hidden)] + hidden
