@@ -10,8 +10,9 @@ from physiclaw.listing import Element, Listing
 from physiclaw.listing.keys import keyboard_rows
 from physiclaw.listing.listing import continues
 from physiclaw.listing.wording import ids
+from physiclaw.vision.found import SURE
 from physiclaw.vision.pictures import Picture
-from physiclaw.vision.zones import SURE, Zones
+from physiclaw.vision.zones import Zones
 
 # In fractions of the screen's width: from a bubble's edge to its words, and to the screen's edge.
 _PADDING, _MARGIN = 0.07, 0.2

@@ -11,12 +11,13 @@ import numpy as np
 from physiclaw.files import shipped
 from physiclaw.listing import STATUS_BAR, Box, Element, Listing
 from physiclaw.vision.change import Plane
+from physiclaw.vision.found import SURE
 from physiclaw.vision.pictures import Picture
 from physiclaw.vision.runtime import CPU, Model
 
 _WIDTH, _HEIGHT = 224, 480
 # A row that is blocked cannot be pressed, so that takes the most evidence.
-SURE, _SURE_IF_BLOCKED = 0.75, 0.9
+_SURE_IF_BLOCKED = 0.9
 # The least width and height, in fractions of the screen.
 _SMALLEST = {"field": (0.12, 0.018), "slider": (0.2, 0.012), "picture": (0.15, 0.065)}
 
@@ -61,16 +62,13 @@ class ZoneFinder:
 
 
 def _with_areas(elements: list[Element], zones: Zones) -> list[Element]:
-    def within(area: Box) -> list[Element]:
-        return [e for e in elements if area.holds(*e.bbox.centre)]
-
     def is_piece(element: Element, area: Box) -> bool:
         """Glyphs there are details of it. A small box of the detector's may be a button."""
         is_button = element.conf > 0.5 and element.bbox.area < area.area / 4
-        return not (element.label or element.name or is_button) and element in within(area)
+        return not (element.label or element.name or is_button) and area.holds(*element.bbox.centre)
 
     for box, conf in zones.areas("field"):
-        inside = within(box)
+        inside = [e for e in elements if box.holds(*e.bbox.centre)]
         # An arrow up at the end of a field is how Messages sends.
         sends = [e for e in elements if e.name == "up" and _ends(e.bbox, box) and e.bbox.y > 0.4]
         elements = [replace(e, name="send") if e in sends else e for e in elements]
