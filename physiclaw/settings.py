@@ -50,8 +50,13 @@ class _Section(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True)
 
 
+def _split(value: object) -> object:
+    return value.split(",") if isinstance(value, str) else value
+
+
 class ArmSettings(_Section):
     port: str = ""
+    harmless_settings: Annotated[tuple[str, ...], BeforeValidator(_split)] = ()
 
 
 class CameraSettings(_Section):
@@ -60,10 +65,6 @@ class CameraSettings(_Section):
 
 class BridgeSettings(_Section):
     address: str = ""
-
-
-def _split(value: object) -> object:
-    return value.split(",") if isinstance(value, str) else value
 
 
 class VisionSettings(_Section):

@@ -203,7 +203,19 @@ def test_only_a_clean_shutdown_at_park_is_trusted(tmp_path, ending, reconnects, 
     [
         (FLUIDNC, {"s0_with_disable": "false"}, "M5 would leave the coil on"),
         (GRBLHAL, {"34": "20.0"}, "M5 would leave the coil on"),
-        (FLUIDNC, {"invalid": ""}, "configuration is missing or invalid"),
+        (FLUIDNC, {"invalid": "colour"}, "configuration is missing or invalid.*colour"),
+        (FLUIDNC, {"spinup_ms": "1000"}, "longer than.*spinup_ms"),
+        (FLUIDNC, {"banner": "Hello"}, r"\$Start/Message"),
+        (FLUIDNC, {"banner": ""}, r"\$Start/Message"),
+        (FLUIDNC, {"after_reset": "G0 X5"}, "by itself.*after_reset"),
+        (FLUIDNC, {"enable": "true"}, "by itself.*parking/enable"),
+        (GRBLHAL, {"394": "1.0"}, r"longer than.*\$394"),
+        (GRBLHAL, {"10": "1023"}, r"\$10=1023"),
+        (GRBLHAL, {"10": "0"}, r"\$10=0"),
+        (GRBLHAL, {"22": "5"}, r"\$22=5"),
+        (GRBLHAL, {"481": "200"}, r"\$481=200"),
+        (GRBLHAL, {"9999": "1"}, r"not known to be safe.*\$9999=1"),
+        (GRBL, {"N0": "M3S1000"}, r"by itself.*\$N0"),
         (FLUIDNC, {"output_pin": "gpio.32:low"}, "M5 would leave the coil on"),
         (FLUIDNC, {"speed_map": "0=20% 1000=100%"}, "M5 would leave the coil on"),
         (GRBLHAL, {"16": "4"}, "M5 would leave the coil on"),
@@ -216,6 +228,24 @@ def test_unsafe_board_is_refused(tmp_path, dialect, settings, reason):
     with pytest.raises(PhysiclawError, match=reason):
         bench.ready_arm()
     assert (bench.strokes, bench.cable.holder) == ([], None)
+
+
+@pytest.mark.parametrize(
+    "left", ["G91 G0 X5", "M3 S1000 ;", "G0 X5 (", "$J=G91 X5 F600", "G91 G0 X"]
+)
+def test_half_a_line_that_a_killed_host_left_is_never_completed(bench, left):
+    bench.controller.receive(left)
+    bench.controller.reboot = lambda **_: None
+    bench.host().connect(attended=True)
+    bench.wait(2)
+    assert (bench.gantry.position, bench.strokes) == (complex(*PARK), [])
+
+
+def test_the_owner_can_vouch_for_a_setting_that_we_do_not_know_but_for_no_other(tmp_path):
+    bench = Bench(GRBLHAL, tmp_path, {"9999": "1"})
+    assert Arm(bench.cable.url, tmp_path, bench.clock, ("$9999",)).inspect()[1] is None
+    bench.controller.machine.settings["394"] = "1.0"
+    assert "$394" in Arm(bench.cable.url, tmp_path, bench.clock, ("$9999", "$394")).inspect()[1]
 
 
 def test_a_move_by_another_process_is_heard_of_before_connecting(tmp_path):

@@ -24,6 +24,15 @@ SET_UP = {
     ("fluidnc", "soft_limit"): {"20": "1"},
     ("fluidnc", "soft_limit_then_tap"): {"20": "1"},
 }
+HAZARDS = {
+    "fluidnc_boot_bad_key_then_reset": {"invalid": "colour"},
+    "fluidnc_half_line_then_reset": {},
+    "fluidnc_spindle_delay": {"spinup_ms": "1000"},
+    "grblhal_bare_status": {"10": "0"},
+    "grblhal_boot_must_home": {"22": "5"},
+    "grblhal_pushed_state": {"10": "1023"},
+    "grblhal_spindle_delay": {"394": "1.0"},
+}
 # The recordings' own timing is good to about 10 ms, and real-time bytes can wait 50 ms.
 SLACK_S = 0.08
 SLACK_MM = 3.0
@@ -68,7 +77,7 @@ def replay(dialect, settings, recorded):
     return said, states
 
 
-def check(dialect, settings, recorded, timed):
+def check(dialect, settings, recorded, timed, slack_s=SLACK_S):
     said, states = replay(dialect, settings, recorded)
     real = [(entry["t"], entry["rx"].rstrip()) for entry in recorded if "rx" in entry]
 
@@ -80,7 +89,7 @@ def check(dialect, settings, recorded, timed):
         return
     if "tx" in recorded[0]:
         for (ours, line), (theirs, _) in zip(only("reply", said), only("reply", real), strict=True):
-            assert abs(ours - theirs) < SLACK_S, (line, theirs)
+            assert abs(ours - theirs) < slack_s, (line, theirs)
     assert {line for _, line in only("dump", said)} <= {line for _, line in only("dump", real)}
     assert bool(only("dump", said)) == bool(only("dump", real))
     assert len(only("report", said)) == len(only("report", real))
@@ -89,6 +98,7 @@ def check(dialect, settings, recorded, timed):
         power = re.search(r"FS:\d+,(\d+)", line)
         near = [s for s in states if abs(s[0] - time) <= SLACK_S]
         assert where in ours
+        assert bool(power) == ("|FS:" in ours)
         assert any(s[1][:4] == state[:4] for s in near), (time, line)
         assert state != "Door:0" or any(s[1] == state for s in near), (time, line)
         assert not power or any(s[3] == int(power[1]) for s in near), (time, line)
@@ -123,3 +133,14 @@ def test_offsets_are_as_stale_as_the_firmware_leaves_them(shared, dialect, name)
 
     ours = offsets(line for _, line in replay(dialect, None, recorded)[0])
     assert ours == offsets(entry.get("rx", "") for entry in recorded)
+
+
+def test_twin_answers_like_a_board_in_a_bad_state(shared):
+    paths = sorted((shared / "grbl/hazards").glob("*.jsonl"))
+    assert [path.stem for path in paths] == list(HAZARDS)
+    for path in paths:
+        dialect = next(d for d in DIALECTS if path.stem.startswith(f"{d.name.lower()}_"))
+        text = path.read_text().replace("v4.0.4 (linux-", "v4.0.3 (esp32-")
+        recorded = [json.loads(line) for line in text.splitlines()]
+        # That build of FluidNC overruns each delay by a tenth.
+        check(dialect, HAZARDS[path.stem], recorded, timed=True, slack_s=0.12)

@@ -5,15 +5,16 @@ from __future__ import annotations
 import math
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Concatenate, ParamSpec
 
 from physiclaw.arm import firmware
-from physiclaw.arm.board import LIFT_S, Board, BoardFault
+from physiclaw.arm.board import LIFT_S, Board, BoardFault, RejectedError
 from physiclaw.arm.heat import BUDGET_S, Heat
 from physiclaw.arm.ports import find_port, open_port
+from physiclaw.arm.safety import why_unsafe
 from physiclaw.arm.state import Inspection, Rest
 from physiclaw.arm.travel import ArmPoint, Travel
 from physiclaw.arm.wire import Wire
@@ -60,8 +61,11 @@ class Arm:
     drive it into the frame.
     """
 
-    def __init__(self, port: str, folder: Path, clock: Clock) -> None:
+    def __init__(
+        self, port: str, folder: Path, clock: Clock, harmless_settings: Collection[str] = ()
+    ) -> None:
         self._port, self._folder, self._clock = port, folder, clock
+        self._harmless_settings = harmless_settings
         self.latch = Latch(folder)
         self.position: ArmPoint | None = None
         self.travel = Travel.around_origin(0)
@@ -111,10 +115,9 @@ class Arm:
         trusted = self.rest.parked and self.rest.clean
         with self._opening(port) as board:
             self.firmware = firmware.identify(board)
-            if reason := self._unsafe(board, self.firmware):
-                recovery = "Load the file from firmware/; `physiclaw firmware check` compares."
+            if reason := self._unlock_if_safe(board, self.firmware):
+                recovery = "Correct that on the board. `physiclaw firmware check` lists the rest."
                 raise NeedsPersonError("firmware", reason, recovery)
-            self._reported = board.report().position
             self._remember(self.rest.parked)
         self._board, self.position = board, self.park_at if trusted else None
 
@@ -123,18 +126,24 @@ class Arm:
         with self._opening(self.find_port()) as board:
             name = firmware.identify(board)
             differences = firmware.differences(board, name)
-            unsafe = self._unsafe(board, name)
+            unsafe = self._unlock_if_safe(board, name)
         board.wire.close()
         return name, unsafe, differences
 
-    def _unsafe(self, board: Board, name: str) -> str | None:
-        reason = firmware.unsafe(board, name)
+    def _unlock_if_safe(self, board: Board, name: str) -> str | None:
+        """Returns why it is unsafe, if it is."""
+        reason = why_unsafe(board, name, self._harmless_settings)
+        try:
+            if not reason:
+                self._reported = board.unlock().position
+        except RejectedError as error:
+            reason = f"it stays locked in an alarm ({error})"
         Inspection(firmware=name, unsafe=reason).save(self._folder)
         return reason
 
     @contextmanager
     def _opening(self, port: str) -> Iterator[Board]:
-        """A board at rest on `port`, which is closed again if anything goes wrong."""
+        """A board that has been stopped on `port`, which is closed again if anything goes wrong."""
         wire = Wire(
             open_port(port), self._clock, self._folder / "serial.jsonl", lambda: self.hushed
         )

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from physiclaw.arm.travel import ArmPoint
 from physiclaw.arm.wire import Wire
@@ -13,6 +14,10 @@ from physiclaw.clock import Clock
 # The return spring needs this long; moving sooner drags the tip across the glass.
 LIFT_S = 0.2
 _DOOR, _RESET = "\x84", "\x18"
+# On FluidNC half a line outlives a reset, and whatever we sent next would complete it. Ctrl-U
+# erases it, and Ctrl-L ends the echo that this starts. Should any of it remain, "@" makes it an
+# error, which on grblHAL sticks until the empty line.
+_SPOIL_HALF_LINE = "\x15\x0c@\n\n"
 # Grbl drops whatever does not fit its buffer, and says nothing.
 _MOST_BYTES, _LONGEST_LINE = 127, 79
 _REPLY_S = 2.0
@@ -20,6 +25,7 @@ _REPLY_S = 2.0
 _BOOT_S = 2.0
 # FluidNC may first spend a while looking for Wi-Fi.
 _SLOW_BOOT_S = 12.0
+_NOT_OURS = "does not answer like FluidNC, Grbl or grblHAL"
 _BANNER = re.compile(r"Grbl(HAL)? \d")
 _REPORT = re.compile(r"<([A-Za-z]+(?::\d+)?)\|[MW]Pos:(-?\d+\.\d+),(-?\d+\.\d+)[^<>]*>")
 _POWER = re.compile(r"\|FS:[\d.]+,(\d+)")
@@ -29,11 +35,16 @@ class BoardFault(Exception):  # noqa: N818
     """The board did not do as it was told, or we cannot know that it did."""
 
 
+class RejectedError(BoardFault):
+    """It answered, with an error or an alarm."""
+
+
 @dataclass(frozen=True)
 class Report:
     state: str
     position: ArmPoint
-    power: int
+    power: int | None
+    """None if the board leaves it out."""
 
 
 def _report(line: str) -> Report | None:
@@ -41,7 +52,7 @@ def _report(line: str) -> Report | None:
         return None
     power = _POWER.search(line)
     return Report(
-        match[1], ArmPoint(float(match[2]), float(match[3])), int(power[1]) if power else 0
+        match[1], ArmPoint(float(match[2]), float(match[3])), int(power[1]) if power else None
     )
 
 
@@ -51,17 +62,31 @@ class Board:
     def __init__(self, wire: Wire, clock: Clock, interrupt: Callable[[], None]) -> None:
         self.wire, self._clock, self._interrupt = wire, clock, interrupt
         self._restarted = False
+        self.announced = False
+        """Whether it answered the latest reset with a banner, by which we notice a restart."""
+        self.start_up_lines: list[str] = []
+        """What Grbl ran by itself after that reset."""
 
     def greet(self) -> None:
-        """Bring a board that has just been opened to rest, whatever it was left doing."""
+        """Stop a board that has just been opened, whatever it was left doing.
+
+        It can then be asked about itself. `unlock` makes it ready to move.
+        """
         if not any(map(_BANNER.match, self._lines(_BOOT_S))):
             self._await_report(lambda _: True, _SLOW_BOOT_S)
-        self.abort()
+        self._reset()
+
+    def unlock(self) -> Report:
+        self._come_to_rest()
         # A leftover G92 would vanish at the next reset and make the reported position jump.
         self.run(["G92.1"])
+        return self.report()
 
     def run(self, lines: Sequence[str], seconds: float = 0.0) -> list[str]:
-        """Send `lines` in one write and wait for every `ok`, allowing `seconds` for the work."""
+        """Send `lines` in one write and wait for every `ok`, allowing `seconds` for the work.
+
+        Returns whatever else the board said.
+        """
         text = "".join(line + "\n" for line in lines)
         if len(text) > _MOST_BYTES or not all(
             len(line) <= _LONGEST_LINE and line.isascii() and line.isprintable() for line in lines
@@ -84,11 +109,22 @@ class Board:
         for line in self._replies(_REPLY_S):
             if report := _report(line):
                 return report
-            raise BoardFault(f"the board said {line!r} out of turn")
+            if not line.startswith("[MSG:"):
+                raise BoardFault(f"the board said {line!r} out of turn")
         raise BoardFault("the board stopped answering")
 
+    def any_report(self) -> Report | None:
+        """As `report`, from a board that may talk unasked."""
+        return self._await_report(lambda _: True, _REPLY_S)
+
     def abort(self) -> Report | None:
-        """Stop, cut the coil and empty the board's queues. Returns a report if no step was lost.
+        """Stop, cut the coil and empty the board's queues. Returns a report if no step was lost."""
+        braked = self._reset()
+        alarmed, rest = self._come_to_rest()
+        return rest if braked and braked.position == rest.position and not alarmed else None
+
+    def _reset(self) -> Report | None:
+        """Returns where the board braked, if it is sure to have kept count of its steps.
 
         The door command brakes and then cuts the coil; a reset in motion would lose steps. No line
         may be sent between the two, as FluidNC would run it after the reset.
@@ -97,23 +133,28 @@ class Board:
         braked = self._await_report(lambda r: r.state.startswith(("Door:0", "Alarm")), 0.8)
         restarted = self._restarted
         self.wire.write(_RESET)
-        if not any(map(_BANNER.match, self._lines(3.0))):
-            raise BoardFault("the board does not answer like FluidNC, Grbl or grblHAL")
+        self.announced = any(map(_BANNER.match, self._lines(3.0)))
         self._restarted = False
         # A line that survived the reset adds an `ok` of its own. `$G` marks where ours end.
-        self.wire.write("M5\n$G\n")
+        self.wire.write(f"{_SPOIL_HALF_LINE}M5\n$G\n")
         replies = self._lines(_REPLY_S + 2)
-        if not (any(line.startswith("[GC:") for line in replies) and "ok" in replies):
-            raise BoardFault("the board stopped answering")
+        said = list(takewhile(lambda line: not line.startswith("[GC:"), replies))
+        if "ok" not in replies:
+            silent = "stopped answering" if self.announced else _NOT_OURS
+            raise BoardFault(f"the board {silent}")
+        self.start_up_lines = [line[1:] for line in said if re.match(">.*[A-Z]", line)]
+        intact = braked and braked.state == "Door:0" and self.announced and not restarted
+        return braked if intact else None
+
+    def _come_to_rest(self) -> tuple[bool, Report]:
+        """After a reset. Returns whether an alarm had to be cleared, and where the board stands."""
         quiet = Board(self.wire, self._clock, lambda: None)
         if alarmed := quiet.report().state.startswith("Alarm"):
             quiet.run(["$X"])
         quiet.run(["G21 G90", "M5", f"G4 P{LIFT_S}"], 3.0)
-        rest = quiet.report()
-        if rest.power:
+        if (rest := quiet.report()).power:
             raise BoardFault("the coil is still on after M5: switch the rig off")
-        intact = braked and braked.state == "Door:0" and braked.position == rest.position
-        return rest if intact and not (alarmed or restarted) else None
+        return alarmed, rest
 
     def _await_report(self, wanted: Callable[[Report], bool], seconds: float) -> Report | None:
         deadline = self._clock.now() + seconds
@@ -137,7 +178,5 @@ class Board:
             if _BANNER.match(line):
                 raise BoardFault("the board restarted")
             if line.startswith(("error:", "ALARM:")):
-                hint = ": its configuration is missing or invalid" if line == "error:152" else ""
-                raise BoardFault(f"the board answered {line}{hint}")
-            if not line.startswith("[MSG:"):
-                yield line
+                raise RejectedError(f"the board answered {line}")
+            yield line

@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import json
 import sys
+from collections.abc import Callable
 from importlib.metadata import version
 from typing import Annotated
 
@@ -72,12 +73,17 @@ for tool in EVERY_TOOL.values():
         )
 app.add_typer(flowing.flow, name="flow")
 app.add_typer(hardware.arm, name="arm")
-for group, about, name, action in (
-    ("models", "The icon model.", "install", seeing.install),
-    ("firmware", "The controller board's configuration.", "check", hardware.check_firmware),
-):
+_GROUPS: dict[tuple[str, str], dict[str, Callable[..., None]]] = {
+    ("models", "The icon model."): {"install": seeing.install},
+    ("firmware", "The controller board's firmware and configuration."): {
+        "check": hardware.check_firmware,
+        "flash": hardware.flash_firmware,
+    },
+}
+for (group, about), actions in _GROUPS.items():
     commands = typer.Typer(help=about, no_args_is_help=True)
-    commands.command(name)(action)
+    for name, action in actions.items():
+        commands.command(name)(action)
     app.add_typer(commands, name=group)
 
 

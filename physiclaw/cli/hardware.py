@@ -1,18 +1,20 @@
-"""The commands that need only the board: `arm` and `firmware check`."""
+"""The commands that need only the board: `arm` and `firmware`."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from physiclaw.arm.firmware import file_for
 from physiclaw.cli.options import DASHES, Device, device_options
 from physiclaw.clock import Clock
 from physiclaw.errors import PhysiclawError
-from physiclaw.files import shipped
+from physiclaw.files import locked
 from physiclaw.settings import load_settings, user_dir
 
 if TYPE_CHECKING:
@@ -27,7 +29,8 @@ arm = typer.Typer(no_args_is_help=True)
 def _real_arm(port: str) -> Arm:
     from physiclaw.arm.arm import Arm
 
-    return Arm(port or load_settings().arm.port, user_dir(), Clock())
+    settings = load_settings().arm
+    return Arm(port or settings.port, user_dir(), Clock(), settings.harmless_settings)
 
 
 @arm.callback()
@@ -82,8 +85,38 @@ def check_firmware(device: Device, port: Port = "") -> None:
         harmless = "" if d.matters else " (may differ)"
         print(f"{d.key} is {d.actual or 'not set'}; ours is {d.wanted}{harmless}")
     if unsafe or any(d.matters for d in differences):
-        file = shipped(f"firmware/{'fluidnc.yaml' if name == 'FluidNC' else 'grbl.txt'}")
-        raise PhysiclawError(
-            "firmware", f"{name}: {unsafe or 'it differs as listed'}", f"Load {file}."
-        )
+        recovery = f"Correct that on the board. Our set-up is in {file_for(name)}."
+        raise PhysiclawError("firmware", f"{name}: {unsafe or 'it differs as listed'}", recovery)
     print(f"{name}: safe, and set up as the rig needs.")
+
+
+def flash_firmware(
+    port: Port = "",
+    source: Annotated[
+        Path | None,
+        typer.Option("--from", metavar="FOLDER", help="Take the images from here, not GitHub."),
+    ] = None,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask. The coil is unplugged.")] = False,
+) -> None:
+    """Erase an MKS DLC32, and put FluidNC and the rig's configuration on it."""
+    from physiclaw.arm import flashing
+
+    flashing.require_tools()
+    device = _real_arm(port)
+    device.latch.check()
+    port, images = device.find_port(), flashing.images(source)
+    print(
+        f"This erases the board on {port}, and writes FluidNC {flashing.VERSION} with the rig's "
+        "configuration. The images' hashes are right.\n"
+        "Unplug the coil and the motors first: meanwhile nothing controls the outputs, and the "
+        "coil could burn. Leave the 12 V supply on."
+    )
+    if not (yes or typer.confirm("Is the coil unplugged, and may the board be erased?")):
+        raise PhysiclawError("firmware", "nothing was written", "Run it again when you are ready.")
+    with locked(user_dir()) as ours:
+        if not ours:
+            raise PhysiclawError("busy", "another physiclaw has the rig", "Stop that one first.")
+        device.locate(None)
+        (user_dir() / "board.json").unlink(missing_ok=True)
+        flashing.write(port, images)
+    print("Written. Run `physiclaw firmware check`, and plug the coil in once that says safe.")

@@ -117,7 +117,8 @@ def wire(
                 clock,
                 lambda: [c for c in webcams() if c.answers_to(named)],
             )
-        rig = Rig(Arm(port, folder, clock), camera, Bridge(folder, clock), clock, folder)
+        arm = Arm(port, folder, clock, settings.arm.harmless_settings)
+        rig = Rig(arm, camera, Bridge(folder, clock), clock, folder)
         stack.enter_context(
             listening(rig.bridge, address, phone_port or (0 if twin else PHONE_PORT))
         )

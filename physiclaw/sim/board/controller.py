@@ -7,12 +7,14 @@ from collections import deque
 from collections.abc import Callable, Iterator
 
 from physiclaw.sim.board.dialects import FLUIDNC, GRBL, GRBLHAL, Dialect
-from physiclaw.sim.board.interpreter import TICK_S, Machine, axes
+from physiclaw.sim.board.interpreter import BAD_CONFIGURATION, MUST_HOME, TICK_S, Machine, axes
 
 _REAL_TIME = "?!~\x18\x84\x85\x0c"
 _BOOT_S = 1.0
 # Stands for the LF of a CRLF, which grblHAL answers only after an error.
 _SECOND_END = "\v"
+# Ctrl-U, to FluidNC's line editor. The others drop it.
+_ERASE_LINE = "\x15"
 
 Pins = Callable[[float, complex, float], None]
 """Hears of each change at the outputs: the time, the step in machine mm, and the coil's power."""
@@ -27,7 +29,7 @@ class Controller:
         self.time = 0.0
         self.pins = pins
         self.machine = Machine(dialect, self._say, dialect.settings | (settings or {}))
-        self.machine.alarm = int(self.machine.misconfigured)
+        self.machine.boot()
         self._input = ""
         self._urgent: list[str] = []
         self._line: Iterator[None] | None = None
@@ -38,13 +40,14 @@ class Controller:
         self._echo = False
         self._after_cr = False
         self._pin_power = 0.0
+        self._pushed_state = self.machine.parser_state()
         self._rewind_reports()
 
     def reboot(self, *, fires_coil: bool = False) -> None:
         """A hard reset, which loses the machine position."""
         old = self.machine
         self.machine = Machine(self.dialect, self._say, old.settings, g54=old.g54)
-        self.machine.alarm = int(old.misconfigured)
+        self.machine.boot()
         self.machine.coil = 1000 * fires_coil
         self._line, self._hold, self._urgent = None, "", []
         self._restart = self._come_up(_BOOT_S, "", stray_ok=False)
@@ -57,6 +60,9 @@ class Controller:
                 self._urgent.append(char)
             elif char == "\t":
                 self._echo |= self.dialect is FLUIDNC
+            elif char == _ERASE_LINE:
+                if self.dialect is FLUIDNC:
+                    self._input = self._input[: self._input.rfind("\n") + 1]
             elif char == "\n" and self._after_cr and self.dialect is GRBLHAL:
                 self._after_cr = False
                 self._input += _SECOND_END + "\n"
@@ -151,6 +157,10 @@ class Controller:
             pass  # after a soft limit Grbl hears nothing but a reset
         elif command == "?":
             self._say(self._report())
+            pushes = self.dialect is GRBLHAL and int(machine.settings["10"]) & 512
+            if pushes and self._pushed_state != (state := machine.parser_state()):
+                self._pushed_state = state
+                self._say(state)
         elif command == "~":
             self._hold = ""
         elif not machine.alarm and (command != "\x85" or machine.jogging):
@@ -166,11 +176,15 @@ class Controller:
         machine = self.machine
         in_motion = machine.planner.speed > 0
         survivor = ""
-        if self.dialect is FLUIDNC and self._hold and not self._line:
-            survivor = "".join(self._input.partition("\n")[:2])
+        if self.dialect is FLUIDNC and not self._line:
+            # Its line editor keeps what it has taken in: half a line, or in a hold a whole one.
+            first, ended, _ = self._input.partition("\n")
+            survivor = first + ended if self._hold or not ended else ""
         if in_motion:
             self._say("ALARM:3")
             machine.alarm = 3
+        elif machine.alarm == BAD_CONFIGURATION:
+            machine.alarm = 0
         elif abs(machine.alarm) == 2:
             machine.alarm = int(self.dialect is GRBL)
         if self.dialect is not FLUIDNC or not in_motion:
@@ -190,8 +204,16 @@ class Controller:
         self.machine.forget()
         self._line, self._hold, self._input = None, "", survivor
         self._rewind_reports()
-        for line in (["ok"] if stray_ok else []) + ["", self.dialect.banner]:
+        settings = self.machine.settings
+        for line in (["ok"] if stray_ok else []) + [
+            "",
+            settings.get("banner", self.dialect.banner),
+        ]:
             self._say(line)
+        if self.machine.alarm == MUST_HOME:
+            self._say(f"ALARM:{MUST_HOME}")
+        elif "N0" in settings:
+            self._say(f">{settings['N0']}:ok")
 
     def _rewind_reports(self) -> None:
         self._until_offset, self._until_overrides = (1, 0) if self.dialect is GRBLHAL else (0, 1)

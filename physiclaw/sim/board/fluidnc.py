@@ -20,6 +20,15 @@ def _axis(step_pin: str, direction_pin: str) -> dict[str, Any]:
     }
 
 
+PWM = {
+    "pwm_hz": 1000,
+    "output_pin": "gpio.32",
+    "spinup_ms": 0,
+    "spindown_ms": 0,
+    "speed_map": "0=0.00% 1000=100.00%",
+    "off_on_alarm": "true",
+    "s0_with_disable": "true",
+}
 _CONFIGURATION = {
     "board": "MKS-DLC32 V2.1",
     "name": "physiclaw",
@@ -32,14 +41,20 @@ _CONFIGURATION = {
         "Y": _axis("I2SO.5", "I2SO.6:low"),
     },
     "start": {"must_home": "false"},
-    "PWM": {
-        "pwm_hz": 1000,
-        "output_pin": "gpio.32",
-        "speed_map": "0=0.00% 1000=100.00%",
-        "off_on_alarm": "true",
-        "s0_with_disable": "true",
-    },
+    "macros": {"startup_line0": "", "after_reset": ""},
+    "parking": {"enable": "false"},
+    "PWM": PWM,
 }
+
+
+def start_up_log(changed: Mapping[str, str]) -> list[str]:
+    """What `$SS` repeats. With an unknown key in its configuration, it sets up no spindle."""
+    last = (
+        f"ERR: Ignored key {changed['invalid']}"
+        if "invalid" in changed
+        else "INFO: PWM Spindle Ena:NO_PIN Out:gpio.32 Dir:NO_PIN Freq:1000Hz Period:1000"
+    )
+    return ["[MSG:INFO: Configuration file:config.yaml]", f"[MSG:{last}]"]
 
 
 def dump(
@@ -51,4 +66,4 @@ def dump(
             yield f"{'  ' * depth}{key}:"
             yield from dump(changed, value, depth + 1)
         else:
-            yield f"{'  ' * depth}{key}: {changed.get(key, value)}"
+            yield f"{'  ' * depth}{key}: {changed.get(key, value)}".rstrip()

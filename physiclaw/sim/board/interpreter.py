@@ -12,6 +12,8 @@ from physiclaw.sim.board.gcode import RejectedError
 from physiclaw.sim.board.planner import Planner
 
 TICK_S = 0.002
+# Two alarms that a board can boot in.
+MUST_HOME, BAD_CONFIGURATION = 11, 152
 
 
 def axes(point: complex) -> str:
@@ -34,7 +36,10 @@ class Machine:
     dialect: Dialect
     say: Callable[[str], None]
     settings: dict[str, str]
-    """Numbered settings, and for FluidNC overrides of its configuration's keys by name."""
+    """Numbered settings, and for FluidNC overrides of its configuration's keys by name.
+
+    "invalid" names a key that FluidNC does not know, and "banner" is its own start message.
+    """
     planner: Planner = field(default_factory=Planner)
     modes: Modes = field(default_factory=Modes)
     target: complex = 0j
@@ -57,6 +62,12 @@ class Machine:
     @property
     def misconfigured(self) -> bool:
         return "invalid" in self.settings
+
+    def boot(self) -> None:
+        if self.misconfigured:
+            self.alarm = BAD_CONFIGURATION
+        elif self.dialect is GRBLHAL and int(self.settings["22"]) & 5 == 5:
+            self.alarm = MUST_HOME
 
     def execute(self, line: str) -> Iterator[None]:
         code = gcode.strip(line)
@@ -120,6 +131,8 @@ class Machine:
         if modes.spindle != old.spindle or (modes.spindle == 3 and modes.power != old.power):
             yield from self._finish_moves(modes)
             self._switch_coil(modes)
+            if old.spindle != 3 and self.coil:
+                yield from self._wait(self._spin_up_s())
         self.modes = modes
         if 4 in g:
             yield from self._finish_moves(modes)
@@ -135,7 +148,12 @@ class Machine:
         if moves:
             yield from self._move(self._aim(values, modes.distance))
 
+    def _spin_up_s(self) -> float:
+        return float(self.settings.get("394", 0)) + float(self.settings.get("spinup_ms", 0)) / 1000
+
     def _switch_coil(self, modes: Modes) -> None:
+        if self.misconfigured:  # the output was never set up
+            return
         if modes.spindle == 3:
             dark = self.settings["32"] == "1" and modes.motion == 0 and self.dialect is not GRBLHAL
             most = math.inf if self.dialect is FLUIDNC else float(self.settings["30"])
@@ -168,8 +186,8 @@ class Machine:
     def _command(self, command: str) -> None:
         name, writes, value = command.partition("=")
         if name == "X":
-            if self.misconfigured:
-                raise RejectedError(152)
+            if self.alarm in (BAD_CONFIGURATION, MUST_HOME):
+                raise RejectedError(46 if self.alarm == MUST_HOME else 152)
             if self.alarm != 2:
                 self.alarm = 0
         elif name == "H":
@@ -194,25 +212,31 @@ class Machine:
         decimals = len(self.settings.get(name, "").partition(".")[2])
         self.settings[name] = f"{float(value):.{decimals}f}"
 
+    def parser_state(self) -> str:
+        modes, hal = self.modes, self.dialect is GRBLHAL
+        return (
+            f"[GC:G{modes.motion} G54{' G92' if hal and self.g92 != 0 else ''} G17 G21 "
+            f"G{modes.distance} G94{' G40 G49 G98 G50' if hal else ''} M{modes.spindle} M9 T0 "
+            f"F{modes.feed:.0f} S{modes.power:.0f}{'.' if hal else ''}]"
+        )
+
     def _answer(self, name: str) -> list[str]:
-        dialect, modes = self.dialect, self.modes
+        dialect = self.dialect
         if name == "I":
             return list(dialect.about)
         if name == "$":
             return [f"${key}={value}" for key, value in self.settings.items() if key.isdigit()]
         if name == "G":
-            hal = dialect is GRBLHAL
-            return [
-                f"[GC:G{modes.motion} G54{' G92' if hal and self.g92 != 0 else ''} G17 G21 "
-                f"G{modes.distance} G94{' G40 G49 G98 G50' if hal else ''} M{modes.spindle} M9 T0 "
-                f"F{modes.feed:.0f} S{modes.power:.0f}{'.' if hal else ''}]"
-            ]
+            return [self.parser_state()]
         if name == "#":
             return [f"[G54:{axes(self.g54)}]", f"[G92:{axes(self.g92)}]"]
         if name in self.settings and dialect is not GRBL:
             return [f"${name}={self.settings[name]}"]
-        if dialect is FLUIDNC and name == "PWM/S0_WITH_DISABLE":
-            return [f"$/PWM/s0_with_disable={self.settings.get('s0_with_disable', 'true')}"]
+        section, _, key = name.lower().lstrip("/").partition("/")
+        if dialect is FLUIDNC and section == "pwm" and key in fluidnc.PWM:
+            return [f"$/PWM/{key}={self.settings.get(key, fluidnc.PWM[key])}"]
+        if dialect is FLUIDNC and name == "SS":
+            return fluidnc.start_up_log(self.settings)
         if dialect is FLUIDNC and name == "CD":
             return list(fluidnc.dump(self.settings))
         raise RejectedError(3 if name.isdigit() else dialect.errors["dollar"])
