@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import secrets
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -15,6 +16,7 @@ from pydantic import BaseModel, ValidationError
 from physiclaw.errors import PhysiclawError
 
 _PACKAGE = Path(__file__).parent
+_REPLACE_TRIES = 60
 Record = TypeVar("Record", bound=BaseModel)
 
 
@@ -48,7 +50,8 @@ def append_line(path: Path, line: str, limit: int) -> None:
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
         if path.exists() and path.stat().st_size >= limit:
-            path.replace(path.with_suffix(f".previous{path.suffix}"))
+            with suppress(PermissionError):  # on Windows a reader prevents it; the next line tries
+                path.replace(path.with_suffix(f".previous{path.suffix}"))
         with path.open("a+b") as file:
             # A line that a crash or a full disk cut short must not spoil this one too.
             file.seek(max(0, file.tell() - 1))
@@ -67,11 +70,21 @@ def write_atomically(path: Path, content: bytes, *, private: bool = False) -> No
                 file.write(content)
                 file.flush()
                 os.fsync(file.fileno())
-            draft.replace(path)
+            _replace(draft, path)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise _unwritable(path, error) from error
+
+
+def _replace(draft: Path, path: Path) -> None:
+    """Windows refuses while another process has either open, as a reader or a virus scan does."""
+    for _ in range(_REPLACE_TRIES):
+        with suppress(PermissionError):
+            draft.replace(path)
+            return
+        time.sleep(0.05)
+    draft.replace(path)
 
 
 @contextmanager
@@ -91,5 +104,5 @@ def locked(folder: Path) -> Iterator[bool]:
 
 
 def _unwritable(path: Path, error: OSError) -> PhysiclawError:
-    recovery = "Free some disk space, or choose a folder that you can write to."
+    recovery = "Free some disk space, close what has it open, or choose a folder you can write to."
     return PhysiclawError("storage", f"cannot write {path}: {error.strerror}", recovery)

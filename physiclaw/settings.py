@@ -28,16 +28,6 @@ def models_dir() -> Path:
     return Path(os.environ.get("PHYSICLAW_MODELS") or default).expanduser()
 
 
-def load_secrets() -> dict[str, str]:
-    """Secrets come from the environment, so that no file of ours ever holds one."""
-    prefix = "PHYSICLAW_SECRET_"
-    return {
-        k.removeprefix(prefix).lower(): v
-        for k, v in os.environ.items()
-        if k.startswith(prefix) and v
-    }
-
-
 def token(name: str) -> str:
     """The token in PHYSICLAW_DIR/`name`, which is made on first use."""
     path = user_dir() / name
@@ -90,7 +80,10 @@ class JournalSettings(_Section):
     pictures: int = Field(default=400, ge=0)
 
 
-Provider = Literal["anthropic", "openai", "qwen", "deepseek", "ollama", "llamacpp"]
+Provider = Literal[
+    "anthropic", "openai", "gemini", "qwen", "deepseek", "moonshot", "openrouter", "ollama",
+    "llamacpp",
+]  # fmt: skip
 
 
 class ModelSettings(_Section):

@@ -1,4 +1,4 @@
-"""A loopback stand-in for both APIs, which refuses what the real ones are documented to refuse."""
+"""A loopback stand-in for the APIs, which refuses what the real ones are documented to refuse."""
 
 import hashlib
 import json
@@ -42,6 +42,7 @@ def check_anthropic(body, paused):
         require(asked == answered, "each tool_use needs its tool_result in the next message")
         require(all(b["type"] == "tool_result" for b in blocks[: len(asked)]), "results go first")
         if message["role"] == "assistant":
+            require(blocks[-1]["type"] != "thinking", "the final block cannot be thinking")
             require(blocks[0].get("signature") == _seal(body, number), "the history was changed")
 
 
@@ -58,6 +59,40 @@ def check_openai(body, _paused):
             owed = [each["id"] for each in message.get("tool_calls", [])]
     require(not owed, "a call with no result")
     require("tool_choice" not in body, "no tool_choice")
+    require("maxLength" not in json.dumps(body["tools"]), "llama.cpp cannot build that grammar")
+
+
+def check_responses(body, _paused):
+    require(body["store"] is False, "the history would be kept")
+    require(all(tool["strict"] is False and "name" in tool for tool in body["tools"]), "tools")
+    items, owed = body["input"], []
+    for number, item in enumerate(items):
+        if item.get("type") == "reasoning":
+            require(item["encrypted_content"] == str(number), "reasoning was lost")
+            following = items[number + 1].get("type") if items[number + 1 :] else None
+            require(following in ("message", "function_call"), "reasoning needs its next item")
+        elif item.get("type") == "function_call":
+            require(items[number - 1].get("type"), "a call needs its reasoning")
+            owed.append(item["call_id"])
+        elif item.get("type") == "function_call_output":
+            require(owed and item["call_id"] == owed.pop(0), "a result with no call")
+    require(not owed, "a call with no result")
+
+
+def responses_reply(body, turn, tokens):
+    output = [{"type": "reasoning", "id": "r", "encrypted_content": str(len(body["input"]))}]
+    if "text" in turn:
+        content = [{"type": "output_text", "text": turn["text"], "annotations": []}]
+        output.append({"type": "message", "id": "m", "role": "assistant", "content": content})
+    for number, (name, given) in enumerate(turn.get("calls", [])):
+        arguments = given if isinstance(given, str) else json.dumps(given)
+        call = {"call_id": f"t{tokens}_{number}", "name": name, "arguments": arguments}
+        output.append({"type": "function_call", **call})
+    why = {"cut": "max_output_tokens", "refusal": "content_filter"}.get(turn.get("stop"))
+    return {
+        "id": "r", "object": "response", "output": output,
+        "incomplete_details": why and {"reason": why}, "usage": {"total_tokens": tokens + 30},
+    }  # fmt: skip
 
 
 def anthropic_reply(body, turn, tokens):
@@ -103,14 +138,25 @@ def openai_reply(body, turn, tokens):
     }  # fmt: skip
 
 
+_APIS = {
+    "messages": (check_anthropic, anthropic_reply),
+    "completions": (check_openai, openai_reply),
+    "responses": (check_responses, responses_reply),
+}
+
+
 class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
-        server, claude = self.server, self.path.endswith("/messages")
+        server, api = self.server, self.path.rpartition("/")[2]
+        check, answer = _APIS[api]
         raw = self.rfile.read(int(self.headers["Content-Length"]))
+        if (server.provider, api) == ("openai", "completions"):
+            message = "Function tools are not supported here. Please use /v1/responses instead."
+            return self._send(400, {"error": {"message": message}})
         server.requests.append(body := json.loads(raw))
         try:
             require(self.headers["Authorization"] == f"Bearer {KEY}", "wrong key")
-            (check_anthropic if claude else check_openai)(body, server.paused)
+            check(body, server.paused)
         except BrokenRuleError as broken:
             server.broken.append(str(broken))
             return self._send(
@@ -123,8 +169,8 @@ class Handler(BaseHTTPRequestHandler):
             return self._send(turn, {"error": {"type": "error", "message": f"not now, {KEY}"}})
         turn = {"calls": [turn]} if isinstance(turn, tuple) else turn
         server.paused = turn.get("stop") == "pause_turn" or (server.paused and "stop" in turn)
-        reply = (anthropic_reply if claude else openai_reply)(body, turn, len(raw) // 4)
-        return self._send(200, turn.get("instead", reply))
+        reply = answer(body, turn, len(raw) // 4)
+        return self._send(turn.get("status", 200), turn.get("instead", reply))
 
     def _send(self, status, body):
         data = json.dumps(body).encode()
@@ -141,10 +187,13 @@ class Handler(BaseHTTPRequestHandler):
 
 @contextmanager
 def model_server(provider, *turns):
-    """A turn is a call, an HTTP status, "hang", or a dict of `text`, `calls` and `stop`."""
+    """A turn is a call, an HTTP status, "hang", or a dict of `text`, `calls` and `stop`.
+
+    The dict's `instead` replaces the reply, with `status`.
+    """
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.turns, server.requests, server.broken, server.paused = list(turns), [], [], False
-        server.block_on_close = False
+        server.provider, server.block_on_close = provider, False
         server.environment = {
             "PHYSICLAW_MODEL__PROVIDER": provider,
             "PHYSICLAW_MODEL__MODEL": "" if provider == "anthropic" else "some-model",

@@ -1,17 +1,25 @@
+import ctypes
+import shutil
+import subprocess
+import sys
+from pathlib import Path
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import cv2
 import numpy as np
 import pytest
 
 from benchmarks.rigs import twin_rig
-from physiclaw.camera import quality
-from physiclaw.camera.devices import Identity, choose
+from physiclaw.camera import devices, iokit, quality
+from physiclaw.camera.devices import Identity, choose, prepared
 from physiclaw.camera.optics import Optics
 from physiclaw.camera.quality import Quality
+from physiclaw.camera.uvc import Pipe, UvcCapture
 from physiclaw.errors import PhysiclawError
 from physiclaw.sim.ios.system import Still
 from physiclaw.vision.pictures import resize
+from tests.conftest import missing
 
 DESK = Identity(name="FaceTime HD", path="/dev/video0")
 RIG = Identity(name="4K Webcam", vid=1, pid=2, path="/dev/video2")
@@ -38,13 +46,74 @@ def test_opencv_itself_accepts_the_types_that_we_set():
     assert settings[-1] == (cv2.CAP_PROP_EXPOSURE, -6)
 
 
-def test_a_frame_is_never_older_than_the_request():
+BACKENDS = ["V4L2", "DSHOW", "AVFOUNDATION"]
+
+
+def shows_the_present(wired):
+    for x in (0, 30, -30):
+        wired.twin.clock.sleep(2)
+        wired.twin.gantry.position = complex(x, 0)
+        u, v = wired.twin.webcam.scene.pixels_of([x - 14j], wired.twin.observe().pose)[0]
+        asked, frame = wired.twin.clock.now(), wired.rig.camera.frame()
+        assert frame.shape[:2] == (1080, 1920)
+        assert np.ptp(frame[round(v), round(u)]) < 20  # the grey carriage
+    return wired.twin.clock.now() - asked
+
+
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_a_frame_is_compressed_large_and_never_older_than_the_request(backend):
+    with twin_rig(0, calibrate=False, backend=backend) as wired:
+        wired.rig.start()
+        assert shows_the_present(wired) < 0.3  # uncompressed, it takes a second
+
+
+def test_a_frame_whose_stamp_shows_it_late_is_passed_over():
     with twin_rig(0, calibrate=False) as wired:
         wired.rig.start()
-        for x in (0, 30, -30):
-            wired.twin.gantry.position = complex(x, 0)
-            u, v = wired.twin.webcam.scene.pixels_of([x - 14j], wired.twin.observe().pose)[0]
-            assert np.ptp(wired.rig.camera.frame()[round(v), round(u)]) < 20  # the grey carriage
+        wired.twin.webcam.latency_s = 0.6
+        shows_the_present(wired)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("backend", BACKENDS[1:])
+def test_calibration_locks_the_optics_and_learns_how_late_frames_without_a_stamp_are(backend):
+    with twin_rig(0, backend=backend, latency_s=0.5) as wired:
+        optics, controls = wired.rig.tracker.profile.optics, wired.twin.webcam.controls
+        assert optics.locked
+        assert (controls[cv2.CAP_PROP_AUTOFOCUS], controls[cv2.CAP_PROP_AUTO_EXPOSURE]) == (0, 1)
+        assert 0.3 < optics.late_s <= 0.5
+        wired.gate.call("tap", {"label": "Settings"})
+        assert wired.twin.ios.screen.title == "Settings"
+
+
+@pytest.mark.parametrize(("answers", "height"), [(True, 2160), (False, 1080)])
+def test_macos_stays_at_1080p_unless_the_camera_takes_uvc_requests(answers, height):
+    capture = Mock(getBackendName=lambda: "AVFOUNDATION")
+    prepared(capture, lambda: Pipe(lambda *request: request[-1] if answers else b""))
+    capture.set.assert_any_call(cv2.CAP_PROP_FRAME_HEIGHT, height)
+
+
+def test_macos_is_asked_for_the_camera_on_the_main_thread_even_if_none_is_chosen_yet(monkeypatch):
+    monkeypatch.setattr(sys, "platform", "darwin")
+    monkeypatch.setattr(devices, "webcams", lambda: {DESK: 0, RIG: 1})
+    monkeypatch.setattr(cv2, "VideoCapture", opened := Mock())
+    with pytest.raises(PhysiclawError, match="several"):
+        devices.open_webcam("", None)
+    assert [call.args[0] for call in opened.call_args_list] == [2]
+
+
+def test_uvc_requests_pass_through_a_c_library_laid_out_like_iokit(tmp_path, monkeypatch):
+    if not shutil.which("gcc"):
+        missing("gcc")
+    source, library = Path(__file__).with_name("iokit_stand_in.c"), tmp_path / "iokit.so"
+    subprocess.run(["gcc", "-shared", "-fPIC", "-o", library, source], check=True)
+    monkeypatch.setattr(iokit, "_FRAMEWORK", str(library))
+    assert iokit.open_pipe(0x046D, 0x0001) is None
+    capture = UvcCapture.around(Mock(), iokit.open_pipe(0x046D, 0x085E))
+    assert capture.set(cv2.CAP_PROP_FOCUS, 900)
+    assert capture.get(cv2.CAP_PROP_FOCUS) == 250  # the most that it has
+    capture.release()
+    assert ctypes.c_int.in_dll(ctypes.CDLL(str(library)), "open_objects").value == 0
 
 
 @pytest.mark.slow

@@ -1,6 +1,7 @@
 """Whole errands through each kind of client, judged by the twin's own state."""
 
 import os
+import socket
 import sys
 import threading
 import time
@@ -16,6 +17,7 @@ import physiclaw
 from benchmarks.rigs import served, twin_rig
 from physiclaw import PhysiclawError
 from physiclaw.control.tools import EVERY_TOOL
+from physiclaw.files import locked
 from tests.commands import free_port_pair, refusal, run
 
 PIN, MESSAGE = "739164", "妈妈，我晚点到 😀"
@@ -252,3 +254,21 @@ def test_a_cancelled_call_presses_nothing_further(unread, transport):
             go_on.set()
             until(lambda: not unread.gate.doing)
         assert len(touches) == 1
+
+
+def test_mcp_tools_say_whether_they_only_look_and_whether_they_can_destroy(bare):
+    with served(bare) as url, mcp_client(f"{url}/mcp") as call:
+        hints = {t.name: t.annotations for t in call.portal.call(call.client.list_tools).tools}
+    looking = {name for name, hint in hints.items() if hint.read_only_hint}
+    assert {"peek", "screenshot", "wait_for", "capture_screen"} <= looking
+    assert not any(hints[name].destructive_hint for name in (*looking, "home_screen"))
+    assert all(hints[name].destructive_hint for name in ("tap", "swipe", "type_text", "start_task"))
+
+
+@pytest.mark.slow
+def test_mcp_that_gets_no_camera_says_to_serve_from_a_terminal_and_lets_go_of_the_rig(user_dir):
+    port = free_port_pair()
+    with mcp_client(stdio("--port", str(port), PHYSICLAW_CAMERA__NAME="no such camera")) as call:
+        assert "Run `physiclaw serve` from a terminal" in call("peek")
+        with locked(user_dir) as is_free, socket.create_server(("127.0.0.1", port)):
+            assert is_free

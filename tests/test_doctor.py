@@ -1,13 +1,22 @@
 import json
+import shutil
 import socket
+from zipfile import ZipFile
 
 import cv2
 import pytest
 
+from benchmarks.faults import Bench
 from benchmarks.rigs import twin_rig
+from physiclaw.calibration.profile import Profile
 from physiclaw.camera.framing import hints
 from physiclaw.control.event_log import EventLog
+from physiclaw.control.picture_store import PictureStore
+from physiclaw.errors import PhysiclawError
+from physiclaw.files import shipped
+from physiclaw.sim.board.dialects import GRBLHAL
 from tests.commands import free_port_pair, refusal, run
+from tests.recording import arm_from
 
 
 @pytest.mark.slow
@@ -33,6 +42,34 @@ def test_doctor_names_a_fix_for_each_failure_and_reports_nothing_private(user_di
     text = report.read_text()
     assert json.loads(text)["failures"][0]["phase"] == "target"
     assert not [word for word in ("very-secret", "Private", "Balance", "7391") if word in text]
+
+
+@pytest.mark.slow
+def test_the_reports_archive_replays_an_owners_fault_and_has_pictures_only_if_asked(
+    user_dir, tmp_path
+):
+    bench = Bench(GRBLHAL, user_dir)
+    arm = bench.ready_arm()
+    bench.cable.on_reply = lambda line: "ALARM:1\r\n" if bench.gantry.power else line
+    with pytest.raises(PhysiclawError, match="ALARM:1") as fault:
+        arm.jog(4, 2, tap=True)
+    shutil.copy(shipped("calibration/sample-profile.json"), user_dir / "profile.json")
+    PictureStore(user_dir, 5).keep(b"a picture")
+    (user_dir / "owner-token").write_text("private")
+
+    def names(*options):
+        run("doctor", *options, "--port", free_port_pair(), cwd=tmp_path)
+        with ZipFile(tmp_path / "physiclaw-report.zip") as archive:
+            return {name.partition("/")[0] for name in archive.namelist()}
+
+    plain = {"report.json", "profile.json", "arm.json", "board.json", "serial.jsonl"}
+    assert (names("--report", "--frames"), names("--report")) == (plain | {"pictures"}, plain)
+    again = arm_from(tmp_path / "physiclaw-report.zip", tmp_path / "replay")
+    assert Profile.load(tmp_path / "replay") == Profile.load(user_dir)
+    again.connect(attended=True)
+    with pytest.raises(PhysiclawError) as replayed:
+        again.jog(4, 2, tap=True)
+    assert replayed.value.reason == fault.value.reason
 
 
 def test_config_shows_each_source_hides_keys_and_names_a_misspelt_one(user_dir):

@@ -2,17 +2,19 @@
 
 import json
 
+import httpx2
 import pytest
 
 from benchmarks.scripted import call, finish
-from physiclaw.brain.providers import choose
+from physiclaw.brain.providers import choose, model_at
 from physiclaw.control.contract import Contract
 from physiclaw.errors import PhysiclawError
 from physiclaw.settings import Settings, load_settings
 from physiclaw.tasks.task import Agent, Task
+from tests.commands import free_port_pair
 from tests.model_server import KEY, BrokenRuleError, check_anthropic, check_openai, model_server
 
-both = pytest.mark.parametrize("provider", ["anthropic", "deepseek"])
+every_api = pytest.mark.parametrize("provider", ["anthropic", "deepseek", "openai"])
 SETTINGS, YES = call("tap", label="Settings"), call("verdict", met=True, reason="It is open.")
 
 
@@ -34,7 +36,7 @@ def drive(bare, monkeypatch):
 
 
 @pytest.mark.slow
-@both
+@every_api
 def test_the_loop_rides_out_overload_timeouts_and_bad_calls(drive, bare, provider):
     state, requests = drive(
         provider,
@@ -51,7 +53,7 @@ def test_the_loop_rides_out_overload_timeouts_and_bad_calls(drive, bare, provide
     )  # fmt: skip
     assert (state["status"], bare.ios.screen.title) == ("succeeded", "Settings")
     assert bare.ios.gestures == ["tap"]
-    history = json.dumps(requests[-2]["messages"])
+    history = json.dumps(requests[-2])
     for said in ("cut short", "not a JSON object", "colour", "no tool", "one call at a time"):
         assert said in history
     assert "base64" not in json.dumps(requests)
@@ -60,13 +62,13 @@ def test_the_loop_rides_out_overload_timeouts_and_bad_calls(drive, bare, provide
     assert provider != "anthropic" or all("cache_control" in each for each in requests)
 
 
-@both
+@every_api
 def test_pictures_are_sent_once_the_user_opts_in(drive, provider):
     state, requests = drive(provider, call("peek", image=True), finish(status="failed"), images=1)
     assert (state["status"], "base64" in json.dumps(requests[-1])) == ("failed", True)
 
 
-@both
+@every_api
 @pytest.mark.parametrize(
     ("turns", "reason"),
     [
@@ -102,12 +104,12 @@ def test_every_other_stop_reason(drive, bare):
     assert "Settings" in json.dumps(requests[4]["messages"]).partition("latest actions")[2]
 
 
-@both
+@every_api
 def test_a_long_task_goes_on_from_a_summary(drive, provider):
     wordy = {"calls": [SETTINGS], "text": "blah " * 4000}
     turns = wordy, call("tap", label="General"), {"text": "The hat is green."}, finish(), YES
     state, requests = drive(provider, *turns, context_tokens=4000)
-    fresh = json.dumps(requests[3]["messages"])
+    fresh = json.dumps(requests[3])
     assert (state["status"], "hat is green" in fresh, "blah" in fresh) == ("succeeded", True, False)
 
 
@@ -140,3 +142,51 @@ def test_settings_fall_back_but_a_key_stays_with_its_provider(monkeypatch):
     ):
         with pytest.raises(PhysiclawError, match=fix):
             chosen(model=shared, agent=agent)
+
+
+def test_openai_itself_gets_the_responses_api_from_the_first_request(monkeypatch):
+    asked = []
+
+    def answer(request):
+        asked.append(str(request.url))
+        return httpx2.Response(401)
+
+    client = httpx2.Client(transport=httpx2.MockTransport(answer))
+    monkeypatch.setattr("physiclaw.brain.compatible.http_client", lambda _: client)
+    model = {"provider": "openai", "model": "m", "api_key": KEY}
+    with pytest.raises(PhysiclawError, match="401"):
+        model_at(choose(Settings.model_validate({"model": model})))("", []).send([], 100)
+    assert asked == ["https://api.openai.com/v1/responses"]
+
+
+@pytest.mark.parametrize(
+    ("provider", "status", "error"),
+    [
+        ("llamacpp", 400, {"type": "exceed_context_size_error", "message": "try increasing it"}),
+        ("deepseek", 400, {"message": "This model's maximum context length is 131072 tokens."}),
+        ("anthropic", 400, {"message": "prompt is too long: 210000 tokens > 200000 maximum"}),
+        ("gemini", 400, {"message": "The input token count (9) exceeds the maximum allowed (8)."}),
+        ("moonshot", 400, {"message": "Your request exceeded model token limit: 262144"}),
+        ("openrouter", 200, {"code": 400, "message": "The maximum context length is 8192."}),
+    ],
+)
+def test_a_full_context_starts_a_fresh_conversation(drive, provider, status, error):
+    full = {"status": status, "instead": {"error": error}}
+    state, requests = drive(provider, SETTINGS, full, finish(), YES)
+    assert (state["status"], "grew too long" in json.dumps(requests[2])) == ("succeeded", True)
+    assert ("provider" in requests[0]) == (provider == "openrouter")
+
+
+@every_api
+@pytest.mark.parametrize("turn", [{}, {"stop": "cut"}])
+def test_a_reply_with_only_thinking_is_no_claim_and_is_not_sent_back(drive, provider, turn):
+    assert drive(provider, turn, SETTINGS, finish(), YES)[0]["status"] == "succeeded"
+
+
+@every_api
+@pytest.mark.parametrize("scheme", ["http", "socks5", "socks", "socks4"])
+def test_no_proxy_comes_between_us_and_a_local_model(drive, monkeypatch, provider, scheme):
+    monkeypatch.delenv("no_proxy")
+    for name in ("HTTP_PROXY", "ALL_PROXY"):
+        monkeypatch.setenv(name, f"{scheme}://127.0.0.1:{free_port_pair()}")
+    assert drive(provider, finish(status="needs_help"))[0]["status"] == "needs_help"

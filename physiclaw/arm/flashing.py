@@ -10,6 +10,7 @@ import httpx2
 
 from physiclaw.arm.firmware import file_for
 from physiclaw.errors import PhysiclawError
+from physiclaw.proxies import http_client
 
 VERSION = "4.0.3"
 # What FluidNC's own installer downloads. The offsets and hashes are from manifest.json there.
@@ -54,8 +55,8 @@ def _read(name: str, folder: Path | None) -> bytes:
     try:
         if folder:
             return (folder / Path(name).name).read_bytes()
-        reply = httpx2.get(f"{RELEASE}/{name}", follow_redirects=True, timeout=60)
-        return reply.raise_for_status().content
+        with http_client(RELEASE) as http:
+            return http.get(f"{RELEASE}/{name}", timeout=60).raise_for_status().content
     except (OSError, httpx2.HTTPError) as error:
         names = ", ".join(name for name, _ in IMAGES.values())
         recovery = f"Save {names} from {RELEASE} in one folder, and give it with --from."

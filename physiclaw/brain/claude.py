@@ -10,6 +10,7 @@ import anthropic
 
 from physiclaw.brain.model import MISSHAPEN, RETRIES, Answer, Call, Endpoint, Reply, Stop
 from physiclaw.control.access import Spec
+from physiclaw.proxies import http_client
 
 _STOPS: dict[str | None, Stop] = {
     "tool_use": "complete",
@@ -44,6 +45,7 @@ class Claude:
             base_url=endpoint.base_url,
             timeout=endpoint.timeout_s,
             max_retries=RETRIES,
+            http_client=http_client(endpoint.base_url),
         )
         self._tools: list[Any] = [
             {"name": t.name, "description": t.description, "input_schema": t.schema} for t in tools
@@ -66,9 +68,7 @@ class Claude:
             )
             blocks, usage = list(message.content), message.usage
         except anthropic.APIStatusError as error:
-            if error.status_code == 413:
-                return Reply("full")
-            raise self._endpoint.failure(error.status_code, error.message) from None
+            return self._endpoint.refusal(error.status_code, str(error.body or error))
         except anthropic.AnthropicError as error:
             raise self._endpoint.failure(None, error) from None
         except MISSHAPEN:
@@ -79,9 +79,13 @@ class Claude:
         if message.stop_reason not in _STOPS:
             why = message.stop_details and message.stop_details.explanation
             refusal = f"{message.stop_reason} ({why})" if why else f"{message.stop_reason}"
-        if stop in ("garbled", "full") or not blocks:  # an empty message could not be sent back
+        # A message that is empty, or ends in thinking, is refused when it is sent back.
+        while blocks and blocks[-1].type in ("thinking", "redacted_thinking"):
+            blocks.pop()
+        if stop in ("garbled", "full") or not blocks:
+            stop = "garbled" if stop == "complete" else stop
             return Reply(stop, "", (), tokens + cached, cached, refusal)
-        self._history.append(message.to_param())
+        self._history.append(message.model_copy(update={"content": blocks}).to_param())
         text = "\n".join(block.text for block in blocks if block.type == "text")
         calls = [Call(b.id, b.name, b.input) for b in blocks if b.type == "tool_use"]
         return Reply(stop, text, calls, tokens + cached, cached)

@@ -1,9 +1,10 @@
-"""OpenAI's Chat Completions API, as Qwen, DeepSeek, Ollama and llama.cpp also serve it."""
+"""OpenAI's Chat Completions API, which nearly every other provider serves too."""
 
 from __future__ import annotations
 
 import base64
 import json
+import re
 import secrets
 from collections.abc import Sequence
 from typing import Any
@@ -12,8 +13,33 @@ import openai
 
 from physiclaw.brain.model import MISSHAPEN, RETRIES, Answer, Call, Endpoint, Reply
 from physiclaw.control.access import Spec
+from physiclaw.proxies import http_client
 
 _KNOWN = ("stop", "tool_calls", "function_call", "length", None)
+# DeepSeek's overload, OpenRouter's failed provider, and a call that Gemini could not write.
+_WORTH_ANOTHER_TRY = re.compile("insufficient_system_resource|^error$|malformed", re.IGNORECASE)
+
+
+def client_for(endpoint: Endpoint) -> openai.OpenAI:
+    return openai.OpenAI(
+        api_key=endpoint.api_key,
+        base_url=endpoint.base_url,
+        timeout=endpoint.timeout_s,
+        max_retries=RETRIES,
+        http_client=http_client(endpoint.base_url),
+    )
+
+
+def data_url(jpeg: bytes) -> str:
+    return f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"
+
+
+def _without_lengths(schema: Any) -> Any:
+    """llama.cpp writes `maxLength` out as a grammar, too large to build. The gate checks it."""
+    if isinstance(schema, dict):
+        kept = {k: v for k, v in schema.items() if k != "maxLength" or not isinstance(v, int)}
+        return {key: _without_lengths(value) for key, value in kept.items()}
+    return list(map(_without_lengths, schema)) if isinstance(schema, list) else schema
 
 
 def _messages(answers: Sequence[Answer]) -> list[dict[str, Any]]:
@@ -23,11 +49,9 @@ def _messages(answers: Sequence[Answer]) -> list[dict[str, Any]]:
         else {"role": "user", "content": answer.text}
         for answer in answers
     ]
-    for image in filter(
-        None, (answer.image for answer in answers)
-    ):  # a tool message holds no picture
-        url = f"data:image/jpeg;base64,{base64.b64encode(image).decode()}"
-        part = {"type": "image_url", "image_url": {"url": url}}
+    # A tool message holds no picture.
+    for image in filter(None, (answer.image for answer in answers)):
+        part = {"type": "image_url", "image_url": {"url": data_url(image)}}
         messages.append({"role": "user", "content": [part]})
     return messages
 
@@ -48,17 +72,18 @@ class Compatible:
     """These servers cache a prompt's unchanged beginning by themselves."""
 
     def __init__(self, endpoint: Endpoint, system: str, tools: Sequence[Spec]) -> None:
-        self._endpoint = endpoint
-        self._client = openai.OpenAI(
-            api_key=endpoint.api_key,
-            base_url=endpoint.base_url,
-            timeout=endpoint.timeout_s,
-            max_retries=RETRIES,
-        )
+        self._endpoint, self._client = endpoint, client_for(endpoint)
+        # Otherwise OpenRouter may pick a provider that drops the tools.
+        routed = endpoint.provider == "openrouter"
+        self._extra = {"provider": {"require_parameters": True}} if routed else None
         self._tools: list[Any] = [
             {
                 "type": "function",
-                "function": {"name": t.name, "description": t.description, "parameters": t.schema},
+                "function": {
+                    "name": t.name,
+                    "description": t.description,
+                    "parameters": _without_lengths(t.schema),
+                },
             }
             for t in tools
         ]
@@ -66,40 +91,47 @@ class Compatible:
 
     def send(self, answers: Sequence[Answer], most_tokens: int) -> Reply:
         self._history += _messages(answers)
-        # OpenAI's own reasoning models refuse the older name, and other servers know only that.
-        official = self._client.base_url.host == "api.openai.com"
-        cap: dict[str, Any] = {"max_completion_tokens" if official else "max_tokens": most_tokens}
         try:
             completion = self._client.chat.completions.create(
-                model=self._endpoint.model, messages=self._history, tools=self._tools, **cap
+                model=self._endpoint.model,
+                messages=self._history,
+                tools=self._tools,
+                max_tokens=most_tokens,
+                extra_body=self._extra,
             )
+            if failure := getattr(completion, "error", None):  # OpenRouter's, under a 200
+                status = failure.get("code")
+                return self._endpoint.refusal(
+                    status if isinstance(status, int) else 502, str(failure)
+                )
             choice = completion.choices[0]
-            # Whole, because DeepSeek wants its `reasoning_content` back.
+            # Whole, because DeepSeek, Gemini and OpenRouter want their reasoning back.
             message = choice.message.to_dict(exclude_none=True, warnings=False)
             written: Any = message.get("tool_calls") or []
             calls = [_call(each) for each in written]
         except openai.APIStatusError as error:
-            if error.status_code == 413 or error.code == "context_length_exceeded":
-                return Reply("full")
-            raise self._endpoint.failure(error.status_code, error.message) from None
+            return self._endpoint.refusal(error.status_code, str(error.body or error))
         except openai.OpenAIError as error:
             raise self._endpoint.failure(None, error) from None
         except MISSHAPEN:
             raise self._endpoint.misshapen() from None
+        usage, reason = completion.usage, choice.finish_reason
+        failed = bool(_WORTH_ANOTHER_TRY.search(reason or ""))
         if not calls:
             message.pop("tool_calls", None)
-        self._history.append({"content": ""} | message | {"role": "assistant"})
-        usage, reason = completion.usage, choice.finish_reason
+        # Some servers refuse a history with an empty message in it.
+        if said := not failed and bool(calls or choice.message.content):
+            self._history.append({"content": ""} | message | {"role": "assistant"})
         details = usage and usage.prompt_tokens_details
         # Where a server does not count, a limit must hold all the same.
         tokens = (usage and usage.total_tokens) or len(
             json.dumps([self._history, self._tools])
         ) // 3
         return Reply(
-            "cut" if reason == "length" else "complete",
+            "cut" if reason == "length" else "complete" if said else "garbled",
             choice.message.content or "",
             calls,
             tokens,
             (details and details.cached_tokens) or 0,
-            choice.message.refusal or ("" if reason in _KNOWN else reason),
+            choice.message.refusal or ("" if failed or reason in _KNOWN else reason),
         )

@@ -96,7 +96,8 @@ class Brain:
             mishaps = 0 if reply.stop == "complete" else mishaps + 1
             if mishaps > _MOST_MISHAPS:
                 reason = f"{mishaps} replies in a row were unusable ({reply.stop})"
-                raise PhysiclawError("model", reason, "Try again, or use another model.")
+                fix = "Give it a larger context" if reply.stop == "full" else "Try again"
+                raise PhysiclawError("model", reason, f"{fix}, or use another model.")
             if reply.stop == "full":
                 answers = self._begin("The conversation grew too long, and was dropped.")
             elif reply.stop == "cut" or (reply.stop == "paused" and reply.calls):

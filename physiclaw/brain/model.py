@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, Protocol
@@ -14,6 +15,12 @@ Stop = Literal["complete", "cut", "paused", "garbled", "full"]
 RETRIES = 4
 MISSHAPEN = (AttributeError, LookupError, TypeError, ValueError)
 """What reading a reply raises if it is of another API. Neither SDK checks a reply's shape."""
+# OpenAI; DeepSeek and OpenRouter; llama.cpp; Anthropic; Gemini; Moonshot; Qwen.
+_TOO_LONG = re.compile(
+    r"context_length_exceeded|maximum context length|context[ _]size|prompt is too long"
+    r"|input token count.*exceeds|exceeded model token limit|range of input length",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -59,7 +66,7 @@ Model = Callable[[str, Sequence[Spec]], Conversation]
 class Endpoint:
     provider: str
     model: str
-    base_url: str | None
+    base_url: str
     timeout_s: float
     api_key: str = field(repr=False)
 
@@ -67,11 +74,17 @@ class Endpoint:
         reason = f"{self.provider} gave no usable answer: the reply is not in its API's format"
         return PhysiclawError("model", reason, "Check that `base_url` and `provider` go together.")
 
+    def refusal(self, status: int, detail: str) -> Reply:
+        """Raises, unless the server only means that the conversation has grown too long."""
+        if status == 413 or (status != 429 and _TOO_LONG.search(detail)):
+            return Reply("full")
+        raise self.failure(status, detail) from None
+
     def failure(self, status: int | None, detail: object) -> PhysiclawError:
         """`status` is None if the server never answered."""
         recovery = {
             None: "Check the network and `base_url`, or raise `agent.timeout_s`.",
-            401: "Check the API key.",
+            401: "Check the API key, and that it is for this `base_url`.",
             402: "Check the account's credit.",
             403: "Check that the API key may use this model.",
             404: f"Check the setting `model` ({self.model}), and `base_url`.",

@@ -6,17 +6,22 @@ import os
 from functools import partial
 from urllib.parse import urlsplit
 
+from physiclaw import keychain
 from physiclaw.brain.model import Endpoint, Model
 from physiclaw.errors import PhysiclawError
+from physiclaw.proxies import LOOPBACK
 from physiclaw.settings import ModelSettings, Settings, user_dir
 
 DEFAULT_MODEL = "claude-sonnet-5-6"
-# The variable that holds each provider's key, and its address where the SDK does not know it.
+# The variable that holds each provider's key, and its address.
 _PROVIDERS = {
-    "anthropic": ("ANTHROPIC_API_KEY", None),
-    "openai": ("OPENAI_API_KEY", None),
+    "anthropic": ("ANTHROPIC_API_KEY", "https://api.anthropic.com"),
+    "openai": ("OPENAI_API_KEY", "https://api.openai.com/v1"),
+    "gemini": ("GEMINI_API_KEY", "https://generativelanguage.googleapis.com/v1beta/openai"),
     "qwen": ("DASHSCOPE_API_KEY", "https://dashscope.aliyuncs.com/compatible-mode/v1"),
     "deepseek": ("DEEPSEEK_API_KEY", "https://api.deepseek.com"),
+    "moonshot": ("MOONSHOT_API_KEY", "https://api.moonshot.cn/v1"),
+    "openrouter": ("OPENROUTER_API_KEY", "https://openrouter.ai/api/v1"),
     "ollama": ("", "http://localhost:11434/v1"),
     "llamacpp": ("", "http://localhost:8080/v1"),
 }
@@ -32,23 +37,25 @@ def choose(settings: Settings) -> Endpoint:
     if provider != (shared.provider or "anthropic"):
         shared = ModelSettings()  # one provider's key must never be sent to another
     variable, address = _PROVIDERS[provider]
+    if provider in ("anthropic", "openai"):  # as their SDKs do
+        address = os.environ.get(f"{provider.upper()}_BASE_URL") or address
     base_url = own.base_url or shared.base_url or address
     model = own.model or shared.model or DEFAULT_MODEL * (provider == "anthropic")
-    key = own.api_key or shared.api_key or os.environ.get(variable, "").strip()
+    key = own.api_key or shared.api_key or keychain.api_key(variable)
     if not model:
         raise PhysiclawError("model", f"no model is named for {provider}", f"Set `model` {where}.")
     try:
-        url = urlsplit(base_url or "https://default")
+        url = urlsplit(base_url)
     except ValueError:
         url = urlsplit("")
     if url.scheme not in ("http", "https") or not url.hostname:
         raise PhysiclawError("model", "`base_url` is no address", "Begin it with http(s)://.")
-    if not key and variable and url.hostname not in ("localhost", "127.0.0.1", "::1"):
+    if not key and variable and url.hostname not in LOOPBACK:
         raise PhysiclawError(
             "model",
             f"there is no API key for {provider}",
-            f"Set {variable} in the environment, or `api_key` {where}. For a local model, set "
-            '`provider = "ollama"` and `model` there.',
+            f"Run `physiclaw secret set {variable}`, or set that in the environment. For a local "
+            f'model, set `provider = "ollama"` and `model` {where}.',
         )
     if not (key.isascii() and key.isprintable()):
         raise PhysiclawError("model", "the API key has a stray character", "Copy it again.")
@@ -61,6 +68,10 @@ def model_at(endpoint: Endpoint) -> Model:
         from physiclaw.brain.claude import Claude
 
         return partial(Claude, endpoint)
+    if endpoint.provider == "openai":
+        from physiclaw.brain.responses import OpenAi
+
+        return partial(OpenAi, endpoint)
     from physiclaw.brain.compatible import Compatible
 
     return partial(Compatible, endpoint)

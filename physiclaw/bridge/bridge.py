@@ -34,7 +34,7 @@ class Bridge:
         self.upload: Upload | None = None
         self.offer: Offer | None = None
         self.urls: list[str] = []
-        """Where the phone can reach us, likeliest first."""
+        """Where the phone can reach us, likeliest first, and last by this computer's name."""
 
     def page_urls(self) -> list[str]:
         return [f"{url}/bridge?token={self.pairing.token}" for url in self.urls]

@@ -14,7 +14,7 @@ from starlette.datastructures import UploadFile
 from starlette.exceptions import HTTPException
 from starlette.types import Message
 
-from physiclaw.bridge.addresses import lan_addresses
+from physiclaw.bridge.addresses import lan_addresses, local_name
 from physiclaw.bridge.bridge import Bridge
 from physiclaw.bridge.page import PagePoint, PageSize
 from physiclaw.hosting import hosted
@@ -137,5 +137,7 @@ def listening(bridge: Bridge, address: str, port: int) -> Iterator[None]:
     """Serve the phone on `address`, or on every interface if it is empty."""
     with hosted(phone_app(bridge), address or "0.0.0.0", port) as bound:
         hosts = [address] if address else lan_addresses() or ["127.0.0.1"]
+        if not hosts[0].startswith("127."):
+            hosts.append(local_name())
         bridge.urls = [f"http://{host}:{bound}" for host in hosts]
         yield

@@ -17,7 +17,7 @@ from physiclaw.arm.arm import Arm
 from physiclaw.arm.travel import ArmPoint, Travel
 from physiclaw.bridge.bridge import Bridge
 from physiclaw.bridge.page import PagePoint, PageSize
-from physiclaw.calibration import edges, landmarks, markers, patterns, probe, sighting
+from physiclaw.calibration import edges, landmarks, lateness, markers, patterns, probe, sighting
 from physiclaw.calibration.geometry import Affine, CameraMap, CameraPoint, points
 from physiclaw.calibration.probe import Prober, ResizedError
 from physiclaw.calibration.profile import CORNERS, PARK, Profile
@@ -192,6 +192,12 @@ class Calibration:
         width, height = profile.screen_mm
         self.say(f"3/4 Screen: {width:.1f} × {height:.1f} mm, with the {shortcut} Shortcut.")
 
+        if lens.locked:  # otherwise each look waits longer than any camera is late
+            arm.move(to_mm.to_arm(centre))
+            late_s = self.camera.late_s = lateness.measure(arm, self.camera, self.clock, profile)
+            profile = profile.model_copy(
+                update={"optics": lens.model_copy(update={"late_s": late_s})}
+            )
         arm.move(profile.park)
         checks = self._check(prober, camera, to_mm, self._look)
         error_mm = round(max(math.dist(*miss) for miss in checks), 2)

@@ -11,14 +11,15 @@ from typing import Any, TypeVar
 import cv2
 from numpy.typing import NDArray
 
-from physiclaw.camera.devices import Capture, Identity
+from physiclaw.camera.capture import Capture
+from physiclaw.camera.devices import Identity
 from physiclaw.clock import Clock
 from physiclaw.errors import PhysiclawError
 
 T = TypeVar("T")
 Opener = Callable[[Identity | None], tuple[Capture | None, Identity]]
 
-# A frame is this old at most when it reaches the driver, which can then hold four of them.
+# Most cameras' frames are no older than this when they reach the driver, which can hold four.
 _LATENCY_S, _BUFFERED = 0.15, 4
 # A camera's first frames are badly exposed.
 _WARM_UP_FRAMES = 15
@@ -30,21 +31,28 @@ class _Loop:
 
     def __init__(self, capture: Capture, clock: Clock, on_end: Callable[[_Loop], object]) -> None:
         self.running = True
-        self.grabs: deque[float] = deque([-math.inf] * (_BUFFERED + 1), _BUFFERED + 1)
-        self.jobs: deque[tuple[float, Callable[[Capture], Any], Future[Any]]] = deque()
-        self._capture, self._clock, self._on_end = capture, clock, on_end
+        self.jobs: deque[tuple[float, Callable[[_Loop], Any], Future[Any]]] = deque()
+        self.capture, self._clock, self._on_end = capture, clock, on_end
+        self._backend = capture.getBackendName()
+        self._arrivals: deque[float] = deque([-math.inf] * (_BUFFERED + 1), _BUFFERED + 1)
+        self._retrieved: tuple[bool, Any] | None = None
+
+    def retrieve(self) -> tuple[bool, Any]:
+        """The frame that has just arrived."""
+        return self._retrieved or self.capture.retrieve()
 
     def run(self) -> None:
         count = 0
         try:
-            while self.running and self._capture.grab():
+            while self.running and self.capture.grab():
+                if self._backend == "DSHOW" and not self._await_frame():
+                    continue
                 count += 1
-                self.grabs.append(now := self._clock.now())
-                seen_after = min(self.grabs[0], now - _LATENCY_S)
-                while count > _WARM_UP_FRAMES and self.jobs and self.jobs[0][0] <= seen_after:
+                taken_after = self._taken_after()
+                while count > _WARM_UP_FRAMES and self.jobs and self.jobs[0][0] <= taken_after:
                     _, job, result = self.jobs.popleft()
                     try:
-                        result.set_result(job(self._capture))
+                        result.set_result(job(self))
                     except cv2.error:
                         raise
                     except Exception as bug:  # not the camera's fault, so its caller hears of it
@@ -52,8 +60,28 @@ class _Loop:
         except cv2.error:
             pass  # it means the same as a failed grab
         finally:
-            self._capture.release()
+            self.capture.release()
             self._on_end(self)
+
+    def _await_frame(self) -> bool:
+        """On DirectShow `grab` only sees that the camera is there, and `retrieve` waits.
+
+        It keeps the first frame after the last retrieve, however old, and drops the rest. So no
+        frame needs taking until one is wanted, and then the first counts as a buffered one.
+        """
+        if not (self.jobs and self.jobs[0][0] <= self._clock.now()):
+            self._clock.sleep(0.01)
+            return False
+        self._retrieved = self.capture.retrieve()
+        return self._retrieved[0]
+
+    def _taken_after(self) -> float:
+        """A time before which the frame that has just arrived cannot have been taken."""
+        self._arrivals.append(now := self._clock.now())
+        estimate = min(self._arrivals[0], now - _LATENCY_S)
+        # Only V4L2 stamps its frames, by the same clock as ours. A driver may leave that at 0.
+        stamp = self.capture.get(cv2.CAP_PROP_POS_MSEC) / 1000 if self._backend == "V4L2" else 0
+        return min(estimate, stamp) if stamp > max(0, now - 60) else estimate
 
 
 class Camera:
@@ -63,6 +91,8 @@ class Camera:
         self._opener, self._clock, self.connected = opener, clock, connected
         self._loop: _Loop | None = None
         self.identity: Identity | None = None
+        self.late_s = 0.0
+        """As in `Optics`."""
         self.on_lost: Callable[[PhysiclawError], None] = lambda _: None
 
     def open(self) -> None:
@@ -73,8 +103,9 @@ class Camera:
             raise PhysiclawError(
                 "camera",
                 f"cannot open the camera {identity.name!r}",
-                "Plug it in and close other programs that use it. On macOS, allow the camera when "
-                "asked: the first attempt always fails.",
+                "Plug it in and close other programs that use it. On macOS, run `physiclaw serve` "
+                "from a terminal and allow the camera when asked: the first attempt always fails, "
+                "and a program that a desktop app has started is never asked.",
             )
         self.identity, self._loop = identity, _Loop(capture, self._clock, self._lose)
         self._clock.spawn("camera", self._loop.run)
@@ -88,7 +119,7 @@ class Camera:
         """A frame taken after `since`, which is now by default."""
         since = self._clock.now() if since is None else since
         for _ in range(3):  # a frame can be damaged on the cable
-            decoded, frame = self.use(lambda capture: capture.retrieve(), since)
+            decoded, frame = self._run(_Loop.retrieve, since + self.late_s)
             if decoded:
                 picture: NDArray[Any] = frame
                 return picture
@@ -106,7 +137,10 @@ class Camera:
         finally:
             other.close()
 
-    def use(self, job: Callable[[Capture], T], since: float = -math.inf) -> T:
+    def use(self, job: Callable[[Capture], T]) -> T:
+        return self._run(lambda loop: job(loop.capture), -math.inf)
+
+    def _run(self, job: Callable[[_Loop], T], since: float) -> T:
         """Run `job` on the loop's thread, just after a frame taken after `since` is grabbed."""
         result: Future[T] = Future()
         if loop := self._loop:

@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Sequence
-from typing import Any, Protocol
+import threading
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import cv2
 from cv2_enumerate_cameras import enumerate_cameras
 from pydantic import BaseModel
 
+from physiclaw.camera import iokit
+from physiclaw.camera.capture import Capture
+from physiclaw.camera.uvc import Pipe, UvcCapture
 from physiclaw.errors import PhysiclawError
 
 _BACKEND = {"darwin": cv2.CAP_AVFOUNDATION, "win32": cv2.CAP_DSHOW}.get(sys.platform, cv2.CAP_V4L2)
@@ -23,17 +27,6 @@ class Identity(BaseModel, frozen=True):
 
     def answers_to(self, named: str) -> bool:
         return self.path == named or named.casefold() in self.name.casefold()
-
-
-class Capture(Protocol):
-    """The part of `cv2.VideoCapture` that we use."""
-
-    def grab(self) -> bool: ...
-    def retrieve(self) -> tuple[bool, Any]: ...
-    def get(self, control: int, /) -> float: ...
-    def set(self, control: int, value: float, /) -> bool: ...
-    def getBackendName(self) -> str: ...  # noqa: N802
-    def release(self) -> None: ...
 
 
 def choose(cameras: Sequence[Identity], named: str, known: Identity | None) -> Identity:
@@ -70,12 +63,32 @@ def webcams() -> dict[Identity, int]:
 
 def open_webcam(named: str, known: Identity | None) -> tuple[Capture | None, Identity]:
     cameras = webcams()
-    identity = choose(list(cameras), named, known)
+    try:
+        identity = choose(list(cameras), named, known)
+    except PhysiclawError:
+        # The camera will be chosen later, on a thread from which macOS cannot ask for permission.
+        # OpenCV asks before it looks at the index, so this opens none.
+        if sys.platform == "darwin" and threading.current_thread() is threading.main_thread():
+            cv2.VideoCapture(len(cameras), _BACKEND).release()
+        raise
     capture = cv2.VideoCapture(cameras[identity], _BACKEND)
     if not capture.isOpened():
         return None, identity
-    # MJPG must come before the size. Drivers substitute the nearest size that they have.
-    capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
-    capture.set(cv2.CAP_PROP_FRAME_WIDTH, 3840)
-    capture.set(cv2.CAP_PROP_FRAME_HEIGHT, 2160)
-    return capture, identity
+    return prepared(capture, partial(iokit.open_pipe, identity.vid, identity.pid)), identity
+
+
+def prepared(capture: Capture, open_pipe: Callable[[], Pipe | None]) -> Capture:
+    """With compressed frames, as large as may be. Drivers take the nearest size that they have."""
+    backend, width, height = capture.getBackendName(), 3840, 2160
+    if backend == "AVFOUNDATION":
+        pipe = open_pipe()
+        if controlled := pipe and UvcCapture.around(capture, pipe):
+            capture = controlled
+        else:  # automatic exposure is worse at 4K
+            width, height = 1920, 1080
+    size = [(cv2.CAP_PROP_FRAME_WIDTH, width), (cv2.CAP_PROP_FRAME_HEIGHT, height)]
+    compressed = [(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))]
+    # V4L2 offers only the present format's sizes. DirectShow forgets the format at a new size.
+    for control, value in size + compressed if backend == "DSHOW" else compressed + size:
+        capture.set(control, value)
+    return capture

@@ -6,10 +6,10 @@ import math
 from collections.abc import Callable
 
 import cv2
-from pydantic import BaseModel, FiniteFloat
+from pydantic import BaseModel, Field, FiniteFloat
 
 from physiclaw.camera.camera import Camera
-from physiclaw.camera.devices import Capture
+from physiclaw.camera.capture import Capture
 from physiclaw.camera.quality import Quality
 
 # How long automatic focus and exposure take to settle.
@@ -19,10 +19,12 @@ _EXPOSURES_S = (1 / 16, 1 / 24, 1 / 32, 1 / 48, 1 / 64, 1 / 80, 1 / 96, 1 / 120,
 
 
 class Optics(BaseModel, frozen=True):
-    """None means automatic: on macOS, OpenCV can set neither."""
+    """None means automatic."""
 
     focus: FiniteFloat | None = None
     exposure_s: FiniteFloat | None = None
+    late_s: float = Field(default=0, ge=0, le=2)
+    """How much later this camera's frames arrive than most cameras' do."""
 
     @property
     def locked(self) -> bool:
@@ -32,7 +34,8 @@ class Optics(BaseModel, frozen=True):
         capture.set(cv2.CAP_PROP_AUTOFOCUS, float(self.focus is None))
         if self.focus is not None:
             capture.set(cv2.CAP_PROP_FOCUS, self.focus)
-        v4l2 = capture.getBackendName() == "V4L2"
+        # UvcCapture takes V4L2's values.
+        v4l2 = capture.getBackendName() != "DSHOW"
         manual, automatic = (1, 3) if v4l2 else (0, 1)
         capture.set(cv2.CAP_PROP_AUTO_EXPOSURE, manual if self.exposure_s else automatic)
         if self.exposure_s:

@@ -22,12 +22,14 @@ from physiclaw.cli import (
     flowing,
     hardware,
     mcp,
+    secret_commands,
     seeing,
     serving,
 )
 from physiclaw.cli.options import DASHES, tell
 from physiclaw.control.tools import EVERY_TOOL, TOOLS
 from physiclaw.errors import PhysiclawError
+from physiclaw.proxies import correct_environment
 
 app = typer.Typer(
     help="Operate a real, unmodified iPhone with a camera and a pen-plotter arm.\n\n"
@@ -73,6 +75,7 @@ for tool in EVERY_TOOL.values():
         )
 app.add_typer(flowing.flow, name="flow")
 app.add_typer(hardware.arm, name="arm")
+app.add_typer(secret_commands.secret, name="secret")
 _GROUPS: dict[tuple[str, str], dict[str, Callable[..., None]]] = {
     ("models", "The icon model."): {"install": seeing.install},
     ("firmware", "The controller board's firmware and configuration."): {
@@ -91,6 +94,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):  # listings hold Chinese, whatever the locale
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    correct_environment()
     try:
         app(prog_name="physiclaw")
     except PhysiclawError as error:

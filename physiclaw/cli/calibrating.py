@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import segno
 import typer
 
+from physiclaw.bridge.addresses import WSL_FIX, behind_wsl, local_name
 from physiclaw.cli.options import Device, device_options, running_server
 from physiclaw.errors import PhysiclawError
 
@@ -22,6 +23,9 @@ class Terminal:
         segno.make(url).terminal(compact=True)
         print(f"Scan this with the phone's camera, or open {url} in Safari.")
         print("If it does not load, put the right address of this computer in `bridge.address`.")
+        if behind_wsl():
+            print(f"Under WSL the phone cannot reach this address. {WSL_FIX}")
+        print(f"In the Shortcuts, {local_name()} will outlast a change of that address.")
 
     def centre_tip(self) -> None:
         self._ask("Slide the carriage by hand until the tip is over the cross, and let go.")

@@ -14,7 +14,8 @@ from typing import Any
 from physiclaw.arm.ports import find_port, forbidden
 from physiclaw.arm.state import Inspection
 from physiclaw.brain.providers import choose
-from physiclaw.bridge.addresses import lan_addresses
+from physiclaw.bridge import addresses
+from physiclaw.bridge.pairing import Pairing
 from physiclaw.calibration.profile import Profile
 from physiclaw.camera import devices
 from physiclaw.camera.camera import Camera
@@ -29,6 +30,7 @@ from physiclaw.latch import Latch
 from physiclaw.settings import Settings, load_settings, models_dir, user_dir
 from physiclaw.vision import weights
 from physiclaw.vision.eyes import Eyes
+from physiclaw.vision.pictures import Picture
 
 
 class CautionError(PhysiclawError):
@@ -41,12 +43,14 @@ class Checks:
     def __init__(self, port: int, desktop: bool = False) -> None:
         self._port, self._settings, self._desktop = port, Settings(), desktop
         self._status: dict[str, Any] = {}
+        self.frame: Picture | None = None
+        """What the camera saw, if its check opened it."""
 
     def all(self) -> Iterator[tuple[str, Callable[[], str]]]:
         """Make each before asking for the next: a server that is found says which body it has."""
         for check in (self.settings, self.folder, self.models, self.ports):
             yield check.__name__, check
-        rig = self.camera, self.serial, self.firmware, self.profile
+        rig = self.network, self.camera, self.serial, self.firmware, self.profile
         desktop = self._desktop or "worker" in self._status
         for check in (*((self.worker, self.reminder) if desktop else rig), self.stop):
             yield check.__name__, check
@@ -90,10 +94,23 @@ class Checks:
                 ) from error
         if self._desktop:
             return f"{self._port} is free"
-        if not (hosts := [address] if address else lan_addresses()):
+        if not (hosts := [address] if address else addresses.lan_addresses()):
             reason = "this computer has no address that a phone could reach"
             raise PhysiclawError("bridge", reason, "Join the phone's network.")
         return f"{self._port} and {self._port + 1} are free; the phone will use {hosts[0]}"
+
+    def network(self) -> str:
+        if self._status.get("twin"):
+            return "the twin's phone needs none"
+        if addresses.behind_wsl():
+            reason = "under WSL, the QR code holds an address that the phone cannot reach"
+            raise PhysiclawError("bridge", reason, addresses.WSL_FIX)
+        name = f"the Shortcuts can use http://{addresses.local_name()}:{self._port + 1}"
+        # A phone that has paired has got through.
+        if not Pairing(user_dir()).paired and (firewall := addresses.firewall(self._port + 1)):
+            reason = f"{firewall[0]} is on, and may keep the phone out; {name}"
+            raise CautionError("bridge", reason, firewall[1])
+        return f"{name}, which outlasts a change of address"
 
     def camera(self) -> str:
         if served := self._served("camera"):
@@ -103,7 +120,7 @@ class Checks:
         camera.identity = self._saved.camera if self._saved else None
         try:
             camera.open()
-            frame = camera.frame()
+            self.frame = frame = camera.frame()
         finally:
             camera.close()
         found = f"{camera.identity and camera.identity.name}, {frame.shape[1]}×{len(frame)}"

@@ -3,70 +3,40 @@
 from __future__ import annotations
 
 import json
-import platform
-from contextlib import suppress
-from importlib.metadata import version
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from physiclaw.cli.configuring import HIDDEN, described
 from physiclaw.cli.options import AsJson, Device, Port, device_options, printable, tell
-from physiclaw.control.history import calls
 from physiclaw.errors import PhysiclawError
 from physiclaw.files import write_atomically
-from physiclaw.settings import user_dir
-
-_PACKAGES = ("physiclaw", "numpy", "onnxruntime", "rapidocr", "pyserial", "fastapi", "mcp")
-# A report leaves the machine, so it takes a setting's words only if they cannot be personal.
-_IMPERSONAL = ("provider", "providers", "model", "approve", "port")
-
-
-def _report(rows: list[dict[str, str]]) -> bytes:
-    settings: dict[str, Any] = {}
-    with suppress(PhysiclawError):  # the first row says why
-        settings = described()
-    for name, row in settings.items():
-        wordy = row["value"] and isinstance(row["value"], str | list)
-        if wordy and row["source"] != "default" and name.partition(".")[2] not in _IMPERSONAL:
-            row["value"] = HIDDEN
-    # An error's reason can quote the screen, so only its phase is given.
-    failures = [
-        {"time": entry["time"], "tool": entry["tool"], "phase": entry["error"]["phase"]}
-        for entry in calls(user_dir())
-        if "error" in entry
-    ]
-    report = {
-        "version": 1,
-        "platform": platform.platform(),
-        "python": platform.python_version(),
-        "packages": {name: version(name) for name in _PACKAGES},
-        "checks": rows,
-        "settings": settings,
-        "failures": failures[-30:],
-    }
-    home = json.dumps(str(Path.home()))[1:-1]
-    return json.dumps(report, indent=1).replace(home, "~" if len(home) > 1 else home).encode()
 
 
 @device_options("desktop")
 def doctor(
     device: Device,
     file: Annotated[
-        Path | None, typer.Argument(help="Where to write the report: physiclaw-report.json.")
+        Path | None,
+        typer.Argument(help="Where to write the report. Unless it is a .zip, only the summary."),
     ] = None,
     report: Annotated[
-        bool, typer.Option("--report", help="Write a file for a bug report, with nothing private.")
+        bool, typer.Option("--report", help="Write physiclaw-report.zip, to attach to a bug.")
+    ] = False,
+    frames: Annotated[
+        bool, typer.Option("--frames", help="Put pictures of the screen in the report.")
     ] = False,
     port: Port = 8048,
     as_json: AsJson = False,
 ) -> None:
     """Check what a rig needs, without moving anything. Each failure names its fix."""
+    from physiclaw.cli import bug_report
     from physiclaw.cli.checks import CautionError, Checks
 
-    rows = []
-    for name, check in Checks(port, device.desktop).all():
+    if frames and file and file.suffix.lower() != ".zip":
+        raise typer.BadParameter("--frames needs a report whose name ends in .zip")
+    rows, checks = [], Checks(port, device.desktop)
+    for name, check in checks.all():
         try:
             row = {"status": "ok", "found": check(), "fix": ""}
         except PhysiclawError as error:
@@ -80,7 +50,14 @@ def doctor(
     failed = any(row["status"] == "failed" for row in rows)
     if as_json:
         print(json.dumps({"ok": not failed, "checks": rows}))
-    if report or file:
-        write_atomically(file := file or Path("physiclaw-report.json"), _report(rows))
+    if file and file.suffix.lower() != ".zip":
+        write_atomically(file, bug_report.summary(rows))
         tell(f"Wrote {file}. It holds no secret and nothing from the screen.")
+    elif report or frames or file:
+        if not file:
+            write_atomically(Path("physiclaw-report.json"), bug_report.summary(rows))
+        file = file or Path("physiclaw-report.zip")
+        write_atomically(file, bug_report.archive(rows, checks.frame, with_frames=frames))
+        shows = "pictures of the screen: look at them first" if frames else "no picture"
+        tell(f"Wrote {file}. It holds no secret, the arm's latest moves, and {shows}.")
     raise typer.Exit(failed)

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from physiclaw.cli.connecting import suitable_server
 from physiclaw.cli.options import DelegateOnly, Device, Port, device_options
 from physiclaw.cli.serving import serving
-from physiclaw.client import Connection
+from physiclaw.client import Connection, NoServerError
 from physiclaw.control.access import Spec
 from physiclaw.control.tools import TOOLS
 from physiclaw.control.tools.desktop import desktop_tools
@@ -25,6 +25,10 @@ if TYPE_CHECKING:
 
 # The call that waited for the start still needs time of its own, within a client's 60 s.
 _STARTING_S = 20
+_FROM_A_TERMINAL = (
+    "Run `physiclaw serve` from a terminal, and call again. On macOS, a program that a desktop "
+    "client starts is not allowed the camera."
+)
 
 
 @device_options()
@@ -38,17 +42,37 @@ def mcp(device: Device, port: Port = 8048, delegate_only: DelegateOnly = False) 
     from physiclaw.server.rights import Rights
     from physiclaw.tasks.delegation import CALLS, DELEGATED
 
-    settings, wanted, server = load_settings(), threading.Event(), Future[Connection]()
+    settings, wanted, server = load_settings(), threading.Event(), Future[Connection | None]()
+    no_camera: list[PhysiclawError] = []
 
     def running() -> Connection | None:
         any_such = Device(sim=device.is_twin, desktop=device.desktop)
         return suitable_server(any_such) if port == 8048 else None
 
+    def connection() -> Connection:
+        return server.result() or running() or started_later()
+
+    def started_later() -> Connection:
+        try:
+            (found := Connection(f"http://127.0.0.1:{port}")).request("GET", "status")
+        except NoServerError:
+            raise no_camera[0] from None
+        return found
+
+    def own_server(stack: ExitStack) -> Connection | None:
+        """A rig that we cannot see is let go of, so that a `serve` in a terminal can have it."""
+        own = stack.enter_context(serving("127.0.0.1", port, device, delegate_only))
+        if device != Device() or not (error := own.request("GET", "status")["camera"]["error"]):
+            return own
+        no_camera.append(PhysiclawError(error["phase"], error["reason"], _FROM_A_TERMINAL))
+        stack.close()
+        return None
+
     def offered() -> list[Spec]:
         own = desktop_tools(shell=settings.desktop.shell) if device.desktop else TOOLS
         specs = [tool.spec for tool in own.values()] + [each.spec for each in (CAPTURE, *CALLS)]
         with suppress(PhysiclawError):  # each call will tell the client what is wrong
-            if found := server.result() if server.done() else running():
+            if found := (server.done() and server.result()) or running():
                 specs = [Spec(**spec) for spec in found.request("GET", "tools")["served"]]
         wanted.set()
         return [spec for spec in specs if spec.name in DELEGATED or not delegate_only]
@@ -61,10 +85,10 @@ def mcp(device: Device, port: Port = 8048, delegate_only: DelegateOnly = False) 
                 await anyio.sleep(0.05)
         if not server.done():
             raise PhysiclawError("busy", "the rig is still starting", "Call again in a moment.")
-        return await server.result().call_async(tool, arguments)
+        return await connection().call_async(tool, arguments)
 
     def answer(name: str, yes: bool) -> None:
-        server.result().as_owner().answer(name, yes)
+        connection().as_owner().answer(name, yes)
 
     tools = mcp_server(offered, call, answer if settings.policy.elicitation else None)
 
@@ -81,8 +105,7 @@ def mcp(device: Device, port: Port = 8048, delegate_only: DelegateOnly = False) 
         while not wanted.wait(0.1):
             pass
         try:
-            own = serving("127.0.0.1", port, device, delegate_only)
-            server.set_result(running() or stack.enter_context(own))
+            server.set_result(running() or own_server(stack))
         except PhysiclawError as error:
             server.set_exception(error)  # each call tells the client what is wrong
         while True:

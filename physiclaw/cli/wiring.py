@@ -15,7 +15,9 @@ from physiclaw.arm.arm import Arm
 from physiclaw.bridge.bridge import Bridge
 from physiclaw.bridge.routes import listening
 from physiclaw.camera.camera import Camera
-from physiclaw.camera.devices import Identity, open_webcam, webcams
+from physiclaw.camera.capture import Capture
+from physiclaw.camera.devices import Identity, open_webcam, prepared, webcams
+from physiclaw.camera.uvc import Pipe
 from physiclaw.cli.options import Device, tell
 from physiclaw.cli.seeing import load_eyes, read_picture
 from physiclaw.clock import Clock
@@ -27,10 +29,12 @@ from physiclaw.desktop.desktop import Desktop
 from physiclaw.desktop.worker_manager import WorkerManager
 from physiclaw.errors import PhysiclawError
 from physiclaw.files import locked
+from physiclaw.keychain import load_secrets
 from physiclaw.latch import Latch
 from physiclaw.phone.phone import Phone
 from physiclaw.phone.rig import Rig
-from physiclaw.settings import Settings, load_secrets, user_dir
+from physiclaw.settings import Settings, user_dir
+from physiclaw.sim.backends import open_capture
 from physiclaw.sim.browser.launch import address_of
 from physiclaw.sim.spec import RigSpec
 from physiclaw.sim.twin import Helper, Twin
@@ -109,8 +113,8 @@ def wire(
         named, port, address = settings.camera.name, settings.arm.port, settings.bridge.address
         if twin:
             secret_values.setdefault("passcode", twin.ios.passcode)
-            clock, port, address, webcam = twin.clock, twin.port, "127.0.0.1", twin.webcam
-            camera = Camera(lambda _: (webcam.open(), _TWIN_CAMERA), clock, lambda: [_TWIN_CAMERA])
+            clock, port, address = twin.clock, twin.port, "127.0.0.1"
+            camera = Camera(partial(_open_twins_camera, twin), clock, lambda: [_TWIN_CAMERA])
         else:
             camera = Camera(
                 partial(open_webcam, named),
@@ -127,6 +131,11 @@ def wire(
         yield Wired(
             rig, phone, Gate(phone, clock, folder, settings, secret_values), twin, choice.sim_url
         )
+
+
+def _open_twins_camera(twin: Twin, _: Identity | None) -> tuple[Capture | None, Identity]:
+    capture = open_capture(twin.webcam)
+    return capture and prepared(capture, lambda: Pipe(twin.webcam.uvc_request)), _TWIN_CAMERA
 
 
 def _stricter(settings: Settings) -> Settings:

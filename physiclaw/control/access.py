@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, Protocol
+from typing import Any, Literal, Protocol
 
 from physiclaw.clock import Clock
 from physiclaw.control.contract import Contract
@@ -16,6 +16,9 @@ from physiclaw.control.targets import Arguments
 STEP_PHASES = {"tool", "arguments", "target", "typing", "secret", "approval", "contract", "time"}
 STEP_PHASES |= {"phone", "clipboard", "screenshot"}
 
+Effect = Literal["none", "harmless", "destructive"]
+"""The worst that a tool can do. Whatever presses where it is told to can destroy something."""
+
 
 @dataclass(frozen=True)
 class Spec:
@@ -24,10 +27,18 @@ class Spec:
     name: str
     description: str
     schema: dict[str, Any]
+    effect: Effect = "destructive"
 
     @classmethod
-    def of(cls, name: str, description: str | None, arguments: type[Arguments]) -> Spec:
-        return cls(name, " ".join((description or "").split()), arguments.model_json_schema())
+    def of(
+        cls,
+        name: str,
+        description: str | None,
+        arguments: type[Arguments],
+        effect: Effect = "destructive",
+    ) -> Spec:
+        about = " ".join((description or "").split())
+        return cls(name, about, arguments.model_json_schema(), effect)
 
 
 @dataclass(frozen=True)
@@ -38,6 +49,7 @@ class Service:
     description: str
     arguments: type[Arguments]
     run: Callable[..., Result]
+    effect: Effect
 
     def bound(self, to: object) -> Service:
         """Services are declared as methods, so that they can be listed before anything is wired."""
@@ -45,7 +57,7 @@ class Service:
 
     @property
     def spec(self) -> Spec:
-        return Spec.of(self.name, self.description, self.arguments)
+        return Spec.of(self.name, self.description, self.arguments, self.effect)
 
 
 class Tools(Protocol):

@@ -34,6 +34,7 @@ CAPTURE = Service(
     "A picture of the screen and the words on it. It touches nothing, and works during a task.",
     Arguments,
     lambda gate, _: gate.glance(),
+    "none",
 )
 
 

@@ -164,7 +164,7 @@ class Rig:
 
     def _adopt(self, profile: Profile | None) -> None:
         if profile:
-            self.camera.identity = profile.camera
+            self.camera.identity, self.camera.late_s = profile.camera, profile.optics.late_s
             self._tracker = Tracker(self.arm, profile, self.folder, self._look)
 
     def _open_camera(self, _attended: bool) -> None:

@@ -10,6 +10,7 @@ import cmath
 import math
 import random
 from dataclasses import dataclass
+from typing import Literal
 
 from physiclaw.sim.board.dialects import DIALECTS, Dialect
 
@@ -85,7 +86,10 @@ class RigSpec:
     """The share of one motor's forward travel that is lost."""
     markers: bool = True
     lockable_optics: bool = True
-    """False is a camera on macOS."""
+    """False is a camera on macOS that refuses UVC requests."""
+    backend: Literal["V4L2", "DSHOW", "AVFOUNDATION"] = "V4L2"
+    latency_s: float = 0.1
+    """From the taking of a frame to its arrival."""
     two_step_shortcut: bool = False
 
     @classmethod

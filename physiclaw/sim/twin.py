@@ -55,7 +55,7 @@ def _to_suit(spec: RigSpec, picture: Image) -> tuple[RigSpec, Image]:
 
 
 class Twin:
-    """`port` and `webcam.open` go to the drivers. The rest is the truth, for tests."""
+    """`port` and `webcam` go to the drivers. The rest is the truth, for tests."""
 
     def __init__(self, spec: RigSpec, picture: Image | None = None) -> None:
         if picture is not None:

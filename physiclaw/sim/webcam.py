@@ -1,9 +1,8 @@
-"""The twin's camera, with the methods of `cv2.VideoCapture`."""
+"""The twin's camera: its sensor, its lens and its controls."""
 
 from __future__ import annotations
 
 import math
-from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
@@ -17,12 +16,17 @@ from physiclaw.sim.ios.painting import Image
 from physiclaw.sim.scene import HEIGHT, WIDTH, Pose, Scene
 from physiclaw.sim.spec import RigSpec
 
-_FRAME_S = 1 / 30
-# Frames on their way from the sensor. Unread, they wait in the driver and grow stale.
-_IN_FLIGHT = 3
 _HUNT_S = 1.3
 _GOOD_EXPOSURE_S, _GOOD_FOCUS = 0.011, 120.0
 _OLED_HZ, _ROW_S = 240, 30e-6
+# Each selector's control and its size in bytes, on entity 2 of interface 0.
+_UVC = {
+    2: (cv2.CAP_PROP_AUTO_EXPOSURE, 1),
+    4: (cv2.CAP_PROP_EXPOSURE, 4),
+    6: (cv2.CAP_PROP_FOCUS, 2),
+    8: (cv2.CAP_PROP_AUTOFOCUS, 1),
+}
+_CAMERA_TERMINAL = 0x0200
 
 
 @cache
@@ -48,20 +52,22 @@ class Moment:
 
 
 class Webcam:
-    """The device, which outlives each opening of it. Tests set `plugged` and `hung`."""
+    """It outlives each opening of it. Tests set `plugged`, `hung` and `latency_s`."""
 
     def __init__(self, spec: RigSpec, clock: Clock, observe: Callable[[], Moment]) -> None:
         self.spec, self.clock, self.observe = spec, clock, observe
         self.scene = Scene(spec)
         self.plugged = True
         self.hung = False
+        self.latency_s = spec.latency_s
         self.controls: dict[int, float] = {}
         self._random = np.random.default_rng(spec.seed)
         self._grain = cv2.convertScaleAbs(_unit_grain(), None, spec.noise, 32)
         self._moire = _moire_phases(spec.moire_px)
         self._drawn: tuple[Display, Pose, Image, Image] | None = None
 
-    def open(self) -> Capture | None:
+    def reset(self) -> None:
+        """Opening it makes focus and exposure automatic. `controls` is in V4L2's units."""
         self.controls = {
             cv2.CAP_PROP_AUTOFOCUS: 1,
             cv2.CAP_PROP_FOCUS: _GOOD_FOCUS,
@@ -69,7 +75,22 @@ class Webcam:
             cv2.CAP_PROP_EXPOSURE: _GOOD_EXPOSURE_S * 1e4,
         }
         self.hung = False
-        return Capture(self) if self.plugged else None
+
+    def uvc_request(self, kind: int, request: int, value: int, index: int, data: bytes) -> bytes:
+        """Answer on the control pipe, as the USB Video Class has it. A stall is an OSError."""
+        control, size = _UVC.get(value >> 8, (None, 0))
+        if not self.spec.lockable_optics or index != _CAMERA_TERMINAL or len(data) != size:
+            raise OSError("the pipe stalled")
+        assert control is not None
+        number, is_mode = int.from_bytes(data, "little"), control == cv2.CAP_PROP_AUTO_EXPOSURE
+        if (kind, request) == (0x21, 0x01):
+            if is_mode and number not in (1, 8):
+                raise OSError("the pipe stalled")
+            self.controls[control] = 3 if is_mode and number == 8 else number
+            return data
+        now = round(self.controls[control])
+        answers = {0x81: 8 if is_mode and now == 3 else now, 0x82: 1, 0x83: 255 ** (size // 2)}
+        return int(answers[request]).to_bytes(size, "little")
 
     def _clean(self, moment: Moment) -> tuple[Image, Image]:
         drawn = self._drawn
@@ -135,36 +156,3 @@ class Webcam:
             *(cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_422),
         ]
         return np.asarray(cv2.imdecode(cv2.imencode(".jpg", frame, options)[1], cv2.IMREAD_COLOR))
-
-
-class Capture:
-    def __init__(self, webcam: Webcam) -> None:
-        self._webcam = webcam
-        self._in_flight: deque[Moment] = deque([webcam.observe()] * _IN_FLIGHT)
-        self._grabbed = self._in_flight[0]
-
-    def grab(self) -> bool:
-        webcam, clock = self._webcam, self._webcam.clock
-        clock.sleep(self._in_flight[-1].time + _FRAME_S - clock.now())
-        while webcam.hung:
-            clock.sleep(0.5)
-        self._in_flight.append(webcam.observe())
-        self._grabbed = self._in_flight.popleft()
-        return webcam.plugged
-
-    def retrieve(self) -> tuple[bool, Image]:
-        return True, self._webcam.expose(self._grabbed)
-
-    def get(self, control: int) -> float:
-        return self._webcam.controls.get(control, 0) if self._webcam.spec.lockable_optics else 0
-
-    def set(self, control: int, value: float) -> bool:
-        if settable := self._webcam.spec.lockable_optics and control in self._webcam.controls:
-            self._webcam.controls[control] = value
-        return settable
-
-    def getBackendName(self) -> str:  # noqa: N802
-        return "V4L2" if self._webcam.spec.lockable_optics else "AVFOUNDATION"
-
-    def release(self) -> None:
-        self._in_flight.clear()

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from physiclaw.control.access import Service, Tools
+from physiclaw.control.access import Effect, Service, Tools
 from physiclaw.control.contract import Contract
 from physiclaw.control.result import Result
 from physiclaw.control.targets import Arguments, Label
@@ -100,12 +100,12 @@ def _result(state: dict[str, Any]) -> Result:
     return Result(json.dumps(state, ensure_ascii=False), (), None, "", data=state)
 
 
-_METHODS: list[tuple[Any, type[Arguments]]] = [
-    (Delegation.start_task, Contract),
-    (Delegation.follow_task, Follow),
-    (Delegation.answer_task, Reply),
-    (Delegation.cancel_task, Which),
+_METHODS: list[tuple[Any, type[Arguments], Effect]] = [
+    (Delegation.start_task, Contract, "destructive"),
+    (Delegation.follow_task, Follow, "none"),
+    (Delegation.answer_task, Reply, "destructive"),
+    (Delegation.cancel_task, Which, "harmless"),
 ]
-CALLS = [Service(method.__name__, method.__doc__, kind, method) for method, kind in _METHODS]
+CALLS = [Service(run.__name__, run.__doc__, kind, run, effect) for run, kind, effect in _METHODS]
 DELEGATED = (*(call.name for call in CALLS), "capture_screen")
 """All that a parent gets from a server started with --delegate-only."""

@@ -28,7 +28,8 @@ from physiclaw.control.redactor import Redactor
 from physiclaw.control.result import Result
 from physiclaw.errors import ApprovalPendingError, PhysiclawError
 from physiclaw.events import Listener
-from physiclaw.settings import AgentSettings, Settings, load_secrets, user_dir
+from physiclaw.keychain import load_secrets
+from physiclaw.settings import AgentSettings, Settings, user_dir
 from physiclaw.tasks.flow_tools import flow_tools
 from physiclaw.tasks.notify import Notifier
 

@@ -87,7 +87,7 @@ def swipe(call: Call, swipe: Swipe) -> str:
     return f"swiped {swipe.direction}"
 
 
-@tool(Risk.LOW, ScrollTo)
+@tool(Risk.LOW, ScrollTo, effect="harmless")
 def scroll_to(call: Call, scroll: ScrollTo) -> str:
     """Scroll until a label is on the screen. If time runs out, call it again to go on."""
     ends = ScreenPoint(0.5, 0.82), ScreenPoint(0.5, 0.2)

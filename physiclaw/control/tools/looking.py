@@ -32,21 +32,21 @@ class WaitFor(Arguments):
         return PhysiclawError("target", reason, "Peek to see what is there.")
 
 
-@tool(Risk.NONE, Look, BOTH)
+@tool(Risk.NONE, Look, BOTH, effect="none")
 def peek(call: Call, _: Look) -> str:
     """List what is on the screen. It touches nothing."""
     call.screen.look()
     return ""
 
 
-@tool(Risk.NONE, Look, needs_companion=True)
+@tool(Risk.NONE, Look, needs_companion=True, effect="none")
 def screenshot(call: Call, _: Look) -> str:
     """List the phone's own screenshot: exact, but slower than a peek, and apps can notice it."""
     call.perform(Gesture(Screenshot(), "system"))
     return ""
 
 
-@tool(Risk.NONE, WaitFor, BOTH)
+@tool(Risk.NONE, WaitFor, BOTH, effect="none")
 def wait_for(call: Call, wait: WaitFor) -> str:
     """Wait until a label is on the screen, or has gone from it."""
     if not call.screen.wait_until(wait.is_over, wait.timeout_s):
@@ -54,7 +54,7 @@ def wait_for(call: Call, wait: WaitFor) -> str:
     return f"{quote(wait.label)} is {'gone' if wait.gone else 'there'}"
 
 
-@tool(Risk.NONE, Arguments, BOTH)
+@tool(Risk.NONE, Arguments, BOTH, effect="harmless")
 def pause(call: Call, _: Arguments) -> str:
     """Keep out of the way and refuse gestures until resume, while a person solves a captcha."""
     call.state.paused = True
@@ -62,7 +62,7 @@ def pause(call: Call, _: Arguments) -> str:
     return "paused"
 
 
-@tool(Risk.NONE, Arguments, BOTH)
+@tool(Risk.NONE, Arguments, BOTH, effect="harmless")
 def resume(call: Call, _: Arguments) -> str:
     """Take a fresh look, and allow gestures again."""
     call.screen.look()

@@ -8,7 +8,7 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
-from physiclaw.control.access import Spec
+from physiclaw.control.access import Effect, Spec
 from physiclaw.control.call import Call
 from physiclaw.control.risk import Risk
 from physiclaw.control.targets import Arguments, Target, checked
@@ -37,10 +37,11 @@ class Tool:
     risk: Risk
     steps: Callable[[Call, Any], Done | str]
     needs_companion: bool = False
+    effect: Effect = "destructive"
 
     @property
     def spec(self) -> Spec:
-        return Spec.of(self.name, self.description, self.arguments)
+        return Spec.of(self.name, self.description, self.arguments, self.effect)
 
     def run(self, call: Call, arguments: Arguments) -> Done:
         secret, text = (getattr(arguments, key, None) or "" for key in ("secret", "text"))
@@ -89,11 +90,12 @@ def tool(
     bodies: Sequence[dict[str, Tool]] = (TOOLS,),
     *,
     needs_companion: bool = False,
+    effect: Effect = "destructive",
 ) -> Callable[[Steps], Steps]:
     def declare(steps: Steps) -> Steps:
         name, description = steps.__name__, " ".join((inspect.getdoc(steps) or "").split())
         for tools in bodies:
-            tools[name] = Tool(name, description, arguments, risk, steps, needs_companion)
+            tools[name] = Tool(name, description, arguments, risk, steps, needs_companion, effect)
         return steps
 
     return declare

@@ -26,7 +26,7 @@ def _swipe(start: tuple[float, float], end: tuple[float, float], *how: Any) -> G
 SWIPE_HOME = _swipe(ios.HOME_BAR, (0.5, 0.22), "fast")
 
 
-@tool(Risk.LOW)
+@tool(Risk.LOW, effect="harmless")
 def home_screen(call: Call, _: Arguments) -> str:
     """Go to the home screen."""
     call.perform(SWIPE_HOME)

@@ -59,7 +59,9 @@ def type_text(call: Call, typing: TypeText) -> Done:
 def secret_named(call: Call, name: str) -> str:
     if value := call.secrets.get(name.lower()):
         return value
-    recovery = "Give the server a variable PHYSICLAW_SECRET_<NAME>, such as PHYSICLAW_SECRET_PIN."
+    recovery = (
+        "Run `physiclaw secret set NAME`, or set PHYSICLAW_SECRET_<NAME>. Restart the server."
+    )
     raise PhysiclawError("secret", "there is no secret of that name", recovery)
 
 

@@ -1,0 +1,109 @@
+"""OpenAI's Responses API. Its reasoning models take no tools through Chat Completions."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any
+from urllib.parse import urlsplit
+
+import openai
+
+from physiclaw.brain.compatible import Compatible, client_for, data_url
+from physiclaw.brain.model import MISSHAPEN, Answer, Call, Conversation, Endpoint, Reply, Stop
+from physiclaw.control.access import Spec
+from physiclaw.errors import PhysiclawError
+
+
+def _items(answers: Sequence[Answer]) -> Iterator[dict[str, Any]]:
+    for answer in answers:
+        if answer.call:
+            yield {"type": "function_call_output", "call_id": answer.call.id, "output": answer.text}
+        else:
+            yield {"role": "user", "content": answer.text}
+    for image in filter(None, (answer.image for answer in answers)):
+        yield {"role": "user", "content": [{"type": "input_image", "image_url": data_url(image)}]}
+
+
+def _call(item: Any) -> Call:
+    arguments = item.arguments or "{}"
+    with suppress(ValueError):
+        arguments = json.loads(arguments)
+    return Call(item.call_id, item.name, arguments)
+
+
+class Responses:
+    """Nothing is stored at OpenAI, so its reasoning comes to us encrypted, and goes back so."""
+
+    def __init__(self, endpoint: Endpoint, system: str, tools: Sequence[Spec]) -> None:
+        self._endpoint, self._system, self._client = endpoint, system, client_for(endpoint)
+        # Strict, which is the default here, would make the model fill in every optional argument.
+        self._tools: list[Any] = [
+            {"name": t.name, "description": t.description, "parameters": t.schema}
+            | {"type": "function", "strict": False}
+            for t in tools
+        ]
+        self._history: list[Any] = []
+
+    def send(self, answers: Sequence[Answer], most_tokens: int) -> Reply:
+        self._history += _items(answers)
+        try:
+            response = self._client.responses.create(
+                model=self._endpoint.model,
+                instructions=self._system,
+                input=self._history,
+                tools=self._tools,
+                parallel_tool_calls=False,
+                max_output_tokens=max(16, most_tokens),
+                store=False,
+                include=["reasoning.encrypted_content"],
+            )
+            if response.error:
+                return self._endpoint.refusal(502, str(response.error))
+            output = list(response.output)
+            calls = [_call(item) for item in output if item.type == "function_call"]
+            parts = [part for item in output if item.type == "message" for part in item.content]
+        except openai.APIStatusError as error:
+            return self._endpoint.refusal(error.status_code, str(error.body or error))
+        except openai.OpenAIError as error:
+            raise self._endpoint.failure(None, error) from None
+        except MISSHAPEN:
+            raise self._endpoint.misshapen() from None
+        # Reasoning that led to nothing is refused when it is sent back.
+        while output and output[-1].type == "reasoning":
+            output.pop()
+        self._history += [item.to_dict(exclude_none=True, warnings=False) for item in output]
+        why = (response.incomplete_details and response.incomplete_details.reason) or ""
+        stop: Stop = "cut" if why == "max_output_tokens" else "complete" if output else "garbled"
+        refusal = " ".join(part.refusal for part in parts if part.type == "refusal")
+        usage = response.usage
+        details = usage and usage.input_tokens_details
+        return Reply(
+            stop,
+            response.output_text,
+            calls,
+            (usage and usage.total_tokens) or len(json.dumps([self._history, self._tools])) // 3,
+            (details and details.cached_tokens) or 0,
+            refusal or ("" if stop == "cut" else why),
+        )
+
+
+class OpenAi:
+    """Responses at OpenAI itself. Elsewhere Chat Completions, unless the server says not."""
+
+    def __init__(self, endpoint: Endpoint, system: str, tools: Sequence[Spec]) -> None:
+        self._given = endpoint, system, tools
+        official = f".{urlsplit(endpoint.base_url).hostname}".endswith(".api.openai.com")
+        self._chat: Conversation = (Responses if official else Compatible)(*self._given)
+        self._may_change = not official
+
+    def send(self, answers: Sequence[Answer], most_tokens: int) -> Reply:
+        may_change, self._may_change = self._may_change, False
+        try:
+            return self._chat.send(answers, most_tokens)
+        except PhysiclawError as error:
+            if not (may_change and "responses" in error.reason.lower()):
+                raise
+        self._chat = Responses(*self._given)
+        return self._chat.send(answers, most_tokens)

@@ -1,0 +1,16 @@
+"""What a camera is to us, once it is open."""
+
+from __future__ import annotations
+
+from typing import Any, Protocol
+
+
+class Capture(Protocol):
+    """The part of `cv2.VideoCapture` that we use."""
+
+    def grab(self) -> bool: ...
+    def retrieve(self) -> tuple[bool, Any]: ...
+    def get(self, control: int, /) -> float: ...
+    def set(self, control: int, value: float, /) -> bool: ...
+    def getBackendName(self) -> str: ...  # noqa: N802
+    def release(self) -> None: ...
