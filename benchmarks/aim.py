@@ -30,7 +30,7 @@ class Words(Screen):
         self.places = {}
         for word, y in zip(words, lines, strict=True):
             place = complex(pick.uniform(34, handset.width_pt - 34), y)
-            self.places[word] = place - 100 if abs(place - ios.button) < 70 else place
+            self.places[word] = place + 100 if abs(place - ios.button) < 70 else place
 
     def draw(self, canvas):
         canvas.status_bar(self.ios.time_of_day)

@@ -4,37 +4,41 @@ It is for testing what stands above a body. It says nothing about seeing or aimi
 """
 
 from contextlib import contextmanager, nullcontext
+from dataclasses import replace
 
 from physiclaw.body import Swipe
 from physiclaw.control.gate import Gate
 from physiclaw.events import Events
-from physiclaw.listing import Box, Element, Listing
+from physiclaw.listing import Box, Element, Listing, Rect
 from physiclaw.settings import Settings
 from physiclaw.sim.clock import TwinClock
 from physiclaw.sim.ios.phone import Ios
-from physiclaw.sim.spec import HANDSETS
+from physiclaw.sim.spec import RigSpec
 from physiclaw.vision.pictures import encode
 
 
 def true_listing(ios):
     width, height = ios.handset.width_pt, ios.handset.height_pt
     elements = []
-    for rect, label, on in ios.drawn:
+    for rect, label, what in ios.drawn:
         if 0 < rect.y < height and rect.left < width:
             edges = (rect.left / width, rect.top / height, rect.right / width, rect.bottom / height)
-            box, state = (
-                Box(*(min(1, max(0, e)) for e in edges)),
-                {True: "on", False: "off"}.get(on),
-            )
-            elements.append(
-                Element(0, "icon" if state else "text", label, box, 1.0, state, state and "switch")
-            )
-    return Listing.of(elements)
+            box = Box(*(min(1, max(0, e)) for e in edges))
+            state = {True: "on", False: "off"}.get(what)
+            name = "switch" if state else what or None
+            elements.append(Element(0, "text" if label else "icon", label, box, 1.0, state, name))
+    return replace(Listing.of(elements), screen=ios.kind)
 
 
 class BarePhone:
+    has_home_button = False
+
     def __init__(self, seed=0):
-        self.clock, self.ios = TwinClock(), Ios(HANDSETS[seed % 5], two_step_shortcut=False)
+        spec = RigSpec.from_seed(seed)
+        self.clock, self.ios = (
+            TwinClock(),
+            Ios(spec.handset, spec.software, two_step_shortcut=False),
+        )
         self.ios.button = complex(39, 319)  # where calibration has it put
         self.companion = self
         self.fault, self._check_interrupt = None, lambda: None
@@ -56,11 +60,12 @@ class BarePhone:
         return encode(self.ios.screenshot()[::step, ::step], ".jpg")
 
     def is_dark(self):
-        return not self.ios.drawn
+        lock = self.ios.lock_screen
+        return bool(lock and not lock.awake)
 
     def find_caret(self):
-        field = getattr(self.ios.screen, "field", None) or getattr(self.ios.screen, "_field", None)
-        if not (field and field.focused):
+        field = getattr(self.ios.screen, "field", None)
+        if not (field and self.ios._canvas.caret):
             return None
         at, handset = self.ios._canvas.caret, self.ios.handset
         x, y = at.real / handset.width_pt, at.imag / handset.height_pt
@@ -81,6 +86,12 @@ class BarePhone:
             [(now + t, complex(x * handset.width_pt, y * handset.height_pt)) for t, (x, y) in path]
         )
         self.clock.sleep(path[-1][0])
+
+    @property
+    def button(self):
+        at, handset = self.ios.button_now, self.ios.handset
+        x, y = at.real / handset.width_pt, at.imag / handset.height_pt
+        return Rect(x - 0.085, y - 0.04, x + 0.085, y + 0.04)
 
     def set_clipboard(self, text):
         self.ios.clipboard = text

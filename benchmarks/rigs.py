@@ -53,7 +53,7 @@ class KnownPhone(Phone):
         return self.peek()
 
     def is_dark(self):
-        return super().is_dark() if self.perceiving else not self.ios.drawn
+        return super().is_dark() if self.perceiving else BarePhone.is_dark(self)
 
     def find_caret(self):
         return super().find_caret() if self.perceiving else BarePhone.find_caret(self)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
 from physiclaw.events import Events
-from physiclaw.listing import Box, Listing, ScreenPoint
+from physiclaw.listing import Box, Listing, Rect, ScreenPoint
 
 Button = Literal["left", "right", "middle"]
 Speed = Literal["slow", "medium", "fast"]
@@ -103,7 +103,7 @@ class Display(Protocol):
         """The picture behind the latest listing."""
 
     def is_dark(self) -> bool:
-        """Whether the latest peek found the screen off."""
+        """Whether the latest peek found the screen off, or dimmed as in sleep."""
 
     def find_caret(self) -> Box | None: ...
 
@@ -117,6 +117,10 @@ class Display(Protocol):
 class Companion(Protocol):
     """A phone's own help, through its Shortcuts."""
 
+    @property
+    def button(self) -> Rect:
+        """Where AssistiveTouch was at the latest look. No other gesture may touch that."""
+
     def take_screenshot(self) -> Listing:
         """The screen's own picture of itself. It follows a peek."""
 
@@ -126,6 +130,9 @@ class Companion(Protocol):
 class Body(Display, Protocol):
     @property
     def companion(self) -> Companion | None: ...
+
+    @property
+    def has_home_button(self) -> bool: ...
 
     def act(self, motion: Motion) -> tuple[str, str] | None:
         """For a shell command, returns how it ended and what it printed."""

@@ -1,8 +1,9 @@
 """Screens for the twin's phone that are given as rows, and remember what was pressed."""
 
 from physiclaw.listing import Rect
+from physiclaw.sim.ios.keyboard import draw_keypad
 from physiclaw.sim.ios.screen import Screen
-from physiclaw.sim.ios.typing import Field, draw_keypad
+from physiclaw.sim.ios.typing import Field
 
 
 class Buttons(Screen):

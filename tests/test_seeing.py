@@ -12,7 +12,7 @@ from physiclaw.cli.seeing import read_picture
 from physiclaw.listing import Rect
 from physiclaw.sim.ios.canvas import BLUE, GREY, LIGHT, RED, WHITE, Canvas
 from physiclaw.sim.ios.phone import Ios
-from physiclaw.sim.spec import HANDSETS
+from physiclaw.sim.spec import HANDSETS, Software
 from physiclaw.vision.eyes import Eyes
 from physiclaw.vision.found import Found
 from physiclaw.vision.keyboard import with_whole_keyboard
@@ -93,7 +93,7 @@ def test_every_named_icon_on_a_real_home_screen_is_listed(shared):
 @pytest.mark.parametrize("handset", HANDSETS)
 @pytest.mark.parametrize("dark", [False, True])
 def test_switch_states_on_each_phone_in_light_and_dark(handset, dark):
-    ios = Ios(handset, two_step_shortcut=False)
+    ios = Ios(handset, Software(), two_step_shortcut=False)
     ios.switches |= {"Dark Mode": dark, "Bluetooth": False}
     ios.launch("Settings")
     ios.refresh()

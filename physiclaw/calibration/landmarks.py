@@ -13,11 +13,11 @@ import numpy as np
 
 from physiclaw.calibration.edges import REACH_MM
 from physiclaw.calibration.profile import Landmark, Profile
-from physiclaw.listing import STATUS_BAR, Rect
+from physiclaw.listing import Rect
+from physiclaw.platforms.ios.places import BATTERY
 from physiclaw.vision.pictures import Picture, decode, encode
 
 _PX_PER_MM = 6
-_BESIDE_THE_NOTCH = Rect(0.79, 0.012, 0.94, STATUS_BAR - 0.004)
 # Rows of text run under AssistiveTouch, so it never looks quite as it did. The evidence is that
 # no other place within reach looks more like it.
 _LEAST_LIKENESS = 0.25
@@ -50,7 +50,7 @@ def learn(frame: Picture, profile: Profile) -> tuple[Landmark, ...]:
             box=(box.left, box.top, box.right, box.bottom),
             png=base64.b64encode(encode(_outlines(frame, profile, box, 0))).decode(),
         )
-        for box in (_BESIDE_THE_NOTCH, rings)
+        for box in (BATTERY, rings)
     )
 
 

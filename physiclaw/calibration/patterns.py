@@ -10,17 +10,16 @@ import numpy as np
 
 from physiclaw.bridge.page import PagePoint, PageSize
 from physiclaw.calibration.geometry import Points, points
+from physiclaw.platforms.ios.assistive_touch import FROM_EDGE_PT, HEIGHT_ON_PAGE, RADIUS_PT
 from physiclaw.vision.pictures import Picture, encode
 
-BUTTON_RADIUS = 28
 _FAMILY = cv2.aruco.getPredefinedDictionary(cv2.aruco.DICT_5X5_1000)
 _SQUARE, _TARGET = 48, 49
 _ORANGE = (0, 149, 255)
 
 
 def button_centre(page: PageSize) -> PagePoint:
-    """AssistiveTouch snaps to an edge. On the right it hides no labels; this high, no keys."""
-    return PagePoint(page.width - 39, round(page.height * 0.44))
+    return PagePoint(FROM_EDGE_PT, round(page.height * HEIGHT_ON_PAGE))
 
 
 def _blank(page: PageSize) -> Picture:
@@ -77,7 +76,7 @@ class Board:
             ..., None
         ]
         if circle:
-            x, y, radius = _pixels(self._page, *button_centre(self._page), BUTTON_RADIUS)
+            x, y, radius = _pixels(self._page, *button_centre(self._page), RADIUS_PT)
             cv2.circle(picture, (x, y), radius * 4 // 3, (255, 255, 255), cv2.FILLED, cv2.LINE_AA)
             cv2.circle(picture, (x, y), radius, _ORANGE, cv2.FILLED, cv2.LINE_AA)
         return encode(picture)

@@ -31,6 +31,7 @@ from physiclaw.camera.quality import Quality
 from physiclaw.clock import Clock
 from physiclaw.errors import PhysiclawError
 from physiclaw.files import write_atomically
+from physiclaw.platforms.ios.assistive_touch import RADIUS_PT, find_button
 from physiclaw.vision.pictures import Picture, encode
 
 MOST_ERROR_MM = 1.5
@@ -181,7 +182,7 @@ class Calibration:
         screen_to_mm = to_screen.inverse.then(to_mm)
         if not camera.sees(screen_to_mm(CORNERS)):
             raise sighting.out_of_frame()
-        button = to_screen([centre - patterns.BUTTON_RADIUS, centre + patterns.BUTTON_RADIUS])
+        button = to_screen([centre - RADIUS_PT, centre + RADIUS_PT])
         profile = Profile.model_validate({
             "version": 1, "camera": self.camera.identity, "optics": lens, "camera_map": camera,
             "screen_to_mm": screen_to_mm, "park_mm": screen_to_mm.to_arm(PARK), "page": size,
@@ -268,8 +269,16 @@ class Calibration:
             f"Markers: {len(bed)} on the bed{' (3 are needed)' if 0 < len(bed) < 3 else ''}, "
             f"{'one' if carriage else 'none'} on the carriage."
         )
+        screen, button = (
+            rectify(frame, profile.camera_map, profile.screen_to_mm),
+            profile.button_box,
+        )
+        found = find_button(screen, button.centre)
+        if not (button_seen := bool(found and button.holds(*found))):
+            self.say("The camera cannot make out AssistiveTouch, so leave it exactly where it is.")
         return profile.model_copy(
             update={
+                "button_seen": button_seen,
                 "body_mm": edges.learn_body(edges.measure(frame, profile)[1]),
                 "landmarks": landmarks.learn(frame, profile),
                 "bed_markers": bed if len(bed) >= 3 else {},

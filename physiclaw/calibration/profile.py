@@ -52,6 +52,8 @@ class Profile(BaseModel):
     """From the calibration page's CSS pixels."""
     button: tuple[_Fraction, _Fraction, _Fraction, _Fraction]
     """The box of the AssistiveTouch button."""
+    button_seen: bool = False
+    """Whether the camera could make it out. If so, it is pressed only where it is seen."""
     shortcut: Literal["one_tap", "two_step"]
     body_mm: tuple[FiniteFloat, FiniteFloat, FiniteFloat, FiniteFloat] | None = None
     """How far the phone's outline lies beyond the screen: left, top, right, bottom."""

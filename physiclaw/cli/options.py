@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import wraps
 from inspect import Parameter, Signature, signature
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -22,6 +22,7 @@ _DEVICE_OPTIONS = {
     "sim_seed": (int | None, "N", "A different twin. Implies --sim."),
     "sim_screen": (Path | None, "IMAGE", "The twin's phone shows this picture. Implies --sim."),
     "sim_url": (str | None, "URL", "The twin's phone shows this page in Chromium. Implies --sim."),
+    "sim_language": (Literal["en", "zh"], "", "The language of the twin's phone. Implies --sim."),
     "desktop": (bool, "", "Use this computer's screen, mouse and keyboard."),
 }
 DelegateOnly = Annotated[
@@ -40,6 +41,7 @@ class Device:
     sim_seed: int | None = None
     sim_screen: Path | None = None
     sim_url: str | None = None
+    sim_language: Literal["en", "zh"] = "en"
     desktop: bool = False
 
     def __post_init__(self) -> None:
@@ -50,7 +52,8 @@ class Device:
 
     @property
     def is_particular_twin(self) -> bool:
-        return bool(self.sim_seed or self.sim_screen or self.sim_url is not None)
+        shows = self.sim_screen or self.sim_url is not None
+        return bool(self.sim_seed or shows or self.sim_language != "en")
 
     @property
     def is_twin(self) -> bool:

@@ -70,6 +70,7 @@ def parse(
 ) -> None:
     """List what is in pictures of a screen."""
     from physiclaw.files import write_atomically
+    from physiclaw.platforms.ios.screens import recognised
     from physiclaw.settings import load_settings
     from physiclaw.vision.draw import draw as with_boxes
     from physiclaw.vision.pictures import encode
@@ -85,13 +86,13 @@ def parse(
             continue
         eyes = eyes or load_eyes(settings)
         start = time.perf_counter()
-        listing = eyes.see(picture).listing
+        listing = recognised(eyes.see(picture).listing, picture)
         seconds = round(time.perf_counter() - start, 3)
         if as_json:
             elements = [element.to_json() for element in listing.elements]
+            row = {"source": str(path), "seconds": seconds, "elements": elements}
             print(
-                json.dumps({"source": str(path), "seconds": seconds, "elements": elements}),
-                flush=True,
+                json.dumps(row | ({"screen": listing.screen} if listing.screen else {})), flush=True
             )
         else:
             print(f"# {path}\n{listing}" if len(images) > 1 else listing, flush=True)

@@ -6,7 +6,7 @@ import ctypes
 import platform
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -148,7 +148,9 @@ def _stricter(settings: Settings) -> Settings:
 
 def _new_twin(choice: Device) -> Twin:
     picture = read_picture(choice.sim_screen) if choice.sim_screen else None
-    twin = Twin(RigSpec.from_seed(choice.sim_seed or 0), picture)
+    spec = RigSpec.from_seed(choice.sim_seed or 0)
+    software = replace(spec.software, language=choice.sim_language)
+    twin = Twin(replace(spec, software=software), picture)
     if choice.sim_url is not None:  # say what is wrong now, and not after calibrating
         address_of(choice.sim_url)
         twin.start_browser()

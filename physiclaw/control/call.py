@@ -7,6 +7,7 @@ import secrets
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
@@ -19,11 +20,15 @@ from physiclaw.control.observer import Observer
 from physiclaw.control.redactor import Redactor
 from physiclaw.control.risk import Danger, Judge, Risk
 from physiclaw.control.targets import Aim, Target, resolve
+from physiclaw.control.uncovering import clear_of_button
 from physiclaw.control.views import Views
 from physiclaw.errors import PhysiclawError
 from physiclaw.listing import Box, Diff, Listing, ScreenPoint
-from physiclaw.platforms import ios
+from physiclaw.platforms.ios.keyboard import is_typing_key, shows_keys
 from physiclaw.settings import PolicySettings
+
+# With this a call still ends within the 60 s that MCP clients allow.
+_MOST_EXTRA_S = 12.0
 
 
 @dataclass(frozen=True)
@@ -92,6 +97,8 @@ class Call:
         self.screenshot: Listing | None = None
         self.shell_output: tuple[str, str] | None = None
         self.picture_before = b""
+        self.extra_s = 0.0
+        """More time for this call, as it has had to wait for the phone."""
         self.secret = False
         """A secret was entered, so nothing of this call may be recorded or pictured."""
         self._tool, self._step, self._risk = "", "", Risk.NONE
@@ -108,9 +115,33 @@ class Call:
         view = self.state.views.get(target.view or (self.contract.view if self.contract else None))
         self.screen.look()
         # After this call's own gestures, a bare box is a place and not a row of the old listing.
-        aim = resolve(target, None if self.gestures and target.bbox else view, self.screen)
+        find = partial(
+            resolve, target, None if self.gestures and target.bbox else view, self.screen
+        )
+        if companion := self._body.companion:
+            aim = clear_of_button(target, find, self.screen, companion.button, self._uncover)
+        else:
+            aim = find()
         self.aimed = self.aimed or aim
         return aim
+
+    def _uncover(self, scroll: motions.Swipe) -> bool:
+        """Whether the page moved. What the call then reports starts from there."""
+        is_first = not self.gestures
+        moved = bool(self.perform(Gesture(scroll, "scroll")).scrolled)
+        if moved and is_first:
+            self.screen.first, self.picture_before = self.screen.seen, self.picture()
+        if moved:
+            self.screen.notes.append("The page was scrolled, as AssistiveTouch was in the way.")
+        return moved
+
+    def can_reach(self, box: Box) -> bool:
+        companion = self._body.companion
+        return not (companion and companion.button.holds(*box.centre))
+
+    @property
+    def has_home_button(self) -> bool:
+        return self._body.has_home_button
 
     @contextmanager
     def in_secret(self) -> Iterator[None]:
@@ -140,7 +171,7 @@ class Call:
             if isinstance(motion, motions.Screenshot):
                 self.screenshot = companion.take_screenshot()
             else:
-                companion.set_clipboard(motion.text)
+                self._set_clipboard(companion, motion.text)
                 screen.settle()
             return Diff()
         self.picture_before = self.picture_before if self.gestures else self.picture()
@@ -152,6 +183,11 @@ class Call:
         self.gestures.append(gesture)
         self.effect = screen.effect(gesture.at, watch=watch) if gesture.look_after else Diff()
         return self.effect
+
+    def _set_clipboard(self, companion: motions.Companion, text: str) -> None:
+        began, before, self.extra_s = self.state.clock.now(), self.extra_s, _MOST_EXTRA_S
+        companion.set_clipboard(text)
+        self.extra_s = min(_MOST_EXTRA_S, before + self.state.clock.now() - began)
 
     def _permit(self, gesture: Gesture) -> None:
         danger = self._danger_of(gesture)
@@ -172,14 +208,13 @@ class Call:
         if not (self._approved and danger):
             return bool(self._approved)
         # A button that has shown no effect is not pressed again on the same approval.
-        moved_on = (self.effect and self.effect.changed) or ios.keyboard(self.screen.seen)
+        moved_on = (self.effect and self.effect.changed) or shows_keys(self.screen.seen)
         return bool(moved_on and self._approved.danger and self._approved.danger.includes(danger))
 
     def _danger_of(self, gesture: Gesture) -> Danger | None:
         """Judged on the real words: the camera's, and a screenshot's if it is of this page."""
         listings, view, at = [self.screen.unredacted], self.state.views.get(), gesture.at
-        keys = ios.keyboard(listings[0]) if gesture.why == "key" else []
-        if at and any(key.bbox.holds(*at) for key in keys):
+        if at and gesture.why == "key" and is_typing_key(listings[0], at):
             return None
         if view and view.screenshot and not view.seen.diff(self.screen.seen).changed:
             listings.append(view.screenshot)

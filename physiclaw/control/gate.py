@@ -105,7 +105,11 @@ class Gate:
             data = {"paused": True} if self.state.paused else None
             look = Result(words, seen.elements, None, view.name, screen.jpeg(), data)
             self.latest = replace(
-                look, desk_pt=seen.desk_pt, notes=seen.notes, secret=screen.shows_secret
+                look,
+                desk_pt=seen.desk_pt,
+                screen=seen.screen,
+                notes=seen.notes,
+                secret=screen.shows_secret,
             )
             return self.latest
 
@@ -157,12 +161,13 @@ class Gate:
         def check() -> None:
             if (cancelled and cancelled.is_set()) or (contract and contract.ended):
                 raise PhysiclawError("cancelled", "the caller cancelled", "Peek.")
-            if self.clock.now() > deadline:
+            if self.clock.now() > deadline + call.extra_s:
                 recovery = "Peek, and go on from there."
                 raise PhysiclawError("time", "the call ran out of time", recovery)
 
         with self.exclusive(tool, lease, check):
-            return self._run(Call(self._body, self.state, check, lease, contract), declared, parsed)
+            call = Call(self._body, self.state, check, lease, contract)
+            return self._run(call, declared, parsed)
 
     def _run(self, call: Call, tool: Tool, arguments: Arguments) -> Result:
         call.entry |= entry_heading(call, tool.name, arguments)

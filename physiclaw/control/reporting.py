@@ -30,6 +30,7 @@ def result_of(call: Call, done: Done) -> Result:
         change.changed if change else None,
         view.name,
         desk_pt=seen.desk_pt,
+        screen=view.shown.screen,
         outcome=state.redact(done.outcome),
         gestures=len(call.gestures),
         diff=diff,

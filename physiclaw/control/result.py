@@ -7,7 +7,7 @@ from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any
 
 from physiclaw.errors import PhysiclawError, error_from_json
-from physiclaw.listing import Box, Diff, Element, Listing
+from physiclaw.listing import Box, Diff, Element, Listing, Screen
 from physiclaw.listing.wording import HEADER
 
 
@@ -17,7 +17,8 @@ class Result:
 
     `changed` is None when there was nothing to compare with. `view` names the listing, and may be
     passed back with an id. `image` is a JPEG, if one was asked for. `data` holds what a tool has to
-    say beyond a listing, such as the state of a task. `desk_pt` is as in `Listing`.
+    say beyond a listing, such as the state of a task. `desk_pt` and `screen` are as in
+    `Listing`.
 
     `outcome` says what was done, `diff` what its `gestures` did to the screen, and `error` why a
     call that ran has `failed`. With `secret`, a secret was typed or shows: keep no picture.
@@ -31,6 +32,7 @@ class Result:
     data: dict[str, Any] | None = field(default=None, hash=False)
     _: KW_ONLY
     desk_pt: tuple[float, float] | None = field(default=None, repr=False)
+    screen: Screen | None = None
     outcome: str = ""
     gestures: int = 0
     diff: Diff | None = field(default=None, repr=False)
@@ -43,7 +45,7 @@ class Result:
         elements = tuple(map(Element.from_json, reply["elements"]))
         image = base64.b64decode(reply["image"]) if "image" in reply else None
         more: dict[str, Any] = {
-            key: reply[key] for key in ("outcome", "gestures", "secret") if key in reply
+            key: reply[key] for key in ("screen", "outcome", "gestures", "secret") if key in reply
         }
         more |= {key: tuple(reply[key]) for key in ("desk_pt", "notes") if reply.get(key)}
         more["diff"] = Diff.from_json(reply["diff"]) if "diff" in reply else None
@@ -57,7 +59,7 @@ class Result:
 
     @property
     def listing(self) -> Listing:
-        return Listing(self.elements, desk_pt=self.desk_pt)
+        return Listing(self.elements, desk_pt=self.desk_pt, screen=self.screen)
 
     @property
     def report(self) -> str:
@@ -68,7 +70,7 @@ class Result:
         rows = [element.to_json() for element in self.elements]
         fields: dict[str, Any] = {"text": self.text, "elements": rows}
         fields |= {"changed": self.changed, "view": self.view}
-        optional = ("data", "desk_pt", "outcome", "gestures", "notes", "secret", "failed")
+        optional = ("data", "desk_pt", "screen", "outcome", "gestures", "notes", "secret", "failed")
         fields |= {key: value for key in optional if (value := getattr(self, key))}
         if self.diff:
             fields["diff"] = self.diff.to_json()
@@ -82,5 +84,5 @@ def in_words(result: Result, target: Box | None = None) -> Result:
     report = f"{result.outcome} at {target}" if target else result.outcome
     if result.diff:
         report += ("\n" if "\n" in report else " | ") + str(result.diff)
-    listing = str(Listing(result.elements, result.notes))
+    listing = str(Listing(result.elements, result.notes, screen=result.screen))
     return replace(result, text=f"{report}\n{listing}" if report else listing)

@@ -9,7 +9,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 
 from physiclaw.body import Chord, Press, Swipe, Write
@@ -23,7 +23,6 @@ _VERBS = ("purchase", "transfer", "destruction")
 _IF_PRICED = ("purchase_if_priced", "transfer_if_priced")
 # In points: from a control's middle to its edge; to a neighbour; from a dialog's title to a button.
 _HALF_ROW_PT, _BESIDE_PT, _DIALOG_PT = 16, 64, 280
-_TITLE_BAR = 0.13
 
 
 class Risk(IntEnum):
@@ -80,7 +79,8 @@ class Judge:
         self._size, self._own_words = listing.size_pt, [tidy(w).casefold() for w in own_words]
         self._on_phone = not listing.desk_pt
         top = STATUS_BAR if self._on_phone else 0
-        self._texts = [e for e in listing.elements if e.label and e.bbox.y > top]
+        rows = (replace(e, label="Send") if e.name == "send" else e for e in listing.elements)
+        self._texts = [e for e in rows if e.label and e.bbox.y > top]
         self._bins = [e for e in listing.elements if e.name == "delete"]
         self._amounts = sorted({each for e in self._texts for each in amounts_in(e.label)})
         # An amount in a sentence, such as a chat message, is no price.

@@ -15,6 +15,7 @@ from physiclaw.errors import PhysiclawError
 from physiclaw.listing import Box, Element, Listing, quote
 from physiclaw.listing.diff import boxes
 from physiclaw.listing.names import AREAS, ICONS, NAMES, name_for
+from physiclaw.platforms.messages import empty_field
 
 Label = Annotated[str, Field(min_length=1, max_length=500)]
 Edges = Annotated[list[Annotated[float, Field(strict=True)]], Field(min_length=4, max_length=4)]
@@ -132,8 +133,10 @@ class Target(Arguments):
         found = list(listing.elements)
         if words := self.switch or (self.state and self.label):
             found = listing.switches_beside(words)
+        elif self.label and check:
+            found = listing.showing(self.label)
         elif self.label:
-            found = listing.showing(self.label) if check else listing.meant_by(self.label)
+            found = empty_field(listing, self.label) or listing.meant_by(self.label)
         elif self.icon and self.icon in NAMES:
             found = listing.named(self.icon)
         elif self.icon:
@@ -141,7 +144,7 @@ class Target(Arguments):
         return [real.get(e, e) for e in found]
 
     def find(self, listing: Listing, jpeg: bytes | None = None) -> Element:
-        if self.label and not (self.sides or self.state):
+        if self.label and not (self.sides or self.state or empty_field(listing, self.label)):
             return listing.find(self.label)
         if not (found := self.matches(listing, jpeg)):
             raise self.missing()

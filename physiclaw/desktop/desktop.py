@@ -24,7 +24,7 @@ _JPEG_WIDTH = 2560
 
 
 class Desktop:
-    companion = None
+    companion, has_home_button = None, False
 
     def __init__(self, worker: WorkerManager, eyes: Callable[[], Eyes], clock: Clock) -> None:
         self._worker, self._eyes, self._clock = worker, eyes, clock

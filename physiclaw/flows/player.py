@@ -164,7 +164,8 @@ class Player:
         def call_if_there(screen: Result, *, words_only: bool = True) -> Result:
             # A failed call would use up a task's step.
             found = target.find(screen.listing, screen.image)
-            if words_only and target.label and not (found.label or target.state):
+            in_dock = screen.screen == "home"  # where no app has its name
+            if words_only and target.label and not (found.label or target.state or in_dock):
                 raise target.missing()
             is_set = found.state and found.state == target.state
             if step.kind not in ("swipe", "scroll") and not is_set:

@@ -18,6 +18,7 @@ from physiclaw.flows.running import slug
 from physiclaw.flows.steps import HOLD_TARGETS, KINDS, TARGET_KEYS, keys_of
 from physiclaw.listing import STATUS_BAR, Box, Element, Listing
 from physiclaw.listing.labels import read_exactly
+from physiclaw.platforms.ios.places import BOTTOM_BAR, TITLE_BAR
 from physiclaw.settings import user_dir
 from physiclaw.vision.icon_hash import icon_hash
 from physiclaw.vision.pictures import decode
@@ -78,7 +79,7 @@ def _in_list(entry: Entry | None) -> bool:
     texts = [e.bbox for e in _listing(entry, "before").elements if len(e.label) > 1]
     row = next((box for box in texts if box.shares_line_with(element.bbox)), None)
     column = [box for box in texts if row and abs(box.left - row.left) < 0.015]
-    return len(column) >= 6 and element.bbox.y > 0.12
+    return len(column) >= 6 and element.bbox.y > TITLE_BAR
 
 
 class _Recorder:
@@ -199,7 +200,7 @@ def _ways(element: Element, screen: Listing, jpeg: bytes | None) -> Iterator[dic
         yield from ({"switch": each.label, "state": state} for each in texts[:2])
     what = {"label": element.label} if element.label else {"icon": element.name or "any"}
     # An icon in a list belongs to its row, even if no other row has one today.
-    in_a_row = 0.13 < at.y < 0.88 and any(e.bbox.shares_line_with(at) for e in texts)
+    in_a_row = TITLE_BAR < at.y < BOTTOM_BAR and any(e.bbox.shares_line_with(at) for e in texts)
     if element.label or element.name == "send" or (element.name and not in_a_row):
         yield what
     elif jpeg and not element.name:

@@ -3,7 +3,7 @@
 from physiclaw.listing.box import Box, Rect, ScreenPoint
 from physiclaw.listing.diff import PHONE_PT, STATUS_BAR, Diff
 from physiclaw.listing.element import Element, quote
-from physiclaw.listing.listing import Listing
+from physiclaw.listing.listing import Listing, Screen
 
 __all__ = [
     "PHONE_PT",
@@ -13,6 +13,7 @@ __all__ = [
     "Element",
     "Listing",
     "Rect",
+    "Screen",
     "ScreenPoint",
     "quote",
 ]

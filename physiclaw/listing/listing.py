@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from rapidfuzz import fuzz
 
@@ -15,6 +16,7 @@ from physiclaw.listing.names import ICONS, name_for
 from physiclaw.listing.toggles import words_of
 from physiclaw.listing.wording import listing_text
 
+Screen = Literal["home", "lock", "passcode", "switcher", "alert", "keyboard"]
 _MOST_WRAPPED_LINES = 6
 
 
@@ -27,6 +29,8 @@ class Listing:
     _pixels: Pixels | None = field(default=None, compare=False, repr=False, kw_only=True)
     desk_pt: tuple[float, float] | None = field(default=None, repr=False, kw_only=True)
     """A desktop's width and height in points. None on a phone."""
+    screen: Screen | None = field(default=None, repr=False, kw_only=True)
+    """Which of the phone's own screens this is, or what the system shows over an app."""
 
     @property
     def size_pt(self) -> tuple[float, float]:
@@ -45,7 +49,7 @@ class Listing:
         return cls(tuple(replace(e, id=number) for number, e in enumerate(ordered)))
 
     def __str__(self) -> str:
-        return listing_text(self.elements, self.notes)
+        return listing_text(self.elements, self.notes, self.screen)
 
     def find_all(self, label: str) -> list[Element]:
         """The elements that match this label best."""

@@ -24,6 +24,7 @@ _ALSO = {
     "check": "✓",
     "delete": "trash bin 删除",
     "send": "发送",
+    "message": "messages 信息",
     "search": "搜索",
     "share": "分享",
     "mic": "microphone",

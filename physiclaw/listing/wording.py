@@ -11,6 +11,13 @@ from physiclaw.listing.names import TOGGLES
 from physiclaw.listing.toggles import words_of
 
 HEADER = 'id [kind] "label" [left,top,right,bottom] conf'
+_SCREENS: dict[str | None, str] = {
+    "home": "this is the home screen",
+    "lock": "this is the lock screen",
+    "passcode": "this is a passcode pad",
+    "switcher": "this is the App Switcher",
+    "alert": "an alert is in front",
+}
 
 
 def ids(elements: Iterable[Element]) -> str:
@@ -42,12 +49,16 @@ def _chevrons(elements: Sequence[Element]) -> list[Element]:
     return in_rows if len(in_rows) > 2 else []
 
 
-def listing_text(elements: Sequence[Element], notes: Sequence[str]) -> str:
+def listing_text(
+    elements: Sequence[Element], notes: Sequence[str], screen: str | None = None
+) -> str:
     keyboard, index = keyboard_rows(elements), index_letters(elements)
     chevrons = _chevrons(elements)
     folded = {*index, *chevrons, *(key for row in keyboard for key in row)}
     rows = [e for e in elements if e not in folded]
     own = list(_notes(rows))
+    if screen in _SCREENS:
+        own.insert(0, _SCREENS[screen])
     if chevrons:
         own.append(f"forward, at the ends of rows: {ids(chevrons)}")
     if keyboard:

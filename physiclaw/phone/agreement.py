@@ -7,23 +7,19 @@ import numpy as np
 
 from physiclaw.errors import PhysiclawError
 from physiclaw.listing import Listing
+from physiclaw.platforms.ios.places import BANNER, ROUND_CORNERS
 from physiclaw.vision.pictures import Picture, resize
-
-# The status bar changes by itself, and a Shortcut's banner comes down just below it.
-_TOP = 0.13
-# Below this the glass has round corners, which a screenshot has not.
-_BOTTOM = 0.88
 
 
 def _detail(picture: Picture) -> Picture:
     grey = cv2.cvtColor(resize(picture, 48, 96), cv2.COLOR_BGR2GRAY).astype(np.float32)
-    rows = slice(round(96 * _TOP), round(96 * _BOTTOM))
+    rows = slice(round(96 * BANNER), round(96 * ROUND_CORNERS))
     detail: Picture = (grey - cv2.GaussianBlur(grey, (0, 0), 3))[rows, 2:-2]
     return detail.ravel()
 
 
 def check_screenshot(shot: Picture, listed: Listing, camera: Picture, seen: Listing) -> None:
-    words = [e.label for e in seen.elements if e.bbox.y > _TOP and e.conf > 0.9 and e.label]
+    words = [e.label for e in seen.elements if e.bbox.y > BANNER and e.conf > 0.9 and e.label]
     ours, theirs = _detail(camera), _detail(shot)
     if words and np.abs(theirs).max() < 2:
         raise PhysiclawError(

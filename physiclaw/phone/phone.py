@@ -16,8 +16,12 @@ from physiclaw.camera.quality import Quality
 from physiclaw.errors import PhysiclawError
 from physiclaw.listing import STATUS_BAR, Box, Listing, Rect, ScreenPoint
 from physiclaw.phone.agreement import check_screenshot
+from physiclaw.phone.button import Button
 from physiclaw.phone.rig import Rig
 from physiclaw.phone.shortcuts import LONG_PRESS_S, Shortcuts
+from physiclaw.platforms.ios import places
+from physiclaw.platforms.ios.lock import has_status_clock
+from physiclaw.platforms.ios.screens import is_dim, recognised
 from physiclaw.vision.change import Imprint
 from physiclaw.vision.eyes import Eyes
 from physiclaw.vision.pictures import Picture, encode, scaled
@@ -44,14 +48,17 @@ class Phone:
         self._secret = False
         self.picture: Picture | None = None
         """What the latest listing was read from."""
-        self.companion: Companion | None = Shortcuts(rig, self.aim, self._read_screenshot)
+        self._listing, self._assistive_touch = Listing(()), Button(rig)
+        self.companion: Companion | None = Shortcuts(rig, self, self._assistive_touch)
 
     @property
     def _button(self) -> Rect:
-        """AssistiveTouch, with room for the tip's width and for a button placed by eye."""
-        box = self._rig.tracker.profile.button_box
-        across, down = box.width / 10, box.height / 10
-        return Rect(box.left - across, box.top - down, box.right + across, box.bottom + down)
+        return self._assistive_touch.area
+
+    @property
+    def has_home_button(self) -> bool:
+        width, height = self._rig.tracker.profile.screen_mm
+        return height < places.LEAST_ASPECT * width
 
     def peek(self) -> Listing:
         return self._read(*self._view())
@@ -86,7 +93,8 @@ class Phone:
         return encode(scaled(picture, min(1, _JPEG_ROWS / len(picture))), ".jpg")
 
     def is_dark(self) -> bool:
-        return self.picture is not None and Quality.of(self.picture).dark
+        picture = self.picture
+        return picture is not None and is_dim(picture) and not has_status_clock(self._listing)
 
     def find_caret(self) -> Box | None:
         """The caret gives itself away by blinking, about once a second."""
@@ -168,19 +176,24 @@ class Phone:
                 self._doubt = self._rig.phone_fault = None
         except UnverifiedError as doubt:
             # A sleeping screen in a dark room shows nothing to miss, and needs a tap to wake.
-            if not quality.dark:
+            if not is_dim(picture):
                 self._doubt = self._rig.phone_fault = doubt
             if self._doubt:
                 notes.append(f"Presses are refused: {doubt.reason}. {doubt.recovery}")
         return picture if tracker.profile is profile else self._screen_in(frame), notes
 
-    def _read_screenshot(self, shot: Picture) -> Listing:
-        listing = self._eyes().see(shot).listing
+    def read_screenshot(self, shot: Picture) -> Listing:
+        listing = recognised(self._eyes().see(shot).listing, shot)
         if self.picture is not None and self._sight:
             check_screenshot(shot, listing, self.picture, self._sight.listing)
         self.picture = shot
         return listing
 
     def _read(self, picture: Picture, notes: list[str]) -> Listing:
-        self._sight, self.picture = self._eyes().see(picture, self._sight, self._button), picture
-        return replace(self._sight.listing, notes=tuple(notes))
+        button = self._button
+        self._assistive_touch.look_for(picture)
+        old = self._sight if button == self._button else None
+        self._sight, self.picture = self._eyes().see(picture, old, self._button), picture
+        if self._sight is not old:
+            self._listing = recognised(self._sight.listing, picture)
+        return replace(self._listing, notes=(*self._listing.notes, *notes))

@@ -2,49 +2,74 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Protocol
 
 from physiclaw.arm.travel import ArmPoint
 from physiclaw.calibration.shortcut import take_screenshot
 from physiclaw.errors import PhysiclawError
-from physiclaw.listing import Listing, ScreenPoint
+from physiclaw.listing import Listing, Rect, ScreenPoint
+from physiclaw.phone.button import Button
 from physiclaw.phone.rig import Rig
+from physiclaw.platforms.ios.words import prompt_advice
 from physiclaw.vision.pictures import Picture
 
 LONG_PRESS_S = 1.2
-_FETCH_S, _MM_PER_MIN = 8.0, 3000
+_MM_PER_MIN = 3000
+# A fetch takes about a second, but can take 30. After each of these waits we look for a prompt.
+_FETCH_WAITS_S = (3, 7, 21)
+
+
+class _Phone(Protocol):
+    def aim(self, point: ScreenPoint) -> ArmPoint: ...
+    def peek(self) -> Listing: ...
+    def read_screenshot(self, shot: Picture) -> Listing: ...
 
 
 class Shortcuts:
-    def __init__(
-        self, rig: Rig, aim: Callable[[ScreenPoint], ArmPoint], read: Callable[[Picture], Listing]
-    ) -> None:
-        self._rig, self._aim, self._read = rig, aim, read
+    def __init__(self, rig: Rig, phone: _Phone, button: Button) -> None:
+        self._rig, self._phone, self._button = rig, phone, button
+
+    @property
+    def button(self) -> Rect:
+        return self._button.area
 
     def take_screenshot(self) -> Listing:
         rig = self._rig
-        with self._button() as button:
-            shot, _ = take_screenshot(rig.arm, rig.bridge, button, rig.tracker.profile.shortcut)
-        return self._read(shot)
+        with self._pressing() as button:
+            try:
+                shot, _ = take_screenshot(rig.arm, rig.bridge, button, rig.tracker.profile.shortcut)
+            except PhysiclawError as error:
+                if error.phase == "screenshot":
+                    self._check_for_prompt("screenshot")
+                raise
+        return self._phone.read_screenshot(shot)
 
     def set_clipboard(self, text: str) -> None:
         rig = self._rig
-        with self._button() as button, rig.bridge.offering(text) as offer:
+        with self._pressing() as button, rig.bridge.offering(text) as offer:
             rig.arm.stroke(button, button, _MM_PER_MIN, (LONG_PRESS_S, 0))
             rig.arm.park()
-            if not rig.arm.wait_for(lambda: offer.fetched, _FETCH_S):
-                raise PhysiclawError(
-                    "clipboard",
-                    "the phone did not fetch the text, so its clipboard is as it was",
-                    "Bind the clipboard Shortcut to AssistiveTouch's Long Press, and run it once "
-                    f"by hand. It must get {rig.bridge.urls[0]}/api/bridge/clipboard.",
-                )
+            for seconds in _FETCH_WAITS_S:
+                if rig.arm.wait_for(lambda: offer.fetched, seconds):
+                    return
+                self._check_for_prompt("clipboard")
+            raise PhysiclawError(
+                "clipboard",
+                "the phone did not fetch the text, so its clipboard is as it was",
+                "Bind the clipboard Shortcut to AssistiveTouch's Long Press, and run it once "
+                f"by hand. It must get {rig.bridge.urls[0]}/api/bridge/clipboard.",
+            )
+
+    def _check_for_prompt(self, phase: str) -> None:
+        if advice := prompt_advice(self._phone.peek()):
+            raise PhysiclawError(phase, "the Shortcut is waiting for the owner", advice)
 
     @contextmanager
-    def _button(self) -> Iterator[ArmPoint]:
+    def _pressing(self) -> Iterator[ArmPoint]:
         """A Shortcut's failure is kept for the status."""
-        button = self._aim(self._rig.tracker.profile.button_box.centre)
+        button = self._phone.aim(self._button.to_press())
         self._rig.phone_fault = None
         try:
             yield button

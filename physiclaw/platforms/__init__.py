@@ -1,1 +1,1 @@
-"""What is known of each platform's screens."""
+"""What is known of iOS and its apps. A picture named here is in the shared screens."""

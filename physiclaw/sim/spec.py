@@ -42,6 +42,22 @@ HOME_BAR_PT = 34
 
 
 @dataclass(frozen=True)
+class Software:
+    """The phone's iOS, and how its owner has set it up."""
+
+    version: Literal[18, 26] = 18
+    language: Literal["en", "zh"] = "en"
+    messages_in_dock: bool = True
+    always_on: bool = False
+    album_art: bool = False
+    """On the lock screen, where it makes the clock small."""
+    first_use: bool = False
+    """It asks before the first paste, and before each Shortcut's first run."""
+    fetch_s: float = 0.5
+    """How long the clipboard's Shortcut takes."""
+
+
+@dataclass(frozen=True)
 class RigSpec:
     seed: int
     dialect: Dialect
@@ -91,6 +107,7 @@ class RigSpec:
     latency_s: float = 0.1
     """From the taking of a frame to its arrival."""
     two_step_shortcut: bool = False
+    software: Software = Software()
 
     @classmethod
     def from_seed(cls, seed: int) -> RigSpec:
@@ -129,4 +146,10 @@ class RigSpec:
             shadow_at=within(16),
             backlash_mm=pick.uniform(0, 0.3),
             room_light=pick.uniform(0.04, 0.1) if seed % 4 == 3 else 1.0,
+            software=Software(
+                version=26 if seed % 2 else 18,
+                messages_in_dock=seed % 3 != 2,
+                always_on=seed % 5 in (1, 4),
+                album_art=seed % 7 == 4,
+            ),
         )

@@ -61,7 +61,7 @@ class Twin:
         if picture is not None:
             spec, picture = _to_suit(spec, picture)
         self.spec, self.clock = spec, TwinClock()
-        self.ios = Ios(spec.handset, two_step_shortcut=spec.two_step_shortcut)
+        self.ios = Ios(spec.handset, spec.software, two_step_shortcut=spec.two_step_shortcut)
         if picture is not None:
             self.ios.home = Still(self.ios, picture)
             self.ios.refresh()

@@ -15,6 +15,7 @@ from physiclaw.errors import PhysiclawError
 from physiclaw.events import Listener
 from physiclaw.files import read_record, write_atomically
 from physiclaw.listing import Listing, quote
+from physiclaw.platforms import messages
 from physiclaw.settings import WatchSettings
 from physiclaw.tasks import chat
 from physiclaw.tasks.screen_change import Frame
@@ -37,7 +38,7 @@ class _State(BaseModel):
     day: date = date.min
     tokens: int = 0
     owner: str = ""
-    thread: list[chat.Line] = []
+    thread: list[messages.Line] = []
     """The lines of the owner's thread that have been dealt with."""
 
 
@@ -121,9 +122,9 @@ class Watcher:
                 asked + quote(ended["summary"][:300]) if ended["status"] == "needs_help" else ""
             )
 
-    def _read_thread(self) -> list[chat.Line]:
+    def _read_thread(self) -> list[messages.Line]:
         owner, frame = self._settings.owner, self._capture()
-        if not chat.title(frame.listing, owner):
+        if not messages.title(frame.listing, owner):
             try:
                 self._open_thread()
             except PhysiclawError:
@@ -131,10 +132,10 @@ class Watcher:
                 raise
             frame = self._capture()
         self._baseline = frame
-        if not (heading := chat.title(frame.listing, owner)):
+        if not (heading := messages.title(frame.listing, owner)):
             reason = f"the thread that opened is not titled {quote(owner)}"
             raise PhysiclawError("watch", reason, "Set `watch.owner` to the thread's exact title.")
-        return chat.lines(frame.listing, heading, self._settings.margin)
+        return messages.lines(frame.listing, heading, self._settings.margin)
 
     def _open_thread(self) -> None:
         owner, lease = self._settings.owner, self._tools.take_lease()
@@ -143,15 +144,15 @@ class Watcher:
             return self._tools.call(tool, arguments, lease=lease).listing
 
         try:
-            if chat.title(call("unlock_phone"), owner):
+            if messages.title(call("unlock_phone"), owner):
                 return
             screen = call("open_app", name=self._settings.app)
-            if not (chat.title(screen, owner) or screen.find_all(owner)):
+            if not (messages.title(screen, owner) or screen.find_all(owner)):
                 screen = call("go_back")  # the app was left in another thread
-            if chat.title(screen, owner):
+            if messages.title(screen, owner):
                 return
             # In another thread the name may be a message. Its title then gives it away.
-            if not chat.title(call("tap", id=screen.find(owner).id), owner):
+            if not messages.title(call("tap", id=screen.find(owner).id), owner):
                 call("tap", id=call("go_back").find(owner).id)
         finally:
             self._tools.end_lease(lease)

@@ -38,7 +38,10 @@ def _altered(number: str, was: str, now: str) -> bool:
     return any(digits in (other := _letters(each)) or other.strip("0") == digits for each in shown)
 
 
-def read_back(text: str, before: Listing, after: Listing, field: Box | None = None) -> Done:
+def read_back(
+    text: str, before: Listing, after: Listing, field: Box | None = None, signs: str = ""
+) -> Done:
+    """Punctuation is passed over, but for `signs`."""
     diff, typed = before.diff(after), f"typed {len(text)} characters"
     was, now = (tidy(" ".join(e.label for e in rows)) for rows in (diff.vanished, diff.appeared))
     numbers, wanted = _NUMBER.findall(tidy(text)), _letters(text)
@@ -57,6 +60,8 @@ def read_back(text: str, before: Listing, after: Listing, field: Box | None = No
     if wanted and new.count(wanted) > old.count(wanted):
         if any(unicodedata.category(c) in ("So", "Sk", "Cf") for c in text):
             return Done(f"{typed}: partial (the words are there, but emoji cannot be read)")
+        if not set(signs) <= set(now):
+            return Done(f"{typed}: partial (the screen shows {quote(now[:200])})")
         return Done(f"{typed}: verified")
     if numbers == [text] and _value(text) in map(_value, _NUMBER.findall(now)):
         return Done(f"{typed}: verified")

@@ -1,72 +1,140 @@
-"""Getting about iOS."""
+"""Getting about iOS. Each gesture is chosen by the screen, and checked by the next one."""
 
 from __future__ import annotations
 
-from typing import Any
-
-from physiclaw.body import Swipe
+from physiclaw.body import Press, Swipe
 from physiclaw.control.call import Call, Gesture
 from physiclaw.control.risk import Risk
 from physiclaw.control.targets import Aim, Arguments, Label
+from physiclaw.control.tools.keys import press_keys
 from physiclaw.control.tools.registry import tool
 from physiclaw.control.tools.text import paste
 from physiclaw.errors import PhysiclawError
-from physiclaw.listing import ScreenPoint, quote
-from physiclaw.platforms import ios
+from physiclaw.listing import Diff, Element, Listing, quote
+from physiclaw.platforms.ios import gestures
+from physiclaw.platforms.ios.apps import clear_button, find_app
+from physiclaw.platforms.ios.keyboard import find_keyboard
+from physiclaw.platforms.ios.lock import has_status_clock
+
+_OPENING_S, _RESULTS_S = 3, 2
 
 
 class OpenApp(Arguments):
     name: Label
 
 
-def _swipe(start: tuple[float, float], end: tuple[float, float], *how: Any) -> Gesture:
-    return Gesture(Swipe(ScreenPoint(*start), ScreenPoint(*end), *how), "system")
+def make(call: Call, motion: Press | Swipe) -> Diff:
+    return call.perform(Gesture(motion, "system"))
 
 
-SWIPE_HOME = _swipe(ios.HOME_BAR, (0.5, 0.22), "fast")
+def require_swipes(call: Call) -> None:
+    if call.has_home_button:
+        raise PhysiclawError(
+            "phone",
+            "an iPhone with a Home button has none of the system's swipes, so nothing was pressed",
+            "Press its Home button by hand. Taps, scrolling and typing work as on any other.",
+        )
+
+
+def _require_unlocked(call: Call) -> None:
+    seen = call.screen.seen
+    if seen.screen == "lock" or (seen.screen == "passcode" and not has_status_clock(seen)):
+        raise PhysiclawError("phone", "the phone is locked", "Call unlock_phone first.")
+
+
+def _go_home(call: Call) -> None:
+    require_swipes(call)
+    screen = call.screen
+    screen.look()
+    _require_unlocked(call)
+    # A game or a video takes the first swipe for itself.
+    for _ in range(2):
+        if screen.seen.screen not in ("home", "switcher"):
+            make(call, gestures.HOME)
+            _require_unlocked(call)
+    if screen.seen.screen == "switcher":
+        swiped = bool(call.gestures)
+        # Only a home screen answers the swipe with the switcher, even one that we did not know.
+        if make(call, gestures.LEAVE_SWITCHER).changed and swiped:
+            return
+    if screen.seen.screen != "home":
+        fix = (
+            "Call unlock_phone first." if screen.is_dark() else "Peek, and close what is in front."
+        )
+        raise PhysiclawError("phone", "the home screen did not come", fix)
 
 
 @tool(Risk.LOW, effect="harmless")
 def home_screen(call: Call, _: Arguments) -> str:
     """Go to the home screen."""
-    call.perform(SWIPE_HOME)
-    return "swiped home"
+    _go_home(call)
+    return "went to the home screen" if call.gestures else "it was at the home screen already"
 
 
 @tool(Risk.LOW)
 def go_back(call: Call, _: Arguments) -> str:
     """Swipe in from the left edge. Dialogs and an app's first page ignore it."""
-    # iOS needs the finger to rest on the edge first, and misses a fast stroke.
-    call.perform(_swipe((0.02, 0.55), (0.92, 0.55), "slow", (0.15, 0)))
+    make(call, gestures.BACK)
     return "swiped back"
 
 
 @tool(Risk.MEDIUM)
 def force_quit(call: Call, _: Arguments) -> str:
     """Close the current app in the app switcher, and go to the home screen."""
-    if not call.perform(_swipe(ios.HOME_BAR, (0.5, 0.87), "slow", (0, 0.6))).changed:
+    require_swipes(call)
+    screen = call.screen
+    if screen.look().screen == "home":
+        return "no app was in front, so none was closed"
+    _require_unlocked(call)
+    if screen.seen.screen != "switcher":
+        make(call, gestures.OPEN_SWITCHER)
+    if screen.seen.screen != "switcher":
         raise PhysiclawError("phone", "the app switcher did not open", "Peek, and try again.")
-    call.perform(_swipe((0.85, 0.55), (0.35, 0.55)))  # centres its card
-    call.perform(_swipe((0.5, 0.75), (0.5, 0.02), "fast"))
-    call.perform(SWIPE_HOME)
+    make(call, gestures.CENTRE_NEWEST_CARD)
+    if not make(call, gestures.THROW_CARD_AWAY).changed:
+        raise PhysiclawError("phone", "the app's card did not go", "Peek, and try again.")
+    _go_home(call)
     return "swiped the app away"
+
+
+def _search(call: Call, name: str) -> Element | None:
+    screen = call.screen
+    make(call, gestures.OPEN_SPOTLIGHT)
+    if screen.seen.screen != "keyboard":
+        raise PhysiclawError("phone", "Spotlight did not open", "Peek, and try again.")
+    if found := find_app(screen.seen, name):
+        return found
+    # It keeps the last query. While that is selected, there is no caret to find the field by.
+    keyboard = find_keyboard(screen.seen)
+    if cross := keyboard and clear_button(screen.seen, keyboard.area.top):
+        call.perform(Gesture.press(Aim.at(cross)))
+    if call.has_companion:
+        paste(call, name, None, clear=True)
+    else:
+        press_keys(call, name.lower())
+    screen.wait_until(lambda now: find_app(now, name), _RESULTS_S)
+    return find_app(screen.seen, name)
 
 
 @tool(Risk.MEDIUM, OpenApp)
 def open_app(call: Call, app: OpenApp) -> str:
     """Open an app by its name on the home screen, or else through Spotlight."""
-    call.perform(SWIPE_HOME)
-    # A widget has its app's name too, and lies above the icons.
-    hits = call.screen.seen.find_all(app.name)[-1:]
-    if not hits and call.has_companion:
-        call.perform(_swipe((0.5, 0.45), (0.5, 0.75)))
-        field = paste(call, app.name, None, clear=True)
-        hits = [
-            e for e in call.screen.seen.find_all(app.name) if not e.bbox.shares_line_with(field)
-        ]
-    if not hits:
-        reason = f"neither the home screen nor Spotlight shows {quote(app.name)}"
+    _go_home(call)
+    screen, name = call.screen, quote(app.name)
+    found = find_app(screen.seen, app.name)
+    if not (found := found if found and call.can_reach(found.bbox) else _search(call, app.name)):
+        reason = f"neither the home screen nor Spotlight shows an app called {name}"
         raise PhysiclawError("target", reason, "Check the name. Spotlight is still open.")
-    if not call.perform(Gesture.press(Aim.at(hits[0]))).changed:
-        raise PhysiclawError("phone", f"tapping {quote(app.name)} changed nothing", "Peek.")
-    return f"opened {quote(app.name)}"
+    before = screen.seen.screen
+
+    def has_left(now: Listing) -> bool:
+        return now.screen not in ("home", "switcher") and (
+            now.screen != before or not find_app(now, app.name)
+        )
+
+    call.perform(Gesture.press(Aim.at(found)))
+    if not (has_left(screen.seen) or screen.wait_until(has_left, _OPENING_S)):
+        raise PhysiclawError("phone", f"{name} was tapped, but did not open", "Peek.")
+    if screen.seen.screen == "alert":
+        return f"tapped {name}, and an alert is in front: it may not have opened"
+    return f"opened {name}"

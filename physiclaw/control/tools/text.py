@@ -7,15 +7,17 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from physiclaw.body import Press, SetClipboard
+from physiclaw.body import SetClipboard
 from physiclaw.control.call import Call, Gesture
 from physiclaw.control.risk import Risk
 from physiclaw.control.targets import Aim, Arguments, Label, Target
+from physiclaw.control.tools.keys import press_keys
 from physiclaw.control.tools.read_back import read_back
 from physiclaw.control.tools.registry import Done, tool
 from physiclaw.errors import PhysiclawError
 from physiclaw.listing import Box, Listing
-from physiclaw.platforms import ios
+from physiclaw.platforms.ios import places, words
+from physiclaw.platforms.ios.keyboard import PUNCTUATION, keypad
 
 Text = Annotated[str, Field(min_length=1, max_length=10000)]
 
@@ -76,11 +78,15 @@ def type_and_read(
     field = enter(call, text, typing)
     if call.secret:
         return Done("typed the secret: unverifiable")
-    return read_back(text, Listing(()) if typing.clear else before, call.screen.seen, field)
+    # Where a sign's key is can only be inferred, so the sign itself has to show.
+    by_keys = any(gesture.why == "key" for gesture in call.gestures) and not before.desk_pt
+    signs = "".join(c for c in text if c in PUNCTUATION) if by_keys else ""
+    before = Listing(()) if typing.clear else before
+    return read_back(text, before, call.screen.seen, field, signs)
 
 
 def _enter(call: Call, text: str, typing: TypeText) -> Box | None:
-    on_keypad = text.isdecimal() and len(ios.digit_keys(call.screen.seen)) == 10
+    on_keypad = text.isdecimal() and len(keypad(call.screen.seen)) == 10
     tapped = call.aimed.box if call.aimed else None
     if call.has_companion and (
         typing.method == "paste" or (typing.method == "auto" and not on_keypad)
@@ -88,19 +94,8 @@ def _enter(call: Call, text: str, typing: TypeText) -> Box | None:
         return paste(call, text, tapped, clear=typing.clear)
     if typing.clear:
         _open_menu(call, _field(call, tapped), select_all=True)
-    press_keys(call, text, reshuffles=True)
+    press_keys(call, text)
     return tapped
-
-
-def press_keys(call: Call, text: str, *, reshuffles: bool) -> None:
-    """If the keys may move, look again after each. No message here may name a character."""
-    for typed, character in enumerate(text):
-        keys = ios.keys(call.screen.seen)
-        if not set(text[typed:]) <= set(keys):
-            reason = f"not every key is on the screen; {typed} characters were typed"
-            raise PhysiclawError("typing", reason, "Open the right keypad, or paste instead.")
-        look = reshuffles or typed == len(text) - 1
-        call.perform(Gesture(Press(keys[character].bbox.centre), "key", look_after=look))
 
 
 def _field(call: Call, tapped: Box | None) -> Box:
@@ -116,7 +111,7 @@ def _field(call: Call, tapped: Box | None) -> Box:
 def _choose(call: Call, names: tuple[str, ...], field: Box) -> bool:
     """Press an item of the field's menu, if it has that one."""
     items = (e for name in names for e in call.screen.seen.find_all(name))
-    gaps = {e: gap for e in items if (gap := abs(e.bbox.y - field.y)) < 0.13}
+    gaps = {e: gap for e in items if (gap := abs(e.bbox.y - field.y)) < places.MENU_REACH}
     if gaps:
         call.perform(Gesture.press(Aim.at(min(gaps, key=gaps.__getitem__))))
     return bool(gaps)
@@ -126,7 +121,7 @@ def _open_menu(call: Call, field: Box, *, select_all: bool) -> None:
     call.screen.look()
     call.perform(Gesture.press(Aim(field), "long_press"))
     if select_all:
-        _choose(call, ios.SELECT_ALL, field)  # an empty field has none
+        _choose(call, words.SELECT_ALL, field)  # an empty field has none
 
 
 def paste(call: Call, text: str, tapped: Box | None, *, clear: bool) -> Box:
@@ -135,9 +130,11 @@ def paste(call: Call, text: str, tapped: Box | None, *, clear: bool) -> Box:
     call.perform(Gesture(SetClipboard(text), "system"))
     try:
         _open_menu(call, field, select_all=clear)
-        if not _choose(call, ios.PASTE, field):
+        if not _choose(call, words.PASTE, field):
             reason = "the field offers no Paste, so nothing was typed"
             raise PhysiclawError("typing", reason, "Use `method` keys.")
+        if advice := words.prompt_advice(call.screen.seen):
+            raise PhysiclawError("typing", "the paste is waiting for the owner", advice)
     finally:
         if call.secret:
             _overwrite_clipboard(call)

@@ -6,20 +6,19 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from physiclaw.body import Press
-from physiclaw.control.call import Call, Gesture
+from physiclaw.control.call import Call
 from physiclaw.control.risk import Risk
 from physiclaw.control.targets import Arguments
+from physiclaw.control.tools.keys import missing_key, press_key
 from physiclaw.control.tools.registry import tool
-from physiclaw.control.tools.system import SWIPE_HOME
-from physiclaw.control.tools.text import press_keys, secret_named
+from physiclaw.control.tools.system import make, require_swipes
+from physiclaw.control.tools.text import secret_named
 from physiclaw.errors import PhysiclawError
 from physiclaw.files import read_record, write_atomically
-from physiclaw.platforms import ios
+from physiclaw.platforms.ios import gestures, lock
 
 _MOST_FAILURES = 2
-# The system's pad goes after about 8 s without a touch. An app's stays.
-_FACE_ID_S, _PAD_GONE_S = 6, 12
+_WAKING_S = 2
 
 
 class _Failures(BaseModel):
@@ -27,29 +26,47 @@ class _Failures(BaseModel):
     count: int = 0
 
 
+def _swipe_for_pad(call: Call) -> bool:
+    make(call, gestures.HOME)
+    call.screen.wait_until(lambda now: now.screen != "lock", lock.FACE_ID_S)
+    return call.screen.seen.screen == "passcode"
+
+
 def _bring_up_pad(call: Call) -> bool:
-    """A pad is trusted only if our swipe home brings it up, and another does not leave it."""
+    """A pad is trusted only if our swipe brings it up from a screen that proves to be the lock."""
     screen = call.screen
-    screen.wait_until(lambda now: not ios.asks_for_passcode(now), _PAD_GONE_S)
+    screen.wait_until(lambda now: now.screen != "passcode", lock.PAD_GONE_S)
     if screen.is_dark():
-        call.perform(Gesture(Press(ios.CLEAR_OF_KEYS), "system"))
-    if ios.asks_for_passcode(screen.seen):
+        make(call, gestures.WAKE)
+        screen.wait_until(lambda _: not screen.is_dark(), _WAKING_S)
+    if screen.seen.screen == "passcode":
         reason = "a passcode pad was already showing, and may be an app's, so nothing was typed"
         raise PhysiclawError(
             "phone", reason, "If the phone is locked, let it sleep and call again."
         )
-    if not ios.looks_locked(screen.seen):
+    if screen.seen.screen != "lock" or not _swipe_for_pad(call):
         return False
-    call.perform(SWIPE_HOME)
-    if not screen.wait_until(ios.asks_for_passcode, _FACE_ID_S):
-        return False
-    call.perform(SWIPE_HOME)  # the first may have unlocked the phone, and uncovered an app's pad
-    return screen.wait_until(ios.asks_for_passcode, _FACE_ID_S)
+    # That may have unlocked the phone, and uncovered an app's pad. Another swipe leaves an app,
+    # and only cancels the system's pad.
+    make(call, gestures.HOME)
+    return screen.seen.screen == "passcode" or (
+        screen.seen.screen == "lock" and _swipe_for_pad(call)
+    )
+
+
+def _enter(call: Call, passcode: str) -> None:
+    """The pad does not last long enough to look again after each key."""
+    keys = lock.passcode_keys(call.screen.seen)
+    if not set(passcode) <= set(keys):
+        raise missing_key(0)
+    for number, digit in enumerate(passcode, 1):
+        press_key(call, keys[digit], look=number == len(passcode))
 
 
 @tool(Risk.MEDIUM)
 def unlock_phone(call: Call, _: Arguments) -> str:
     """Wake the phone and enter its passcode, if it is locked."""
+    require_swipes(call)
     path, screen = call.state.folder / "unlock.json", call.screen
     failures = (read_record(path, _Failures, "unlock", "Delete the file.") or _Failures()).count
 
@@ -61,21 +78,21 @@ def unlock_phone(call: Call, _: Arguments) -> str:
             raise PhysiclawError(
                 "unlock",
                 "the passcode has failed twice, and will not be tried again",
-                "Correct PHYSICLAW_SECRET_PASSCODE, unlock the phone by hand, and call this again.",
+                "Correct the secret `passcode`, unlock the phone by hand, and call this again.",
             )
         passcode, before = secret_named(call, "passcode"), len(call.gestures)
         count(failures + 1)  # first, so that a crash half-way counts too
         try:
             with call.in_secret():
-                press_keys(call, passcode, reshuffles=False)
+                _enter(call, passcode)
         except PhysiclawError as error:
             if len(call.gestures) == before and error.phase != "arm":  # that may have pressed
                 count(failures)
             raise
-    if ios.looks_locked(screen.seen) or screen.is_dark():
-        recovery = "Look at it, and check PHYSICLAW_SECRET_PASSCODE."
+    if screen.seen.screen in ("lock", "passcode") or screen.is_dark():
+        recovery = "Look at it, and check the secret `passcode`."
         raise PhysiclawError("unlock", "the phone is still locked", recovery)
     count(0)
-    if call.gestures == [SWIPE_HOME]:
+    if [gesture.motion for gesture in call.gestures] == [gestures.HOME]:
         return "unlocked with no passcode, or left an app that looked like the lock screen"
     return "unlocked" if call.gestures else "the phone was not locked"

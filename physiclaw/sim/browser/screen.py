@@ -15,8 +15,9 @@ from physiclaw.sim.browser.browser import Browser
 from physiclaw.sim.browser.prompts import Prompt
 from physiclaw.sim.browser.tab import Job
 from physiclaw.sim.ios.canvas import BLUE, DARK, LIGHT, Canvas
+from physiclaw.sim.ios.keyboard import KEYBOARD_PT, Keyboard
 from physiclaw.sim.ios.screen import PhoneState, Screen
-from physiclaw.sim.ios.typing import KEYBOARD_PT, Field, draw_edit_menu, draw_keyboard
+from physiclaw.sim.ios.typing import Field, draw_edit_menu
 
 _DONE_BAR_PT = 44
 # iOS reports a moving finger once a frame.
@@ -34,6 +35,7 @@ class WebPage(Screen):
         self._finger: tuple[float, complex] | None = None
         """When and where the page last heard of the finger."""
         self._pressed_at = 0j
+        self._keyboard = Keyboard(ios.software.version, self._press)
 
     @property
     def _keyboard_top(self) -> float:
@@ -110,7 +112,7 @@ class WebPage(Screen):
         canvas.touchable(bar, None)
         canvas.text(bar.right - 16, bar.y, "Done", colour=BLUE, at="r")
         canvas.touchable(replace(bar, left=bar.right - 72), partial(browser.start, tab.leave_field))
-        draw_keyboard(canvas, self._press)
+        self._keyboard.draw(canvas)
         actions = {"Paste": self._paste, "Select All": self._select_all}
         items = {
             name: actions[name] for name in tab.edit_menu if self.ios.clipboard or name != "Paste"

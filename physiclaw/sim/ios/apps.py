@@ -1,61 +1,19 @@
-"""Three small apps: Messages, Notes and a shop."""
+"""Two small apps: Notes and a shop."""
 
 from __future__ import annotations
 
 import random
-import textwrap
 from functools import partial
 
 from physiclaw.listing import Rect
 from physiclaw.sim.ios.canvas import BLUE, GREEN, GREY, RED, WHITE, Canvas
+from physiclaw.sim.ios.keyboard import draw_keypad
 from physiclaw.sim.ios.screen import BAR_PT, PhoneState, Screen
 from physiclaw.sim.ios.table import Row, Table
-from physiclaw.sim.ios.typing import KEYBOARD_PT, Field, draw_keypad
+from physiclaw.sim.ios.typing import Field
 
 _OFFERS = (("Fresh fruit", GREEN), ("Winter sale", RED), ("New teas", BLUE))
 _OFFER_S, _LOADING_S = 2.0, 2.2
-
-
-class Chat(Screen):
-    def __init__(self, ios: PhoneState, name: str) -> None:
-        super().__init__(ios)
-        self.title, self.field = name, Field(ios, "Message")
-
-    def _send(self) -> None:
-        if self.field.text:
-            self.ios.messages[self.title].append(self.field.text)
-            self.ios.threads[self.title].append((False, self.field.text))
-            self.field.text = ""
-
-    def draw(self, canvas: Canvas) -> None:
-        self.ios.unread.discard(self.title)
-        # Only the newest lines show, and they keep clear of AssistiveTouch.
-        thread, room = self.ios.threads[self.title], int(canvas.width - 110) // 9
-        lines = [
-            (received, line) for received, text in thread for line in textwrap.wrap(text, room)
-        ]
-        for number, (received, line) in enumerate(lines[-5:]):
-            y, width = canvas.top + BAR_PT + 22 + 36 * number, canvas.width_of(line) + 28
-            left = 16 if received else canvas.width - 16 - width
-            canvas.box(
-                Rect(left, y - 16, left + width, y + 16),
-                canvas.theme.cell if received else BLUE,
-                16,
-            )
-            canvas.text(left + 14, y, line, colour=None if received else WHITE)
-        self.draw_bar(canvas)
-        y = canvas.height - (KEYBOARD_PT if self.field.focused else 34) - 28
-        canvas.button(
-            Rect(canvas.width - 80, y - 19, canvas.width - 12, y + 19), "Send", self._send
-        )
-        self.field.draw(canvas, Rect(12, y - 19, canvas.width - 92, y + 19))
-
-
-def messages(ios: PhoneState) -> Screen:
-    def open_chat(name: str) -> None:
-        ios.push(Chat(ios, name))
-
-    return Table(ios, "Messages", lambda: [Row(n, partial(open_chat, n)) for n in ios.messages])
 
 
 class Editor(Screen):

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import cmath
+import math
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 
+import numpy as np
 from PIL import ImageFont
 
 from physiclaw.listing import Rect
+from physiclaw.sim.ios.chinese import WORDS
 from physiclaw.sim.ios.painting import Colour, Image, Painting
 from physiclaw.sim.spec import Handset
 
@@ -17,6 +21,8 @@ Action = Callable[[], object]
 WHITE, GREY, BLUE, GREEN, RED = (
     (255, 255, 255), (138, 138, 142), (0, 122, 255), (52, 199, 89), (255, 59, 48),
 )  # fmt: skip
+
+_WALLPAPER = np.linspace((190, 120, 70), (150, 90, 150), 64).astype(np.uint8)[:, None]
 
 
 @dataclass(frozen=True)
@@ -44,15 +50,17 @@ def font(pixels: int, chinese: bool) -> ImageFont.FreeTypeFont | ImageFont.Image
 
 
 class Canvas:
-    def __init__(self, handset: Handset, theme: Theme) -> None:
+    def __init__(self, handset: Handset, theme: Theme, language: str = "en") -> None:
+        self._words = WORDS if language == "zh" else {}
         self.width, self.height, self.top = handset.width_pt, handset.height_pt, handset.status_pt
         self.theme, self._scale = theme, handset.scale
         size = self.width * self._scale, self.height * self._scale
         self.painting = Painting(size, theme.page)
         self._touchable: list[tuple[Rect, dict[str, Action | None]]] = []
         self.caret: complex | None = None
-        self.drawn: list[tuple[Rect, str, bool | None]] = []
-        """The truth, for tests: each text and each switch that nothing has covered."""
+        self.keyboard_top: float | None = None
+        self.drawn: list[tuple[Rect, str, bool | str | None]] = []
+        """The truth, for tests: each text, switch's state and icon's name that is not covered."""
 
     def _paint(self, *stroke: object) -> None:
         self.painting.strokes.append(stroke)
@@ -98,8 +106,11 @@ class Canvas:
         size: int = 17,
         colour: Colour | None = None,
         at: str = "l",
+        *,
+        typed: bool = False,
     ) -> None:
         """`y` is the line's middle; `x` is its left, middle or right, by `at`."""
+        words = words if typed else self._words.get(words, words)
         face, line = font(size * self._scale, not words.isascii()), words.replace("\n", " ")[:80]
         place = x * self._scale, y * self._scale
         self._paint("text", place, line, colour or self.theme.ink, face, f"{at}m")
@@ -118,8 +129,26 @@ class Canvas:
     def jpeg(self, whole_screen: bytes, top: float) -> None:
         self._paint("jpeg", (0, round(top * self._scale)), whole_screen)
 
-    def dim(self) -> None:
-        self._paint("dim")
+    def dim(self, light: float = 0.75) -> None:
+        self._paint("dim", light)
+
+    def oval(self, rect: Rect, colour: Colour) -> None:
+        self._paint("ellipse", [edge * self._scale for edge in rect], colour)
+
+    def name(self, x: float, y: float, reach: float, meaning: str) -> None:
+        """Note that an icon has been drawn there."""
+        self.drawn.append((Rect(x - reach, y - reach, x + reach, y + reach), "", meaning))
+
+    def magnifier(self, x: float, y: float, colour: Colour, size: float = 6) -> None:
+        ring = [
+            complex(x - 1, y - 1) + cmath.rect(size, turn * math.tau / 16) for turn in range(17)
+        ]
+        self.line([(place.real, place.imag) for place in ring], colour, 1.6)
+        self.line([(x - 1 + size * 0.7, y - 1 + size * 0.7), (x + size, y + size)], colour)
+        self.name(x, y, size + 2, "search")
+
+    def wallpaper(self) -> None:
+        self.picture(_WALLPAPER, 0, self.height)
 
     def chevron(self, x: float, y: float, reach: float, colour: Colour) -> None:
         """Pointing right, or left if `reach` is negative."""

@@ -11,8 +11,9 @@ import cv2
 import numpy as np
 
 from physiclaw.listing import Rect
-from physiclaw.sim.ios.canvas import GREY, Canvas
+from physiclaw.sim.ios.canvas import GREY, Action, Canvas
 from physiclaw.sim.ios.painting import Image
+from physiclaw.sim.ios.permissions import CONNECTING
 from physiclaw.sim.ios.screen import PhoneState, Screen
 
 _POLL_S = 0.25
@@ -100,7 +101,7 @@ class Shortcuts:
         if (picture := self._latest) is not None:
             url = f"{self.server}/api/bridge/screenshot"
             png = cv2.imencode(".png", picture)[1].tobytes()
-            self._ios.online(lambda: request(url, png, "image/png"), 0.6)
+            self._connect(lambda: request(url, png, "image/png"), 0.6)
 
     def long_press(self) -> None:
         def fetch() -> None:
@@ -109,4 +110,7 @@ class Shortcuts:
                 self._ios.clipboard = text.decode()
 
         self._ios.show_banner()
-        self._ios.online(fetch, 0.5)
+        self._connect(fetch, self._ios.software.fetch_s)
+
+    def _connect(self, action: Action, seconds: float) -> None:
+        self._ios.if_allowed(CONNECTING, lambda: self._ios.online(action, seconds))

@@ -39,7 +39,7 @@ class Painting:
             elif name == "jpeg":
                 image.paste(Pillow.open(io.BytesIO(given[1])), given[0])
             elif name == "dim":
-                image.paste(image.point(lambda level: level * 0.75))
+                image.paste(image.point([round(level * given[0]) for level in range(256)] * 3))
             else:
                 getattr(pen, name)(*given)
         return cv2.cvtColor(np.asarray(image), cv2.COLOR_RGB2BGR)

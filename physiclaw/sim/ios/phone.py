@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import heapq
+import math
 
 from physiclaw.listing import Rect
-from physiclaw.sim.ios import apps, system
+from physiclaw.sim.ios import apps, home, messages, system
 from physiclaw.sim.ios.canvas import BLUE, DARK, GREEN, GREY, LIGHT, RED, Canvas
 from physiclaw.sim.ios.display import BUTTON_RADIUS_PT, Display
+from physiclaw.sim.ios.lock import Lock
 from physiclaw.sim.ios.network import Shortcuts
-from physiclaw.sim.ios.overlays import Lock, Switcher
 from physiclaw.sim.ios.painting import Image
 from physiclaw.sim.ios.screen import App, PhoneState, Screen
 from physiclaw.sim.ios.table import Row, Table
-from physiclaw.sim.spec import HOME_BAR_PT, Handset
+from physiclaw.sim.spec import HOME_BAR_PT, Handset, Software
 
 _SHORTEST_S, _LONG_PRESS_S, _DOUBLE_TAP_S = 0.05, 0.5, 0.3
 _SLOP_PT = 10
@@ -23,18 +24,21 @@ FADE_S, _GLIDE_S = 0.35, 0.8
 class Ios(PhoneState):
     """Places are complex numbers, in points from the screen's top left corner."""
 
-    def __init__(self, handset: Handset, *, two_step_shortcut: bool) -> None:
-        super().__init__(handset)
+    def __init__(self, handset: Handset, software: Software, *, two_step_shortcut: bool) -> None:
+        super().__init__(handset, software)
         self.apps = {
             "Settings": App(GREY, system.settings),
-            "Messages": App(GREEN, apps.messages),
+            "Messages": App(GREEN, messages.messages),
             "Notes": App((255, 190, 0), apps.notes),
             "Shop": App(RED, apps.Shop),
             "Weather": App(BLUE, lambda ios: Table(ios, "Weather", lambda: [Row("Sunny all day")])),
+            "Chatter": App(GREEN, lambda ios: Table(ios, "Chatter", lambda: [Row("No chats")])),
+            "Music": App(RED, lambda ios: Table(ios, "Music", lambda: [Row("No songs")])),
         }
-        self.home = system.Home(self)
+        self.home = home.Home(self)
         self.shortcuts = Shortcuts(self, lambda: self.screenshot(), two_step=two_step_shortcut)
         self.button = complex(39, handset.height_pt * 0.6)
+        """Where AssistiveTouch rests. See `button_now`."""
         self.touches: list[tuple[float, float]] = []
         self.gestures: list[str] = []
         self._button_tapped_at: float | None = None
@@ -72,7 +76,7 @@ class Ios(PhoneState):
     def follow(self, start: complex, when: float, place: complex, *, landing: bool) -> None:
         """A contact that began at `start` is at `place`. `feel` comes when it has lifted."""
         if landing:
-            on_button = abs(start - self.button) <= BUTTON_RADIUS_PT
+            on_button = abs(start - self.button_now) <= BUTTON_RADIUS_PT
             covered = on_button or self._canvas.is_covered(start.real, start.imag)
             self._under_finger = self.screen if self._on_glass(start) and not covered else None
         if not (screen := self._under_finger):
@@ -114,7 +118,7 @@ class Ios(PhoneState):
         held = "long_press" if lifted - landed >= _LONG_PRESS_S else "tap"
         self.gestures.append(gesture := "swipe" if abs(end - start) > _SLOP_PT else held)
         slide_pt = 0.0
-        if abs(start - self.button) <= BUTTON_RADIUS_PT:
+        if abs(start - self.button_now) <= BUTTON_RADIUS_PT:
             self._use_button(gesture, landed)
         else:
             self.screen.touched(start.real, start.imag)
@@ -132,7 +136,9 @@ class Ios(PhoneState):
         earlier = next(place for time, place in stroke if time >= min(arrived, lifted) - 0.1)
         rested_s = lifted - arrived
         if self._goes_home(start, way):
-            self.stack = [Switcher(self)] if rested_s > 0.4 else []
+            if not isinstance(self.screen, home.Switcher):
+                switching = rested_s > 0.4 or isinstance(self.screen, home.Home)
+                self.stack = [home.Switcher(self)] if switching and self.running else []
         elif self._goes_back(start, way):
             self.screen.swiped_back()
         else:
@@ -160,12 +166,31 @@ class Ios(PhoneState):
         self.after(_DOUBLE_TAP_S + 0.1, unless_doubled)
 
     @property
-    def drawn(self) -> list[tuple[Rect, str, bool | None]]:
+    def button_now(self) -> complex:
+        """It moves up when a keyboard would cover it."""
+        lowest = (self._canvas.keyboard_top or math.inf) - BUTTON_RADIUS_PT - 70
+        return complex(self.button.real, min(self.button.imag, lowest))
+
+    @property
+    def kind(self) -> str | None:
+        """As `Screen.kind`, with what lies over the screen."""
+        return (
+            "alert"
+            if self.prompt
+            else "keyboard"
+            if self._canvas.keyboard_top
+            else self.screen.kind
+        )
+
+    @property
+    def drawn(self) -> list[tuple[Rect, str, bool | str | None]]:
         return self._canvas.drawn
 
     def _draw(self) -> Canvas:
-        canvas = Canvas(self.handset, DARK if self.switches["Dark Mode"] else LIGHT)
-        self.screen.draw(canvas)
+        theme = DARK if self.switches["Dark Mode"] else LIGHT
+        self.screen.draw(canvas := Canvas(self.handset, theme, self.software.language))
+        if self.prompt:
+            self.prompt.draw(canvas, self.answer)
         if self._banner:
             canvas.box(banner := Rect(10, canvas.top, canvas.width - 10, canvas.top + 46), GREY, 16)
             canvas.text(banner.x, banner.y, "Running your Shortcut", colour=(255, 255, 255), at="m")
@@ -184,7 +209,7 @@ class Ios(PhoneState):
 
     def display(self) -> Display:
         scale = self.handset.scale
-        x, y = round(self.button.real * scale), round(self.button.imag * scale)
+        x, y = round(self.button_now.real * scale), round(self.button_now.imag * scale)
         button = x, y, BUTTON_RADIUS_PT * scale
         # The button fades when it has been left alone.
         opacity = 0.9 if self.now - self._button_used_at < 4 else 0.4

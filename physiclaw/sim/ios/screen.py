@@ -11,7 +11,8 @@ from dataclasses import dataclass
 from physiclaw.listing import Rect
 from physiclaw.sim.ios.canvas import BLUE, Action, Canvas
 from physiclaw.sim.ios.painting import Colour
-from physiclaw.sim.spec import Handset
+from physiclaw.sim.ios.permissions import Prompt
+from physiclaw.sim.spec import Handset, Software
 
 BAR_PT = 44
 PASSCODE = "111111"
@@ -26,6 +27,11 @@ class Screen:
 
     def __init__(self, ios: PhoneState) -> None:
         self.ios = ios
+
+    @property
+    def kind(self) -> str | None:
+        """The truth, for tests: which of the system's screens it is."""
+        return {"Home": "home", "App Switcher": "switcher"}.get(self.title)
 
     def draw(self, canvas: Canvas) -> None:
         raise NotImplementedError
@@ -81,8 +87,12 @@ class PhoneState:
 
     home: Screen
 
-    def __init__(self, handset: Handset) -> None:
-        self.handset, self.now = handset, 0.0
+    def __init__(self, handset: Handset, software: Software) -> None:
+        self.handset, self.software, self.now = handset, software, 0.0
+        self.spotlight_query = ""
+        self.prompt: Prompt | None = None
+        self._asked_for: Action = lambda: None
+        self._allowed: set[Prompt] = set()
         self.apps: dict[str, App] = {}
         self.stack: list[Screen] = []
         self.running: dict[str, list[Screen]] = {}
@@ -121,6 +131,19 @@ class PhoneState:
     def show_banner(self) -> None:
         self._banner = True
         self.after(1.5, lambda: setattr(self, "_banner", False))
+
+    def if_allowed(self, prompt: Prompt, action: Action) -> None:
+        """Run `action`, on a first use only once the owner has said yes."""
+        if not self.software.first_use or prompt in self._allowed:
+            action()
+        else:
+            self.prompt, self._asked_for = prompt, action
+
+    def answer(self, yes: bool) -> None:
+        if (prompt := self.prompt) and yes:
+            self._allowed.add(prompt)
+            self._asked_for()
+        self.prompt = None
 
     def push(self, screen: Screen) -> None:
         self.stack.append(screen)

@@ -1,0 +1,57 @@
+"""Reach a target that lies under AssistiveTouch."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from physiclaw.body import Swipe
+from physiclaw.control.observer import Observer
+from physiclaw.control.targets import Aim, Target
+from physiclaw.errors import PhysiclawError
+from physiclaw.listing import Rect, ScreenPoint
+
+# Of the screen's width: about 2 mm, which is four times a tap's usual error.
+_ROOM = 0.03
+_SCROLL = 0.14
+
+
+def _clear_part(aim: Aim, button: Rect) -> Aim | None:
+    box = aim.box
+    if aim.element and aim.element.blocked:
+        return None
+    if box.right > button.right + _ROOM:
+        return replace(aim, box=replace(box, left=button.right))
+    return (
+        replace(aim, box=replace(box, right=button.left))
+        if box.left < button.left - _ROOM
+        else None
+    )
+
+
+def clear_of_button(
+    target: Target,
+    find: Callable[[], Aim],
+    screen: Observer,
+    button: Rect,
+    scroll: Callable[[Swipe], bool],
+) -> Aim:
+    """What `find` gives, or a part of it, once the page has been scrolled if that is needed."""
+    try:
+        aim = find()
+        if not (aim.element and button.holds(*aim.box.centre)):
+            return aim
+        if part := _clear_part(aim, button):
+            return part
+    except PhysiclawError:
+        # A tick under the button cannot be seen at all, but the words beside it can.
+        beside = screen.seen.find_all(target.words) if target.switch or target.sides else []
+        if not any(button.top < e.bbox.y < button.bottom for e in beside):
+            raise
+    if screen.seen.screen in (None, "keyboard"):
+        low, high = (ScreenPoint(0.5, min(0.9, button.y + way * _SCROLL / 2)) for way in (1, -1))
+        # Resting before the lift stops the glide.
+        for start, end in ((low, high), (high, low)):
+            if scroll(Swipe(start, end, "slow", (0, 0.15))):
+                break
+    return find()

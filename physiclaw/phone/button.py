@@ -1,0 +1,45 @@
+"""Keep track of AssistiveTouch, which a hand can drag and a keyboard pushes up."""
+
+from __future__ import annotations
+
+from physiclaw.errors import PhysiclawError
+from physiclaw.listing import Rect, ScreenPoint
+from physiclaw.phone.rig import Rig
+from physiclaw.platforms.ios.assistive_touch import find_button
+from physiclaw.vision.pictures import Picture
+
+
+class Button:
+    def __init__(self, rig: Rig) -> None:
+        self._rig, self._missing = rig, False
+        self._moved_to: ScreenPoint | None = None
+
+    @property
+    def _centre(self) -> ScreenPoint:
+        return self._moved_to or self._rig.tracker.profile.button_box.centre
+
+    @property
+    def area(self) -> Rect:
+        """With room for the tip's width, and for a button placed by eye."""
+        box, (x, y) = self._rig.tracker.profile.button_box, self._centre
+        across, down = 0.6 * box.width, 0.6 * box.height
+        return Rect(x - across, y - down, x + across, y + down)
+
+    def look_for(self, screen: Picture) -> None:
+        found, box = find_button(screen, self._centre), self._rig.tracker.profile.button_box
+        self._missing = not found
+
+        def is_near(place: ScreenPoint) -> bool:
+            assert found
+            return (
+                abs(found.x - place.x) < box.width / 5 and abs(found.y - place.y) < box.height / 5
+            )
+
+        if found and not is_near(self._centre):
+            self._moved_to = None if is_near(box.centre) else found
+
+    def to_press(self) -> ScreenPoint:
+        if self._missing and self._rig.tracker.profile.button_seen:
+            recovery = "Switch it on under Settings > Accessibility > Touch, and drag it to a side."
+            raise PhysiclawError("phone", "AssistiveTouch cannot be seen on the screen", recovery)
+        return self._centre

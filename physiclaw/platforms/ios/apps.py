@@ -1,0 +1,33 @@
+"""Find an app on the home screen, or among Spotlight's results."""
+
+from __future__ import annotations
+
+from physiclaw.listing import Element, Listing
+from physiclaw.platforms.ios import places
+from physiclaw.platforms.ios.words import app_names
+
+# From an app's name up to the middle of its icon (home_dock_four_icons).
+_TO_ICON = 0.05
+
+
+def _is_under_icon(name: Element, listing: Listing) -> bool:
+    """A widget is wider than an icon. A suggestion for the web has its symbol beside it."""
+    x, y = name.bbox.centre
+    icons = (e.bbox for e in listing.elements if not e.label and e.bbox.holds(x, y - _TO_ICON))
+    return any(0.1 < icon.width < 0.28 and abs(icon.x - x) < 0.04 for icon in icons)
+
+
+def find_app(listing: Listing, name: str) -> Element | None:
+    """What to press. In the dock only Messages can be told, as no icon there has a name."""
+    names = app_names(name)
+    small = [e for e in listing.elements if e.label and _is_under_icon(e, listing)]
+    if found := [e for each in names for e in Listing(tuple(small)).find_all(each)]:
+        return found[0]
+    docked = [e for e in listing.named("message") if e.bbox.y > places.BOTTOM_BAR]
+    return docked[0] if listing.screen == "home" and "Messages" in names and docked else None
+
+
+def clear_button(listing: Listing, keys_top: float) -> Element | None:
+    """The cross at the end of Spotlight's field, which stands just above the keyboard."""
+    ends = (e for e in listing.elements if e.bbox.x > 0.7 and 0 < keys_top - e.bbox.y < 0.12)
+    return next((e for e in ends if not e.label and e.name in ("close", None)), None)

@@ -1,0 +1,45 @@
+"""The AssistiveTouch button. No real picture of it was to be had."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+
+from physiclaw.listing import ScreenPoint
+from physiclaw.platforms.ios.pixels import HEIGHT, WIDTH, Pixels, in_points
+
+# It snaps to an edge. In points: its radius, and from that edge to its middle.
+RADIUS_PT, FROM_EDGE_PT = 28, 39
+# The left edge has no switches, and words can be read through the button. So far down the
+# calibration page, it is below a large title and above any keyboard.
+HEIGHT_ON_PAGE = 0.39
+_RADII, _ANGLES = np.arange(7, 27), np.linspace(0, 2 * np.pi, 20, endpoint=False)
+_ACROSS, _DOWN = (np.round(np.outer(_RADII, f(_ANGLES))).astype(int) for f in (np.cos, np.sin))
+# Levels of grey by which the fainter of two rings stands out.
+_STEP = 8
+
+
+def _best(grey: Pixels, columns: range, rows: range) -> tuple[float, ScreenPoint]:
+    """It grows lighter towards its middle in two steps or more, over whatever lies behind it."""
+    xs, ys = (each.ravel()[:, None, None] for each in np.meshgrid(columns, rows))
+    rings = grey[(ys + _DOWN).clip(0, HEIGHT - 1), (xs + _ACROSS).clip(0, WIDTH - 1)]
+    # Words behind it spoil a step at some angles, but not at most.
+    steps = np.partition(rings[:, :-4] - rings[:, 4:], 6, axis=2)[..., 6]
+    inner = np.maximum.accumulate(steps, axis=1)
+    scores = np.minimum(inner[:, :-5], steps[:, 5:]).max(axis=1)
+    best = int(scores.argmax())
+    return float(scores[best]), ScreenPoint(xs[best].item() / WIDTH, ys[best].item() / HEIGHT)
+
+
+def find_button(picture: Pixels, expected: ScreenPoint) -> ScreenPoint | None:
+    """Near `expected`, or else anywhere along the two sides."""
+    grey = in_points(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY))
+    x, y = round(expected.x * WIDTH), round(expected.y * HEIGHT)
+    score, place = _best(grey, range(x - 7, x + 8), range(y - 7, y + 8))
+    if score > _STEP:
+        return place
+    sides = (FROM_EDGE_PT, WIDTH - FROM_EDGE_PT)
+    score, place = max(
+        _best(grey, range(x - 8, x + 9, 2), range(60, HEIGHT - 40, 2)) for x in sides
+    )
+    return place if score > 1.5 * _STEP else None

@@ -1,0 +1,136 @@
+"""Where the keys are. Only letters and digits can be read, so the rest follow from those."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from statistics import median
+
+from physiclaw.listing import Element, Listing, Rect, ScreenPoint
+from physiclaw.listing.keys import KEYBOARDS, index_letters, keyboard_rows
+
+# From one row to the next: 54 points (keyboard_letters_ios18, keyboard_azerty_ios26).
+_ROW = 0.063
+# The keys that change case or layer, and the space bar, which from iOS 26 has no word.
+_SHIFT_X, _LAYER_X, _SPACE_X = 0.065, 0.06, 0.42
+# The 123 layer. Its currency sign depends on the region, so it is left out.
+_DIGITS, _SIGNS, _STOPS = "1234567890", '-/:;()\0&@"', ".,?!'"
+_STOP_X = (0.22, 0.36, 0.5, 0.64, 0.78)
+PUNCTUATION = _SIGNS.replace("\0", "") + _STOPS
+# A Chinese keyboard has other signs in those places.
+_CHINESE = {"空格", "换行", "換行", "选定", "拼", "拼音"}
+
+
+@dataclass(frozen=True)
+class Keyboard:
+    """One layer of it, as it shows now."""
+
+    keys: dict[str, ScreenPoint]
+    """By what each types."""
+    top: float
+    """The middle of the top row."""
+    row: float
+    has_letters: bool
+    is_chinese: bool
+
+    @property
+    def shift(self) -> ScreenPoint:
+        return ScreenPoint(_SHIFT_X, self.top + 2 * self.row)
+
+    @property
+    def other_layer(self) -> ScreenPoint:
+        """The 123 key, or the ABC key."""
+        return ScreenPoint(_LAYER_X, self.top + 3 * self.row)
+
+    @property
+    def area(self) -> Rect:
+        return Rect(0, self.top - self.row / 2, 1, 1)
+
+    def only_types(self, at: ScreenPoint) -> bool:
+        """Whether `at` is a key that cannot send a form, as Return can."""
+        return at in (*self.keys.values(), self.shift, self.other_layer)
+
+
+def _digit_row(listing: Listing) -> float | None:
+    """Where the 123 layer's top row stands, if at least six of its digits are in their places."""
+    placed = [
+        e.bbox
+        for e in listing.elements
+        if len(e.label) == 1
+        and e.label in _DIGITS
+        and 0.6 < e.bbox.y < 0.8
+        and abs(e.bbox.x - (_DIGITS.index(e.label) + 0.5) / 10) < 0.025
+    ]
+    rows = ([box.y for box in placed if box.shares_line_with(first)] for first in placed)
+    return next((median(row) for row in rows if len(row) >= 6), None)
+
+
+def _top_row(rows: list[list[Element]], y: float) -> dict[str, ScreenPoint]:
+    """It follows from the two below, unless narrower keys show that it has more letters."""
+    spelt = ["".join(key.label for key in row) for row in rows]
+    pitch = rows[0][1].bbox.x - rows[0][0].bbox.x
+    layouts = (top for top, *rest in KEYBOARDS if rest == [row.lower() for row in spelt])
+    letters = next(layouts, "") if abs(pitch - 0.1) < 0.004 else ""
+    cased = letters.upper() if spelt[0].isupper() else letters
+    return {key: ScreenPoint((column + 0.5) / 10, y) for column, key in enumerate(cased)}
+
+
+def find_keyboard(listing: Listing) -> Keyboard | None:
+    rows = [row for row in keyboard_rows(listing.elements) if row[0].bbox.y > 0.5]
+    # In every layout, P is in the top row and H in the second.
+    places = {
+        (0 if "p" in spelt else 1 if "h" in spelt else 2): row[0].bbox.y
+        for row in rows
+        for spelt in ["".join(key.label for key in row).lower()]
+    }
+    if len(places) >= 2:
+        (first, y), *_, (last, lowest) = sorted(places.items())
+        step = (lowest - y) / (last - first)
+        top, keys = y - first * step, {key.label: key.bbox.centre for row in rows for key in row}
+        if first:
+            keys |= _top_row(rows, top)
+    elif digits_y := _digit_row(listing):
+        top, step = digits_y, _ROW
+        keys = {
+            sign: ScreenPoint((column + 0.5) / 10, top + number * step)
+            for number, row in enumerate((_DIGITS, _SIGNS))
+            for column, sign in enumerate(row)
+        } | {stop: ScreenPoint(x, top + 2 * step) for stop, x in zip(_STOPS, _STOP_X, strict=True)}
+    else:
+        return None
+    if top + 3 * step > 1:
+        return None
+    is_chinese = any(e.label in _CHINESE and e.bbox.y > top for e in listing.elements)
+    keys[" "] = ScreenPoint(_SPACE_X, top + 3 * step)
+    return Keyboard(keys, top, step, len(places) >= 2, is_chinese)
+
+
+def lone_characters(listing: Listing) -> dict[str, Element]:
+    """What might be a key of an app's own. Of two alike it is the lower: the other was typed."""
+    index = index_letters(listing.elements)
+    found = {
+        e.label: e
+        for e in listing.elements
+        if len(e.label) == 1 and not e.blocked and e not in index
+    }
+    ring = found.get("O") or found.get("o")
+    if ring and sum(map(str.isdecimal, found)) == 9:  # among digits, a ring is a zero
+        found.setdefault("0", ring)
+    return found
+
+
+def keypad(listing: Listing) -> dict[str, Element]:
+    """The keys of a pad of digits, in any order. Empty if none shows."""
+    digits = {key: e for key, e in lone_characters(listing).items() if key.isdecimal()}
+    boxes = [e.bbox for e in digits.values()]
+    in_threes = sum(sum(map(box.shares_line_with, boxes)) >= 3 for box in boxes)
+    return digits if len(digits) >= 8 and in_threes >= 6 else {}
+
+
+def is_typing_key(listing: Listing, at: ScreenPoint) -> bool:
+    board = find_keyboard(listing)
+    on_pad = any(key.bbox.holds(*at) for key in keypad(listing).values())
+    return on_pad or bool(board and board.only_types(at))
+
+
+def shows_keys(listing: Listing) -> bool:
+    return bool(find_keyboard(listing) or keypad(listing))

@@ -1,0 +1,98 @@
+"""Which of the system's screens is this?"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from physiclaw.listing import Element, Listing, Screen
+from physiclaw.platforms.ios import lock, places
+from physiclaw.platforms.ios.alerts import find_alert
+from physiclaw.platforms.ios.dock import DockIcon, find_dock
+from physiclaw.platforms.ios.keyboard import find_keyboard
+from physiclaw.platforms.ios.pixels import HEIGHT, WIDTH, Pixels, brightest, in_points
+from physiclaw.platforms.ios.words import prompt_advice
+from physiclaw.platforms.send_arrow import with_send_arrow
+
+# An Always-On display is about this bright at most, where white is 235.
+_DIM = 100
+
+
+def _with_dock(elements: tuple[Element, ...], dock: list[DockIcon]) -> list[Element]:
+    """One exact row for each icon. Other chat apps' icons are green bubbles too."""
+    in_dock = [e for e in elements if not e.label and e.bbox.y > dock[0].box.top]
+    rows = [e for e in elements if e not in in_dock]
+    for icon in dock:
+        names = (e.name for e in in_dock if e.name != "message" and icon.box.holds(*e.bbox.centre))
+        name = "message" if icon.is_messages else next(names, None)
+        rows.append(Element(0, "icon", "", icon.box, 0.9, name=name))
+    return rows
+
+
+def _is_home(listing: Listing, dock: list[DockIcon]) -> bool:
+    """An app's row of pictures has words under or between them, as a dock has not."""
+    texts = [e for e in listing.elements if len(e.label) > 1]
+    low = [e.bbox for e in texts if e.bbox.y > places.BOTTOM_BAR]
+    if any(not any(icon.box.overlap(box) for icon in dock) for box in low):
+        return False
+    # Dark icons on a dark dock have no edges to find.
+    search = (
+        e for e in texts if places.SEARCH_BUTTON.holds(*e.bbox.centre) and e.bbox.width < 0.18
+    )
+    return bool(dock) or any(e.label.endswith(("Search", "搜索", "搜尋")) for e in search)
+
+
+def _is_switcher(points: Pixels, listing: Listing) -> bool:
+    """Cards on the wallpaper, with no status bar and no dock. No real picture confirms this."""
+    if any(not 0.09 < e.bbox.y < places.BOTTOM_BAR for e in listing.elements):
+        return False
+    steps = brightest(np.abs(points[4:] - points[:-4]))
+    top, bottom, below = (
+        steps[round(start * HEIGHT) : round(end * HEIGHT), 20 : WIDTH - 20]
+        for start, end in ((0.13, 0.19), (0.81, 0.87), (0.89, 0.98))
+    )
+    has_cards = all((edge > 12).mean(axis=1).max() > 0.5 for edge in (top, bottom))
+    is_titled = any(e.label and 0.1 < e.bbox.y < 0.16 for e in listing.elements)
+    return bool(has_cards and is_titled and (below > 20).mean() < 0.002)
+
+
+def _has_keys(listing: Listing) -> bool:
+    """A keyboard in any script has these two under it."""
+    corners = {e.name for e in listing.elements if e.bbox.y > 0.93 and abs(e.bbox.x - 0.5) > 0.35}
+    return "globe" in corners and sum(0.65 < e.bbox.y < 0.92 for e in listing.elements) > 15
+
+
+def _kind(points: Pixels, listing: Listing, dock: list[DockIcon]) -> Screen | None:
+    if lock.asks_for_passcode(listing):
+        return "passcode"
+    if lock.is_lock_screen(listing):
+        return "lock"
+    keyboard = find_keyboard(listing)
+    if find_alert(points, listing, keyboard.area.top if keyboard else 1):
+        return "alert"
+    if keyboard or _has_keys(listing):
+        return "keyboard"
+    if _is_home(listing, dock):
+        return "home"
+    return "switcher" if _is_switcher(points, listing) else None
+
+
+def is_dim(picture: Pixels) -> bool:
+    """A sleeping phone with an Always-On display is dim, and not dark."""
+    return bool(np.percentile(brightest(picture[::3, ::3]), 99.8) < _DIM)
+
+
+def recognised(listing: Listing, picture: Pixels) -> Listing:
+    """`listing` with its `screen`, and with the rows that only a knowledge of iOS can give."""
+    if len(picture) < places.LEAST_ASPECT * picture.shape[1]:
+        return listing
+    points = in_points(picture)
+    screen = _kind(points, listing, dock := find_dock(points))
+    if screen == "home":
+        rows = _with_dock(listing.elements, dock) if dock else list(listing.elements)
+    else:
+        rows = with_send_arrow(listing.elements, points)
+    advice = prompt_advice(listing)
+    notes = (*listing.notes, advice) if advice else listing.notes
+    return replace(listing, elements=Listing.of(rows).elements, screen=screen, notes=notes)
