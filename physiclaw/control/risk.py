@@ -18,6 +18,7 @@ from physiclaw.listing import STATUS_BAR, Element, Listing, Rect, ScreenPoint
 from physiclaw.listing.amounts import AMOUNT, amounts_in
 from physiclaw.listing.labels import tidy
 from physiclaw.listing.listing import continues
+from physiclaw.platforms.ios.places import TITLE_BAR
 
 _VERBS = ("purchase", "transfer", "destruction")
 _IF_PRICED = ("purchase_if_priced", "transfer_if_priced")
@@ -159,7 +160,7 @@ class Judge:
         found = [e for e, gap in gaps.items() if gap == (0, 0)]
         if not found:
             # An icon in the title bar is not named by the title, and its caption is below it.
-            in_bar = self._on_phone and at.y < _TITLE_BAR
+            in_bar = self._on_phone and at.y < TITLE_BAR
             reach = _HALF_ROW_PT if in_bar else math.inf if self._on_phone else _BESIDE_PT
             far = {
                 e: across + 4 * down
@@ -256,12 +257,12 @@ class Judge:
         near = [e for e in above if self._gaps(e.bbox, place)[1] < _DIALOG_PT]
         in_dialog = in_dialog or any(
             is_one_of(e.label, "leaving")
-            and not (self._on_phone and e.bbox.y < _TITLE_BAR)
+            and not (self._on_phone and e.bbox.y < TITLE_BAR)
             and self._gaps(e.bbox, place)[1] < 2 * _BESIDE_PT
             for e in self._texts
         )
         assents = any(is_one_of(e.label, "assent") for e in controls)
-        if not (assents or in_dialog or not controls) or (self._on_phone and at.y < _TITLE_BAR):
+        if not (assents or in_dialog or not controls) or (self._on_phone and at.y < TITLE_BAR):
             return []
         text = " ".join(e.label for e in near)
         asked = bool(re.search("[?？]|是否|确[定认]要", text))
@@ -280,7 +281,7 @@ class Judge:
                 e for e in self._texts if mentions(e.label, "totals", "recurring", "purchase")
             ]
         dialog = [
-            e for e in near if e.bbox.y > _TITLE_BAR and (asked or assents or self._is_centred(e))
+            e for e in near if e.bbox.y > TITLE_BAR and (asked or assents or self._is_centred(e))
         ]
         if in_dialog and controls:
             found += [

@@ -49,9 +49,8 @@ def _bring_up_pad(call: Call) -> bool:
     # That may have unlocked the phone, and uncovered an app's pad. Another swipe leaves an app,
     # and only cancels the system's pad.
     make(call, gestures.HOME)
-    return screen.seen.screen == "passcode" or (
-        screen.seen.screen == "lock" and _swipe_for_pad(call)
-    )
+    now = call.screen.seen.screen
+    return now == "passcode" or (now == "lock" and _swipe_for_pad(call))
 
 
 def _enter(call: Call, passcode: str) -> None:

@@ -12,8 +12,8 @@ from physiclaw.platforms.ios.alerts import find_alert
 from physiclaw.platforms.ios.dock import DockIcon, find_dock
 from physiclaw.platforms.ios.keyboard import find_keyboard
 from physiclaw.platforms.ios.pixels import HEIGHT, WIDTH, Pixels, brightest, in_points
+from physiclaw.platforms.ios.send_arrow import with_send_arrow
 from physiclaw.platforms.ios.words import prompt_advice
-from physiclaw.platforms.send_arrow import with_send_arrow
 
 # An Always-On display is about this bright at most, where white is 235.
 _DIM = 100
