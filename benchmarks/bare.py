@@ -61,7 +61,7 @@ class BarePhone:
 
     def is_dark(self):
         lock = self.ios.lock_screen
-        return bool(lock and not lock.awake)
+        return not lock.awake if lock else not self.ios.drawn
 
     def find_caret(self):
         field = getattr(self.ios.screen, "field", None)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from benchmarks.rigs import served, twin_rig
+from benchmarks.sweep import sweep
 from physiclaw import PhysiclawError, connect
 from physiclaw.sim.ios.home import Spotlight, Switcher
 from physiclaw.sim.spec import RigSpec
@@ -20,9 +21,8 @@ def leave_on(twin, start):
         if start == "locked":
             ios.lock()
         elif start != "app":
-            ios.stack = {"home": [], "switcher": [Switcher(ios)], "spotlight": [Spotlight(ios)]}[
-                start
-            ]
+            screens = {"home": [], "switcher": [Switcher(ios)], "spotlight": [Spotlight(ios)]}
+            ios.stack = screens[start]
         ios.refresh()
     twin.clock.sleep(5)
 
@@ -49,10 +49,20 @@ def failures(seed, language, starts=STARTS):
             except PhysiclawError as error:
                 found[start] = error.reason
             else:
-                if wired.twin.ios.messages != {
-                    "Mum": ["I'll be late"],
-                    "Work": [],
-                    "Book club": [],
-                }:
-                    found[start] = f"it said done, but sent {wired.twin.ios.messages}"
+                sent = {name: texts for name, texts in wired.twin.ios.messages.items() if texts}
+                if sent != {"Mum": ["I'll be late"]}:
+                    found[start] = f"it said done, but sent {sent}"
     return found
+
+
+def case(number):
+    seed, language = number // 2, ("en", "zh")[number % 2]
+    return {"seed": seed, "language": language, "failed": failures(seed, language)}
+
+
+if __name__ == "__main__":
+    rows = sweep("first_day", case, 40, __doc__)
+    failed = [(row, start, why) for row in rows for start, why in row["failed"].items()]
+    for row, start, why in failed:
+        print(f"seed {row['seed']}, {row['language']}, from {start}: {why}")
+    print(f"{len(STARTS) * len(rows) - len(failed)} of {len(STARTS) * len(rows)} passed")

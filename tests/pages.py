@@ -47,5 +47,7 @@ class Form(Buttons):
 class PasscodePad(Buttons):
     """An app that asks for a passcode as the lock screen does."""
 
+    kind = "passcode"
+
     def draw(self, canvas):
         draw_keypad(canvas, "Enter Passcode", "1234567890", 0, self.pressed.append)

@@ -60,13 +60,13 @@ def test_the_systems_pad_is_used_once_it_has_gone_and_been_brought_back(tmp_path
 
 def test_only_attempts_count_as_failures(bare):
     lock(bare)
-    peek = bare.phone.peek
+    peek, lost = bare.phone.peek, list("13456780")
 
-    def without_the_one():
+    def with_two_keys():
         listing = peek()
-        return replace(listing, elements=tuple(e for e in listing.elements if e.label != "1"))
+        return replace(listing, elements=tuple(e for e in listing.elements if e.label not in lost))
 
-    bare.phone.peek = bare.phone.settle = without_the_one
+    bare.phone.peek = bare.phone.settle = with_two_keys
     for _ in range(3):
         with pytest.raises(PhysiclawError, match="not every key"):
             bare.call("unlock_phone", {})

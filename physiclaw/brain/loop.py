@@ -121,7 +121,8 @@ class Brain:
         """A fresh conversation. The look comes first, so that a dead device costs no tokens."""
         screen = self._errand.call("peek", {})
         self._chat, self._opening_tokens = self._model(self._system, self._specs), 0
-        self._history_tokens = len(self._system + str(self._specs)) // 3
+        sent = [(spec.name, spec.description, spec.schema) for spec in self._specs]
+        self._history_tokens = len(self._system + str(sent)) // 3
         self._repetition.note("begin", screen)
         parts = [prompt.briefing(self._errand.contract)]
         if summary:

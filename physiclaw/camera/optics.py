@@ -23,7 +23,7 @@ class Optics(BaseModel, frozen=True):
 
     focus: FiniteFloat | None = None
     exposure_s: FiniteFloat | None = None
-    late_s: float = Field(default=0, ge=0, le=2)
+    late_s: float = Field(default=0, ge=0, le=2, exclude_if=lambda late: not late)
     """How much later this camera's frames arrive than most cameras' do."""
 
     @property

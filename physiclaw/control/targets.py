@@ -134,7 +134,7 @@ class Target(Arguments):
         if words := self.switch or (self.state and self.label):
             found = listing.switches_beside(words)
         elif self.label and check:
-            found = listing.showing(self.label)
+            found = listing.showing(self.label) or empty_field(listing, self.label)
         elif self.label:
             found = empty_field(listing, self.label) or listing.meant_by(self.label)
         elif self.icon and self.icon in NAMES:

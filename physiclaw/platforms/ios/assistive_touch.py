@@ -15,8 +15,8 @@ RADIUS_PT, FROM_EDGE_PT = 28, 39
 HEIGHT_ON_PAGE = 0.39
 _RADII, _ANGLES = np.arange(7, 27), np.linspace(0, 2 * np.pi, 20, endpoint=False)
 _ACROSS, _DOWN = (np.round(np.outer(_RADII, f(_ANGLES))).astype(int) for f in (np.cos, np.sin))
-# Levels of grey by which the fainter of two rings stands out.
-_STEP = 8
+# Levels of grey by which the fainter of two rings stands out. On the twin it is 21 or more.
+_STEP, _STEP_ELSEWHERE = 12, 18
 
 
 def _best(grey: Pixels, columns: range, rows: range) -> tuple[float, ScreenPoint]:
@@ -24,9 +24,11 @@ def _best(grey: Pixels, columns: range, rows: range) -> tuple[float, ScreenPoint
     xs, ys = (each.ravel()[:, None, None] for each in np.meshgrid(columns, rows))
     rings = grey[(ys + _DOWN).clip(0, HEIGHT - 1), (xs + _ACROSS).clip(0, WIDTH - 1)]
     # Words behind it spoil a step at some angles, but not at most.
-    steps = np.partition(rings[:, :-4] - rings[:, 4:], 6, axis=2)[..., 6]
+    ranked = np.sort(rings[:, :-4] - rings[:, 4:], axis=2)
+    steps, darkens = ranked[..., 6], ranked[..., 13].min(axis=1) < -_STEP
     inner = np.maximum.accumulate(steps, axis=1)
     scores = np.minimum(inner[:, :-5], steps[:, 5:]).max(axis=1)
+    scores[darkens] = 0  # such as AirDrop's icon, whose rings are light and dark by turns
     best = int(scores.argmax())
     return float(scores[best]), ScreenPoint(xs[best].item() / WIDTH, ys[best].item() / HEIGHT)
 
@@ -42,4 +44,4 @@ def find_button(picture: Pixels, expected: ScreenPoint) -> ScreenPoint | None:
     score, place = max(
         _best(grey, range(x - 8, x + 9, 2), range(60, HEIGHT - 40, 2)) for x in sides
     )
-    return place if score > 1.5 * _STEP else None
+    return place if score > _STEP_ELSEWHERE else None
