@@ -39,7 +39,9 @@ class BarePhone:
             TwinClock(),
             Ios(spec.handset, spec.software, two_step_shortcut=False),
         )
-        self.ios.button = complex(39, 319)  # where calibration has it put
+        self.ios.button = complex(
+            39, 0.485 * spec.handset.height_pt
+        )  # where calibration has it put
         self.companion = self
         self.fault, self._check_interrupt = None, lambda: None
 

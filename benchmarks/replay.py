@@ -30,20 +30,20 @@ class Hand:
 
 
 def switch(hand):
-    hand.open("Settings")
+    def icon(listing):
+        name = listing.find("Settings").bbox
+        return next(e for e in listing.elements if e.bbox.holds(name.x, name.top - 0.03))
+
+    hand.call("home_screen", {})
+    hand.on(icon)
     hand.tap("Sounds")
     hand.on(lambda listing: listing.switch_beside("Silent Mode"))
 
 
 def message(hand):
-    def icon(listing):
-        name = listing.find("Messages").bbox
-        return next(e for e in listing.elements if e.bbox.holds(name.x, name.top - 0.03))
-
-    hand.call("home_screen", {})
-    hand.on(icon)
+    hand.open("Messages")
     hand.tap("Mum")
-    hand.on(lambda listing: listing.find("Message"), "type_text", text="Running late")
+    hand.on(lambda listing: listing.find("iMessage"), "type_text", text="Running late")
     hand.tap("Send")
 
 

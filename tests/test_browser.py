@@ -197,7 +197,7 @@ def test_ios_supplies_keys_the_paste_menu_lists_and_alerts(blind):
     blind.gate.call("tap", at(100, 780))
     press(blind, "k")
     blind.twin.ios.clipboard = "中文"
-    blind.gate.call("long_press", at(200, 516))  # the page has slid up, above the keyboard
+    blind.gate.call("long_press", at(200, 516 - 31))  # the page has slid up, above the keyboard
     press(blind, "Paste")
     press(blind, "Done")
     blind.gate.call("tap", at(100, 120))

@@ -28,7 +28,7 @@ def touches(server):
 @pytest.mark.slow
 def test_commands_go_through_the_server(server):
     seen = json.loads(through(server, "peek", "--json").stdout)
-    assert list(seen) == ["text", "elements", "changed", "view"]
+    assert list(seen) == ["text", "elements", "changed", "view", "screen"]
     left, top, right, bottom = next(e["bbox"] for e in seen["elements"] if e["label"] == "Settings")
     assert '"Airplane Mode"' in through(server, "tap", "Settings").stdout
     assert left < touches(server)[-1]["x"] < right

@@ -148,10 +148,10 @@ def test_recorded_flow_replays_on_another_phone(bare, tmp_path, chore):
 
 @pytest.mark.slow
 def test_icon_is_recorded_by_its_look_and_found_through_another_camera(wired, tmp_path):
-    path = replay.recorded(replay.message, wired.gate, tmp_path)
-    assert "above: Messages" in path.read_text()
+    path = replay.recorded(replay.switch, wired.gate, tmp_path)
+    assert "above: Settings" in path.read_text()
     with twin_rig(2) as other:
-        result = replay.replayed(replay.message, path, other.gate, other.twin.ios)
+        result = replay.replayed(replay.switch, path, other.gate, other.twin.ios)
     assert result == {"passed": True, "done": True, "why": ""}
 
 

@@ -6,10 +6,10 @@ import pytest
 
 from benchmarks import first_day
 from benchmarks.bare import bare_gate
-from benchmarks.rigs import restarted_rig, twin_rig, without_perception
+from benchmarks.rigs import twin_rig, without_perception
 from physiclaw import PhysiclawError
 from physiclaw.sim.ios.table import Row, Table
-from physiclaw.sim.spec import HANDSETS, Software
+from physiclaw.sim.spec import HANDSETS
 from tests.test_tools import caller, launch
 
 
@@ -121,7 +121,8 @@ def test_a_fetch_of_30_s_is_waited_for(unread):
 
 def test_a_new_profile_keeps_the_button_off_the_switches_and_above_the_keyboard(wired):
     button = wired.rig.tracker.profile.button_box
-    assert (button.right < 0.2, 0.3 < button.y < 0.45) == (True, True)
+    assert button.right < 0.2
+    assert button.bottom < 0.53
 
 
 @pytest.mark.slow

@@ -80,7 +80,9 @@ def test_an_always_on_display_counts_as_asleep(shared, wired, name):
 def test_the_keys_for_hello_are_hit_on_each_real_keyboard(shared, wired, name):
     show(wired, real(shared, name))
     wired.gate.call("type_text", {"text": "hello", "method": "keys"})
-    misses = np.array(wired.twin.ios.touches[-5:]) * (314, 677) - np.array(HELLO[name])[[0, 1, 2, 2, 3]]
+    misses = (
+        np.array(wired.twin.ios.touches[-5:]) * (314, 677) - np.array(HELLO[name])[[0, 1, 2, 2, 3]]
+    )
     assert (np.abs(misses) < (9, 12)).all(), misses
 
 
@@ -109,7 +111,7 @@ def test_the_real_question_about_pasting_says_what_to_set(shared, wired):
 
 def test_nothing_on_a_real_screen_is_taken_for_assistive_touch(shared):
     for path in shared.glob("screens/ios/*"):
-        assert find_button(read_picture(path), ScreenPoint(0.1, 0.37)) is None, path
+        assert find_button(read_picture(path), ScreenPoint(0.1, 0.485)) is None, path
 
 
 @pytest.mark.parametrize("y", [0.09, 0.131, 0.145])
@@ -117,6 +119,15 @@ def test_a_threads_title_is_found_under_its_avatar_and_a_bubble_is_no_title(y):
     thread = Listing.of([text("M", 0.5, y - 0.03), text("Mum >", 0.5, y), text("Dad", 0.5, 0.19)])
     assert messages.title(thread, "Mum").label == "Mum >"
     assert not messages.title(thread, "Dad")
+
+
+def test_a_title_is_told_from_the_bubbles_that_pass_behind_it():
+    def thread(label, left, right):
+        scraps = [Element(0, "text", "pon", Box(0.432, 0.065, 0.454, 0.091), 1)]
+        return Listing.of([*scraps, Element(0, "text", label, Box(left, 0.132, right, 0.168), 1)])
+
+    assert messages.title(thread("Boop  ded't", 0.426, 0.704), "Boop")
+    assert not messages.title(thread("Boop  X", 0.41, 0.59), "Boop")
 
 
 def pad(order, across=0.26, down=0.114, top=0.38):

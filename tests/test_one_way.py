@@ -37,7 +37,8 @@ def test_perform_is_the_only_caller_of_a_bodys_actuators():
         return {name for name in dir(protocol) if not name.startswith("_")}
 
     guards = {"companion", "interruptible", "in_secret"}
-    actuators = members(Body) - members(Display) - guards | members(Companion)
+    facts = {"has_home_button", "button"}
+    actuators = (members(Body) | members(Companion)) - members(Display) - guards - facts
     assert actuators == {"act", "take_screenshot", "set_clipboard"}
     assert uses(actuators) == {("control/call.py", "perform")}
     assert {name for name, _ in uses(ARM_MOTIONS)} == JOGGING

@@ -44,7 +44,7 @@ def test_getting_about(wired):
     with pytest.raises(PhysiclawError, match="end of the list"):
         call("scroll_to", label="Nowhere")
     with pytest.raises(PhysiclawError, match="AssistiveTouch"):
-        call("swipe", bbox=[0.88, 0.6, 0.92, 0.64], direction="up")
+        call("swipe", bbox=[0.08, 0.6, 0.12, 0.64], direction="up")
     call("pause")
     with pytest.raises(PhysiclawError, match="paused"):
         call("home_screen")

@@ -20,7 +20,7 @@ from physiclaw.control.observer import Observer
 from physiclaw.control.redactor import Redactor
 from physiclaw.control.risk import Danger, Judge, Risk
 from physiclaw.control.targets import Aim, Target, resolve
-from physiclaw.control.uncovering import clear_of_button
+from physiclaw.control.uncovering import clear_of_button, clear_part
 from physiclaw.control.views import Views
 from physiclaw.errors import PhysiclawError
 from physiclaw.listing import Box, Diff, Listing, ScreenPoint
@@ -135,9 +135,12 @@ class Call:
             self.screen.notes.append("The page was scrolled, as AssistiveTouch was in the way.")
         return moved
 
-    def can_reach(self, box: Box) -> bool:
+    def in_reach(self, aim: Aim) -> Aim | None:
+        """`aim`, or the part of it that AssistiveTouch leaves clear."""
         companion = self._body.companion
-        return not (companion and companion.button.holds(*box.centre))
+        if companion and companion.button.holds(*aim.box.centre):
+            return clear_part(aim, companion.button)
+        return aim
 
     @property
     def has_home_button(self) -> bool:
@@ -171,7 +174,8 @@ class Call:
             if isinstance(motion, motions.Screenshot):
                 self.screenshot = companion.take_screenshot()
             else:
-                self._set_clipboard(companion, motion.text)
+                with self._waiting_for_phone():
+                    companion.set_clipboard(motion.text)
                 screen.settle()
             return Diff()
         self.picture_before = self.picture_before if self.gestures else self.picture()
@@ -184,9 +188,10 @@ class Call:
         self.effect = screen.effect(gesture.at, watch=watch) if gesture.look_after else Diff()
         return self.effect
 
-    def _set_clipboard(self, companion: motions.Companion, text: str) -> None:
+    @contextmanager
+    def _waiting_for_phone(self) -> Iterator[None]:
         began, before, self.extra_s = self.state.clock.now(), self.extra_s, _MOST_EXTRA_S
-        companion.set_clipboard(text)
+        yield
         self.extra_s = min(_MOST_EXTRA_S, before + self.state.clock.now() - began)
 
     def _permit(self, gesture: Gesture) -> None:

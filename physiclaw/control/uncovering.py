@@ -16,7 +16,7 @@ _ROOM = 0.03
 _SCROLL = 0.14
 
 
-def _clear_part(aim: Aim, button: Rect) -> Aim | None:
+def clear_part(aim: Aim, button: Rect) -> Aim | None:
     box = aim.box
     if aim.element and aim.element.blocked:
         return None
@@ -41,7 +41,7 @@ def clear_of_button(
         aim = find()
         if not (aim.element and button.holds(*aim.box.centre)):
             return aim
-        if part := _clear_part(aim, button):
+        if part := clear_part(aim, button):
             return part
     except PhysiclawError:
         # A tick under the button cannot be seen at all, but the words beside it can.

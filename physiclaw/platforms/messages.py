@@ -10,7 +10,7 @@ from physiclaw.platforms.ios import places
 from physiclaw.platforms.ios.keyboard import find_keyboard
 
 # The title stands under an avatar, at 0.131 on a phone with a notch and 0.145 on one with an
-# island. The first date follows at 0.173.
+# island, and at 0.151 from iOS 26. The first date follows at 0.173.
 _HEADER = 0.162
 # The field, and the row of suggestions, lie within this of the keyboard's top row.
 _ABOVE_KEYS = 0.15
@@ -26,15 +26,26 @@ class Line(NamedTuple):
     text: str
 
 
+def _centred_words(row: Element) -> str:
+    """From iOS 26 the bubbles pass behind the title, and OCR may join their words to it."""
+    box, label = row.bbox, row.label
+    for piece in (re.match(".*", label), *re.finditer(r"[^ >›〉]+( [^ >›〉]+)*", label)):
+        assert piece
+        x = box.left + box.width * sum(piece.span()) / 2 / len(label)
+        if abs(x - 0.5) < 0.05 and box.width * len(piece[0]) / len(label) > 0.035:
+            return piece[0].rstrip(" >›〉")
+    return ""
+
+
 def title(screen: Listing, owner: str) -> Element | None:
     """The owner's name, where a thread has its title. A near miss could be an impostor."""
     for e in screen.elements:
-        if not (e.label and STATUS_BAR < e.bbox.y < _HEADER and abs(e.bbox.x - 0.5) < 0.06):
+        if not (e.label and STATUS_BAR < e.bbox.y < _HEADER and (words := _centred_words(e))):
             continue
-        if labels.read_exactly(owner, e.label.rstrip(" >›〉")):
+        if labels.read_exactly(owner, words):
             return e
         # Above the title there can be initials, and the blur of a wide bubble that has gone by.
-        if len(e.label) > 2 and e.bbox.width < 0.5:
+        if len(words) > 2 and e.bbox.width < 0.5:
             return None
     return None
 
@@ -54,7 +65,8 @@ def lines(screen: Listing, heading: Element, margin: float) -> list[Line]:
         Line(e.bbox.left < margin, e.label)
         for e in screen.elements
         if e.label
-        and heading.bbox.bottom < e.bbox.y < floor
+        and heading.bbox.bottom < e.bbox.top
+        and e.bbox.y < floor
         and (e.bbox.left < margin or (e.bbox.x > 0.56 and not _RECEIPT.fullmatch(e.label)))
     ]
 

@@ -7,10 +7,10 @@ import re
 import cv2
 import numpy as np
 
-from physiclaw.camera.quality import Quality
 from physiclaw.control.result import Result
 from physiclaw.listing import STATUS_BAR, Rect
 from physiclaw.listing.diff import is_caret
+from physiclaw.platforms.ios.screens import is_dim
 from physiclaw.vision.change import Imprint
 from physiclaw.vision.pictures import crop, decode
 
@@ -22,7 +22,7 @@ _CLOCK = re.compile(r"\d\d?[:.]\d\d(:\d\d)?( ?[ap]m)?", re.IGNORECASE)
 class Frame:
     def __init__(self, capture: Result) -> None:
         picture = decode(capture.image or b"", "the capture")
-        self._imprint, self.dark = Imprint.of(picture), Quality.of(picture).dark
+        self._imprint, self.dark = Imprint.of(picture), is_dim(picture)
         self.listing = capture.listing
 
     def change_since(self, old: Frame) -> float:

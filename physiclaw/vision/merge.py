@@ -33,9 +33,16 @@ def _is_nothing(shape: Found) -> bool:
     return bool(shape.mark and shape.mark.kind == "nothing" and shape.mark.is_sure)
 
 
+def _is_under(rect: Rect, blind: Rect | None) -> bool:
+    """An app's icon sticks out far enough to be pressed."""
+    if not (blind and blind.holds(rect.x, rect.y)):
+        return False
+    return rect.union(blind).width < 1.2 * blind.width or rect.height < 0.7 * blind.height
+
+
 def _is_believed(shape: Found, blind: Rect | None) -> bool:
     """AssistiveTouch is translucent. It is a disc with rings, so no ring under it is believed."""
-    if not (blind and blind.holds(shape.rect.x, shape.rect.y)):
+    if not _is_under(shape.rect, blind):
         return True
     return bool(
         shape.mark and shape.mark.is_sure and shape.mark.kind in SEEN_THROUGH_ASSISTIVE_TOUCH
@@ -48,7 +55,7 @@ def _elements(
     width, height = size
     for found in things:
         rect = found.rect
-        under = bool(blind and blind.holds(rect.x, rect.y)) and len(found.label) < 2
+        under = _is_under(rect, blind) and len(found.label) < 2
         left, right = max(0.0, rect.left / width), min(1.0, rect.right / width)
         top, bottom = max(0.0, rect.top / height), min(1.0, rect.bottom / height)
         thinnest = min((right - left) * width, (bottom - top) * height) / point

@@ -10,9 +10,9 @@ from physiclaw.control.tools.keys import press_keys
 from physiclaw.control.tools.registry import tool
 from physiclaw.control.tools.text import paste
 from physiclaw.errors import PhysiclawError
-from physiclaw.listing import Diff, Element, Listing, quote
+from physiclaw.listing import Diff, Listing, quote
 from physiclaw.platforms.ios import gestures
-from physiclaw.platforms.ios.apps import clear_button, find_app
+from physiclaw.platforms.ios.apps import clear_button, find_app, icon_of
 from physiclaw.platforms.ios.keyboard import find_keyboard
 from physiclaw.platforms.ios.lock import has_status_clock
 
@@ -97,12 +97,17 @@ def force_quit(call: Call, _: Arguments) -> str:
     return "swiped the app away"
 
 
-def _search(call: Call, name: str) -> Element | None:
+def _app(call: Call, name: str) -> Aim | None:
+    found = find_app(call.screen.seen, name)
+    return call.in_reach(Aim(icon_of(found), found)) if found else None
+
+
+def _search(call: Call, name: str) -> Aim | None:
     screen = call.screen
     make(call, gestures.OPEN_SPOTLIGHT)
     if screen.seen.screen != "keyboard":
         raise PhysiclawError("phone", "Spotlight did not open", "Peek, and try again.")
-    if found := find_app(screen.seen, name):
+    if found := _app(call, name):
         return found
     # It keeps the last query. While that is selected, there is no caret to find the field by.
     keyboard = find_keyboard(screen.seen)
@@ -113,7 +118,7 @@ def _search(call: Call, name: str) -> Element | None:
     else:
         press_keys(call, name.lower())
     screen.wait_until(lambda now: find_app(now, name), _RESULTS_S)
-    return find_app(screen.seen, name)
+    return _app(call, name)
 
 
 @tool(Risk.MEDIUM, OpenApp)
@@ -121,8 +126,7 @@ def open_app(call: Call, app: OpenApp) -> str:
     """Open an app by its name on the home screen, or else through Spotlight."""
     _go_home(call)
     screen, name = call.screen, quote(app.name)
-    found = find_app(screen.seen, app.name)
-    if not (found := found if found and call.can_reach(found.bbox) else _search(call, app.name)):
+    if not (found := _app(call, app.name) or _search(call, app.name)):
         reason = f"neither the home screen nor Spotlight shows an app called {name}"
         raise PhysiclawError("target", reason, "Check the name. Spotlight is still open.")
     before = screen.seen.screen
@@ -132,7 +136,7 @@ def open_app(call: Call, app: OpenApp) -> str:
             now.screen != before or not find_app(now, app.name)
         )
 
-    call.perform(Gesture.press(Aim.at(found)))
+    call.perform(Gesture.press(found))
     if not (has_left(screen.seen) or screen.wait_until(has_left, _OPENING_S)):
         raise PhysiclawError("phone", f"{name} was tapped, but did not open", "Peek.")
     if screen.seen.screen == "alert":

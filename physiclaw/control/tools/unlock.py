@@ -15,6 +15,7 @@ from physiclaw.control.tools.system import make, require_swipes
 from physiclaw.control.tools.text import secret_named
 from physiclaw.errors import PhysiclawError
 from physiclaw.files import read_record, write_atomically
+from physiclaw.listing import Listing
 from physiclaw.platforms.ios import gestures, lock
 
 _MOST_FAILURES = 2
@@ -26,9 +27,14 @@ class _Failures(BaseModel):
     count: int = 0
 
 
+def _is_open(listing: Listing) -> bool:
+    """A screen on its way from the lock to the pad is neither, and proves nothing."""
+    return listing.screen == "home" or lock.has_status_clock(listing)
+
+
 def _swipe_for_pad(call: Call) -> bool:
     make(call, gestures.HOME)
-    call.screen.wait_until(lambda now: now.screen != "lock", lock.FACE_ID_S)
+    call.screen.wait_until(lambda now: now.screen == "passcode" or _is_open(now), lock.FACE_ID_S)
     return call.screen.seen.screen == "passcode"
 
 
@@ -91,6 +97,8 @@ def unlock_phone(call: Call, _: Arguments) -> str:
     if screen.seen.screen in ("lock", "passcode") or screen.is_dark():
         recovery = "Look at it, and check the secret `passcode`."
         raise PhysiclawError("unlock", "the phone is still locked", recovery)
+    if call.gestures and not screen.wait_until(_is_open, _WAKING_S):
+        return "the lock screen has gone, but no status bar shows that the phone is unlocked"
     count(0)
     if [gesture.motion for gesture in call.gestures] == [gestures.HOME]:
         return "unlocked with no passcode, or left an app that looked like the lock screen"

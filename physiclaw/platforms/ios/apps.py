@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from physiclaw.listing import Element, Listing
+from dataclasses import replace
+
+from physiclaw.listing import Box, Element, Listing
 from physiclaw.platforms.ios import places
 from physiclaw.platforms.ios.words import app_names
 
 # From an app's name up to the middle of its icon (home_dock_four_icons).
 _TO_ICON = 0.05
+_HALF_ICON = 0.077
 
 
 def _is_under_icon(name: Element, listing: Listing) -> bool:
@@ -25,6 +28,12 @@ def find_app(listing: Listing, name: str) -> Element | None:
         return found[0]
     docked = [e for e in listing.named("message") if e.bbox.y > places.BOTTOM_BAR]
     return docked[0] if listing.screen == "home" and "Messages" in names and docked else None
+
+
+def icon_of(app: Element) -> Box:
+    """As wide as the icon, which a press on its name opens too."""
+    box = app.bbox
+    return replace(box, left=max(0, box.x - _HALF_ICON), right=min(1, box.x + _HALF_ICON))
 
 
 def clear_button(listing: Listing, keys_top: float) -> Element | None:

@@ -10,9 +10,9 @@ from physiclaw.platforms.ios.pixels import HEIGHT, WIDTH, Pixels, in_points
 
 # It snaps to an edge. In points: its radius, and from that edge to its middle.
 RADIUS_PT, FROM_EDGE_PT = 28, 39
-# The left edge has no switches, and words can be read through the button. So far down the
-# calibration page, it is below a large title and above any keyboard.
-HEIGHT_ON_PAGE = 0.39
+# The left edge has no switches, and words can be read through the button. Pages fill from the
+# top, so it stands as far down the calibration page as it can and be clear of a chat's field.
+HEIGHT_ON_PAGE = 0.54
 _RADII, _ANGLES = np.arange(7, 27), np.linspace(0, 2 * np.pi, 20, endpoint=False)
 _ACROSS, _DOWN = (np.round(np.outer(_RADII, f(_ANGLES))).astype(int) for f in (np.cos, np.sin))
 # Levels of grey by which the fainter of two rings stands out. On the twin it is 21 or more.

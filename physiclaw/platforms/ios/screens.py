@@ -44,7 +44,7 @@ def _is_home(listing: Listing, dock: list[DockIcon]) -> bool:
 
 
 def _is_switcher(points: Pixels, listing: Listing) -> bool:
-    """Cards on the wallpaper, with no status bar and no dock. No real picture confirms this."""
+    """Cards on the wallpaper, with no status bar and no dock."""
     if any(not 0.09 < e.bbox.y < places.BOTTOM_BAR for e in listing.elements):
         return False
     steps = brightest(np.abs(points[4:] - points[:-4]))
@@ -68,14 +68,14 @@ def _kind(points: Pixels, listing: Listing, dock: list[DockIcon]) -> Screen | No
         return "passcode"
     if lock.is_lock_screen(listing):
         return "lock"
+    if _is_switcher(points, listing) and not dock:
+        return "switcher"
     keyboard = find_keyboard(listing)
     if find_alert(points, listing, keyboard.area.top if keyboard else 1):
         return "alert"
     if keyboard or _has_keys(listing):
         return "keyboard"
-    if _is_home(listing, dock):
-        return "home"
-    return "switcher" if _is_switcher(points, listing) else None
+    return "home" if _is_home(listing, dock) else None
 
 
 def is_dim(picture: Pixels) -> bool:
