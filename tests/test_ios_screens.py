@@ -109,9 +109,10 @@ def test_the_real_question_about_pasting_says_what_to_set(shared, wired):
     assert not prompt_advice(as_screenshot(real(shared, "alert_location_ios26")))
 
 
-def test_nothing_on_a_real_screen_is_taken_for_assistive_touch(shared):
+def test_nothing_on_a_real_screen_draws_a_press_away_from_the_buttons_usual_place(shared):
+    usual = ScreenPoint(0.1, 0.485)
     for path in shared.glob("screens/ios/*"):
-        assert find_button(read_picture(path), ScreenPoint(0.1, 0.485)) is None, path
+        assert find_button(read_picture(path), usual) in (None, usual), path
 
 
 @pytest.mark.parametrize("y", [0.09, 0.131, 0.145])

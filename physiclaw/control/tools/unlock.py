@@ -50,7 +50,8 @@ def _bring_up_pad(call: Call) -> bool:
         raise PhysiclawError(
             "phone", reason, "If the phone is locked, let it sleep and call again."
         )
-    if screen.seen.screen != "lock" or not _swipe_for_pad(call):
+    # An Always-On display can be bright enough to pass for awake. The first swipe then wakes it.
+    if not any(screen.seen.screen == "lock" and _swipe_for_pad(call) for _ in range(2)):
         return False
     # That may have unlocked the phone, and uncovered an app's pad. Another swipe leaves an app,
     # and only cancels the system's pad.

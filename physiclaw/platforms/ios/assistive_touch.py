@@ -25,7 +25,7 @@ def _best(grey: Pixels, columns: range, rows: range) -> tuple[float, ScreenPoint
     rings = grey[(ys + _DOWN).clip(0, HEIGHT - 1), (xs + _ACROSS).clip(0, WIDTH - 1)]
     # Words behind it spoil a step at some angles, but not at most.
     ranked = np.sort(rings[:, :-4] - rings[:, 4:], axis=2)
-    steps, darkens = ranked[..., 6], ranked[..., 13].min(axis=1) < -_STEP
+    steps, darkens = ranked[..., 6], ranked[:, :-3, 13].min(axis=1) < -_STEP
     inner = np.maximum.accumulate(steps, axis=1)
     scores = np.minimum(inner[:, :-5], steps[:, 5:]).max(axis=1)
     scores[darkens] = 0  # such as AirDrop's icon, whose rings are light and dark by turns
@@ -33,15 +33,18 @@ def _best(grey: Pixels, columns: range, rows: range) -> tuple[float, ScreenPoint
     return float(scores[best]), ScreenPoint(xs[best].item() / WIDTH, ys[best].item() / HEIGHT)
 
 
+def _near(grey: Pixels, place: ScreenPoint, reach: int) -> tuple[float, ScreenPoint]:
+    x, y = round(place.x * WIDTH), round(place.y * HEIGHT)
+    return _best(grey, range(x - reach, x + reach + 1), range(y - reach, y + reach + 1))
+
+
 def find_button(picture: Pixels, expected: ScreenPoint) -> ScreenPoint | None:
     """Near `expected`, or else anywhere along the two sides."""
     grey = in_points(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY))
-    x, y = round(expected.x * WIDTH), round(expected.y * HEIGHT)
-    score, place = _best(grey, range(x - 7, x + 8), range(y - 7, y + 8))
+    score, place = _near(grey, expected, 7)
     if score > _STEP:
-        return place
+        return place if score > _STEP_ELSEWHERE else expected
     sides = (FROM_EDGE_PT, WIDTH - FROM_EDGE_PT)
-    score, place = max(
-        _best(grey, range(x - 8, x + 9, 2), range(60, HEIGHT - 40, 2)) for x in sides
-    )
+    _, place = max(_best(grey, range(x - 8, x + 9, 2), range(60, HEIGHT - 40, 2)) for x in sides)
+    score, place = _near(grey, place, 2)
     return place if score > _STEP_ELSEWHERE else None
