@@ -38,6 +38,14 @@ def _near(grey: Pixels, place: ScreenPoint, reach: int) -> tuple[float, ScreenPo
     return _best(grey, range(x - reach, x + reach + 1), range(y - reach, y + reach + 1))
 
 
+def _has_rim(grey: Pixels, middle: ScreenPoint) -> bool:
+    """A symbol on an app's icon has no disc around it."""
+    radii = np.arange(RADIUS_PT - 6, RADIUS_PT + 6)[:, None]
+    xs, ys = middle.x * WIDTH + radii * np.cos(_ANGLES), middle.y * HEIGHT + radii * np.sin(_ANGLES)
+    rings = grey[ys.round().astype(int).clip(0, HEIGHT - 1), xs.round().astype(int).clip(0, WIDTH - 1)]
+    return bool(np.percentile(np.abs(rings[:-4] - rings[4:]), 25, axis=1).max() > _STEP / 2)
+
+
 def find_button(picture: Pixels, expected: ScreenPoint) -> ScreenPoint | None:
     """Near `expected`, or else anywhere along the two sides."""
     grey = in_points(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY))
@@ -47,4 +55,4 @@ def find_button(picture: Pixels, expected: ScreenPoint) -> ScreenPoint | None:
     sides = (FROM_EDGE_PT, WIDTH - FROM_EDGE_PT)
     _, place = max(_best(grey, range(x - 8, x + 9, 2), range(60, HEIGHT - 40, 2)) for x in sides)
     score, place = _near(grey, place, 2)
-    return place if score > _STEP_ELSEWHERE else None
+    return place if score > _STEP_ELSEWHERE and _has_rim(grey, place) else None
