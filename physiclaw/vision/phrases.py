@@ -130,7 +130,7 @@ def split_line(
             return False
         coloured = _other_colour(tint[cell], tint[rest])
         # A Chinese character of many strokes fills its square as a picture does.
-        dense = character.conf > 0.8 and all(c.text >= "\u4e00" for c in solid)
+        dense = character.conf > 0.4 and all(c.text >= "\u4e00" for c in solid)
         filled = not dense and ink[rows[0] : rows[-1] + 1, cell].mean() > 0.5
         signs = sum((coloured, filled, character.conf < 0.95))
         return signs > 1 and look(square_at(left)).text < (0.3 if signs == 2 else 0.7)

@@ -7,7 +7,8 @@ import re
 from physiclaw.listing import Listing
 from physiclaw.listing.labels import tidy
 
-PASTE, SELECT_ALL = ("Paste", "粘贴", "貼上"), ("Select All", "全选", "全選")
+# Through a camera, 贴 and its traditional form look alike.
+PASTE, SELECT_ALL = ("Paste", "粘贴", "粘貼", "貼上"), ("Select All", "全选", "全選")
 # Apple's own apps are named in the phone's language. Spotlight finds them by either name.
 _APPS = (
     "Messages 信息 訊息", "Settings 设置 設定", "Notes 备忘录 備忘錄", "Weather 天气 天氣",
