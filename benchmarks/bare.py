@@ -54,8 +54,13 @@ class BarePhone:
 
     settle = take_screenshot = peek
 
+    def peek_again(self):
+        return self.peek()
+
     def take_corrections(self):
         return []
+
+    take_glimpses = take_corrections
 
     def jpeg(self):
         step = self.ios.handset.scale
@@ -100,6 +105,8 @@ class BarePhone:
 
     def retreat(self):
         pass
+
+    park = retreat
 
     @contextmanager
     def interruptible(self, check_interrupt):

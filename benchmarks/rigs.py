@@ -45,6 +45,9 @@ class KnownPhone(Phone):
         self.twin.observe()
         return true_listing(self.ios)
 
+    def peek_again(self):
+        return super().peek_again() if self.perceiving else self.peek()
+
     def settle(self):
         if self.perceiving:
             return super().settle()

@@ -12,6 +12,8 @@ from physiclaw.listing import Box, Listing, Rect, ScreenPoint
 
 Button = Literal["left", "right", "middle"]
 Speed = Literal["slow", "medium", "fast"]
+NO_GLIDE = 0, 0.15
+"""A swipe's `rest_s`. A finger that rests before it lifts leaves the page where it is."""
 
 
 @dataclass(frozen=True)
@@ -96,8 +98,14 @@ class Display(Protocol):
     def peek(self) -> Listing:
         """The screen as it is now. This also makes sure that the next gesture will land true."""
 
+    def peek_again(self) -> Listing:
+        """As `peek`, but if nothing has changed since the last look, a moment's age is allowed."""
+
     def settle(self) -> Listing:
         """The screen once it has come to rest after a gesture."""
+
+    def take_glimpses(self) -> list[Listing]:
+        """What showed while it was coming to rest."""
 
     def jpeg(self) -> bytes:
         """The picture behind the latest listing."""
@@ -133,6 +141,9 @@ class Body(Display, Protocol):
 
     @property
     def has_home_button(self) -> bool: ...
+
+    def park(self) -> None:
+        """Nothing has been asked for a while."""
 
     def act(self, motion: Motion) -> tuple[str, str] | None:
         """For a shell command, returns how it ended and what it printed."""

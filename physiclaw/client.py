@@ -168,15 +168,21 @@ class Client:
     def read_text(self, bbox: Box | Sequence[float] | None = None) -> Result:
         return self.call("read_text", {"bbox": bbox and list(bbox)})
 
-    def tap(self, target: Target | None = None, **more: str) -> Result:
-        """`more` is the rest of a target, such as `icon="send"` or `state="on"`."""
+    def tap(self, target: Target | None = None, **more: str | int) -> Result:
+        """`more` is the rest of a target, such as `icon="send"`, `right_of="Tea"` or `index=1`."""
         return self.call("tap", _target(target) | more)
 
-    def double_tap(self, target: Target) -> Result:
-        return self.call("double_tap", _target(target))
+    def double_tap(self, target: Target | None = None, **more: str | int) -> Result:
+        return self.call("double_tap", _target(target) | more)
 
-    def long_press(self, target: Target) -> Result:
-        return self.call("long_press", _target(target))
+    def long_press(self, target: Target | None = None, **more: str | int) -> Result:
+        return self.call("long_press", _target(target) | more)
+
+    def drag(self, start: Target, end: Target, *, hold: bool | None = None) -> Result:
+        return self.call("drag", {"start": _target(start), "end": _target(end), "hold": hold})
+
+    def pick(self, label: str, within: Target | None = None) -> Result:
+        return self.call("pick", {"label": label, "within": _target(within) or None})
 
     def swipe(
         self,
@@ -184,12 +190,19 @@ class Client:
         direction: Literal["up", "down", "left", "right"],
         size: Literal["s", "m", "l", "xl", "xxl"] = "m",
         speed: Speed = "medium",
+        **more: str | int,
     ) -> Result:
         how = {"direction": direction, "size": size, "speed": speed}
-        return self.call("swipe", _target(target) | how)
+        return self.call("swipe", _target(target) | how | more)
 
-    def scroll_to(self, label: str, direction: Literal["down", "up"] = "down") -> Result:
-        return self.call("scroll_to", {"label": label, "direction": direction})
+    def scroll_to(
+        self,
+        label: str,
+        direction: Literal["down", "up", "left", "right"] = "down",
+        within: Target | None = None,
+    ) -> Result:
+        how = {"direction": direction, "within": _target(within) or None}
+        return self.call("scroll_to", {"label": label, **how})
 
     def wait_for(self, label: str, *, gone: bool = False, timeout_s: float = 10) -> Result:
         return self.call("wait_for", {"label": label, "gone": gone, "timeout_s": timeout_s})
@@ -202,9 +215,13 @@ class Client:
         into: Target | None = None,
         clear: bool = False,
         method: Literal["auto", "paste", "keys"] = "auto",
+        submit: bool = False,
+        close_keyboard: bool = False,
     ) -> Result:
         field = None if into is None else _target(into)
         how = {"into": field, "clear": clear, "method": method}
+        after = {"submit": submit, "close_keyboard": close_keyboard}  # which a desktop lacks
+        how |= {key: True for key, wanted in after.items() if wanted}
         return self.call("type_text", {"text": text, "secret": secret, **how})
 
     def send_to_clipboard(self, text: str) -> Result:
@@ -228,11 +245,13 @@ class Client:
     def unlock_phone(self) -> Result:
         return self.call("unlock_phone")
 
-    def click(self, target: Target | None = None, button: Button = "left", **more: str) -> Result:
+    def click(
+        self, target: Target | None = None, button: Button = "left", **more: str | int
+    ) -> Result:
         return self.call("click", _target(target) | more | {"button": button})
 
-    def double_click(self, target: Target) -> Result:
-        return self.call("double_click", _target(target))
+    def double_click(self, target: Target | None = None, **more: str | int) -> Result:
+        return self.call("double_click", _target(target) | more)
 
     def scroll(
         self,

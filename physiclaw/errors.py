@@ -9,11 +9,18 @@ class PhysiclawError(Exception):
     """Something went wrong: in which `phase`, for what `reason`, and the `recovery` to try.
 
     `gestures` is how many the call had made by then. With none, it is safe to make again.
+    `listing` may then hold the `text`, `elements` and `view` of the screen that they left.
     """
 
     def __init__(self, phase: str, reason: str, recovery: str, *, gestures: int = 0) -> None:
         super().__init__(phase, reason, recovery)
         self.phase, self.reason, self.recovery, self.gestures = phase, reason, recovery, gestures
+        self.listing: dict[str, Any] = {}
+
+    @property
+    def with_listing(self) -> str:
+        """For a reader who has to choose the next step."""
+        return f"{self}\n{self.listing['text']}" if self.listing else str(self)
 
     def __str__(self) -> str:
         return f"phase: {self.phase}\nreason: {self.reason}\nrecovery: {self.recovery}"
@@ -37,4 +44,7 @@ class ApprovalPendingError(PhysiclawError):
 def error_from_json(fields: dict[str, Any]) -> PhysiclawError:
     kind = ApprovalPendingError if "approval" in fields else PhysiclawError
     first = fields.get("approval", fields["phase"])
-    return kind(first, fields["reason"], fields["recovery"], gestures=fields.get("gestures", 0))
+    error = kind(first, fields["reason"], fields["recovery"], gestures=fields.get("gestures", 0))
+    if "view" in fields and not fields.get("failed"):
+        error.listing = {key: fields[key] for key in ("text", "elements", "view")}
+    return error

@@ -36,7 +36,7 @@ def test_perform_is_the_only_caller_of_a_bodys_actuators():
     def members(protocol):
         return {name for name in dir(protocol) if not name.startswith("_")}
 
-    guards = {"companion", "interruptible", "in_secret"}
+    guards = {"companion", "interruptible", "in_secret", "park"}
     facts = {"has_home_button", "button"}
     actuators = (members(Body) | members(Companion)) - members(Display) - guards - facts
     assert actuators == {"act", "take_screenshot", "set_clipboard"}

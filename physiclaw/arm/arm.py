@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import threading
 import time
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Concatenate, ParamSpec
@@ -70,6 +70,8 @@ class Arm:
         self.position: ArmPoint | None = None
         self.travel = Travel.around_origin(0)
         self.park_at: ArmPoint | None = None
+        self.rests: Sequence[ArmPoint] = ()
+        """Other places beside the glass where it is out of the camera's way."""
         self.firmware = ""
         self.moved_at = -math.inf
         self.on_disconnect: Callable[[PhysiclawError], None] = lambda _: None
@@ -93,6 +95,11 @@ class Arm:
             self.position and self.park_at and math.dist(self.position, self.park_at) < 0.01
         )
 
+    @property
+    def aside(self) -> bool:
+        """At park, or at another of its rests."""
+        return self.parked or bool(self.park_at and self.position in self.rests)
+
     def _recall(self) -> None:
         self.rest = Rest.load(self._folder)
         since_s = max(0, time.time() - self.rest.saved_at)
@@ -102,7 +109,7 @@ class Arm:
         return find_port(self._port)
 
     def connect(self, attended: bool) -> None:
-        """Open the port. Only a clean shutdown at park leaves the position known."""
+        """Open the port. Only a clean shutdown beside the glass leaves the position known."""
         port = self.find_port()
         self.latch.check()
         self._recall()  # another process may have moved the arm meanwhile
@@ -112,14 +119,14 @@ class Arm:
                 "the arm was not left at park, and opening its port can drop the stylus",
                 "Check that a press where the tip stands would do no harm.",
             )
-        trusted = self.rest.parked and self.rest.clean
+        trusted, left_at = self.rest.parked and self.rest.clean, self.rest.at or self.park_at
         with self._opening(port) as board:
             self.firmware = firmware.identify(board)
             if reason := self._unlock_if_safe(board, self.firmware):
                 recovery = "Correct that on the board. `physiclaw firmware check` lists the rest."
                 raise NeedsPersonError("firmware", reason, recovery)
             self._remember(self.rest.parked)
-        self._board, self.position = board, self.park_at if trusted else None
+        self._board, self.position = board, left_at if trusted else None
 
     def inspect(self) -> tuple[str, str | None, list[firmware.Difference]]:
         """The firmware's name, why it is unsafe if it is, and how it differs from ours."""
@@ -162,10 +169,10 @@ class Arm:
         with self._talking:
             if self._board:
                 with suppress(PhysiclawError):
-                    if self.parked and not self.latch:
+                    if self.aside and not self.latch:
                         with self._conversation():  # a restart that nobody noticed is not clean
                             pass
-                    self._remember(self.rest.parked, clean=self.parked)
+                    self._remember(self.rest.parked, clean=self.aside)
                 self._hang_up()
 
     def stop(self) -> None:
@@ -193,7 +200,7 @@ class Arm:
     def locate(self, position: ArmPoint | None) -> None:
         """Take the word of the camera or of a person for where the arm stands."""
         self.position = position
-        self._remember(self.parked)
+        self._remember(self.aside)
 
     def check_move(self, target: ArmPoint) -> ArmPoint:
         """The one check before any byte is sent. Returns where the move would start."""
@@ -222,12 +229,18 @@ class Arm:
                 # A move's `ok` means only that it is queued. The dwell's means that it is over.
                 board.run(["G4 P0"], math.dist(start, target) / _SLOWEST_MM_S)
                 self._arrive(board, start, target)
-        if self.parked:
+        if self.aside:
             self._remember(parked=True)
 
     def park(self) -> None:
         if self.park_at:
             self.move(self.park_at)
+
+    def retreat(self) -> None:
+        """Leave the camera's view by the shortest way. One motor covers both axes' distances."""
+        if self.park_at:
+            x, y = self.check_move(self.park_at)
+            self.move(min([self.park_at, *self.rests], key=lambda p: abs(p.x - x) + abs(p.y - y)))
 
     @_one_at_a_time
     def jog(self, dx: float, dy: float, *, tap: bool = False) -> None:
@@ -355,7 +368,8 @@ class Arm:
     def _remember(self, parked: bool, clean: bool = False) -> None:
         heat_s = self._heat.level(self._clock.now())
         if (parked, clean) != (self.rest.parked, self.rest.clean) or heat_s > self.rest.heat_s:
-            rest = Rest(parked=parked, clean=clean, heat_s=heat_s, saved_at=time.time())
+            at = self.position if clean and not self.parked else None
+            rest = Rest(parked=parked, clean=clean, heat_s=heat_s, saved_at=time.time(), at=at)
             rest.save(self._folder)
             self.rest = rest
 

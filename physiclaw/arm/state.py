@@ -8,18 +8,21 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from physiclaw.arm.travel import ArmPoint
 from physiclaw.errors import PhysiclawError
 from physiclaw.files import write_atomically
 
 
 class Rest(BaseModel, frozen=True):
-    """`parked` is cleared before the arm leaves park; `clean` is set only by an orderly close."""
+    """`parked` is cleared before the arm goes over the glass; `clean` is set only by an orderly
+    close. The arm was then `at` that one of its rests, or else at park."""
 
     version: Literal[1] = 1
     parked: bool = False
     clean: bool = False
     heat_s: float = Field(default=0.0, ge=0, allow_inf_nan=False)
     saved_at: float = 0.0
+    at: ArmPoint | None = Field(default=None, exclude_if=lambda at: at is None)
 
     @classmethod
     def load(cls, folder: Path) -> Rest:

@@ -139,7 +139,7 @@ class Brain:
         return reply
 
     def _step(self, reply: Reply) -> Answer | Outcome:
-        errand, result, failed = self._errand, None, False
+        errand, result, failed, listing = self._errand, None, False, ""
         # To stop calling tools is to claim success, and is reviewed as such.
         call = (*reply.calls, Call("", "finish", {"status": "succeeded", "summary": reply.text}))[0]
         action = f"{call.tool} {json.dumps(call.arguments, ensure_ascii=False)}"
@@ -154,6 +154,7 @@ class Brain:
             if error.phase not in STEP_PHASES:
                 raise
             done, failed = f"{error.reason}. {error.recovery}", True
+            listing = f"\n{error.listing['text']}" if error.listing else ""
         if isinstance(done, Outcome):
             return done
         if isinstance(done, Result):
@@ -165,7 +166,10 @@ class Brain:
         if warning := self._repetition.note(action, result):
             errand.tell("warning", text=warning.strip())
         return Answer(
-            done + warning, call if call.id else None, failed, result.image if result else None
+            done + listing + warning,
+            call if call.id else None,
+            failed,
+            result.image if result else None,
         )
 
     def _do(self, call: Call) -> Result | Outcome | str:

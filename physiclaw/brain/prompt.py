@@ -21,12 +21,12 @@ neighbours. Set a switch, checkbox or radio button with tap's switch and state, 
 to appear in the listing, when glare or blur hides it, or when you must read fine print.
 
 Acting
-- Make one call at a time. Aim by label when it is unique, and otherwise by id.
+- Make one call at a time. Aim by label when it is unique, and otherwise by id or right_of.
 - A tool named flow_... replays a saved chore. If one does what you need, use it.
 - If nothing changed, do not repeat the gesture: a second tap may send or buy twice. Wait for a \
 page that loads with wait_for, dismiss a pop-up, or find another way.
-- On a phone, use open_app to reach an app, scroll_to for a row that is off the screen, and \
-unlock_phone if the screen is dark or locked. type_text does not press Send.
+- On a phone, use open_app to reach an app, scroll_to for a row that is off the screen, pick \
+for a wheel, and unlock_phone if the screen is dark or locked. type_text does not press Send.
 - Paying, transferring and deleting wait for the owner's approval. Make the call as usual. Never \
 look for a way round a refusal.
 - Use ask_owner for a code or a choice that only the owner has, and say if it is secret. \

@@ -17,7 +17,16 @@ from physiclaw.arm.arm import Arm
 from physiclaw.arm.travel import ArmPoint, Travel
 from physiclaw.bridge.bridge import Bridge
 from physiclaw.bridge.page import PagePoint, PageSize
-from physiclaw.calibration import edges, landmarks, lateness, markers, patterns, probe, sighting
+from physiclaw.calibration import (
+    edges,
+    landmarks,
+    lateness,
+    markers,
+    patterns,
+    probe,
+    rests,
+    sighting,
+)
 from physiclaw.calibration.geometry import Affine, CameraMap, CameraPoint, points
 from physiclaw.calibration.probe import Prober, ResizedError
 from physiclaw.calibration.profile import CORNERS, PARK, Profile
@@ -203,6 +212,9 @@ class Calibration:
         checks = self._check(prober, camera, to_mm, self._look)
         error_mm = round(max(math.dist(*miss) for miss in checks), 2)
         profile = self._learn_surroundings(profile.model_copy(update={"error_mm": error_mm}))
+        if lens.locked:
+            places = rests.learn(arm, profile, self._look)
+            profile = profile.model_copy(update={"rests_mm": tuple(map(tuple, places))})
         pixels, corners = board.find(frame)
         misses = {
             "camera": list(zip(to_mm(corners), camera.to_mm(pixels), strict=True)),

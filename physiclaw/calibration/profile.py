@@ -47,6 +47,8 @@ class Profile(BaseModel):
     screen_to_mm: Affine
     """From fractions of the screen."""
     park_mm: _Point
+    rests_mm: tuple[_Point, ...] = ()
+    """Other places beside the screen where the arm hides nothing."""
     page: PageSize
     page_to_screen: Affine
     """From the calibration page's CSS pixels."""
@@ -92,5 +94,9 @@ class Profile(BaseModel):
         """Where the stylus must stand to touch `point`."""
         return self.screen_to_mm.to_arm(point)
 
+    @property
+    def rests(self) -> list[ArmPoint]:
+        return [ArmPoint(*rest) for rest in self.rests_mm]
+
     def travel(self) -> Travel:
-        return Travel([*map(self.screen_to_mm.to_arm, CORNERS), self.park])
+        return Travel([*map(self.screen_to_mm.to_arm, CORNERS), self.park, *self.rests])

@@ -29,7 +29,7 @@ def take_screenshot(
         if kind != "one_tap" and not arm.wait_for(arrived, _SAVING_S * (1 if kind else 2)):
             kind = "two_step"
             arm.double_tap(button)
-        arm.park()
+        arm.retreat()
         arm.wait_for(arrived, _UPLOAD_S)
     if upload.data is None:
         raise PhysiclawError(

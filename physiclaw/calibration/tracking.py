@@ -53,7 +53,7 @@ class Tracker:
         self._arm, self._folder, self._look = arm, folder, look
         self.profile = profile
         self.corrections: list[str] = []
-        arm.travel, arm.park_at = profile.travel(), profile.park
+        arm.travel, arm.park_at, arm.rests = profile.travel(), profile.park, profile.rests
 
     def frame(self) -> Picture:
         return self.sized(self._look())
@@ -70,15 +70,24 @@ class Tracker:
             )
         return frame if frame.shape[1] == width else resize(frame, width, height)
 
-    def parked_frame(self) -> Picture:
-        """A frame with the arm parked, after correcting for whatever the markers say has moved."""
-        profile = self.profile
+    def parked_frame(self, first: Look | None = None) -> Picture:
+        """A frame with the arm aside, after correcting for whatever the markers say has moved.
+
+        The `first` one tried may come from another source.
+        """
+        profile, look = self.profile, first if first and self._arm.aside else self._look
         if not profile.bed_markers and not profile.carriage_to_mm:
-            self._arm.park()
-            return self.frame()
-        for _ in range(5):
-            frame = self.frame()
+            self._arm.retreat()
+            return self.sized(look())
+        for _ in range(6):
+            frame, look = self.sized(look()), self._look
             seen = markers.find(frame, self.profile)
+            if self._arm.aside and not self._arm.parked:
+                # Park is where the carriage's fit is exact, so whatever is amiss is settled there.
+                if self._is_as_calibrated(seen):
+                    return frame
+                self._arm.park()
+                continue
             if self._correct_camera(seen):
                 continue
             self._find_arm(seen)
@@ -90,6 +99,26 @@ class Tracker:
             "the arm or the camera keeps moving",
             "Check the belts and the camera's mount, then run `physiclaw calibrate --check`.",
         )
+
+    def _is_as_calibrated(self, seen: dict[int, Points]) -> bool:
+        profile, believed = self.profile, self._arm.position
+        if profile.bed_markers and not self._camera_is_still(seen):
+            return False
+        if not (to_mm := profile.carriage_to_mm):
+            return True
+        marker = markers.carriage_mm(seen, profile)
+        assert believed
+        return marker is not None and math.dist(to_mm.to_arm(marker), believed) <= _PUSH_MM
+
+    def _slips_mm(self, seen: dict[int, Points]) -> list[float]:
+        """Of each bed marker that is in view, least first."""
+        to_mm, known = self.profile.camera_map.to_mm, self.profile.bed_markers
+        slips = ((to_mm(seen[n]) - points(known[n])).mean(axis=0) for n in known if n in seen)
+        return sorted(math.hypot(*slip) for slip in slips)
+
+    def _camera_is_still(self, seen: dict[int, Points]) -> bool:
+        """No bump leaves two markers where they were. The beam can clip and skew the others."""
+        return sum(slip < _BUMP_MM for slip in self._slips_mm(seen)) >= 2
 
     @property
     def _slack_mm(self) -> float:
@@ -105,17 +134,11 @@ class Tracker:
     def _correct_camera(self, seen: dict[int, Points]) -> bool:
         """Refit the camera to the bed markers if it was bumped, and say whether it was."""
         profile, old = self.profile, self.profile.camera_map
-        if not profile.bed_markers:
+        if not profile.bed_markers or self._camera_is_still(seen):
             return False
         visible = [number for number in profile.bed_markers if number in seen]
         pixels = points([seen[number] for number in visible])
         mm = points([profile.bed_markers[number] for number in visible])
-        if len(visible) >= 2:
-            slips = np.linalg.norm((old.to_mm(pixels) - mm).reshape(-1, 4, 2).mean(axis=1), axis=1)
-            # No bump leaves two markers where they were. The beam can clip and skew the others.
-            if np.sort(slips)[1] < _BUMP_MM:
-                return False
-            bump_mm = float(slips.max())
         if len(visible) < 3:
             raise PhysiclawError(
                 "tracking",
@@ -134,6 +157,7 @@ class Tracker:
                 "the camera was bumped, and the screen is now partly out of frame",
                 "Point the camera back at the phone.",
             )
+        bump_mm = self._slips_mm(seen)[-1]
         carriage = self._refit_carriage(
             profile.model_copy(update={"camera_map": camera}), seen, bump_mm
         )

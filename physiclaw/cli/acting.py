@@ -6,6 +6,7 @@ import json
 import re
 import sys
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from inspect import Parameter
 from pathlib import Path
@@ -44,6 +45,14 @@ def target_arguments(text: str) -> dict[str, Any]:
     return {"label": text}
 
 
+def _inner_target(text: str) -> object:
+    """It has no options of its own, so all the fields of a target may be given in JSON."""
+    with suppress(ValueError):
+        if text.lstrip().startswith("{"):
+            return json.loads(text)
+    return target_arguments(text)
+
+
 def _call(tool: str, arguments: dict[str, Any]) -> Result:
     def get_answer(pending: ApprovalPendingError) -> None:
         """At a terminal the owner is right here, so an approval is asked for on the spot."""
@@ -72,7 +81,11 @@ def _parameters(tool: Tool) -> Iterator[tuple[str, Any, Any]]:
         kind = field.annotation if field.annotation in (bool, int, float) else str
         choices = get_args(field.annotation) if get_origin(field.annotation) is Literal else ()
         about = f"{field.description or ''} {'|'.join(choices)}".strip()
-        if name == "image":
+        if name == "hold":
+            yield name, Annotated[bool | None, typer.Option(help=about)], None
+        elif name == "index":
+            yield name, Annotated[int | None, typer.Option(help=about)], None
+        elif name == "image":
             yield name, _PictureFile, None
         elif field.is_required() or name == "text":
             default = Parameter.empty if field.is_required() else None
@@ -90,8 +103,8 @@ def command(tool: Tool) -> Callable[..., None]:
             arguments |= target_arguments(arguments.pop("target"))
         elif "bbox" in arguments:
             arguments["bbox"] = arguments["bbox"].strip("[] ").split(",")
-        for key in {"into", "at"} & set(arguments):
-            arguments[key] = target_arguments(arguments[key])
+        for key in {"into", "at", "start", "end", "within"} & set(arguments):
+            arguments[key] = _inner_target(arguments[key])
         if "actions" in arguments:
             try:
                 arguments["actions"] = json.loads(arguments["actions"])

@@ -100,7 +100,7 @@ def main() -> None:
     except PhysiclawError as error:
         if "--json" in sys.argv:
             status = {"status": "failed"} if "run" in sys.argv[1:3] else {}
-            print(json.dumps({"error": error.reason, **error.to_json(), **status}))
+            print(json.dumps({"error": error.reason, **error.to_json(), **error.listing, **status}))
         else:
-            tell(error)
+            tell(error.with_listing)
         sys.exit(1)

@@ -49,6 +49,7 @@ def serving(
     from physiclaw.cli.wiring import wire
     from physiclaw.hosting import hosted
     from physiclaw.server.app import control_app
+    from physiclaw.server.idling import idling
     from physiclaw.server.rights import Rights
     from physiclaw.tasks.delegation import Delegation
     from physiclaw.tasks.task import Agent
@@ -97,6 +98,8 @@ def serving(
                     threading.Thread(target=start_once_cleared, daemon=True).start()
                 else:
                     start()
+            if not device.desktop:
+                stack.enter_context(idling(gate, wired.rig))
             problem = rig.status()["problem"]
             body = "twin" if twin else "desktop" if device.desktop else "rig"
             tell(f"Serving the {body} at {url}, with MCP at {url}/mcp")

@@ -20,11 +20,12 @@ from physiclaw.control.observer import Observer
 from physiclaw.control.redactor import Redactor
 from physiclaw.control.risk import Danger, Judge, Risk
 from physiclaw.control.targets import Aim, Target, resolve
-from physiclaw.control.uncovering import clear_of_button, clear_part
+from physiclaw.control.uncovering import clear_part, uncovered
+from physiclaw.control.unprompted import Unprompted
 from physiclaw.control.views import Views
 from physiclaw.errors import PhysiclawError
 from physiclaw.listing import Box, Diff, Listing, ScreenPoint
-from physiclaw.platforms.ios.keyboard import is_typing_key, shows_keys
+from physiclaw.platforms.ios.keyboard import is_return_key, is_typing_key, shows_keys
 from physiclaw.settings import PolicySettings
 
 # With this a call still ends within the 60 s that MCP clients allow.
@@ -66,7 +67,7 @@ class GateState:
     policy: PolicySettings
     secrets: Mapping[str, str]
     paused: bool = False
-    self_changing: list[Box] = field(default_factory=list)
+    unprompted: Unprompted = field(default_factory=Unprompted)
 
     def __post_init__(self) -> None:
         self.redact, self.journal = Redactor(self.secrets.values()), EventLog.journal(self.folder)
@@ -85,7 +86,7 @@ class Call:
         contract: ActiveContract | None = None,
     ) -> None:
         self._body, self.state, self._check, self.contract = body, state, check, contract
-        self.screen = Observer(body, state.clock, state.redact, state.self_changing, check)
+        self.screen = Observer(body, state.clock, state.redact, state.unprompted, check)
         self.has_companion, self.asker = body.companion is not None, Asker(lease, [])
         self.secrets = {**state.secrets, **(contract.answers if contract else {})}
         self.entry: dict[str, Any] = {"call": secrets.token_hex(6)}
@@ -110,20 +111,35 @@ class Call:
         self.asker.calls = [*self.asker.calls[:1], self._step]
         self._tool, self._risk, self._approved, self.effect = tool, risk, None, None
 
+    def look_first(self) -> Listing:
+        """The look before a gesture."""
+        seen = self.screen.look_before_acting()
+        self.mention_late_effect()
+        return seen
+
+    def mention_late_effect(self) -> None:
+        if note := self.state.unprompted.late_effect(self.screen.seen):
+            self.screen.notes.append(note)
+
     def aim(self, target: Target) -> Aim:
         """Look, and find the target in what is there now."""
         view = self.state.views.get(target.view or (self.contract.view if self.contract else None))
-        self.screen.look()
+        self.look_first()
         # After this call's own gestures, a bare box is a place and not a row of the old listing.
         find = partial(
             resolve, target, None if self.gestures and target.bbox else view, self.screen
         )
         if companion := self._body.companion:
-            aim = clear_of_button(target, find, self.screen, companion.button, self._uncover)
+            aim = uncovered(target, find, self.screen, companion.button, self._uncover)
         else:
             aim = find()
         self.aimed = self.aimed or aim
         return aim
+
+    def place_of(self, target: Target) -> Box:
+        """Of a second target, on the screen where the first was found. It need not be in reach."""
+        view = self.state.views.get(target.view or (self.contract.view if self.contract else None))
+        return resolve(target, None if target.bbox else view, self.screen).box
 
     def _uncover(self, scroll: motions.Swipe) -> bool:
         """Whether the page moved. What the call then reports starts from there."""
@@ -132,7 +148,9 @@ class Call:
         if moved and is_first:
             self.screen.first, self.picture_before = self.screen.seen, self.picture()
         if moved:
-            self.screen.notes.append("The page was scrolled, as AssistiveTouch was in the way.")
+            self.screen.notes.append(
+                "The page was scrolled, as a bar or AssistiveTouch was in the way."
+            )
         return moved
 
     def in_reach(self, aim: Aim) -> Aim | None:
@@ -164,13 +182,15 @@ class Call:
         if self.state.paused:
             raise PhysiclawError("busy", "the rig is paused for a person", "Peek, or call resume.")
         if not screen.first:
-            screen.look()
+            self.look_first()
+        self.mention_late_effect()
         if gesture.target and gesture.why == "press":
             gesture.target.require_in_reach()
         self._permit(gesture)
         self._record_intent(gesture)
         if isinstance(motion, motions.Screenshot | motions.SetClipboard):
             assert companion, "the tools that need one are not offered without it"
+            screen.acted()
             if isinstance(motion, motions.Screenshot):
                 self.screenshot = companion.take_screenshot()
             else:
@@ -181,6 +201,7 @@ class Call:
         self.picture_before = self.picture_before if self.gestures else self.picture()
         # Other requests were about a screen that this gesture may take away.
         self.state.approvals.withdraw(lambda request: not request.is_of(self.asker))
+        screen.acted()
         self.shell_output = self._body.act(motion)
         if self.shell_output:
             return Diff()
@@ -225,6 +246,8 @@ class Call:
             listings.append(view.screenshot)
         judges = [Judge(listing, self.state.policy.words) for listing in listings]
         dangers = [each.motion(gesture.motion, pressing=gesture.why == "press") for each in judges]
+        if at and is_return_key(listings[0], at):
+            dangers += [each.motion(motions.Chord(("enter",)), pressing=True) for each in judges]
         return Danger.joined(list(filter(None, dangers)))
 
     def _record_intent(self, gesture: Gesture) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import secrets
 import threading
 import time
@@ -17,7 +18,7 @@ from physiclaw.control.access import Service, Spec
 from physiclaw.control.call import Call, GateState
 from physiclaw.control.contract import ActiveContract, Contract
 from physiclaw.control.picture_store import PictureStore
-from physiclaw.control.reporting import entry_heading, entry_of, error_of, result_of
+from physiclaw.control.reporting import entry_heading, entry_of, result_of, with_listing
 from physiclaw.control.result import Result
 from physiclaw.control.targets import Arguments, checked
 from physiclaw.control.tools import TOOLS, Tool, parse
@@ -57,6 +58,7 @@ class Gate:
         self._lease, self._lease_ends = "", 0.0
         self._contracts: dict[str, ActiveContract] = {}
         self.doing, self.idle_since = "", time.monotonic()
+        self.called_at = -math.inf
         self.latest = Result("", (), None, "")
         """The latest look, whoever took it, with its picture."""
 
@@ -113,6 +115,21 @@ class Gate:
             )
             return self.latest
 
+    def park(self) -> None:
+        if self._lock.acquire(blocking=False):
+            try:
+                self._body.park()
+            finally:
+                self._lock.release()
+
+    def look_while_idle(self) -> None:
+        """Learn what the page does by itself. It gives way to any call."""
+        if self._lock.acquire(blocking=False):
+            try:
+                Call(self._body, self.state, lambda: None).screen.look_before_acting()
+            finally:
+                self._lock.release()
+
     @contextmanager
     def _locked(self, doing: str) -> Iterator[None]:
         if not self._lock.acquire(timeout=_QUEUE_S):
@@ -167,7 +184,10 @@ class Gate:
 
         with self.exclusive(tool, lease, check):
             call = Call(self._body, self.state, check, lease, contract)
-            return self._run(call, declared, parsed)
+            try:
+                return self._run(call, declared, parsed)
+            finally:
+                self.called_at = time.monotonic()
 
     def _run(self, call: Call, tool: Tool, arguments: Arguments) -> Result:
         call.entry |= entry_heading(call, tool.name, arguments)
@@ -182,7 +202,7 @@ class Gate:
             if raised.phase in ("time", "cancelled"):
                 with suppress(PhysiclawError):
                     self._body.retreat()
-            raise (error := error_of(call, raised)) from None
+            raise (error := with_listing(call, raised)) from None
         finally:
             if not isinstance(error, ApprovalPendingError):
                 self.state.approvals.withdraw(lambda request: request.is_of(call.asker))

@@ -2,56 +2,71 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from rapidfuzz import fuzz
 
 from physiclaw.body import Display
 from physiclaw.clock import Clock
 from physiclaw.control.redactor import Redactor
-from physiclaw.listing import Box, Diff, Listing, ScreenPoint
+from physiclaw.control.unprompted import Unprompted, bands
+from physiclaw.listing import STATUS_BAR, Box, Diff, Element, Listing, ScreenPoint
 from physiclaw.listing.diff import apart_from, boxes
 
-# A carousel's usual pause. A longer one is taken for the gesture's doing.
-_WATCH_S = 2.5
-# Asking the owner again costs more than this longer wait.
-_LONG_WATCH_S = 6
+# A toast usually goes within this.
+_TOAST_S = 2.5
+# Longer than a carousel's pause. Asking the owner again costs more than this wait.
+_WATCH_S = 6
+# A look of this call's that is younger than this is not taken again.
+_JUST_NOW_S = 0.1
 
 
 class Observer:
-    """`check` raises once the call should end.
-
-    `self_changing` holds the bands of this page that change by themselves, and outlasts the call.
-    """
+    """`check` raises once the call should end."""
 
     def __init__(
         self,
         display: Display,
         clock: Clock,
         redact: Redactor,
-        self_changing: list[Box],
+        unprompted: Unprompted,
         check: Callable[[], None],
     ) -> None:
         self._display, self._clock, self._redact = display, clock, redact
-        self._self_changing, self._check = self_changing, check
+        self._unprompted, self._check = unprompted, check
         self.is_dark, self.find_caret = display.is_dark, display.find_caret
         self.jpeg, self.retreat = display.jpeg, display.retreat
         self.take_corrections = display.take_corrections
         self.first: Listing | None = None
         self.seen = self.unredacted = Listing(())
         self.notes: list[str] = []
+        self.flashed: list[Element] = []
+        self._seen_at: float | None = None
 
     def look(self) -> Listing:
         self._check()
         return self._saw(self._display.peek())
 
+    def look_before_acting(self) -> Listing:
+        self._check()
+        if self._seen_at is not None and self._clock.now() - self._seen_at < _JUST_NOW_S:
+            return self.seen
+        return self._saw(self._display.peek_again())
+
+    def acted(self) -> None:
+        self._seen_at = self._unprompted.latest = self._unprompted.unanswered = None
+
     def settle(self) -> Listing:
         return self._saw(self._display.settle())
 
     def wait_until(self, wanted: Callable[[Listing], object], seconds: float) -> bool:
-        deadline = self._clock.now() + seconds
-        while not wanted(self.look()):
+        deadline, now = self._clock.now() + seconds, self.look_before_acting()
+        while not wanted(now):
             if self._clock.now() >= deadline:
                 return False
-            self._clock.sleep(0.2)
+            self._clock.sleep(0.1)
+            now = self.look()
         return True
 
     @property
@@ -61,53 +76,68 @@ class Observer:
     def _saw(self, listing: Listing) -> Listing:
         seen: Listing = self._redact(listing)
         self.unredacted, self.seen, self.first = listing, seen, self.first or seen
+        self._seen_at = self._clock.now()
+        self._unprompted.saw(seen)
         return seen
 
     def effect(self, at: ScreenPoint | None, *, watch: bool) -> Diff:
         """What a gesture has just done, less what the page does by itself.
 
-        With `watch`, a small change away from the touch is watched, to see if it repeats.
+        With `watch`, words that look like a toast are watched until they go.
         """
-        zones, whole = self._self_changing, self.seen.diff(self.settle())
-        diff = apart_from(whole, [zone for zone in zones if not (at and zone.holds(*at))])
-        bands = _bands(boxes(diff))
-        if diff.scrolled or sum(band.height for band in bands) > 0.35:
-            zones.clear()  # it is another page now
-            return whole
-        if watch and at:
-            zones += (repeating := self._changing_again([b for b in bands if not b.holds(*at)]))
-            diff = apart_from(diff, repeating)
+        before, zones = self.seen, self._unprompted.zones
+        whole = before.diff(self.settle())
+        glimpses = [self._redact(each) for each in self._display.take_glimpses()]
+        others = [zone for zone in zones if not (at and zone.holds(*at))]
+        if watch and at and (toast := _toast(apart_from(whole, others), at)):
+            glimpses.append(self.seen)
+            if self.wait_until(lambda now: not now.find_all(toast.label), _TOAST_S):
+                whole = before.diff(self.settle())
+        if not whole.scrolled:
+            whole = replace(whole, flashed=_flashed(glimpses, before, self.seen))
+        diff = whole if self._unprompted.is_new_page(whole) else apart_from(whole, others)
         if diff != whole:
             places = ", ".join(map(str, zones))
             self.notes.append(f"Changing by itself, so left out of the changes: {places}")
+        self.flashed += diff.flashed
         return diff
 
     def still_shows(self, earlier: Listing, at: ScreenPoint | None) -> bool:
         """Whether the words are as they were, but for those that change by themselves."""
 
         def changed() -> list[Box]:
-            zones = [zone for zone in self._self_changing if not (at and zone.holds(*at))]
+            zones = [zone for zone in self._unprompted.zones if not (at and zone.holds(*at))]
             diff = apart_from(earlier.diff(self.seen), zones)
             rows = (*diff.appeared, *diff.vanished, *(after for _, after in diff.moved))
             return [e.bbox for e in rows if len(e.label) > 1]
 
-        self._self_changing += self._changing_again(_bands(changed()), _LONG_WATCH_S)
+        settled, first = self.seen, bands(changed())
+        if first and self.wait_until(lambda now: settled.diff(now).changed, _WATCH_S):
+            again = bands(boxes(settled.diff(self.seen)))
+            self._unprompted.learn([b.union(a) for a in first for b in again if a.overlap(b)])
         return not changed()
 
-    def _changing_again(self, bands: list[Box], seconds: float = _WATCH_S) -> list[Box]:
-        settled = self.seen
-        if not (bands and self.wait_until(lambda now: settled.diff(now).changed, seconds)):
-            return []
-        again = _bands(boxes(settled.diff(self.seen)))
-        return [later.union(band) for later in again for band in bands if band.overlap(later)]
+
+def _toast(diff: Diff, at: ScreenPoint) -> Element | None:
+    """A few centred words that have come away from the touch, and have moved nothing."""
+    words, gone = [e for e in diff.appeared if len(e.label) > 1], diff.vanished
+    if not 0 < len(words) <= 2 or diff.moved or diff.scrolled or len(bands(boxes(diff))) > 1:
+        return None
+    replaces = any(e.label and abs(e.bbox.x - 0.5) < 0.12 for e in gone)
+    away = abs(words[0].bbox.y - at.y) > 0.05 and abs(words[0].bbox.x - 0.5) < 0.12
+    return words[0] if away and not replaces else None
 
 
-def _bands(changed: list[Box]) -> list[Box]:
-    """Full-width bands around the boxes. Close ones are joined, as the parts of one banner."""
-    bands: list[Box] = []
-    for box in sorted(changed, key=lambda box: box.top):
-        band = Box(0, max(0, box.top - 0.01), 1, min(1, box.bottom + 0.01))
-        if bands and band.top < bands[-1].bottom + 0.04:
-            band = band.union(bands.pop())
-        bands.append(band)
-    return bands
+def _flashed(glimpses: Sequence[Listing], *ends: Listing) -> tuple[Element, ...]:
+    """A page in mid-slide shows scraps of the words before and after it, which are no news."""
+    known = [e.label for end in ends for e in end.elements if len(e.label) > 2]
+    found = []
+    for e in (e for glimpse in reversed(glimpses) for e in glimpse.elements):
+        legible = len(e.label) > (2 if e.label.isascii() else 1) and e.conf > 0.93
+        is_scrap = any(
+            len(e.label) < len(old) + 4 and fuzz.partial_ratio(e.label, old) > 70 for old in known
+        )
+        if legible and e.bbox.y > STATUS_BAR and not is_scrap:
+            found.append(e)
+            known.append(e.label)
+    return tuple(found)

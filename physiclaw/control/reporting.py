@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 from physiclaw.control.call import Call
@@ -10,7 +11,7 @@ from physiclaw.control.result import Result, in_words
 from physiclaw.control.targets import Arguments
 from physiclaw.control.tools import Done
 from physiclaw.errors import ApprovalPendingError, PhysiclawError, error_from_json
-from physiclaw.listing import Listing
+from physiclaw.listing import Diff, Listing
 from physiclaw.listing.diff import apart_from
 
 
@@ -20,7 +21,12 @@ def result_of(call: Call, done: Done) -> Result:
     previous, view = state.views.get(), state.views.add(seen, call.screenshot, state.redact)
     diff = call.effect if len(call.gestures) == 1 else None
     if call.gestures and screen.first and not diff:
-        diff = apart_from(screen.first.diff(seen), state.self_changing)
+        diff = apart_from(screen.first.diff(seen), state.unprompted.zones)
+        diff = replace(diff, flashed=tuple(screen.flashed))
+    call.mention_late_effect()
+    last = call.gestures[-1] if call.gestures else None
+    if last and last.why == "press" and call.effect == Diff() and not call.secret:
+        state.unprompted.unanswered = state.redact(str(last)), seen
     change = diff or (previous and previous.seen.diff(seen))
     if call.contract:
         call.contract.view = view.name
@@ -38,7 +44,20 @@ def result_of(call: Call, done: Done) -> Result:
         error=done.error and error_of(call, done.error),
         secret=call.secret or screen.shows_secret,
     )
-    return in_words(result, done.target)
+    return in_words(result, done.target, may_be_late=bool(last and state.unprompted.unanswered))
+
+
+def with_listing(call: Call, error: PhysiclawError) -> PhysiclawError:
+    """A call that failed after its gestures has left a screen that its caller has not seen."""
+    screen = call.screen
+    told = error_of(call, error)
+    if call.gestures and error.phase in ("target", "typing", "time", "phone") and not call.secret:
+        view = call.state.views.add(screen.seen, None, call.state.redact)
+        if call.contract:
+            call.contract.view = view.name
+        shown = replace(screen.seen, notes=(*screen.notes, *screen.seen.notes))
+        told.listing = {"text": str(shown), "elements": _rows(shown), "view": view.name}
+    return told
 
 
 def error_of(call: Call, error: PhysiclawError) -> PhysiclawError:
@@ -64,7 +83,9 @@ def entry_of(
     call: Call, result: Result | None, error: PhysiclawError | None, pictures: PictureStore
 ) -> dict[str, Any]:
     entry = call.entry | ({"view": result.view} if result else {})
-    entry |= {"error": error.to_json()} if error else {}
+    if error:
+        entry |= {"error": error.to_json()}
+        entry |= {"view": error.listing["view"]} if error.listing else {}
     if call.secret:
         return entry
     if result:

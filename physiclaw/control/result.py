@@ -79,10 +79,12 @@ class Result:
         return fields | ({"image": base64.b64encode(self.image).decode()} if self.image else {})
 
 
-def in_words(result: Result, target: Box | None = None) -> Result:
+def in_words(result: Result, target: Box | None = None, *, may_be_late: bool = False) -> Result:
     """`result`, with its `text` made from its fields."""
     report = f"{result.outcome} at {target}" if target else result.outcome
     if result.diff:
         report += ("\n" if "\n" in report else " | ") + str(result.diff)
+    if may_be_late and not result.changed:
+        report += "\nIts effect may be late, and a second press could repeat it. Peek first."
     listing = str(Listing(result.elements, result.notes, screen=result.screen))
     return replace(result, text=f"{report}\n{listing}" if report else listing)

@@ -58,6 +58,8 @@ class Target(Arguments):
     left_of: Label | None = None
     above: Label | None = None
     below: Label | None = None
+    index: Annotated[int, Field(ge=-1, lt=1000)] | None = None
+    """Which of several matches, from 0: in reading order, or nearest first. -1 is the last."""
     bbox: Edges | None = None
     """[left, top, right, bottom] in fractions of the screen. The gesture aims at its centre."""
     id: Annotated[int, Field(strict=True, ge=0)] | None = None
@@ -80,6 +82,8 @@ class Target(Arguments):
         if (worded or bool(self.sides)) + (self.bbox is not None) + (self.id is not None) != 1:
             ways = "label, switch, icon, bbox and id"
             raise ValueError(f"give exactly one of {ways}; the first three take {', '.join(SIDES)}")
+        if self.index is not None and not (worded or self.sides):
+            raise ValueError("index goes with a label, a switch or an icon")
         if self.bbox:
             Box(*self.bbox)
         return self
@@ -104,6 +108,7 @@ class Target(Arguments):
             parts = [f"a switch beside {quote(self.switch)}"]
         parts += [f"that is {self.state}" if self.state else ""]
         parts += [f"{side.replace('_', ' ')} {quote(label)}" for side, label in self.sides.items()]
+        parts += [f"at index {self.index}" if self.index is not None else ""]
         return " ".join(filter(None, parts))
 
     def matches(
@@ -124,6 +129,8 @@ class Target(Arguments):
             from physiclaw.vision.icon_hash import most_alike  # OpenCV is slow to load
 
             found = most_alike(self.icon, found, jpeg)
+        if self.index is not None:
+            return found[self.index :][:1]
         return found[:1] if self.sides else found
 
     def _anywhere(self, listing: Listing, *, check: bool) -> list[Element]:
@@ -144,14 +151,36 @@ class Target(Arguments):
         return [real.get(e, e) for e in found]
 
     def find(self, listing: Listing, jpeg: bytes | None = None) -> Element:
-        if self.label and not (self.sides or self.state or empty_field(listing, self.label)):
-            return listing.find(self.label)
-        if not (found := self.matches(listing, jpeg)):
-            raise self.missing()
-        if len(found) > 1:
-            reason = f"{len(found)} elements match {self}: {'; '.join(map(str, found))}"
-            raise PhysiclawError("target", reason, f"Tell them apart with {', '.join(SIDES)}.")
-        return found[0]
+        if len(found := self.matches(listing, jpeg)) == 1:
+            return found[0]
+        if found:
+            what = quote(self.label) if self.label else self
+            reason = f"{len(found)} elements match {what}: {'; '.join(map(str, found))}"
+            ways = (
+                f"{self._settled(e, n, listing)} for id {e.id}" for n, e in enumerate(found[:6])
+            )
+            raise PhysiclawError("target", reason, f"Choose one: add {', or '.join(ways)}.")
+        for label in self.sides.values():
+            if (count := len(listing.find_all(label))) > 1:
+                reason = f"{quote(label)} shows {count} times, so it cannot place another target"
+                raise PhysiclawError("target", reason, "Use other words, an index or an id.")
+        if self.label and not listing.meant_by(self.label):
+            return listing.find(self.label)  # its error names the nearest labels
+        raise self.missing()
+
+    def _settled(self, element: Element, index: int, listing: Listing) -> str:
+        """The argument that makes this target mean `element` alone."""
+        words = [e for e in listing.elements if len(e.label) > 1 and e != element]
+        near = sorted(
+            (gap * (1 if side.endswith("_of") else 5), side, e.label)
+            for e in words
+            for side in SIDES
+            if (gap := _gap(element.bbox, side, e.bbox)) < math.inf
+        )
+        for _, side, label in [] if self.needs_picture else near[:4]:
+            if self.model_copy(update={side: label}).matches(listing, None) == [element]:
+                return f"{side} {quote(label)}"
+        return f"index {index}"
 
     def missing(self) -> PhysiclawError:
         recovery = "Look at the screen, and correct the target if the app has changed."

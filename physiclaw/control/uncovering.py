@@ -1,15 +1,16 @@
-"""Reach a target that lies under AssistiveTouch."""
+"""Reach a target that lies under AssistiveTouch, or under a translucent bar."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
 
-from physiclaw.body import Swipe
+from physiclaw.body import NO_GLIDE, Swipe
 from physiclaw.control.observer import Observer
 from physiclaw.control.targets import Aim, Target
 from physiclaw.errors import PhysiclawError
 from physiclaw.listing import Rect, ScreenPoint
+from physiclaw.platforms.ios.bars import may_be_under_bar
 
 # Of the screen's width: about 2 mm, which is four times a tap's usual error.
 _ROOM = 0.03
@@ -29,7 +30,7 @@ def clear_part(aim: Aim, button: Rect) -> Aim | None:
     )
 
 
-def clear_of_button(
+def uncovered(
     target: Target,
     find: Callable[[], Aim],
     screen: Observer,
@@ -39,6 +40,10 @@ def clear_of_button(
     """What `find` gives, or a part of it, once the page has been scrolled if that is needed."""
     try:
         aim = find()
+        if aim.element and may_be_under_bar(aim.box, screen.seen):
+            way = 1 if aim.box.y > 0.5 else -1
+            low, high = (ScreenPoint(0.5, 0.5 + each * _SCROLL / 2) for each in (way, -way))
+            return find() if scroll(Swipe(low, high, "medium", NO_GLIDE)) else aim
         if not (aim.element and button.holds(*aim.box.centre)):
             return aim
         if part := clear_part(aim, button):
@@ -50,8 +55,7 @@ def clear_of_button(
             raise
     if screen.seen.screen in (None, "keyboard"):
         low, high = (ScreenPoint(0.5, min(0.9, button.y + way * _SCROLL / 2)) for way in (1, -1))
-        # Resting before the lift stops the glide.
         for start, end in ((low, high), (high, low)):
-            if scroll(Swipe(start, end, "slow", (0, 0.15))):
+            if scroll(Swipe(start, end, "medium", NO_GLIDE)):
                 break
     return find()

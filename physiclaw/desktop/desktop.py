@@ -52,6 +52,13 @@ class Desktop:
     def jpeg(self) -> bytes:
         return encode(scaled(self._picture, min(1, _JPEG_WIDTH / self._picture.shape[1])), ".jpg")
 
+    def peek_again(self) -> Listing:
+        return self.peek()
+
+    def take_glimpses(self) -> list[Listing]:
+        """A screen is read only once it is still."""
+        return []
+
     def is_dark(self) -> bool:
         return False
 
@@ -60,6 +67,8 @@ class Desktop:
 
     def retreat(self) -> None:
         """A pointer is in nobody's way."""
+
+    park = retreat
 
     @contextmanager
     def interruptible(self, check_interrupt: Callable[[], None]) -> Iterator[None]:

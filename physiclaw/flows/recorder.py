@@ -19,6 +19,7 @@ from physiclaw.flows.steps import HOLD_TARGETS, KINDS, TARGET_KEYS, keys_of
 from physiclaw.listing import STATUS_BAR, Box, Element, Listing
 from physiclaw.listing.labels import read_exactly
 from physiclaw.platforms.ios.places import BOTTOM_BAR, TITLE_BAR
+from physiclaw.platforms.ios.words import LOADING
 from physiclaw.settings import user_dir
 from physiclaw.vision.icon_hash import icon_hash
 from physiclaw.vision.pictures import decode
@@ -29,7 +30,6 @@ _DISMISSES = re.compile(
     r"|跳过|以后再说|暂不|知道了",
     re.IGNORECASE,
 )
-_PASSING = re.compile(r"loading|please ?wait|加载中|正在加载|请稍", re.IGNORECASE)
 _UNRECORDED = ("screenshot", "pause", "resume")
 
 
@@ -117,7 +117,9 @@ class _Recorder:
             named = self._target(entry, given)
             given = named | {k: v for k, v in given.items() if k not in Target.model_fields}
         for key in set(HOLD_TARGETS) & set(given):
-            inner = self._target(entry, given[key])
+            # Only the first target's place is in the journal.
+            first = key not in ("end", "within")
+            inner = self._target(entry, given[key]) if first else self._second(entry, given[key])
             given[key] = inner["label"] if list(inner) == ["label"] else _Inline(inner)
         if tool == "type_text" and "text" in given:
             name = f"text{len(self.inputs) + 1 if self.inputs else ''}"
@@ -138,7 +140,7 @@ class _Recorder:
         if "before" not in entry:  # nothing is kept of a call that entered a secret
             rows = _listing(entry, "shown").elements
             if target.get("id") is None:
-                return {key: target[key] for key in TARGET_KEYS if target.get(key)}
+                return {key: target[key] for key in TARGET_KEYS if target.get(key) is not None}
             if target["id"] >= len(rows):
                 reason = "the field that the secret went into is not known"
                 raise PhysiclawError("flow", reason, "Name it by its label, and record that.")
@@ -153,6 +155,12 @@ class _Recorder:
                         k: v if k in ("icon", "state") else self._text(v) for k, v in way.items()
                     }
         return {"bbox": entry["target"]}
+
+    def _second(self, entry: Entry, target: dict[str, Any]) -> dict[str, Any]:
+        rows = _listing(entry, "before").elements
+        if target.get("id") is not None and target["id"] < len(rows):
+            return self._target(entry | {"target": list(rows[target["id"]].bbox)}, target)
+        return {key: target[key] for key in TARGET_KEYS if target.get(key) is not None}
 
     def _text(self, label: str) -> str:
         typed = (n for n, text in self.inputs.items() if read_exactly(text, label))
@@ -179,7 +187,7 @@ class _Recorder:
                 for label in appeared
                 if sum(map(str.isalnum, label)) > 1
                 and any(e.bbox.y > STATUS_BAR and e.conf > 0.9 for e in later.find_all(label))
-                and not (before.showing(label) or _PASSING.match(label))
+                and not (before.showing(label) or LOADING.match(label))
             ]
             fresh.sort(key=lambda label: (label in ("Back", "返回"), bool(re.search(r"\d", label))))
         for text in dict.fromkeys(map(self._text, [*fresh[:1], *shown])):

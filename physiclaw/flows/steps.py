@@ -19,7 +19,7 @@ from physiclaw.errors import PhysiclawError
 
 VARIABLE = re.compile(r"\$(\$?)\{([^{}]*)\}")
 NAME = r"[^\W\d]\w*"
-HOLD_TARGETS = ("into", "at", "until")
+HOLD_TARGETS = ("into", "at", "until", "start", "end", "within")
 TARGET_KEYS = {k: f for k, f in Target.model_fields.items() if k not in ("id", "view")}
 """An id means nothing on another day."""
 MIDDLE = {"bbox": [0.45, 0.45, 0.55, 0.55]}

@@ -34,7 +34,7 @@ class Diff:
     """`scrolled` is in screens, positive when the page moved up to show what was below.
 
     `moved` holds (before, after) pairs, less those that the scroll explains. `repainted` holds
-    the places where only the pixels changed.
+    the places where only the pixels changed. `flashed` came in between, and has gone again.
     """
 
     appeared: tuple[Element, ...] = ()
@@ -43,6 +43,7 @@ class Diff:
     flipped: tuple[Element, ...] = ()
     scrolled: float = 0.0
     repainted: tuple[Box, ...] = ()
+    flashed: tuple[Element, ...] = ()
 
     @property
     def changed(self) -> bool:
@@ -50,15 +51,17 @@ class Diff:
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> Diff:
-        appeared, vanished, flipped = (
+        appeared, vanished, flipped, flashed = (
             tuple(map(Element.from_json, fields.get(key, ())))
-            for key in ("appeared", "vanished", "flipped")
+            for key in ("appeared", "vanished", "flipped", "flashed")
         )
         moved = tuple(
             (Element.from_json(a), Element.from_json(b)) for a, b in fields.get("moved", ())
         )
         repainted = tuple(Box(*edges) for edges in fields.get("repainted", ()))
-        return cls(appeared, vanished, moved, flipped, fields.get("scrolled", 0.0), repainted)
+        return cls(
+            appeared, vanished, moved, flipped, fields.get("scrolled", 0.0), repainted, flashed
+        )
 
     def to_json(self) -> dict[str, Any]:
         """Only the fields that hold something."""
@@ -67,6 +70,7 @@ class Diff:
             "vanished": [e.to_json() for e in self.vanished],
             "moved": [[e.to_json() for e in pair] for pair in self.moved],
             "flipped": [e.to_json() for e in self.flipped],
+            "flashed": [e.to_json() for e in self.flashed],
             "scrolled": self.scrolled,
             "repainted": [list(box) for box in self.repainted],
         }
@@ -74,6 +78,9 @@ class Diff:
 
     def __str__(self) -> str:
         lines = [headline(self)]
+        if self.flashed:  # no listing has these, so they are given whole
+            words = ", ".join(quote(e.label) for e in self.flashed[: 2 * _MOST_NAMED])
+            lines.append(f"showed for a moment, and has gone: {words}")
         if self.scrolled:
             way = "down" if self.scrolled > 0 else "up"
             lines.append(f"scrolled: {way} by {abs(self.scrolled):.2f} of the screen")
@@ -116,14 +123,13 @@ def apart_from(diff: Diff, zones: Sequence[Box]) -> Diff:
     def outside(box: Box) -> bool:
         return not any(zone.holds(box.x, box.y) for zone in zones)
 
-    appeared, vanished, flipped = (
+    appeared, vanished, flipped, flashed = (
         tuple(e for e in group if outside(e.bbox))
-        for group in (diff.appeared, diff.vanished, diff.flipped)
+        for group in (diff.appeared, diff.vanished, diff.flipped, diff.flashed)
     )
     moved = tuple(pair for pair in diff.moved if outside(pair[1].bbox))
-    return Diff(
-        appeared, vanished, moved, flipped, diff.scrolled, tuple(filter(outside, diff.repainted))
-    )
+    repainted = tuple(filter(outside, diff.repainted))
+    return Diff(appeared, vanished, moved, flipped, diff.scrolled, repainted, flashed)
 
 
 def _name(element: Element) -> str:

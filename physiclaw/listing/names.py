@@ -13,7 +13,7 @@ ICONS = (
     "lock", "location", "play", "pause", "refresh", "download", "info", "filter", "scan",
     "backspace", "return", "shift", "globe", "emoji", "bookmark", "help",
 )  # fmt: skip
-NAMES = (*ICONS, *TOGGLES, *AREAS)
+NAMES = (*ICONS, *TOGGLES, *AREAS, "knob")
 _ALSO = {
     "add": "+ plus 添加",
     "remove": "- minus",

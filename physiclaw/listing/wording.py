@@ -11,6 +11,7 @@ from physiclaw.listing.names import TOGGLES
 from physiclaw.listing.toggles import words_of
 
 HEADER = 'id [kind] "label" [left,top,right,bottom] conf'
+SPINNING = "A spinner is still turning, so the page is not ready. Wait before pressing again."
 _SCREENS: dict[str | None, str] = {
     "home": "this is the home screen",
     "lock": "this is the lock screen",

@@ -11,13 +11,14 @@ import numpy as np
 from physiclaw.arm.travel import ArmPoint
 from physiclaw.body import Companion, Motion, Press, Swipe
 from physiclaw.calibration.rectify import rectify
-from physiclaw.calibration.tracking import UnverifiedError
+from physiclaw.calibration.tracking import Look, UnverifiedError
 from physiclaw.camera.quality import Quality
 from physiclaw.errors import PhysiclawError
-from physiclaw.listing import STATUS_BAR, Box, Listing, Rect, ScreenPoint
+from physiclaw.listing import Box, Listing, Rect, ScreenPoint
 from physiclaw.phone.agreement import check_screenshot
 from physiclaw.phone.button import Button
 from physiclaw.phone.rig import Rig
+from physiclaw.phone.settling import Settling, may_be_caret
 from physiclaw.phone.shortcuts import LONG_PRESS_S, Shortcuts
 from physiclaw.platforms.ios import places
 from physiclaw.platforms.ios.lock import has_status_clock
@@ -28,14 +29,8 @@ from physiclaw.vision.pictures import Picture, encode, scaled
 from physiclaw.vision.sight import Sight
 
 _BLUR_TRIES, _REFOCUS_S = 4, 0.5
-_MOST_SETTLING_S = 3.0
 _MM_PER_MIN = {"slow": 3000, "medium": 6000, "fast": 10000}
 _JPEG_ROWS = 1280
-
-
-def _may_be_caret(change: Box) -> bool:
-    """Whether a change that nothing caused is as thin as a caret, in print of 10 points or more."""
-    return change.width < 0.02 and 0.012 < change.height < 0.06
 
 
 class Phone:
@@ -45,7 +40,8 @@ class Phone:
         self._rig, self._eyes = rig, eyes
         self._sight: Sight | None = None
         self._doubt: PhysiclawError | None = None
-        self._secret = False
+        self._secret, self._settling = False, Settling()
+        self._glimpses: list[Listing] = []
         self.picture: Picture | None = None
         """What the latest listing was read from."""
         self._listing, self._assistive_touch = Listing(()), Button(rig)
@@ -63,24 +59,30 @@ class Phone:
     def peek(self) -> Listing:
         return self._read(*self._view())
 
+    def peek_again(self) -> Listing:
+        before, listing = self._sight, self._read(*self._view(self._rig.next_frame))
+        return listing if self._sight is before else self.peek()
+
     def settle(self) -> Listing:
         rig = self._rig
-        tracker = rig.require()
-        rig.arm.park()
-        deadline = rig.clock.now() + _MOST_SETTLING_S
+        tracker, began = rig.require(), rig.clock.now()
+        rig.arm.retreat()
+        self._glimpses = []
         while True:
-            picture, notes = self._view()
+            picture, notes = self._view(rig.next_frame if self._glimpses else None)
             seen_at = rig.clock.now()
             # Reading comes first, since the frame that shows stillness is taken meanwhile.
             listing = self._read(picture, notes)
             later = self._screen_in(tracker.sized(rig.camera.frame(seen_at)))
             before, after = (Imprint.of(each, self._button) for each in (picture, later))
-            changes = after.changes_since(before) or ()
-            if not any(box.y > STATUS_BAR and not _may_be_caret(box) for box in changes):
-                return listing
-            if rig.clock.now() > deadline:
-                note = f"The screen was still changing after {_MOST_SETTLING_S:.0f} s."
-                return replace(listing, notes=(*listing.notes, note))
+            changes = after.changes_since(before) or []
+            if (note := self._settling.verdict(changes, rig.clock.now() - began)) is not None:
+                return replace(listing, notes=(*listing.notes, note)) if note else listing
+            self._glimpses.append(listing)
+
+    def take_glimpses(self) -> list[Listing]:
+        glimpses, self._glimpses = self._glimpses, []
+        return glimpses
 
     def take_corrections(self) -> list[str]:
         tracker = self._rig.tracker
@@ -98,11 +100,13 @@ class Phone:
 
     def find_caret(self) -> Box | None:
         """The caret gives itself away by blinking, about once a second."""
-        first = Imprint.of(self._view()[0], self._button)
-        for _ in range(6):
-            self._rig.clock.sleep(0.1)
-            now = Imprint.of(self._screen_in(self._rig.tracker.frame()), self._button)
-            blinks = [box for box in now.changes_since(first) or () if _may_be_caret(box)]
+        rig = self._rig
+        first = Imprint.of(self._view(rig.next_frame)[0], self._button)
+        deadline = rig.clock.now() + 1.6
+        while rig.clock.now() < deadline:
+            rig.clock.sleep(0.1)
+            now = Imprint.of(self._screen_in(rig.tracker.sized(rig.next_frame())), self._button)
+            blinks = [box for box in now.changes_since(first) or () if may_be_caret(box)]
             if len(blinks) == 1:
                 return blinks[0]
         return None
@@ -120,7 +124,12 @@ class Phone:
 
     def retreat(self) -> None:
         self._rig.require()
-        self._rig.arm.park()
+        self._rig.arm.retreat()
+
+    def park(self) -> None:
+        self._rig.require()
+        if self._rig.arm.aside:
+            self._rig.arm.park()
 
     @contextmanager
     def interruptible(self, check_interrupt: Callable[[], None]) -> Iterator[None]:
@@ -157,11 +166,11 @@ class Phone:
         profile = self._rig.tracker.profile
         return rectify(frame, profile.camera_map, profile.screen_to_mm)
 
-    def _view(self) -> tuple[Picture, list[str]]:
+    def _view(self, first: Look | None = None) -> tuple[Picture, list[str]]:
         """The rectified screen, and what the user should know about it."""
         tracker = self._rig.require()
         for tries_left in reversed(range(_BLUR_TRIES)):
-            frame = tracker.parked_frame()
+            frame, first = tracker.parked_frame(first), None
             picture = self._screen_in(frame)
             quality = Quality.of(picture)
             if not (quality.blurred and tries_left):

@@ -21,6 +21,8 @@ from physiclaw.events import Events
 from physiclaw.supervisor import Supervisor
 from physiclaw.vision.pictures import Picture
 
+_ON_ITS_WAY_S = 0.2
+
 
 class Rig:
     def __init__(
@@ -107,7 +109,7 @@ class Rig:
             "error_mm": self._tracker and self._tracker.profile.error_mm,
             "camera": self._camera_supervisor.status(),
             "arm": self._arm_supervisor.status()
-            | {"firmware": arm.firmware, "heat": round(arm.heat, 2), "parked": arm.parked},
+            | {"firmware": arm.firmware, "heat": round(arm.heat, 2), "parked": arm.aside},
             "phone": {
                 "state": "paired" if self.bridge.pairing.paired else "not paired",
                 "error": self.phone_fault and self.phone_fault.to_json(),
@@ -172,7 +174,11 @@ class Rig:
         if self._tracker:
             self.camera.use(self._tracker.profile.optics.apply)
 
-    def _look(self) -> Picture:
+    def _look(self, ago_s: float = 0) -> Picture:
         """A frame from now, or from when automatic focus and exposure will have stopped hunting."""
         hunting_s = 0 if self.tracker.profile.optics.locked else HUNTING_S
-        return self.camera.frame(max(self.clock.now(), self.arm.moved_at + hunting_s))
+        return self.camera.frame(max(self.clock.now() - ago_s, self.arm.moved_at + hunting_s))
+
+    def next_frame(self) -> Picture:
+        """The next to arrive, which was taken a moment ago, but after the arm had stopped."""
+        return self._look(_ON_ITS_WAY_S)

@@ -50,7 +50,7 @@ class Shortcuts:
         rig = self._rig
         with self._pressing() as button, rig.bridge.offering(text) as offer:
             rig.arm.stroke(button, button, _MM_PER_MIN, (LONG_PRESS_S, 0))
-            rig.arm.park()
+            rig.arm.retreat()
             for seconds in _FETCH_WAITS_S:
                 if rig.arm.wait_for(lambda: offer.fetched, seconds):
                     return

@@ -15,7 +15,7 @@ _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
 def refusal(error: PhysiclawError, status: int) -> JSONResponse:
-    return JSONResponse({"error": error.reason, **error.to_json()}, status)
+    return JSONResponse({"error": error.reason, **error.to_json(), **error.listing}, status)
 
 
 def matches(given: str, token: str) -> bool:

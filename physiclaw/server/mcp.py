@@ -94,7 +94,9 @@ def mcp_server(offered: Callable[[], list[Spec]], call: Call, answer: Answer | N
         try:
             return await attempt(context, params)
         except PhysiclawError as error:
-            return types.CallToolResult(content=[types.TextContent(text=str(error))], is_error=True)
+            return types.CallToolResult(
+                content=[types.TextContent(text=error.with_listing)], is_error=True
+            )
 
     return Server(
         "physiclaw",

@@ -12,6 +12,7 @@ from physiclaw.files import shipped
 from physiclaw.listing import STATUS_BAR, Box, Element, Listing
 from physiclaw.vision.change import Plane
 from physiclaw.vision.found import SURE
+from physiclaw.vision.knobs import find_knob
 from physiclaw.vision.pictures import Picture
 from physiclaw.vision.runtime import CPU, Model
 
@@ -82,6 +83,11 @@ def _with_areas(elements: list[Element], zones: Zones) -> list[Element]:
         for box, conf in zones.areas(name):
             elements = [e for e in elements if not is_piece(e, box)]
             elements.append(Element(0, "icon", "", box, conf, name=name))
+            if name == "slider" and (knob := find_knob(zones.picture, box)):
+                elements = [
+                    e for e in elements if e.label or e.name == name or not e.bbox.overlap(knob)
+                ]
+                elements.append(Element(0, "icon", "", knob, conf, name="knob"))
     return elements
 
 

@@ -9,15 +9,17 @@ from physiclaw.body import Speed
 from physiclaw.body import Swipe as Slide
 from physiclaw.control.call import Call, Gesture
 from physiclaw.control.risk import Risk
-from physiclaw.control.targets import Arguments, Label, Target
+from physiclaw.control.targets import Arguments, Target
 from physiclaw.control.tools.registry import Done, tool
 from physiclaw.errors import PhysiclawError
-from physiclaw.listing import ScreenPoint, quote
+from physiclaw.listing import PHONE_PT, ScreenPoint, quote
 
 WAYS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 _LENGTHS = {"s": 0.1, "m": 0.3, "l": 0.5, "xl": 0.75, "xxl": 0.9}
 # Anything shorter would be felt as a tap.
-_SHORTEST = 0.05
+_SHORTEST, _SLOP_PT = 0.05, 12
+# iOS picks a row up after half a second.
+_PICK_UP_S = 0.7
 
 
 class Swipe(Target):
@@ -28,10 +30,11 @@ class Swipe(Target):
     speed: Speed = "medium"
 
 
-class ScrollTo(Arguments):
-    label: Label
-    direction: Literal["down", "up"] = "down"
-    """Where in the list to look."""
+class Drag(Arguments):
+    start: Target
+    end: Target
+    hold: bool | None = None
+    """Hold first, to pick the thing up. By default, only if the drag is mostly up or down."""
 
 
 @tool(Risk.MEDIUM, Target)
@@ -87,19 +90,18 @@ def swipe(call: Call, swipe: Swipe) -> str:
     return f"swiped {swipe.direction}"
 
 
-@tool(Risk.LOW, ScrollTo, effect="harmless")
-def scroll_to(call: Call, scroll: ScrollTo) -> str:
-    """Scroll until a label is on the screen. If time runs out, call it again to go on."""
-    ends = ScreenPoint(0.5, 0.82), ScreenPoint(0.5, 0.2)
-    start, end = ends if scroll.direction == "down" else ends[::-1]
-    call.screen.look()
-    while not call.screen.seen.find_all(scroll.label):
-        # Resting before the lift stops the glide, so no row is skipped.
-        diff = call.perform(Gesture(Slide(start, end, "fast", (0, 0.15)), "scroll"))
-        if not (diff.scrolled or any(e.label for e in diff.appeared)):
-            raise PhysiclawError(
-                "target",
-                f"reached the end of the list without finding {quote(scroll.label)}",
-                "Try the other direction, or check the label.",
-            )
-    return f"found {quote(scroll.label)} after {len(call.gestures)} swipes"
+@tool(Risk.MEDIUM, Drag)
+def drag(call: Call, drag: Drag) -> Done:
+    """Drag from one target to another: a slider's knob, a row to reorder, or a row sideways to
+    show its buttons. Nothing glides afterwards."""
+    aim = call.aim(drag.start)
+    start, end = aim.box.centre, call.place_of(drag.end).centre
+    across, down = (abs(a - b) * side for a, b, side in zip(start, end, PHONE_PT, strict=True))
+    if math.hypot(across, down) < _SLOP_PT:
+        raise PhysiclawError("target", "the two are too close for a drag", "Tap instead.")
+    hold = down > across if drag.hold is None else drag.hold
+    slide = Slide(start, end, "slow", (_PICK_UP_S if hold else 0.1, 0.3))
+    call.perform(Gesture(slide, "press", aim), watch=True)
+    return Done(
+        f"dragged {aim.name} from ({start.x:.3f}, {start.y:.3f}) to ({end.x:.3f}, {end.y:.3f})"
+    )

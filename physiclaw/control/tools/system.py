@@ -45,7 +45,7 @@ def _require_unlocked(call: Call) -> None:
 def _go_home(call: Call) -> None:
     require_swipes(call)
     screen = call.screen
-    screen.look()
+    call.look_first()
     _require_unlocked(call)
     # A game or a video takes the first swipe for itself.
     for _ in range(2):

@@ -11,7 +11,7 @@ from physiclaw.body import SetClipboard
 from physiclaw.control.call import Call, Gesture
 from physiclaw.control.risk import Risk
 from physiclaw.control.targets import Aim, Arguments, Label, Target
-from physiclaw.control.tools.keys import press_keys
+from physiclaw.control.tools.keys import close_keyboard, press_backspace, press_keys, press_return
 from physiclaw.control.tools.read_back import read_back
 from physiclaw.control.tools.registry import Done, tool
 from physiclaw.errors import PhysiclawError
@@ -39,9 +39,25 @@ class TypeText(Arguments):
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
-        if (self.text is None) == (self.secret is None):
+        sources = (self.text is not None) + (self.secret is not None)
+        if sources > 1 or not (sources or self.has_other_work):
             raise ValueError("give exactly one of text and secret")
         return self
+
+    @property
+    def has_other_work(self) -> bool:
+        return False
+
+
+class TypeOnPhone(TypeText):
+    submit: bool = False
+    """Then press Return."""
+    close_keyboard: bool = False
+    """Then put the keyboard away. This, submit and clear also work with no text."""
+
+    @property
+    def has_other_work(self) -> bool:
+        return self.clear or self.submit or self.close_keyboard
 
 
 @tool(Risk.MEDIUM, Clip, needs_companion=True)
@@ -51,11 +67,35 @@ def send_to_clipboard(call: Call, clip: Clip) -> str:
     return f"copied {len(clip.text)} characters to the phone's clipboard"
 
 
-@tool(Risk.MEDIUM, TypeText)
-def type_text(call: Call, typing: TypeText) -> Done:
+@tool(Risk.MEDIUM, TypeOnPhone)
+def type_text(call: Call, typing: TypeOnPhone) -> Done:
     """Type any text, or a secret by its name, and read it back. The report says verified, partial,
     mismatch or unverifiable. Whatever it says, look before typing again."""
-    return type_and_read(call, typing, "tap", _enter)
+    if typing.text or typing.secret:
+        done = type_and_read(call, typing, "tap", _enter)
+    else:
+        done = Done(_without_text(call, typing))
+    if done.error:
+        return done
+    steps = [done.outcome]
+    if typing.submit:
+        steps.append(press_return(call))
+    if typing.close_keyboard:
+        steps.append(close_keyboard(call))
+    return Done("; ".join(filter(None, steps)))
+
+
+def _without_text(call: Call, typing: TypeText) -> str:
+    tapped = call.aim(typing.into) if typing.into else None
+    if tapped:
+        call.perform(Gesture.press(tapped))
+    call.look_first()
+    if not typing.clear:
+        return ""
+    if not _open_menu(call, _field(call, tapped.box if tapped else None), select_all=True):
+        return "the field offers no Select All, so it is empty or could not be cleared"
+    press_backspace(call)
+    return "selected all, and pressed Backspace"
 
 
 def secret_named(call: Call, name: str) -> str:
@@ -74,7 +114,7 @@ def type_and_read(
     text = typing.text or secret_named(call, typing.secret or "")
     if typing.into:
         call.perform(Gesture.press(call.aim(typing.into), press))
-    before = call.screen.look()
+    before = call.look_first()
     field = enter(call, text, typing)
     if call.secret:
         return Done("typed the secret: unverifiable")
@@ -117,11 +157,11 @@ def _choose(call: Call, names: tuple[str, ...], field: Box) -> bool:
     return bool(gaps)
 
 
-def _open_menu(call: Call, field: Box, *, select_all: bool) -> None:
-    call.screen.look()
+def _open_menu(call: Call, field: Box, *, select_all: bool) -> bool:
+    """Whether the field's text was selected. An empty field offers no such thing."""
+    call.look_first()
     call.perform(Gesture.press(Aim(field), "long_press"))
-    if select_all:
-        _choose(call, words.SELECT_ALL, field)  # an empty field has none
+    return select_all and _choose(call, words.SELECT_ALL, field)
 
 
 def paste(call: Call, text: str, tapped: Box | None, *, clear: bool) -> Box:

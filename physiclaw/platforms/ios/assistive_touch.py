@@ -42,7 +42,9 @@ def _has_rim(grey: Pixels, middle: ScreenPoint) -> bool:
     """A symbol on an app's icon has no disc around it."""
     radii = np.arange(RADIUS_PT - 6, RADIUS_PT + 6)[:, None]
     xs, ys = middle.x * WIDTH + radii * np.cos(_ANGLES), middle.y * HEIGHT + radii * np.sin(_ANGLES)
-    rings = grey[ys.round().astype(int).clip(0, HEIGHT - 1), xs.round().astype(int).clip(0, WIDTH - 1)]
+    rings = grey[
+        ys.round().astype(int).clip(0, HEIGHT - 1), xs.round().astype(int).clip(0, WIDTH - 1)
+    ]
     return bool(np.percentile(np.abs(rings[:-4] - rings[4:]), 25, axis=1).max() > _STEP / 2)
 
 

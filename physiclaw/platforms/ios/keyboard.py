@@ -11,7 +11,7 @@ from physiclaw.listing.keys import KEYBOARDS, index_letters, keyboard_rows
 # From one row to the next: 54 points (keyboard_letters_ios18, keyboard_azerty_ios26).
 _ROW = 0.063
 # The keys that change case or layer, and the space bar, which from iOS 26 has no word.
-_SHIFT_X, _LAYER_X, _SPACE_X = 0.065, 0.06, 0.42
+_SHIFT_X, _LAYER_X, _SPACE_X, _RETURN_X = 0.065, 0.06, 0.42, 0.9
 # The 123 layer. Its currency sign depends on the region, so it is left out.
 _DIGITS, _SIGNS, _STOPS = "1234567890", '-/:;()\0&@"', ".,?!'"
 _STOP_X = (0.22, 0.36, 0.5, 0.64, 0.78)
@@ -42,12 +42,20 @@ class Keyboard:
         return ScreenPoint(_LAYER_X, self.top + 3 * self.row)
 
     @property
+    def backspace(self) -> ScreenPoint:
+        return ScreenPoint(1 - _SHIFT_X, self.top + 2 * self.row)
+
+    @property
+    def return_key(self) -> ScreenPoint:
+        return ScreenPoint(_RETURN_X, self.top + 3 * self.row)
+
+    @property
     def area(self) -> Rect:
         return Rect(0, self.top - self.row / 2, 1, 1)
 
     def only_types(self, at: ScreenPoint) -> bool:
         """Whether `at` is a key that cannot send a form, as Return can."""
-        return at in (*self.keys.values(), self.shift, self.other_layer)
+        return at in (*self.keys.values(), self.shift, self.other_layer, self.backspace)
 
 
 def _digit_row(listing: Listing) -> float | None:
@@ -130,6 +138,19 @@ def is_typing_key(listing: Listing, at: ScreenPoint) -> bool:
     board = find_keyboard(listing)
     on_pad = any(key.bbox.holds(*at) for key in keypad(listing).values())
     return on_pad or bool(board and board.only_types(at))
+
+
+def is_return_key(listing: Listing, at: ScreenPoint) -> bool:
+    board = find_keyboard(listing)
+    return bool(board and at.x > 0.75 and abs(at.y - board.return_key.y) < board.row / 2)
+
+
+def done_button(listing: Listing) -> Element | None:
+    """At the end of the bar that Safari, and many apps, put on a keyboard or a keypad."""
+    board, pad = find_keyboard(listing), keypad(listing).values()
+    top = board.area.top if board else min((key.bbox.top for key in pad), default=0)
+    bar = (e for e in listing.elements if e.bbox.x > 0.8 and 0 < top - e.bbox.y < 0.11)
+    return next((e for e in bar if e.label in ("Done", "完成") or e.name == "check"), None)
 
 
 def shows_keys(listing: Listing) -> bool:

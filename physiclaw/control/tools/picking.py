@@ -1,0 +1,98 @@
+"""Turn a picker wheel to a value."""
+
+from __future__ import annotations
+
+import math
+
+from physiclaw.body import Swipe
+from physiclaw.control.call import Call, Gesture
+from physiclaw.control.risk import Risk
+from physiclaw.control.targets import Arguments, Label, Target
+from physiclaw.control.tools.registry import tool
+from physiclaw.errors import PhysiclawError
+from physiclaw.listing import ScreenPoint, quote
+from physiclaw.platforms.ios.wheels import Wheel, find_wheels, is_value, rank
+
+# A finger goes 10 points before the wheel follows it.
+_SLOP = 0.012
+
+
+class Pick(Arguments):
+    label: Label
+    """The value to choose."""
+    within: Target | None = None
+    """A value that is on the wheel now, if there are several wheels."""
+
+
+def _wheels(call: Call) -> list[Wheel]:
+    from physiclaw.vision.pictures import decode  # OpenCV is slow to load
+
+    return find_wheels(call.screen.seen, decode(call.screen.jpeg(), "the screen"))
+
+
+def _nearest(wheels: list[Wheel], place: ScreenPoint) -> Wheel | None:
+    def distance(wheel: Wheel) -> float:
+        return min(math.dist(row.bbox.centre, place) for row in wheel.rows)
+
+    return min((wheel for wheel in wheels if distance(wheel) < 0.15), key=distance, default=None)
+
+
+def _choose_wheel(call: Call, pick: Pick) -> Wheel:
+    wheels, goal = _wheels(call), rank(pick.label)
+    if pick.within:
+        wheels = list(filter(None, [_nearest(wheels, call.place_of(pick.within).centre)]))
+    elif len(wheels) > 1:
+        showing = [w for w in wheels if any(is_value(pick.label, row) for row in w.rows)]
+        alike = [wheel for wheel in wheels if wheel.kind == (goal and goal[0])]
+        wheels = (alike if goal else showing or alike) or wheels
+    if not wheels:
+        recovery = "Tap the field that opens it. In a plain list, use scroll_to and tap."
+        raise PhysiclawError("target", "no wheel shows there", recovery)
+    if len(wheels) > 1:
+        rows = "; ".join(str(wheel.chosen) for wheel in wheels)
+        reason = f"{len(wheels)} wheels could hold {quote(pick.label)}. They stand at: {rows}"
+        raise PhysiclawError("target", reason, "Give one of those ids in `within`.")
+    return wheels[0]
+
+
+def _turn(call: Call, wheel: Wheel, rows: float) -> Wheel:
+    way, middle = math.copysign(1, rows), wheel.chosen.bbox.centre
+    x = min(0.79, max(0.21, middle.x))  # clear of AssistiveTouch
+    start = min(0.9, middle.y + way * wheel.pitch * min(1.5, abs(rows) / 2))
+    end = min(0.95, max(0.06, start - rows * wheel.pitch - way * _SLOP))
+    stroke = Swipe(ScreenPoint(x, start), ScreenPoint(x, end), "medium", (0, 0.25))
+    call.perform(Gesture(stroke, "scroll"))
+    # Right after a turn, the values can be caught between two places.
+    for _ in range(3):
+        if turned := _nearest(_wheels(call), middle):
+            return turned
+        call.screen.look()
+    raise PhysiclawError("target", "the wheel can no longer be made out", "Look at the listing.")
+
+
+@tool(Risk.MEDIUM, Pick)
+def pick(call: Call, pick: Pick) -> str:
+    """Turn a picker wheel until a value is the chosen one. If time runs out, call it again."""
+    call.look_first()
+    wheel, gain, stuck = _choose_wheel(call, pick), 1.0, 0
+    # With no order to go by, it looks down the wheel and then up.
+    searching, passed = [1, -1], {wheel.chosen.label}
+    while not is_value(pick.label, wheel.chosen):
+        old, rows = wheel, wheel.rows_to(pick.label)
+        if stuck > 1 or not searching or (rows is not None and abs(rows) < 1):
+            reason = (
+                f"the wheel has no {quote(pick.label)}, and stands at {quote(old.chosen.label)}"
+            )
+            raise PhysiclawError("target", reason, "Check the value against the listing.")
+        wheel = _turn(call, old, searching[0] * 3 if rows is None else rows * gain)
+        if rows is None:
+            if wheel.chosen.label == old.chosen.label or (
+                wheel.chosen.label in passed and searching[0] > 0
+            ):
+                searching.pop(0)
+            passed.add(wheel.chosen.label)
+        elif wheel.chosen.label == old.chosen.label:
+            gain, stuck = gain * 1.4, stuck + 1
+        elif (wheel.rows_to(pick.label) or 0) * rows < 0:
+            gain, stuck = gain * 0.8, stuck + (gain < 0.5)
+    return f"the wheel is on {quote(wheel.chosen.label)}"

@@ -1,0 +1,39 @@
+"""Decide whether the screen has come to rest, from what changes between two frames."""
+
+from __future__ import annotations
+
+from physiclaw.listing import STATUS_BAR, Box
+from physiclaw.listing.wording import SPINNING
+
+_MOST_S, _MOST_SPINNING_S = 4.0, 7.0
+# In fractions of the screen: about 60 points each way.
+_SPINNER = 0.16, 0.075
+
+
+def may_be_caret(change: Box) -> bool:
+    """Whether a change that nothing caused is as thin as a caret, in print of 10 points or more."""
+    return change.width < 0.02 and 0.012 < change.height < 0.06
+
+
+class Settling:
+    def __init__(self) -> None:
+        self._endless: Box | None = None
+        """A spinner that has outlasted one wait, and is not given another."""
+
+    def verdict(self, changes: list[Box], waited_s: float) -> str | None:
+        """None to wait on. Otherwise a note, which is empty if all is still."""
+        changes = [box for box in changes if box.y > STATUS_BAR]
+        if len(changes) < 3:  # a spinner's spokes are as thin as carets
+            changes = [box for box in changes if not may_be_caret(box)]
+        if not changes:
+            self._endless = None
+            return ""
+        whole = changes[0]
+        for box in changes:
+            whole = whole.union(box)
+        if whole.width > _SPINNER[0] or whole.height > _SPINNER[1]:
+            return "The screen was still changing." if waited_s > _MOST_S else None
+        if waited_s > _MOST_SPINNING_S or (self._endless and self._endless.overlap(whole)):
+            self._endless = whole
+            return SPINNING
+        return None

@@ -1,0 +1,40 @@
+"""A list passes under an app's bars, and its rows can be read through them."""
+
+from __future__ import annotations
+
+from physiclaw.listing import STATUS_BAR, Box, Listing
+from physiclaw.platforms.ios.places import BOTTOM_BAR, TITLE_BAR
+
+_IN_LINE = 0.012
+
+
+def continues_list(box: Box, listing: Listing) -> bool:
+    """Whether the words on its line carry on a column that runs through the screen's middle."""
+    texts = [e.bbox for e in listing.elements if len(e.label) > 1 and e.blocked != "covered"]
+    for row in filter(box.shares_line_with, texts):
+        inwards = (t for t in texts if abs(t.left - row.left) < _IN_LINE and t != row)
+        gaps = sorted(
+            gap for t in inwards if (gap := (row.y - t.y) * (1 if row.y > 0.5 else -1)) > 0
+        )
+        if len(gaps) < 3 or gaps[0] > 0.1:
+            continue
+        # A title starts where the rows do, but does not keep their pitch.
+        if row.y > 0.5 or any(abs(gaps[n + 1] - gaps[n] - gaps[0]) < 0.006 for n in (0, 1)):
+            return True
+    return False
+
+
+def may_be_under_bar(box: Box, listing: Listing) -> bool:
+    """A row of the list, at an end of the screen where something else stands too."""
+    if listing.screen or TITLE_BAR < box.y < BOTTOM_BAR or not continues_list(box, listing):
+        return False
+    places = [e.bbox for e in listing.elements if e.bbox.y > STATUS_BAR]
+    middle = [each for each in places if TITLE_BAR < each.y < BOTTOM_BAR]
+
+    def is_of_list(other: Box) -> bool:
+        return any(
+            min(abs(other.left - m.left), abs(other.right - m.right)) < _IN_LINE for m in middle
+        )
+
+    ends = (each for each in places if each not in middle and (each.y > 0.5) == (box.y > 0.5))
+    return is_of_list(box) and not all(map(is_of_list, ends))
