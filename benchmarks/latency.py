@@ -46,6 +46,7 @@ with tempfile.TemporaryDirectory() as folder:
         step("tap", "Notes")
         step("scroll_to", "Note 30")
         step("tap", "Note 30")
+        step("tap", "Note 30")  # now the text of the note
         step("type_text", " and milk")
         step("tap", "Done")
     finally:

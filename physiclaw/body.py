@@ -12,6 +12,8 @@ from physiclaw.listing import Box, Listing, Rect, ScreenPoint
 
 Button = Literal["left", "right", "middle"]
 Speed = Literal["slow", "medium", "fast"]
+SYSTEM_HOLD_S = 0.7
+"""iOS's own long presses need 0.5 s. An app's may need more."""
 NO_GLIDE = 0, 0.15
 """A swipe's `rest_s`. A finger that rests before it lifts leaves the page where it is."""
 
@@ -23,6 +25,8 @@ class Press:
     at: ScreenPoint
     kind: Literal["tap", "double_tap", "long_press", "click", "double_click"] = "tap"
     button: Button = "left"
+    hold_s: float = 1.2
+    """Of a long press."""
 
 
 @dataclass(frozen=True)

@@ -79,8 +79,8 @@ def test_repeating_a_step_that_makes_progress_is_no_loop(bare):
     ("terms", "limit", "most"),
     [
         ({"max_steps": 5}, "5 steps", 2),
-        ({"max_tokens": 7000}, "7000 tokens", 3),
-        ({"max_seconds": 12}, "12 s", 4),
+        ({"max_tokens": 9000}, "9000 tokens", 3),
+        ({"max_seconds": 12}, "12 s", 8),
     ],
 )
 def test_each_limit_stops_the_run(bare, terms, limit, most):

@@ -148,7 +148,7 @@ def test_a_call_that_runs_long_stops_in_time_and_says_how_far_it_got(unread):
     with pytest.raises(PhysiclawError, match=r"out of time \(gestures already made: \d+"):
         unread.gate.call("scroll_to", {"label": "Nowhere"})
     assert unread.twin.clock.now() - start < 45
-    assert unread.rig.arm.parked
+    assert unread.rig.arm.aside
 
 
 def test_the_setting_lowers_the_bar_and_silence_is_a_no(tmp_path):

@@ -117,13 +117,21 @@ class Camera:
 
     def frame(self, since: float | None = None) -> NDArray[Any]:
         """A frame taken after `since`, which is now by default."""
-        since = self._clock.now() if since is None else since
-        for _ in range(3):  # a frame can be damaged on the cable
-            decoded, frame = self._run(_Loop.retrieve, since + self.late_s)
-            if decoded:
-                picture: NDArray[Any] = frame
-                return picture
-        raise self._lose(self._loop)
+        return self.order(self._clock.now() if since is None else since)()
+
+    def order(self, since: float) -> Callable[[], NDArray[Any]]:
+        """As `frame`, but it is decoded meanwhile, and collected by calling what is returned."""
+        first = self._start(_Loop.retrieve, since + self.late_s)
+
+        def collect() -> NDArray[Any]:
+            for tried in range(3):  # a frame can be damaged on the cable
+                decoded, frame = (self._start(_Loop.retrieve, since) if tried else first)()
+                if decoded:
+                    picture: NDArray[Any] = frame
+                    return picture
+            raise self._lose(self._loop)
+
+        return collect
 
     def preview(self, identity: Identity) -> NDArray[Any]:
         """A frame from any connected camera."""
@@ -138,18 +146,23 @@ class Camera:
             other.close()
 
     def use(self, job: Callable[[Capture], T]) -> T:
-        return self._run(lambda loop: job(loop.capture), -math.inf)
+        return self._start(lambda loop: job(loop.capture), -math.inf)()
 
-    def _run(self, job: Callable[[_Loop], T], since: float) -> T:
+    def _start(self, job: Callable[[_Loop], T], since: float) -> Callable[[], T]:
         """Run `job` on the loop's thread, just after a frame taken after `since` is grabbed."""
         result: Future[T] = Future()
         if loop := self._loop:
             loop.jobs.append((since, job, result))
+
+        def collect() -> T:
             patience_s = _HUNG_S + max(0, since - self._clock.now())
-            self._clock.wait_for(lambda: result.done() or not loop.running, patience_s)
-        if not result.done():
-            raise self._lose(loop)
-        return result.result()
+            if loop:
+                self._clock.wait_for(lambda: result.done() or not loop.running, patience_s)
+            if not result.done():
+                raise self._lose(loop)
+            return result.result()
+
+        return collect
 
     def _lose(self, loop: _Loop | None) -> PhysiclawError:
         """Give a loop up. One that hangs in a read cannot be stopped, only left behind."""

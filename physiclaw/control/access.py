@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Literal, Protocol
 
+from pydantic.json_schema import GenerateJsonSchema
+
 from physiclaw.clock import Clock
 from physiclaw.control.contract import Contract
 from physiclaw.control.result import Result
@@ -18,6 +20,13 @@ STEP_PHASES |= {"phone", "clipboard", "screenshot"}
 
 Effect = Literal["none", "harmless", "destructive"]
 """The worst that a tool can do. Whatever presses where it is told to can destroy something."""
+
+
+class _Untitled(GenerateJsonSchema):
+    """A title only repeats its field's name, and a model pays for it in every request."""
+
+    def field_title_should_be_set(self, schema: object) -> bool:
+        return False
 
 
 @dataclass(frozen=True)
@@ -38,7 +47,7 @@ class Spec:
         effect: Effect = "destructive",
     ) -> Spec:
         about = " ".join((description or "").split())
-        return cls(name, about, arguments.model_json_schema(), effect)
+        return cls(name, about, arguments.model_json_schema(schema_generator=_Untitled), effect)
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -19,7 +20,7 @@ from physiclaw.phone.agreement import check_screenshot
 from physiclaw.phone.button import Button
 from physiclaw.phone.rig import Rig
 from physiclaw.phone.settling import Settling, may_be_caret
-from physiclaw.phone.shortcuts import LONG_PRESS_S, Shortcuts
+from physiclaw.phone.shortcuts import Shortcuts
 from physiclaw.platforms.ios import places
 from physiclaw.platforms.ios.lock import has_status_clock
 from physiclaw.platforms.ios.screens import is_dim, recognised
@@ -31,6 +32,8 @@ from physiclaw.vision.sight import Sight
 _BLUR_TRIES, _REFOCUS_S = 4, 0.5
 _MM_PER_MIN = {"slow": 3000, "medium": 6000, "fast": 10000}
 _JPEG_ROWS = 1280
+# A script's next call comes within this, and needs no look of its own.
+_JUST_NOW_S = 0.12
 
 
 class Phone:
@@ -41,6 +44,7 @@ class Phone:
         self._sight: Sight | None = None
         self._doubt: PhysiclawError | None = None
         self._secret, self._settling = False, Settling()
+        self._settled: tuple[Listing | None, float] = None, 0
         self._glimpses: list[Listing] = []
         self.picture: Picture | None = None
         """What the latest listing was read from."""
@@ -60,25 +64,35 @@ class Phone:
         return self._read(*self._view())
 
     def peek_again(self) -> Listing:
-        before, listing = self._sight, self._read(*self._view(self._rig.next_frame))
+        rig = self._rig
+        rig.require()
+        settled, at = self._settled
+        if settled and rig.arm.moved_at < at and rig.clock.now() - at < _JUST_NOW_S:
+            return settled
+        before, listing = self._sight, self._read(*self._view(rig.next_frame))
         return listing if self._sight is before else self.peek()
 
     def settle(self) -> Listing:
+        """The first frame is read while the second, which shows stillness, is on its way."""
         rig = self._rig
         tracker, began = rig.require(), rig.clock.now()
         rig.arm.retreat()
-        self._glimpses = []
+        frame, later = rig.two_frames()
+        earlier = self._screen_in(tracker.sized(frame))
+        self._glimpses = [self._read(earlier, [])]
         while True:
-            picture, notes = self._view(rig.next_frame if self._glimpses else None)
+            sight, (picture, notes) = self._sight, self._view(later)
             seen_at = rig.clock.now()
-            # Reading comes first, since the frame that shows stillness is taken meanwhile.
-            listing = self._read(picture, notes)
-            later = self._screen_in(tracker.sized(rig.camera.frame(seen_at)))
-            before, after = (Imprint.of(each, self._button) for each in (picture, later))
-            changes = after.changes_since(before) or []
-            if (note := self._settling.verdict(changes, rig.clock.now() - began)) is not None:
+            listing, changes = self._read(picture, notes), None
+            if self._sight is not sight:
+                before, after = (Imprint.of(each, self._button) for each in (earlier, picture))
+                changes = after.changes_since(before)
+            note = self._settling.verdict(changes or [], rig.clock.now() - began)
+            if note is not None:
+                self._settled = None if note else listing, rig.clock.now()
                 return replace(listing, notes=(*listing.notes, note)) if note else listing
             self._glimpses.append(listing)
+            earlier, later = picture, partial(rig.camera.frame, seen_at)
 
     def take_glimpses(self) -> list[Listing]:
         glimpses, self._glimpses = self._glimpses, []
@@ -118,7 +132,7 @@ class Phone:
         if isinstance(motion, Swipe):
             arm.stroke(at, self.aim(motion.end), _MM_PER_MIN[motion.speed], motion.rest_s)
         elif motion.kind == "long_press":
-            arm.stroke(at, at, _MM_PER_MIN["slow"], (LONG_PRESS_S, 0))
+            arm.stroke(at, at, _MM_PER_MIN["slow"], (motion.hold_s, 0))
         else:
             (arm.tap if motion.kind == "tap" else arm.double_tap)(at)
 
@@ -199,7 +213,7 @@ class Phone:
         return listing
 
     def _read(self, picture: Picture, notes: list[str]) -> Listing:
-        button = self._button
+        button, self._settled = self._button, (None, 0)
         self._assistive_touch.look_for(picture)
         old = self._sight if button == self._button else None
         self._sight, self.picture = self._eyes().see(picture, old, self._button), picture

@@ -11,7 +11,7 @@ from physiclaw.arm.arm import Arm
 from physiclaw.bridge.bridge import Bridge
 from physiclaw.calibration.procedure import Calibration, Person
 from physiclaw.calibration.profile import Profile
-from physiclaw.calibration.tracking import Tracker
+from physiclaw.calibration.tracking import Look, Tracker
 from physiclaw.camera.camera import Camera
 from physiclaw.camera.devices import Identity
 from physiclaw.camera.optics import HUNTING_S
@@ -21,7 +21,10 @@ from physiclaw.events import Events
 from physiclaw.supervisor import Supervisor
 from physiclaw.vision.pictures import Picture
 
+# A frame counts as 0.17 s old when it arrives, though most are younger.
 _ON_ITS_WAY_S = 0.2
+# So long before it stops beside the screen, the arm has less than 7 mm to go, and usually 1.
+_BRAKING_S = 0.12
 
 
 class Rig:
@@ -174,11 +177,20 @@ class Rig:
         if self._tracker:
             self.camera.use(self._tracker.profile.optics.apply)
 
-    def _look(self, ago_s: float = 0) -> Picture:
-        """A frame from now, or from when automatic focus and exposure will have stopped hunting."""
-        hunting_s = 0 if self.tracker.profile.optics.locked else HUNTING_S
-        return self.camera.frame(max(self.clock.now() - ago_s, self.arm.moved_at + hunting_s))
+    @property
+    def _steady_at(self) -> float:
+        """When automatic focus and exposure will have stopped hunting."""
+        return self.arm.moved_at + (0 if self.tracker.profile.optics.locked else HUNTING_S)
+
+    def _look(self) -> Picture:
+        return self.camera.frame(max(self.clock.now(), self._steady_at))
 
     def next_frame(self) -> Picture:
         """The next to arrive, which was taken a moment ago, but after the arm had stopped."""
-        return self._look(_ON_ITS_WAY_S)
+        return self.camera.frame(max(self.clock.now() - _ON_ITS_WAY_S, self._steady_at))
+
+    def two_frames(self) -> tuple[Picture, Look]:
+        """One as soon as the arm hides nothing, and a way to collect a later one."""
+        since = max(self.clock.now() - _ON_ITS_WAY_S, self._steady_at - _BRAKING_S)
+        first = self.camera.frame(since)
+        return first, self.camera.order(max(since + _BRAKING_S, self.clock.now() - _BRAKING_S))

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import Protocol
 
 from physiclaw.arm.travel import ArmPoint
+from physiclaw.body import SYSTEM_HOLD_S
 from physiclaw.calibration.shortcut import take_screenshot
 from physiclaw.errors import PhysiclawError
 from physiclaw.listing import Listing, Rect, ScreenPoint
@@ -15,7 +16,6 @@ from physiclaw.phone.rig import Rig
 from physiclaw.platforms.ios.words import prompt_advice
 from physiclaw.vision.pictures import Picture
 
-LONG_PRESS_S = 1.2
 _MM_PER_MIN = 3000
 # A fetch takes about a second, but can take 30. After each of these waits we look for a prompt.
 _FETCH_WAITS_S = (3, 7, 21)
@@ -49,7 +49,7 @@ class Shortcuts:
     def set_clipboard(self, text: str) -> None:
         rig = self._rig
         with self._pressing() as button, rig.bridge.offering(text) as offer:
-            rig.arm.stroke(button, button, _MM_PER_MIN, (LONG_PRESS_S, 0))
+            rig.arm.stroke(button, button, _MM_PER_MIN, (SYSTEM_HOLD_S, 0))
             rig.arm.retreat()
             for seconds in _FETCH_WAITS_S:
                 if rig.arm.wait_for(lambda: offer.fetched, seconds):

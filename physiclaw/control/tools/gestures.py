@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import Literal
 
-from physiclaw.body import Speed
+from physiclaw.body import SYSTEM_HOLD_S, Speed
 from physiclaw.body import Swipe as Slide
 from physiclaw.control.call import Call, Gesture
 from physiclaw.control.risk import Risk
@@ -18,8 +18,6 @@ WAYS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 _LENGTHS = {"s": 0.1, "m": 0.3, "l": 0.5, "xl": 0.75, "xxl": 0.9}
 # Anything shorter would be felt as a tap.
 _SHORTEST, _SLOP_PT = 0.05, 12
-# iOS picks a row up after half a second.
-_PICK_UP_S = 0.7
 
 
 class Swipe(Target):
@@ -100,7 +98,7 @@ def drag(call: Call, drag: Drag) -> Done:
     if math.hypot(across, down) < _SLOP_PT:
         raise PhysiclawError("target", "the two are too close for a drag", "Tap instead.")
     hold = down > across if drag.hold is None else drag.hold
-    slide = Slide(start, end, "slow", (_PICK_UP_S if hold else 0.1, 0.3))
+    slide = Slide(start, end, "slow", (SYSTEM_HOLD_S if hold else 0.1, 0.3))
     call.perform(Gesture(slide, "press", aim), watch=True)
     return Done(
         f"dragged {aim.name} from ({start.x:.3f}, {start.y:.3f}) to ({end.x:.3f}, {end.y:.3f})"

@@ -16,6 +16,7 @@ from physiclaw.errors import PhysiclawError
 from physiclaw.listing import STATUS_BAR, Box, Diff, Element, Listing, quote
 from physiclaw.listing.diff import boxes
 from physiclaw.platforms.ios.bars import continues_list
+from physiclaw.platforms.ios.places import BOTTOM_BAR, TITLE_BAR
 from physiclaw.platforms.ios.words import is_loading
 
 # A list may fetch more with nothing to show for it, and one that says so is given longer.
@@ -104,9 +105,11 @@ class _Search:
         if self._sideways:
             way = (box.right > 0.96) - (box.left < 0.04)
         else:
-            low, high = (region.low, region.high) if self._region else (0.15, 0.85)
+            is_page = not self._region or region.high > 0.8
+            low = region.low if self._region and region.low > 0.2 else TITLE_BAR
+            high = BOTTOM_BAR - 0.01 if is_page else region.high - 0.01
             in_list = continues_list(box, seen) or not self._start.find_all(self._label)
-            way = in_list * ((box.y > high - 0.01) - (box.y < low - 0.01))
+            way = in_list * ((box.y > high) - (box.y < low))
         if way := way or (0 if self._call.in_reach(Aim.at(found)) else self._way):
             self._stroke(region.stroke(way, _NUDGE))
 

@@ -7,7 +7,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from physiclaw.body import SetClipboard
+from physiclaw.body import SYSTEM_HOLD_S, SetClipboard
 from physiclaw.control.call import Call, Gesture
 from physiclaw.control.risk import Risk
 from physiclaw.control.targets import Aim, Arguments, Label, Target
@@ -160,7 +160,7 @@ def _choose(call: Call, names: tuple[str, ...], field: Box) -> bool:
 def _open_menu(call: Call, field: Box, *, select_all: bool) -> bool:
     """Whether the field's text was selected. An empty field offers no such thing."""
     call.look_first()
-    call.perform(Gesture.press(Aim(field), "long_press"))
+    call.perform(Gesture.press(Aim(field), "long_press", "left", SYSTEM_HOLD_S))
     return select_all and _choose(call, words.SELECT_ALL, field)
 
 
