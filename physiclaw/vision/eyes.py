@@ -73,6 +73,12 @@ class Eyes:
         strips = strips_around(changes, old)
         if sum(strip.height for strip in strips) < height / 2:
             near = [grown(change, 3 * imprint.point) for change in changes]
+            # A line that is dropped for touching a change may be found again a pixel short of it.
+            near += [
+                Rect(line.x - 1, line.y - 1, line.x + 1, line.y + 1)
+                for line in (each.rect for each in old.lines)
+                if any(map(line.overlap, near))
+            ]
             old = replace(old, imprint=imprint.keeping(relit, strips))
             return self._update(
                 picture, old, strips, lambda r: any(map(r.overlap, near)), Unchanged(blank)
