@@ -66,7 +66,8 @@ class Play:
             if is_target := target.keys() <= fields.keys():
                 fields = {key: field for key, field in fields.items() if key not in target}
             takes = f"{'the fields of a Target, and ' if is_target else ''}{json.dumps(fields)}"
-            lines.append(f"{spec.name}: {spec.description} Takes {takes}")
+            inner = {k: v for k, v in spec.schema.get("$defs", {}).items() if k != "Target"}
+            lines.append(f"{spec.name}: {spec.description} Takes {takes} {inner or ''}")
         return "\n".join(lines) + _OWN
 
     def call(self, tool, arguments):

@@ -10,14 +10,17 @@ import pytest
 from fastapi import FastAPI, Request
 from fastapi.responses import HTMLResponse
 
-from benchmarks import kits, miniwob, pages
+from benchmarks import kits, miniwob, model_play, pages
 from benchmarks.rigs import restarted_rig, served, twin_rig, without_perception
+from benchmarks.scripted import Scripted, call, finish
 from benchmarks.web import framework7
+from benchmarks.web.chores import chores
 from benchmarks.web.episodes import episodes
 from benchmarks.web.site import site
 from physiclaw import PhysiclawError, connect
 from physiclaw.hosting import hosted
 from physiclaw.sim.browser import launch
+from tests.agents import agent_for
 from tests.commands import refusal, run, serving
 from tests.conftest import missing
 from tests.test_clients import until
@@ -247,8 +250,11 @@ def test_miniwob_scores_whoever_calls_the_tools(rig):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("check", [pages.ticks, pages.dialog, pages.icons])
-def test_ticks_dialogs_and_icons_on_the_shared_pages(shared, check):
+@pytest.mark.parametrize(
+    "check",
+    [pages.ticks, pages.dialog, pages.icons, pages.sheet, pages.chips, pages.wheel, pages.slider],
+)
+def test_the_shared_pages(shared, check):
     with site(folders={"pages": shared / "pages"}) as url, twin_rig(0) as wired:
         done = pages.visit_page(wired, url, check)
     assert (done["failures"], done["wrong"]) == ([], [])
@@ -265,3 +271,15 @@ def test_a_shared_page_tells_a_wrong_press_from_the_right_one(shared, rig):
         assert (visit.failures, visit.wrong) == ([], [])
         visit.feels(["day 12"], "tap", label="13")
         assert (len(visit.failures), visit.wrong) == (1, ["day 13"])
+
+
+@pytest.mark.slow
+def test_an_errand_is_scored_by_its_app_whatever_the_model_claims(rig, tmp_path):
+    steps = [call("tap", label="Address"), call("type_text", into={"label": "Bath"}, clear=True)]
+    steps.append(call("type_text", close_keyboard=True))
+    with chores(rig.twin) as games, (tmp_path / "log").open("w", encoding="utf-8") as log:
+        play = model_play.Play(rig.gate, games, ["grocer-address"], 0, log)
+        model_play.by_the_brain(play, rig.gate, agent_for(Scripted(*steps, *[finish()] * 3)))
+        assert rig.twin.browser.evaluate("aTown.value") == ""
+    assert not rig.twin.browser.tab.field_pt
+    assert [(row["claimed"], row["success"]) for row in play.rows] == [(True, False)]

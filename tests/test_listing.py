@@ -156,3 +156,13 @@ def test_diff_ignores_jitter_and_the_status_bar():
 )
 def test_target_as_typed(typed, meaning):
     assert target_arguments(typed) == meaning
+
+
+def test_a_tick_is_not_given_to_the_words_before_it_whose_own_tick_is_hidden():
+    rows = [
+        Element(0, "text", "Tea", Box(0.19, 0.44, 0.34, 0.47), 1),
+        Element(0, "icon", "", Box(0.48, 0.44, 0.57, 0.47), 1, "off", "checkbox"),
+        Element(0, "text", "Coffee", Box(0.59, 0.44, 0.84, 0.47), 1),
+    ]
+    listing = Listing.of(rows)
+    assert (listing.switch_beside("Tea"), listing.switch_beside("Coffee").id) == (None, 1)

@@ -122,6 +122,9 @@ def test_an_approval_covers_one_press_of_one_target_at_one_amount(wired):
 @pytest.mark.slow
 def test_carousel_is_kept_apart_from_the_effect(wired):
     open_shop(wired.twin)
+    for _ in range(12):  # as a server does between calls
+        wired.gate.look_while_idle()
+        wired.twin.clock.sleep(0.5)
     added = wired.gate.call("tap", {"label": "Add"}).text
     assert 'appeared: "Total $16.50"\nvanished: "Total $12.50"\nid' in added
     assert "note: Changing by itself" in added

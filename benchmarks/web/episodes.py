@@ -15,10 +15,12 @@ style="display:block;border:0;margin:28px 5px 0;width:160px;height:320px"></ifra
 _START = """([seed, seconds]) => {
   const page = task.contentWindow;
   page.document.body.style.background = "#fff";
+  page.document.getElementById("reward-display").style.display = "none";
   page.Math.seedrandom(seed);
   page.core.EPISODE_MAX_TIME = seconds * 1000;
   page.core.startEpisodeReal();
   page.core.startEpisodeReal = () => {};  // a stray tap must not begin another
+  page.scrollTo(0, 0);  // a dialog that takes the focus can scroll the frame
   const goal = page.core.getUtterance();
   return goal.utterance ?? goal;
 }"""

@@ -130,14 +130,16 @@ def _toast(diff: Diff, at: ScreenPoint) -> Element | None:
 
 def _flashed(glimpses: Sequence[Listing], *ends: Listing) -> tuple[Element, ...]:
     """A page in mid-slide shows scraps of the words before and after it, which are no news."""
-    known = [e.label for end in ends for e in end.elements if len(e.label) > 2]
+    lasting = [e for end in ends for e in end.elements if len(e.label) > 1]
+    known = [e.label for e in lasting]
     found = []
     for e in (e for glimpse in reversed(glimpses) for e in glimpse.elements):
-        legible = len(e.label) > (2 if e.label.isascii() else 1) and e.conf > 0.93
+        legible = len(e.label) > (2 if e.label.isascii() else 1) and e.conf > 0.97
         is_scrap = any(
             len(e.label) < len(old) + 4 and fuzz.partial_ratio(e.label, old) > 70 for old in known
         )
-        if legible and e.bbox.y > STATUS_BAR and not is_scrap:
+        misread = any(e.bbox.iou(old.bbox) > 0.6 for old in lasting)
+        if legible and e.bbox.y > STATUS_BAR and not (is_scrap or misread):
             found.append(e)
             known.append(e.label)
     return tuple(found)

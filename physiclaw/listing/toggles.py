@@ -36,6 +36,9 @@ def words_of(toggle: Element, elements: Sequence[Element]) -> list[Element]:
     # Beside a switch, a ring or a tick is more often a row's icon than another control.
     line = [e for e in line if e.name == "switch"] or line
     if len(line) == 1 and toggle in line:
+        # A tick that leads its words is not that of the words before it, whose own went unseen.
+        if toggle.name != "switch" and _next_to(toggle, texts, 1)[0] < 0.04:
+            texts = [e for e in texts if e.bbox.x > box.x]
         return sorted(texts, key=lambda e: (not e.bbox.shares_line_with(box), e.id))
     # Several on a line all have their words on the same side: the one where they stand closer.
     gaps = {way: sum(_next_to(e, texts + line, way)[0] for e in line) for way in (-1, 1)}

@@ -61,6 +61,16 @@ def _in_column(a: Rect, b: Rect, point: float) -> bool:
     return abs(a.x - b.x) < 5 * point
 
 
+def _as_its_column(found: Found, toggles: list[Rect], point: float) -> Found:
+    """In a column of ticks, less evidence makes another one."""
+    rect, mark = found.rect, found.mark
+    peers = [t for t in toggles if _in_column(rect, t, point) and 0.7 < rect.width / t.width < 1.4]
+    if not (mark and peers and mark.kind in _TOGGLES and mark.chance > 0.5):
+        return found
+    name, state = _TOGGLES[mark.kind]
+    return found if name == "switch" else replace(found, name=name, state=state)
+
+
 def _ends_row(check: Found, texts: list[Found], point: float, size: tuple[int, int]) -> bool:
     """In the title bar a check is a button."""
     box = check.rect
@@ -100,6 +110,8 @@ def with_names(
     marks: list[Found], texts: list[Found], point: float, size: tuple[int, int]
 ) -> list[Found]:
     marks = [_named(found, texts, point) for found in marks]
+    toggles = [m.rect for m in marks if m.name in ("checkbox", "radio")]
+    marks = [m if m.name else _as_its_column(m, toggles, point) for m in marks]
     round_ticks = [m.rect for m in marks if m.state and m.mark and m.mark.kind == "round tick"]
     keys_top = _top_of_keys(texts, size[1])
     result: list[Found] = []
@@ -110,6 +122,7 @@ def with_names(
             found = replace(found, name="checkbox")
         elif found.name == "check" and _ends_row(found, texts, point, size):
             found = replace(found, state="on")
-            result += _choices(found, texts, marks + result, point)
+            below_title = [text for text in texts if text.rect.y > 0.12 * size[1]]
+            result += _choices(found, below_title, marks + result, point)
         result.append(found)
     return result

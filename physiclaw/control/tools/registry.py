@@ -67,15 +67,18 @@ class Tool:
         if aim.element.state == state:
             return f"it was {state} already"
 
-        def is_set(now: Listing) -> bool:
+        def states(now: Listing) -> set[str | None]:
             in_place = (e for e in now.elements if e.bbox.holds(*aim.box.centre))
-            found = target.matches(now, None) if target.words else in_place
-            return any(e.state == state for e in found)
+            return {e.state for e in (target.matches(now, None) if target.words else in_place)}
 
         done = self.steps(call, target)
-        if not call.screen.wait_until(is_set, _SWITCH_S):
-            raise target.missing()
-        return done
+        if call.screen.wait_until(lambda now: state in states(now), _SWITCH_S):
+            return done
+        if any(states(call.screen.seen)):
+            reason = f"it was pressed, but the screen does not show {target}"
+            raise PhysiclawError("target", reason, "Look at the listing for what holds it back.")
+        reason = f"{aim.name} was pressed and may well be {state}, but its state cannot be read"
+        raise PhysiclawError("target", reason, "Do not just press again: that could undo it.")
 
 
 TOOLS: dict[str, Tool] = {}

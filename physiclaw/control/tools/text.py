@@ -15,10 +15,11 @@ from physiclaw.control.tools.keys import close_keyboard, press_backspace, press_
 from physiclaw.control.tools.read_back import read_back
 from physiclaw.control.tools.registry import Done, tool
 from physiclaw.errors import PhysiclawError
-from physiclaw.listing import Box, Listing
+from physiclaw.listing import STATUS_BAR, Box, Listing
 from physiclaw.platforms.ios import places, words
-from physiclaw.platforms.ios.keyboard import PUNCTUATION, keypad
+from physiclaw.platforms.ios.keyboard import PUNCTUATION, keypad, shows_keys
 
+_MENU_S = 1
 Text = Annotated[str, Field(min_length=1, max_length=10000)]
 
 
@@ -140,10 +141,19 @@ def _enter(call: Call, text: str, typing: TypeText) -> Box | None:
 
 def _field(call: Call, tapped: Box | None) -> Box:
     """The caret, since a field moves when its keyboard comes up."""
-    if caret := call.screen.find_caret():
+    screen, effect = call.screen, call.effect
+    caret = screen.find_caret()
+    if caret and tapped and not caret.shares_line_with(tapped):
+        caret = screen.find_caret()  # something that was still settling can pass for one
+    if caret:
         return caret
-    if tapped and not (call.effect and call.effect.changed):
+    if tapped and not (effect and effect.changed):
         return tapped
+    # A caret at the start of an empty field can be lost in the field's outline.
+    if tapped and effect and shows_keys(screen.seen) and not (effect.scrolled or effect.moved):
+        kept = [e for e in screen.seen.elements if e.label and e not in effect.appeared]
+        if tapped.y < 0.55 and any(e.bbox.y > STATUS_BAR for e in kept):
+            return tapped
     reason = "no field has a caret, so nothing was typed"
     raise PhysiclawError("typing", reason, "Name the field in `into`.")
 
@@ -170,9 +180,10 @@ def paste(call: Call, text: str, tapped: Box | None, *, clear: bool) -> Box:
     call.perform(Gesture(SetClipboard(text), "system"))
     try:
         _open_menu(call, field, select_all=clear)
+        call.screen.wait_until(lambda now: any(map(now.find_all, words.PASTE)), _MENU_S)
         if not _choose(call, words.PASTE, field):
             reason = "the field offers no Paste, so nothing was typed"
-            raise PhysiclawError("typing", reason, "Use `method` keys.")
+            raise PhysiclawError("typing", reason, "Try once more, or use `method` keys.")
         if advice := words.prompt_advice(call.screen.seen):
             raise PhysiclawError("typing", "the paste is waiting for the owner", advice)
     finally:
