@@ -175,3 +175,11 @@ def test_a_small_push_at_a_rest_is_noticed_as_at_park(wired):
     wired.twin.gantry.push(1.3)
     wired.twin.clock.sleep(0.3)
     assert "pushed by" in wired.gate.call("tap", place).text
+
+
+def test_where_the_arm_rests_does_not_tell_a_secrets_last_key(unread):
+    ios = unread.twin.ios
+    ios.after(0, ios.lock)
+    unread.twin.clock.sleep(1)
+    assert unread.gate.call("unlock_phone", {}).outcome == "unlocked"
+    assert unread.rig.arm.parked

@@ -240,7 +240,9 @@ class Arm:
         """Leave the camera's view by the shortest way. One motor covers both axes' distances."""
         if self.park_at:
             x, y = self.check_move(self.park_at)
-            self.move(min([self.park_at, *self.rests], key=lambda p: abs(p.x - x) + abs(p.y - y)))
+            # The choice of a rest would tell where a secret's last key is.
+            places = [self.park_at, *(() if self.hushed else self.rests)]
+            self.move(min(places, key=lambda place: abs(place.x - x) + abs(place.y - y)))
 
     @_one_at_a_time
     def jog(self, dx: float, dy: float, *, tap: bool = False) -> None:

@@ -17,7 +17,7 @@ from physiclaw.files import shipped, write_atomically
 FLOAT_FILE = "icon_detect-v1.onnx"
 INT8_FILE = "icon_detect-v1.int8.onnx"
 MISSING = (
-    "The icon model is not installed, so only text, switches and plain glyphs are listed: "
+    "The icon model is not installed, so app icons and other pictures may be missed: "
     "run `physiclaw models install`."
 )
 
