@@ -183,3 +183,18 @@ def test_where_the_arm_rests_does_not_tell_a_secrets_last_key(unread):
     unread.twin.clock.sleep(1)
     assert unread.gate.call("unlock_phone", {}).outcome == "unlocked"
     assert unread.rig.arm.parked
+
+
+def test_a_label_that_was_only_part_of_a_row_is_said_to_have_been(bare):
+    bare.ios.notes = ["Call Ann today", *bare.ios.notes[:20]]
+    bare.call("open_app", {"name": "Notes"})
+    with pytest.raises(PhysiclawError, match='did show in "Call Ann today"'):
+        bare.call("scroll_to", {"label": "Ann"})
+
+
+def test_prices_that_repeat_do_not_decide_how_far_a_list_scrolled():
+    def page(first):
+        rows = [(f"Item {first + n}", f"${(first + n) % 7}.50", 0.1 + 0.06 * n) for n in range(14)]
+        return Listing.of(e for a, b, y in rows for e in (text(a, 0.2, y), text(b, 0.8, y)))
+
+    assert page(0).diff(page(10)).scrolled == 0.6

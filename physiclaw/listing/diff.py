@@ -221,7 +221,9 @@ def compare(
         for b in new
         if a.label and _alike(a, b, exactly=False) and not _in_place(a.bbox, b.bbox, 0.0)
     ]
-    scrolled = _scroll(same_words)
+    # Prices and counts repeat down a list, and agree on more than one distance.
+    worded = [pair for pair in same_words if any(map(str.isalpha, pair[0].label))]
+    scrolled = _scroll(worded) or _scroll(same_words)
     if scrolled:
         # Switches in a list repeat at the row pitch, so those that seemed to stand still did not.
         for a, b in [pair for pair in kept if pair[0].state and not pair[0].label]:

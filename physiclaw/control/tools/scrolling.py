@@ -51,9 +51,11 @@ class _Search:
         self._untried = regions(self._start, within, self._way, sideways=self._sideways)
         self._region: Region | None = None
         """Once a stroke has moved it."""
+        self._longer: list[Element] = []
 
     def found(self) -> Element | None:
         rows = self._screen.seen.find_all(self._label)
+        self._longer = self._longer or self._screen.seen.showing(self._label)
         return next((e for e in rows if e.blocked != "covered" and e.bbox.y > STATUS_BAR), None)
 
     def _stroke(self, stroke: Swipe) -> Diff:
@@ -115,6 +117,8 @@ class _Search:
 
     def failure(self, direction: str) -> PhysiclawError:
         label = quote(self._label)
+        if self._longer:
+            label += f" on its own (it did show in {quote(self._longer[0].label)})"
         if is_loading(self._screen.seen):
             reason = f"the list is still loading, and does not show {label} yet"
             return PhysiclawError("target", reason, "Call again to go on.")
