@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
@@ -163,7 +164,11 @@ def _choose(call: Call, names: tuple[str, ...], field: Box) -> bool:
     items = (e for name in names for e in call.screen.seen.find_all(name))
     gaps = {e: gap for e in items if (gap := abs(e.bbox.y - field.y)) < places.MENU_REACH}
     if gaps:
-        call.perform(Gesture.press(Aim.at(min(gaps, key=gaps.__getitem__))))
+        item = min(gaps, key=gaps.__getitem__)
+        # An item reaches beyond its word, which may be under AssistiveTouch.
+        box = item.bbox
+        aim = Aim(replace(box, left=max(0, box.left - 0.04), right=min(1, box.right + 0.04)), item)
+        call.perform(Gesture.press(call.in_reach(aim) or aim))
     return bool(gaps)
 
 
