@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from benchmarks.rigs import twin_rig
 from benchmarks.sweep import sweep
 from physiclaw.listing import Rect, ScreenPoint
+from physiclaw.listing.diff import boxes
 from physiclaw.sim.ios.canvas import GREY
 from physiclaw.sim.ios.screen import Screen
 
@@ -103,6 +104,7 @@ def case(number, pairs=PAIRS):
                     "false": first.diff(second).changed,
                     "seen": diff.changed,
                     "news": news,
+                    "under_button": any(map(wired.body.companion.button.overlap, boxes(diff))),
                     "read": read,
                 }
             )

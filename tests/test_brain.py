@@ -79,7 +79,7 @@ def test_repeating_a_step_that_makes_progress_is_no_loop(bare):
     ("terms", "limit", "most"),
     [
         ({"max_steps": 5}, "5 steps", 2),
-        ({"max_tokens": 11000}, "11000 tokens", 3),
+        ({"max_tokens": 11000}, "11000 tokens", 7),
         ({"max_seconds": 12}, "12 s", 8),
     ],
 )

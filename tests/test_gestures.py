@@ -108,7 +108,7 @@ def test_a_sheet_is_stroked_from_inside_and_by_less_than_its_height(top, count, 
     rows = [text(f"Row {n}", 0.2, top + 0.05 * n) for n in range(count)]
     listing = Listing.of([replace(text("Order", 0.2, 0.07), blocked="covered"), *rows])
     for region in regions(listing, None, way, sideways=False):
-        stroke = region.stroke(way)
+        stroke = region.swipe(way)
         assert rows[0].bbox.top <= stroke.at.y <= rows[-1].bbox.bottom
         assert 0.05 < way * (stroke.at.y - stroke.end.y) < 0.05 * count
 

@@ -132,6 +132,7 @@ def test_the_button_is_found_where_a_hand_or_the_keyboard_has_put_it(wired):
     caller(wired)("type_text", text="Hello", into={"label": "Message"})
     assert (field.text, ios.button_now != ios.button) == ("Hello", True)
     ios.button, touches = complex(-100, 300), len(ios.touches)
+    wired.twin.clock.sleep(0.3)
     with pytest.raises(PhysiclawError, match="AssistiveTouch cannot be seen"):
         caller(wired)("screenshot")
     assert len(ios.touches) == touches
@@ -149,6 +150,7 @@ def test_a_switch_is_scrolled_out_from_under_the_button(wired):
     wired.twin.clock.sleep(1)
     row = wired.gate.call("peek", {}).listing.find("Option 4").bbox
     ios.button = complex(ios.handset.width_pt - 39, row.y * ios.handset.height_pt)
+    wired.twin.clock.sleep(0.3)
     assert "was scrolled" in caller(wired)("tap", switch="Option 4", state="on")
     assert flipped == ["Option 4"]
 

@@ -91,7 +91,7 @@ def test_an_empty_field_a_slider_and_the_arrow_that_sends_have_rows():
         canvas.line([(352, 788), (358, 782), (364, 788)], WHITE, 2.2)
 
     listing = eyes().see(screen(page)).listing
-    assert [e.name for e in listing.elements if not e.label] == ["slider", "field", "send"]
+    assert [e.name for e in listing.elements if not e.label] == ["slider", "knob", "field", "send"]
     assert listing.find("Send").bbox.x > 0.85
 
 

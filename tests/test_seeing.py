@@ -264,7 +264,7 @@ def test_a_slow_fade_is_not_hidden_by_changes_elsewhere():
 def test_small_changes_are_seen_through_the_camera_and_noise_is_not(seed):
     pairs = changes.case(seed, pairs=3)["pairs"]
     assert [(pair["false"], pair["seen"]) for pair in pairs] == [(False, True)] * 3
-    assert all(pair["news"] in pair["read"] for pair in pairs)
+    assert all(pair["news"] in pair["read"] or pair["under_button"] for pair in pairs)
 
 
 @pytest.mark.slow

@@ -21,6 +21,7 @@ MOST_MM = 0.75
 
 
 def refused(wired, reason):
+    wired.twin.clock.sleep(0.3)  # a press may go by a frame that is so old
     presses = len(wired.twin.presses)
     with pytest.raises(PhysiclawError, match=reason):
         tap_error_mm(wired, 0.4, 0.8)

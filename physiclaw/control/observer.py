@@ -18,8 +18,6 @@ from physiclaw.listing.diff import apart_from, boxes
 _TOAST_S = 2.5
 # Longer than a carousel's pause. Asking the owner again costs more than this wait.
 _WATCH_S = 6
-# A look of this call's that is younger than this is not taken again.
-_JUST_NOW_S = 0.1
 
 
 class Observer:
@@ -42,7 +40,6 @@ class Observer:
         self.seen = self.unredacted = Listing(())
         self.notes: list[str] = []
         self.flashed: list[Element] = []
-        self._seen_at: float | None = None
 
     def look(self) -> Listing:
         self._check()
@@ -50,12 +47,10 @@ class Observer:
 
     def look_before_acting(self) -> Listing:
         self._check()
-        if self._seen_at is not None and self._clock.now() - self._seen_at < _JUST_NOW_S:
-            return self.seen
         return self._saw(self._display.peek_again())
 
     def acted(self) -> None:
-        self._seen_at = self._unprompted.latest = self._unprompted.unanswered = None
+        self._unprompted.latest = self._unprompted.unanswered = None
 
     def settle(self) -> Listing:
         return self._saw(self._display.settle())
@@ -76,7 +71,6 @@ class Observer:
     def _saw(self, listing: Listing) -> Listing:
         seen: Listing = self._redact(listing)
         self.unredacted, self.seen, self.first = listing, seen, self.first or seen
-        self._seen_at = self._clock.now()
         self._unprompted.saw(seen)
         return seen
 

@@ -26,7 +26,7 @@ class Region:
     share: float = 0.86
     """Of its length, for one stroke. The rest shows both before and after."""
 
-    def stroke(self, way: int, length: float | None = None) -> Swipe:
+    def swipe(self, way: int, length: float | None = None) -> Swipe:
         """`way` is 1 to show what is further down or right. With a `length`, about the middle."""
         span = self.high - self.low
         length = max(_SHORTEST * (1 + self.sideways), min(length or 1, span * self.share))
@@ -35,10 +35,10 @@ class Region:
         first, last = (ScreenPoint(*(end if self.sideways else end[::-1])) for end in ends)
         return Swipe(first, last, "fast", NO_GLIDE)
 
-    def stroke_back(self, stroke: Swipe) -> Swipe:
+    def swipe_back(self, stroke: Swipe) -> Swipe:
         """As far the other way as `stroke` went, if the screen has room."""
         across, down = (start - end for start, end in zip(stroke.at, stroke.end, strict=True))
-        start = self.stroke(-1 if across + down > 0 else 1).at
+        start = self.swipe(-1 if across + down > 0 else 1).at
         end = (min(0.95, max(0.05, each)) for each in (start.x + across, start.y + down))
         return replace(stroke, at=start, end=ScreenPoint(*end))
 
@@ -110,8 +110,8 @@ def regions(listing: Listing, within: Box | None, way: int, *, sideways: bool) -
     """The likeliest first, and no two whose strokes start at one place."""
     found: list[Region] = []
     for region in _sideways(listing, within, way) if sideways else _upright(listing, within):
-        y = region.stroke(way).at.y
-        if all(abs(y - old.stroke(way).at.y) > (0.03 if sideways else 0.1) for old in found):
+        y = region.swipe(way).at.y
+        if all(abs(y - old.swipe(way).at.y) > (0.03 if sideways else 0.1) for old in found):
             found.append(region)
     return found
 

@@ -15,7 +15,7 @@ from physiclaw.listing.element import Element, quote
 STATUS_BAR = 0.052
 PHONE_PT = 393, 852
 """Every iPhone's size in points, give or take a tenth."""
-_JITTER = 0.008
+_JITTER, _SPECK = 0.008, (0.007, 0.0035)
 # The listing that follows a diff has the rest.
 _MOST_NAMED, _LONGEST_NAME = 3, 40
 
@@ -235,4 +235,6 @@ def compare(
     flipped = [b for a, b in kept if a.state and b.state and a.state != b.state]
     named = [e.bbox for e in (*old, *new, *flipped, *(e for pair in moved for e in pair))]
     rest = [] if scrolled else [r for r in painted if not any(r.overlap(box) for box in named)]
+    # A speck that belongs to no row is the camera's.
+    rest = [r for r in rest if desk_pt or r.width > _SPECK[0] or r.height > _SPECK[1]]
     return Diff(tuple(new), tuple(old), tuple(moved), tuple(flipped), scrolled, tuple(rest))

@@ -45,6 +45,7 @@ class Phone:
         self._doubt: PhysiclawError | None = None
         self._secret, self._settling = False, Settling()
         self._settled: tuple[Listing | None, float] = None, 0
+        self._was_in_place = False
         self._glimpses: list[Listing] = []
         self.picture: Picture | None = None
         """What the latest listing was read from."""
@@ -66,6 +67,8 @@ class Phone:
     def peek_again(self) -> Listing:
         rig = self._rig
         rig.require()
+        if not self._was_in_place:
+            return self.peek()
         settled, at = self._settled
         if settled and rig.arm.moved_at < at and rig.clock.now() - at < _JUST_NOW_S:
             return settled
@@ -182,7 +185,7 @@ class Phone:
 
     def _view(self, first: Look | None = None) -> tuple[Picture, list[str]]:
         """The rectified screen, and what the user should know about it."""
-        tracker = self._rig.require()
+        tracker, self._was_in_place = self._rig.require(), False
         for tries_left in reversed(range(_BLUR_TRIES)):
             frame, first = tracker.parked_frame(first), None
             picture = self._screen_in(frame)
@@ -195,6 +198,7 @@ class Phone:
         notes, profile = quality.advice, tracker.profile
         try:
             tracker.check_screen(frame)
+            self._was_in_place = True
             if self._doubt:
                 self._doubt = self._rig.phone_fault = None
         except UnverifiedError as doubt:
@@ -218,5 +222,5 @@ class Phone:
         old = self._sight if button == self._button else None
         self._sight, self.picture = self._eyes().see(picture, old, self._button), picture
         if self._sight is not old:
-            self._listing = recognised(self._sight.listing, picture)
+            self._listing = recognised(self._sight.listing, picture, self._button)
         return replace(self._listing, notes=(*self._listing.notes, *notes))

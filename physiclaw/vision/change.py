@@ -71,7 +71,7 @@ def _differs(old: Plane, new: Plane, floor: Plane | float) -> Plane:
 class Imprint:
     """A picture made ready for comparing: brightness in full, colour at a quarter of the size.
 
-    Changes inside `blind` do not count.
+    A change that fills `blind` does not count.
     """
 
     grey: Plane
@@ -123,7 +123,10 @@ class Imprint:
         rim = round(2 * self.point) + 1
         mask[:rim] = mask[-rim:] = mask[:, :rim] = mask[:, -rim:] = 0
         if self.blind:
-            crop(mask, self.blind)[:] = 0
+            # AssistiveTouch fades as a whole. A letter that changes under it is smaller.
+            under = crop(mask, self.blind)
+            if under.size and min(cv2.boundingRect(under.copy())[2:]) > 0.35 * len(under):
+                under[:] = 0
         # Moiré stays in the colours, and the bands that it fakes would add up from look to look.
         colour = (old.colour + _BLACK) * _exposure(old.colour, self.colour) - _BLACK
         return mask, replace(self, grey=grey, colour=colour, noise=worst)

@@ -51,6 +51,8 @@ def wait_for(call: Call, wait: WaitFor) -> str:
     """Wait until a label is on the screen, or has gone from it."""
     if not call.screen.wait_until(wait.is_over, wait.timeout_s):
         raise wait.failure(f" after {wait.timeout_s:g} s")
+    if call.screen.seen != call.screen.first:  # it may have been caught as it faded in
+        call.screen.settle()
     return f"{quote(wait.label)} is {'gone' if wait.gone else 'there'}"
 
 

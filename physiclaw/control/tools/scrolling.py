@@ -67,7 +67,7 @@ class _Search:
         """Whether anything moved."""
         while self._region or self._untried:
             region = self._region or self._untried.pop(0)
-            stroke = region.stroke(self._way)
+            stroke = region.swipe(self._way)
             if part := _moved_part(diff := self._stroke(stroke)):
                 self._learn(region, stroke, diff, part)
                 return True
@@ -85,7 +85,7 @@ class _Search:
         if not self._region and not self._sideways and (skipped or region.high - region.low < 0.15):
             region = region.within(part)
         if skipped and region.share > 0.3 and not self.found():
-            self._stroke(region.stroke_back(stroke))
+            self._stroke(region.swipe_back(stroke))
             region = replace(region, share=region.share * 0.6)
         self._region = region
 
@@ -113,7 +113,7 @@ class _Search:
             in_list = continues_list(box, seen) or not self._start.find_all(self._label)
             way = in_list * ((box.y > high) - (box.y < low))
         if way := way or (0 if self._call.in_reach(Aim.at(found)) else self._way):
-            self._stroke(region.stroke(way, _NUDGE))
+            self._stroke(region.swipe(way, _NUDGE))
 
     def failure(self, direction: str) -> PhysiclawError:
         label = quote(self._label)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from physiclaw.listing import STATUS_BAR, Box, Listing
+from physiclaw.listing import STATUS_BAR, Box, Listing, Rect
 from physiclaw.platforms.ios.pixels import HEIGHT, WIDTH, Pixels, box_at
 
 # In points: 270 wide until iOS 18, and about 310 from 26 (alert_ok_ios26, alert_location_ios26).
@@ -14,8 +14,13 @@ _LEAST_STRAIGHT_PT, _CORNER_PT = 45, 30
 _EDGE = 7
 
 
-def find_alert(points: Pixels, listing: Listing, keys_top: float) -> Box | None:
-    """With a keyboard up, it stands in the middle of what is above `keys_top`."""
+def find_alert(
+    points: Pixels, listing: Listing, keys_top: float, button: Rect | None
+) -> Box | None:
+    """With a keyboard up, it stands in the middle of what is above `keys_top`.
+
+    AssistiveTouch may hide a part of one edge.
+    """
     grey = cv2.blur(cv2.cvtColor(points, cv2.COLOR_BGR2GRAY), (1, 5))
     bottom = round(keys_top * HEIGHT)
     for half in _HALF_WIDTHS:
@@ -24,6 +29,9 @@ def find_alert(points: Pixels, listing: Listing, keys_top: float) -> Box | None:
             grey[:, x + 3 * inwards] - grey[:, x - 3 * inwards]
             for x, inwards in ((left, 1), (right, -1))
         ]
+        if button:
+            hidden = slice(max(0, round(button.top * HEIGHT)), round(button.bottom * HEIGHT))
+            steps[button.x > 0.5][hidden] = np.inf
         # What lies behind the card may hide its edge for a line or two.
         is_edge = cv2.morphologyEx(
             (np.minimum(*steps) > _EDGE).astype(np.uint8), cv2.MORPH_CLOSE, np.ones((31, 1))

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from physiclaw.listing import Element, Listing, Screen
+from physiclaw.listing import Element, Listing, Rect, Screen
 from physiclaw.platforms.ios import lock, places
 from physiclaw.platforms.ios.alerts import find_alert
 from physiclaw.platforms.ios.dock import DockIcon, find_dock
@@ -63,7 +63,9 @@ def _has_keys(listing: Listing) -> bool:
     return "globe" in corners and sum(0.65 < e.bbox.y < 0.92 for e in listing.elements) > 15
 
 
-def _kind(points: Pixels, listing: Listing, dock: list[DockIcon]) -> Screen | None:
+def _kind(
+    points: Pixels, listing: Listing, dock: list[DockIcon], button: Rect | None
+) -> Screen | None:
     if lock.asks_for_passcode(listing):
         return "passcode"
     if lock.is_lock_screen(listing):
@@ -71,7 +73,7 @@ def _kind(points: Pixels, listing: Listing, dock: list[DockIcon]) -> Screen | No
     if _is_switcher(points, listing) and not dock:
         return "switcher"
     keyboard = find_keyboard(listing)
-    if find_alert(points, listing, keyboard.area.top if keyboard else 1):
+    if find_alert(points, listing, keyboard.area.top if keyboard else 1, button):
         return "alert"
     if keyboard or _has_keys(listing):
         return "keyboard"
@@ -83,12 +85,12 @@ def is_dim(picture: Pixels) -> bool:
     return bool(np.percentile(brightest(picture[::3, ::3]), 99.8) < _DIM)
 
 
-def recognised(listing: Listing, picture: Pixels) -> Listing:
+def recognised(listing: Listing, picture: Pixels, button: Rect | None = None) -> Listing:
     """`listing` with its `screen`, and with the rows that only a knowledge of iOS can give."""
     if len(picture) < places.LEAST_ASPECT * picture.shape[1]:
         return listing
     points = in_points(picture)
-    screen = _kind(points, listing, dock := find_dock(points))
+    screen = _kind(points, listing, dock := find_dock(points), button)
     if screen == "home":
         rows = _with_dock(listing.elements, dock) if dock else list(listing.elements)
     else:
