@@ -8,8 +8,12 @@ from benchmarks import first_day
 from benchmarks.bare import bare_gate
 from benchmarks.rigs import twin_rig, without_perception
 from physiclaw import PhysiclawError
+from physiclaw.control.gate import Gate
+from physiclaw.phone.phone import Phone
+from physiclaw.settings import Settings
 from physiclaw.sim.ios.table import Row, Table
 from physiclaw.sim.spec import HANDSETS
+from physiclaw.vision.eyes import Eyes
 from tests.test_tools import caller, launch
 
 
@@ -164,3 +168,11 @@ def test_a_phone_with_a_home_button_is_told_so_and_nothing_is_pressed():
             with pytest.raises(PhysiclawError, match="Home button"):
                 gate.call(tool, {"name": "Notes"} if tool == "open_app" else {})
         assert len(wired.twin.ios.touches) == touches
+
+
+@pytest.mark.slow
+def test_an_app_is_opened_through_spotlight_with_no_icon_model(wired):
+    plain = Eyes(None)
+    gate = Gate(Phone(wired.rig, lambda: plain), wired.rig.clock, wired.rig.folder, Settings(), {})
+    gate.call("open_app", {"name": "Weather"})
+    assert wired.twin.ios.screen.title == "Weather"

@@ -148,3 +148,9 @@ def test_the_passcodes_grid_follows_from_a_few_keys_or_is_refused(read, across, 
 def test_a_shuffled_pad_gives_no_grid(order):
     keys = passcode_keys(Listing.of([text(d, *at) for d, at in pad(order).items()]))
     assert bool(keys) == ("".join(order) == "1234567890")
+
+
+@pytest.mark.parametrize("label", ["iMessage", "IMessage", "+iMessage信息", "Text Message • SMS"])
+def test_the_field_of_a_thread_is_found_though_its_plus_was_missed(label):
+    assert messages.empty_field(Listing.of([text(label, 0.2, 0.93)]), "Message")
+    assert not messages.empty_field(Listing.of([text(label, 0.5, 0.17)]), "Message")

@@ -73,7 +73,14 @@ def lines(screen: Listing, heading: Element, margin: float) -> list[Line]:
 
 def empty_field(screen: Listing, label: str) -> list[Element]:
     """If `label` is "Message" or the like: the field, whichever of its placeholders it has."""
-    if screen.desk_pt or not (_PLACEHOLDER.fullmatch(label) and (composer := _composer(screen))):
+    if screen.desk_pt or not _PLACEHOLDER.fullmatch(label):
         return []
-    line = (e for e in screen.elements if e.bbox.shares_line_with(composer.bbox))
-    return [e for e in line if _PLACEHOLDER.fullmatch(e.label.strip("|"))]
+    composer, found = _composer(screen), []
+    for e in screen.elements:
+        # The faint plus before the field may be missed, or read as a part of its words.
+        words = e.label.strip("+| ")
+        is_apples = words.lower().startswith(("imessage", "text message")) and e.bbox.y > 0.4
+        in_line = composer and e.bbox.shares_line_with(composer.bbox)
+        if _PLACEHOLDER.fullmatch(words) and (in_line or (is_apples and e.bbox.left < 0.25)):
+            found.append(e)
+    return found

@@ -10,7 +10,7 @@ from physiclaw.platforms.ios.words import app_names
 
 # From an app's name up to the middle of its icon (home_dock_four_icons).
 _TO_ICON = 0.05
-_HALF_ICON = 0.077
+_HALF_ICON, _COLUMNS = 0.077, (0.155, 0.385, 0.615, 0.845)
 
 
 def _is_under_icon(name: Element, listing: Listing) -> bool:
@@ -20,12 +20,20 @@ def _is_under_icon(name: Element, listing: Listing) -> bool:
     return any(0.1 < icon.width < 0.28 and abs(icon.x - x) < 0.04 for icon in icons)
 
 
+def _is_in_grid(name: Element, listing: Listing) -> bool:
+    """Its icon can be missed. It stands in one of four columns, with no symbol beside it."""
+    box = name.bbox
+    beside = any(not e.label and e.bbox.shares_line_with(box) for e in listing.elements)
+    return not beside and box.y > 0.15 and min(abs(box.x - x) for x in _COLUMNS) < 0.012
+
+
 def find_app(listing: Listing, name: str) -> Element | None:
     """What to press. In the dock only Messages can be told, as no icon there has a name."""
     names = app_names(name)
-    small = [e for e in listing.elements if e.label and _is_under_icon(e, listing)]
-    if found := [e for each in names for e in Listing(tuple(small)).find_all(each)]:
-        return found[0]
+    for is_an_apps in (_is_under_icon, _is_in_grid):
+        rows = Listing(tuple(e for e in listing.elements if e.label and is_an_apps(e, listing)))
+        if found := [e for each in names for e in rows.find_all(each)]:
+            return found[0]
     docked = [e for e in listing.named("message") if e.bbox.y > places.BOTTOM_BAR]
     return docked[0] if listing.screen == "home" and "Messages" in names and docked else None
 
