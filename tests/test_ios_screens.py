@@ -11,6 +11,7 @@ from physiclaw.cli.seeing import read_picture
 from physiclaw.listing import Box, Element, Listing, ScreenPoint
 from physiclaw.platforms import messages
 from physiclaw.platforms.ios.assistive_touch import find_button
+from physiclaw.platforms.ios.dock import find_dock
 from physiclaw.platforms.ios.lock import passcode_keys
 from physiclaw.platforms.ios.screens import is_dim, recognised
 from physiclaw.platforms.ios.words import prompt_advice
@@ -154,3 +155,10 @@ def test_a_shuffled_pad_gives_no_grid(order):
 def test_the_field_of_a_thread_is_found_though_its_plus_was_missed(label):
     assert messages.empty_field(Listing.of([text(label, 0.2, 0.93)]), "Message")
     assert not messages.empty_field(Listing.of([text(label, 0.5, 0.17)]), "Message")
+
+
+@pytest.mark.parametrize("period_pt", [11, 17, 23, 31, 46])
+def test_moire_on_a_blank_page_is_no_dock(period_pt):
+    ys, xs = np.indices((852, 393))
+    waves = 205 + 12 * (np.sin(2 * np.pi * xs / period_pt) + np.sin(2 * np.pi * ys / period_pt))
+    assert find_dock(np.dstack([waves] * 3).astype(np.float32)) == []

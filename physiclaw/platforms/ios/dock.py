@@ -17,6 +17,7 @@ _TOP = 740
 _ROWS = slice(_MIDDLES_Y.start - _TOP, _MIDDLES_Y.stop - _TOP)
 # The least step of colour across an icon's edge.
 _EDGE = 8
+_LEAST_CONTRAST = 70
 
 
 @dataclass(frozen=True)
@@ -77,6 +78,10 @@ def find_dock(points: Pixels) -> list[DockIcon]:
     if not fits:
         return []
     _, _, half, y, xs = max(fits)
+    # Moiré on a blank page has faint edges too, but nothing is drawn between them.
+    around = (points[y - half - 4 : y + half + 4, x - half - 4 : x + half + 4] for x in xs)
+    if any(np.ptp(each, axis=(0, 1)).max() < _LEAST_CONTRAST for each in around):
+        return []
     return [
         DockIcon(
             box_at(x, y, half, half), _is_messages(points[y - half : y + half, x - half : x + half])
