@@ -207,6 +207,12 @@ class Call:
             return Diff()
         self.gestures.append(gesture)
         self.effect = screen.effect(gesture.at, watch=watch) if gesture.look_after else Diff()
+        if (
+            gesture.why == "scroll"
+            and isinstance(motion, motions.Swipe)
+            and not self.effect.changed
+        ):
+            self.effect = screen.late_scroll()
         return self.effect
 
     @contextmanager

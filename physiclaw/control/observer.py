@@ -18,6 +18,7 @@ from physiclaw.listing.diff import apart_from, boxes
 _TOAST_S = 2.5
 # Longer than a carousel's pause. Asking the owner again costs more than this wait.
 _WATCH_S = 6
+_LATE_SCROLL_S = 0.7
 
 
 class Observer:
@@ -95,6 +96,13 @@ class Observer:
             self.notes.append(f"Changing by itself, so left out of the changes: {places}")
         self.flashed += diff.flashed
         return diff
+
+    def late_scroll(self) -> Diff:
+        """A busy page shows a scroll late, and a press that went by the old picture would miss."""
+        before = self.seen
+        if self.wait_until(lambda now: before.diff(now).scrolled, _LATE_SCROLL_S):
+            return before.diff(self.settle())
+        return Diff()
 
     def still_shows(self, earlier: Listing, at: ScreenPoint | None) -> bool:
         """Whether the words are as they were, but for those that change by themselves."""
