@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import reduce
+
 from physiclaw.listing import STATUS_BAR, Box
 from physiclaw.listing.wording import SPINNING
 
@@ -28,9 +30,7 @@ class Settling:
         if not changes:
             self._endless = None
             return ""
-        whole = changes[0]
-        for box in changes:
-            whole = whole.union(box)
+        whole = reduce(Box.union, changes)
         if whole.width > _SPINNER[0] or whole.height > _SPINNER[1]:
             return "The screen was still changing." if waited_s > _MOST_S else None
         if waited_s > _MOST_SPINNING_S or (self._endless and self._endless.overlap(whole)):
