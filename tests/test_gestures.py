@@ -198,3 +198,21 @@ def test_prices_that_repeat_do_not_decide_how_far_a_list_scrolled():
         return Listing.of(e for a, b, y in rows for e in (text(a, 0.2, y), text(b, 0.8, y)))
 
     assert page(0).diff(page(10)).scrolled == 0.6
+
+
+def test_a_label_that_only_blinks_off_has_not_gone(bare):
+    page = Buttons(bare.ios, "Photos", "Uploading")
+    bare.ios.after(0.8, page.rows.pop)
+    bare.ios.after(1.4, lambda: page.rows.append(("Uploading", 0.5, 0.29)))
+    with pytest.raises(PhysiclawError, match="still on the screen"):
+        bare.call("wait_for", {"label": "Uploading", "gone": True, "timeout_s": 5})
+
+
+def test_a_drag_to_a_bare_box_is_refused_once_its_start_had_to_be_scrolled_clear(bare):
+    listing = bare.call("open_app", {"name": "Notes"}).listing
+    hidden = next(
+        e for e in listing.elements if e.label and bare.phone.button.holds(*e.bbox.centre)
+    )
+    with pytest.raises(PhysiclawError, match="had to be scrolled"):
+        bare.call("drag", {"start": {"id": hidden.id}, "end": {"bbox": [0.4, 0.2, 0.6, 0.22]}})
+    assert bare.ios.gestures == ["tap", "swipe"]

@@ -104,6 +104,7 @@ class Call:
         """A secret was entered, so nothing of this call may be recorded or pictured."""
         self._tool, self._step, self._risk = "", "", Risk.NONE
         self._approved: Action | None = None
+        self._was_scrolled_clear = False
 
     def begin_step(self, tool: str, arguments: dict[str, Any], risk: Risk) -> None:
         """A call is one step, and a sequence has more within it. One approval covers a step."""
@@ -139,12 +140,17 @@ class Call:
     def place_of(self, target: Target) -> Box:
         """Of a second target, on the screen where the first was found. It need not be in reach."""
         view = self.state.views.get(target.view or (self.contract.view if self.contract else None))
-        return resolve(target, None if target.bbox else view, self.screen).box
+        box = resolve(target, None if target.bbox else view, self.screen).box
+        if target.bbox and self._was_scrolled_clear:
+            reason = "the page had to be scrolled, so the second box no longer means what it did"
+            raise PhysiclawError("target", reason, "Choose both again from the listing.")
+        return box
 
     def _uncover(self, scroll: motions.Swipe) -> bool:
         """Whether the page moved. What the call then reports starts from there."""
         is_first = not self.gestures
         moved = bool(self.perform(Gesture(scroll, "scroll")).scrolled)
+        self._was_scrolled_clear |= moved
         if moved and is_first:
             self.screen.first, self.picture_before = self.screen.seen, self.picture()
         if moved:
@@ -206,13 +212,10 @@ class Call:
         if self.shell_output:
             return Diff()
         self.gestures.append(gesture)
-        self.effect = screen.effect(gesture.at, watch=watch) if gesture.look_after else Diff()
-        if (
-            gesture.why == "scroll"
-            and isinstance(motion, motions.Swipe)
-            and not self.effect.changed
-        ):
-            self.effect = screen.late_scroll()
+        self.effect = Diff()
+        if gesture.look_after:
+            scrolls = gesture.why == "scroll" and isinstance(motion, motions.Swipe)
+            self.effect = screen.effect(gesture.at, watch=watch, scrolls=scrolls)
         return self.effect
 
     @contextmanager

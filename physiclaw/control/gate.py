@@ -116,17 +116,16 @@ class Gate:
             return self.latest
 
     def park(self) -> None:
-        if self._lock.acquire(blocking=False):
-            try:
-                self._body.park()
-            finally:
-                self._lock.release()
+        self._unless_busy(self._body.park)
 
     def look_while_idle(self) -> None:
-        """Learn what the page does by itself. It gives way to any call."""
+        """Learn what the page does by itself."""
+        self._unless_busy(Call(self._body, self.state, lambda: None).screen.look_before_acting)
+
+    def _unless_busy(self, work: Callable[[], object]) -> None:
         if self._lock.acquire(blocking=False):
             try:
-                Call(self._body, self.state, lambda: None).screen.look_before_acting()
+                work()
             finally:
                 self._lock.release()
 

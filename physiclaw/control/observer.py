@@ -75,15 +75,20 @@ class Observer:
         self._unprompted.saw(seen)
         return seen
 
-    def effect(self, at: ScreenPoint | None, *, watch: bool) -> Diff:
+    def effect(self, at: ScreenPoint | None, *, watch: bool, scrolls: bool) -> Diff:
         """What a gesture has just done, less what the page does by itself.
 
-        With `watch`, words that look like a toast are watched until they go.
+        With `watch`, words that look like a toast are watched until they go. A gesture that
+        `scrolls` is given longer: a busy page shows a scroll late, and a press that went by the old
+        picture would miss.
         """
         before, zones = self.seen, self._unprompted.zones
         whole = before.diff(self.settle())
+        may_be_late = scrolls and not whole.changed
+        if may_be_late and self.wait_until(lambda now: before.diff(now).scrolled, _LATE_SCROLL_S):
+            whole = before.diff(self.settle())
         glimpses = [self._redact(each) for each in self._display.take_glimpses()]
-        others = [zone for zone in zones if not (at and zone.holds(*at))]
+        others = self._unprompted.zones_away_from(at)
         if watch and at and (toast := _toast(apart_from(whole, others), at)):
             glimpses.append(self.seen)
             if self.wait_until(lambda now: not now.find_all(toast.label), _TOAST_S):
@@ -97,19 +102,11 @@ class Observer:
         self.flashed += diff.flashed
         return diff
 
-    def late_scroll(self) -> Diff:
-        """A busy page shows a scroll late, and a press that went by the old picture would miss."""
-        before = self.seen
-        if self.wait_until(lambda now: before.diff(now).scrolled, _LATE_SCROLL_S):
-            return before.diff(self.settle())
-        return Diff()
-
     def still_shows(self, earlier: Listing, at: ScreenPoint | None) -> bool:
         """Whether the words are as they were, but for those that change by themselves."""
 
         def changed() -> list[Box]:
-            zones = [zone for zone in self._unprompted.zones if not (at and zone.holds(*at))]
-            diff = apart_from(earlier.diff(self.seen), zones)
+            diff = apart_from(earlier.diff(self.seen), self._unprompted.zones_away_from(at))
             rows = (*diff.appeared, *diff.vanished, *(after for _, after in diff.moved))
             return [e.bbox for e in rows if len(e.label) > 1]
 

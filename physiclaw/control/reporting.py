@@ -21,8 +21,7 @@ def result_of(call: Call, done: Done) -> Result:
     previous, view = state.views.get(), state.views.add(seen, call.screenshot, state.redact)
     diff = call.effect if len(call.gestures) == 1 else None
     if call.gestures and screen.first and not diff:
-        touches = [gesture.at for gesture in call.gestures if gesture.at]
-        zones = [z for z in state.unprompted.zones if not any(z.holds(*at) for at in touches)]
+        zones = state.unprompted.zones_away_from(*(gesture.at for gesture in call.gestures))
         diff = apart_from(screen.first.diff(seen), zones)
         diff = replace(diff, flashed=tuple(screen.flashed))
     call.mention_late_effect()

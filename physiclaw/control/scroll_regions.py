@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 from physiclaw.body import NO_GLIDE, Swipe
 from physiclaw.listing import STATUS_BAR, Box, Element, Listing, ScreenPoint
 from physiclaw.platforms.ios.keyboard import find_keyboard
+from physiclaw.platforms.ios.places import CLEAR_COLUMNS
 
-# A stroke that starts beyond these belongs to a bar or to the system, or meets AssistiveTouch.
-_DOWN, _ACROSS = (0.15, 0.85), (0.21, 0.79)
+# A stroke that starts beyond these belongs to a bar or to the system.
+_DOWN = 0.15, 0.85
 _SHORTEST = 0.06
 # Rows further apart than this are not of one list.
 _APART = 0.13
@@ -44,7 +45,7 @@ class Region:
 
     def within(self, box: Box) -> Region:
         """As much of `box` as a stroke may start in."""
-        least, most = _ACROSS if self.sideways else _DOWN
+        least, most = CLEAR_COLUMNS if self.sideways else _DOWN
         low, high = (box.left, box.right) if self.sideways else (box.top, box.bottom)
         low, high = max(least, low), min(most, high)
         return replace(self, low=low, high=high) if high - low > _SHORTEST else self
@@ -73,7 +74,7 @@ def _upright(listing: Listing, within: Box | None) -> list[Region]:
     rows, floor = _in_front(listing)
     page = Region(False, _DOWN[0], min(floor, _DOWN[1]), 0.5)
     if within:
-        x = min(_ACROSS[1], max(_ACROSS[0], within.x))
+        x = min(CLEAR_COLUMNS[1], max(CLEAR_COLUMNS[0], within.x))
         # Of a row, only its own place is sure to be in the region. A first stroke shows the rest.
         low, high = (within.top, within.bottom) if within.height > 0.1 else (within.y,) * 2
         return [Region(False, low, high, x)]
@@ -90,7 +91,7 @@ def _upright(listing: Listing, within: Box | None) -> list[Region]:
 
 def _sideways(listing: Listing, within: Box | None, way: int) -> list[Region]:
     if within:
-        whole = Region(True, *_ACROSS, within.y)
+        whole = Region(True, *CLEAR_COLUMNS, within.y)
         return [whole.within(within) if within.width > 0.4 and within.height > 0.1 else whole]
     rows, scores = _in_front(listing)[0], {}
     for first in rows:
@@ -103,7 +104,7 @@ def _sideways(listing: Listing, within: Box | None, way: int) -> list[Region]:
             at_an_end = not 0.12 < first.bbox.y < 0.88
             scores[line[0].bbox.y] = 3 * is_cut + min(4, len(line)) - 4 * at_an_end
     best = sorted((y for y in scores if y < 0.9), key=lambda y: -scores[y])
-    return [Region(True, *_ACROSS, y) for y in best[:4]]
+    return [Region(True, *CLEAR_COLUMNS, y) for y in best[:4]]
 
 
 def regions(listing: Listing, within: Box | None, way: int, *, sideways: bool) -> list[Region]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from physiclaw.listing import Box, Diff, Listing
+from physiclaw.listing import Box, Diff, Listing, ScreenPoint
 from physiclaw.listing.diff import apart_from, boxes
 
 # More of the screen's height than this is another page.
@@ -48,6 +48,10 @@ class Unprompted:
             again = [new.union(old) for new in changed for old in self._once if old.overlap(new)]
             self.learn(again)
         self._once = bands([*self._once, *changed])
+
+    def zones_away_from(self, *touches: ScreenPoint | None) -> list[Box]:
+        """What happens where a finger was may be its doing."""
+        return [zone for zone in self.zones if not any(at and zone.holds(*at) for at in touches)]
 
     def learn(self, repeating: list[Box]) -> None:
         for zone in repeating:

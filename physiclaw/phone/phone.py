@@ -73,7 +73,8 @@ class Phone:
         if settled and rig.arm.moved_at < at and rig.clock.now() - at < _JUST_NOW_S:
             return settled
         before, listing = self._sight, self._read(*self._view(rig.next_frame))
-        return listing if self._sight is before else self.peek()
+        # A caret's blink is no change.
+        return listing if before and not before.listing.diff(listing).changed else self.peek()
 
     def settle(self) -> Listing:
         """The first frame is read while the second, which shows stillness, is on its way."""
@@ -86,7 +87,7 @@ class Phone:
         while True:
             sight, (picture, notes) = self._sight, self._view(later)
             seen_at = rig.clock.now()
-            listing, changes = self._read(picture, notes, anew=True), None
+            listing, changes = self._read(picture, notes), None
             if self._sight is not sight:
                 before, after = (Imprint.of(each, self._button) for each in (earlier, picture))
                 changes = after.changes_since(before)
@@ -216,13 +217,11 @@ class Phone:
         self.picture = shot
         return listing
 
-    def _read(self, picture: Picture, notes: list[str], *, anew: bool = False) -> Listing:
-        """The last of a fade is too faint to count as a change, but can pass for a dock. With
-        `anew`, the kind of screen is judged again."""
+    def _read(self, picture: Picture, notes: list[str]) -> Listing:
         button, self._settled = self._button, (None, 0)
         self._assistive_touch.look_for(picture)
         old = self._sight if button == self._button else None
         self._sight, self.picture = self._eyes().see(picture, old, self._button), picture
-        if anew or self._sight is not old:
+        if self._sight is not old:
             self._listing = recognised(self._sight.listing, picture, self._button)
         return replace(self._listing, notes=(*self._listing.notes, *notes))

@@ -7,8 +7,9 @@ changed digit is neither.
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import cv2
 import numpy as np
@@ -80,6 +81,10 @@ class Imprint:
     blind: Rect | None
     noise: float = 0
     """Between the frames that it is pieced together from, if there are several."""
+    known_changes: WeakKeyDictionary[Imprint, list[Rect]] = field(
+        default_factory=WeakKeyDictionary, init=False
+    )
+    """Since the earlier pictures that it has been compared with already."""
 
     @classmethod
     def of(cls, picture: Picture, blind: Rect | None = None, point: float | None = None) -> Imprint:
@@ -149,9 +154,11 @@ class Imprint:
         if earlier.grey.shape != self.grey.shape:
             return None
         height, width = self.grey.shape
+        if earlier not in self.known_changes:
+            self.known_changes[earlier] = self.regions(self.changed_from(earlier)[0])
         return [
             Box(r.left / width, r.top / height, r.right / width, r.bottom / height)
-            for r in self.regions(self.changed_from(earlier)[0])
+            for r in self.known_changes[earlier]
         ]
 
     def keeping(self, old: Imprint, strips: list[Rect]) -> Imprint:

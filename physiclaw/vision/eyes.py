@@ -67,7 +67,7 @@ class Eyes:
             return self._update(picture, blank, whole, lambda _: True, Unchanged(blank))
 
         mask, relit = imprint.changed_from(old.imprint)
-        changes = imprint.regions(mask)
+        changes = imprint.known_changes[old.imprint] = imprint.regions(mask)
         if not changes:
             return old
         strips = strips_around(changes, old)

@@ -49,10 +49,17 @@ def screenshot(call: Call, _: Look) -> str:
 @tool(Risk.NONE, WaitFor, BOTH, effect="none")
 def wait_for(call: Call, wait: WaitFor) -> str:
     """Wait until a label is on the screen, or has gone from it."""
-    if not call.screen.wait_until(wait.is_over, wait.timeout_s):
-        raise wait.failure(f" after {wait.timeout_s:g} s")
-    if call.screen.seen != call.screen.first:  # it may have been caught as it faded in
-        call.screen.settle()
+    screen, clock = call.screen, call.state.clock
+    deadline = clock.now() + wait.timeout_s
+    while True:
+        if not screen.wait_until(wait.is_over, deadline - clock.now()):
+            raise wait.failure(f" after {wait.timeout_s:g} s")
+        # It may have been caught as it faded in. A label that only passed by has still shown, but
+        # one that blinked off has not gone.
+        if screen.seen == screen.first or wait.is_over(screen.settle()):
+            break
+        if not wait.gone:
+            return f"{quote(wait.label)} showed for a moment, and has gone again"
     return f"{quote(wait.label)} is {'gone' if wait.gone else 'there'}"
 
 

@@ -11,6 +11,7 @@ from physiclaw.control.targets import Arguments, Label, Target
 from physiclaw.control.tools.registry import tool
 from physiclaw.errors import PhysiclawError
 from physiclaw.listing import ScreenPoint, quote
+from physiclaw.platforms.ios.places import CLEAR_COLUMNS
 from physiclaw.platforms.ios.wheels import Wheel, find_wheels, is_value, rank
 
 # A finger goes 10 points before the wheel follows it.
@@ -57,7 +58,7 @@ def _choose_wheel(call: Call, pick: Pick) -> Wheel:
 
 def _turn(call: Call, wheel: Wheel, rows: float) -> Wheel:
     way, middle = math.copysign(1, rows), wheel.chosen.bbox.centre
-    x = min(0.79, max(0.21, middle.x))  # clear of AssistiveTouch
+    x = min(CLEAR_COLUMNS[1], max(CLEAR_COLUMNS[0], middle.x))
     start = min(0.9, middle.y + way * wheel.pitch * min(1.5, abs(rows) / 2))
     end = min(0.95, max(0.06, start - rows * wheel.pitch - way * _SLOP))
     stroke = Swipe(ScreenPoint(x, start), ScreenPoint(x, end), "medium", (0, 0.25))

@@ -9,6 +9,8 @@ CLOCK = Rect(0, 0, 0.33, STATUS_BAR)
 BATTERY = Rect(0.79, 0.012, 0.94, STATUS_BAR - 0.004)
 # Where the word on the home screen's Search button stands (home_dock_four_icons).
 SEARCH_BUTTON = Rect(0.45, 0.81, 0.56, 0.845)
+# Between these columns a stroke meets neither the system's edges nor AssistiveTouch.
+CLEAR_COLUMNS = 0.21, 0.79
 # A field's menu stands within this of it.
 MENU_REACH = 0.13
 # A Shortcut's banner comes down to here, and below the other the glass has round corners.
