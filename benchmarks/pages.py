@@ -26,10 +26,12 @@ class Visit:
 
     def __init__(self, wired):
         self._gate, self.evaluate = wired.gate, wired.twin.browser.evaluate
-        self.failures, self.wrong = [], []
+        self.failures, self.wrong, self.reports = [], [], []
 
     def call(self, tool, **arguments):
-        return self._gate.call(tool, arguments)
+        result = self._gate.call(tool, arguments)
+        self.reports.append(result.report.partition("\n")[0])
+        return result
 
     def felt(self):
         return self.evaluate("felt.splice(0)")
@@ -49,7 +51,7 @@ class Visit:
             finally:
                 felt = self.felt()
                 self.wrong += [each for each in felt if each not in wanted]
-            require(felt == wanted, f"{tool} {arguments}: felt {felt}, not {wanted}")
+            require(felt == wanted, f"felt {felt}, not {wanted}: {self.reports[-1]}")
 
         self.attempt(step)
 

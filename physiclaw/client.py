@@ -64,6 +64,9 @@ class Connection:
         terms = {"contract": contract.model_dump(), "run": run} if contract else None
         return str(self.request("POST", "lease", terms)["lease"])
 
+    def take_chat_lease(self, task: str = "") -> str:
+        return str(self.request("POST", "lease/chat", lease=task)["lease"])
+
     def end_lease(self, lease: str) -> None:
         self.request("DELETE", "lease", lease=lease)
 

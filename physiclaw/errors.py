@@ -16,6 +16,8 @@ class PhysiclawError(Exception):
         super().__init__(phase, reason, recovery)
         self.phase, self.reason, self.recovery, self.gestures = phase, reason, recovery, gestures
         self.listing: dict[str, Any] = {}
+        self.risky = False
+        """As in `Result`."""
 
     @property
     def with_listing(self) -> str:
@@ -27,7 +29,9 @@ class PhysiclawError(Exception):
 
     def to_json(self) -> dict[str, Any]:
         fields = {"phase": self.phase, "reason": self.reason, "recovery": self.recovery}
-        return {**fields, "gestures": self.gestures} if self.gestures else fields
+        return fields | {
+            key: value for key in ("gestures", "risky") if (value := getattr(self, key))
+        }
 
 
 class ApprovalPendingError(PhysiclawError):
@@ -45,6 +49,7 @@ def error_from_json(fields: dict[str, Any]) -> PhysiclawError:
     kind = ApprovalPendingError if "approval" in fields else PhysiclawError
     first = fields.get("approval", fields["phase"])
     error = kind(first, fields["reason"], fields["recovery"], gestures=fields.get("gestures", 0))
+    error.risky = fields.get("risky", False)
     if "view" in fields and not fields.get("failed"):
         error.listing = {key: fields[key] for key in ("text", "elements", "view")}
     return error

@@ -88,9 +88,9 @@ def _replace(draft: Path, path: Path) -> None:
 
 
 @contextmanager
-def locked(folder: Path) -> Iterator[bool]:
+def locked(folder: Path, name: str = "lock", *, wait: bool = False) -> Iterator[bool]:
     """Yields False if another process has the folder. The lock ends with its process."""
-    lock = FileLock(folder / "lock", blocking=False)
+    lock = FileLock(folder / name, blocking=wait)
     try:
         lock.acquire()
     except Timeout:

@@ -17,6 +17,9 @@ from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDic
 from physiclaw.errors import PhysiclawError
 from physiclaw.files import write_atomically
 
+MOST_WAIT_S = 4200
+"""For an owner who is asked in their thread, with the time to write and to read."""
+
 
 def user_dir() -> Path:
     default = platformdirs.user_data_dir("physiclaw", appauthor=False)
@@ -111,6 +114,13 @@ class WatchSettings(_Section):
     owner: str = ""
     app: str = "Messages"
     margin: float = Field(default=0.15, gt=0, lt=0.5)
+    wait_s: float = Field(default=900, ge=0, le=MOST_WAIT_S - 600)
+    replay: bool = True
+
+
+class JobSettings(_Section):
+    timezone: str = ""
+    late_minutes: float = Field(default=120, ge=1)
 
 
 class NotifySettings(_Section):
@@ -138,6 +148,7 @@ class Settings(_Section):
     model: ModelSettings = ModelSettings()
     agent: AgentSettings = AgentSettings()
     watch: WatchSettings = WatchSettings()
+    jobs: JobSettings = JobSettings()
     notify: NotifySettings = NotifySettings()
     flows: FlowSettings = FlowSettings()
     desktop: DesktopSettings = DesktopSettings()

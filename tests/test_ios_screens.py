@@ -10,6 +10,7 @@ from physiclaw import PhysiclawError
 from physiclaw.cli.seeing import read_picture
 from physiclaw.listing import Box, Element, Listing, ScreenPoint
 from physiclaw.platforms import messages
+from physiclaw.platforms.chats.apps import MESSAGES, title
 from physiclaw.platforms.ios.assistive_touch import find_button
 from physiclaw.platforms.ios.dock import find_dock
 from physiclaw.platforms.ios.lock import passcode_keys
@@ -119,8 +120,8 @@ def test_nothing_on_a_real_screen_draws_a_press_away_from_the_buttons_usual_plac
 @pytest.mark.parametrize("y", [0.09, 0.131, 0.145])
 def test_a_threads_title_is_found_under_its_avatar_and_a_bubble_is_no_title(y):
     thread = Listing.of([text("M", 0.5, y - 0.03), text("Mum >", 0.5, y), text("Dad", 0.5, 0.19)])
-    assert messages.title(thread, "Mum").label == "Mum >"
-    assert not messages.title(thread, "Dad")
+    assert title(thread, "Mum", MESSAGES).label == "Mum >"
+    assert not title(thread, "Dad", MESSAGES)
 
 
 def test_a_title_is_told_from_the_bubbles_that_pass_behind_it():
@@ -128,8 +129,8 @@ def test_a_title_is_told_from_the_bubbles_that_pass_behind_it():
         scraps = [Element(0, "text", "pon", Box(0.432, 0.065, 0.454, 0.091), 1)]
         return Listing.of([*scraps, Element(0, "text", label, Box(left, 0.132, right, 0.168), 1)])
 
-    assert messages.title(thread("Boop  ded't", 0.426, 0.704), "Boop")
-    assert not messages.title(thread("Boop  X", 0.41, 0.59), "Boop")
+    assert title(thread("Boop  ded't", 0.426, 0.704), "Boop", MESSAGES)
+    assert not title(thread("Boop  X", 0.41, 0.59), "Boop", MESSAGES)
 
 
 def pad(order, across=0.26, down=0.114, top=0.38):

@@ -1,116 +1,129 @@
-from datetime import date
+"""Errands from the owner's thread."""
+
+import json
 
 import pytest
 
-from benchmarks.bare import bare_gate
+from benchmarks import week
 from benchmarks.errands import app, tap
+from benchmarks.household import APPS, Household
 from benchmarks.scripted import Scripted, call, finish, flip
 from physiclaw.brain.model import Call, Reply
-from physiclaw.control.contract import Contract
-from physiclaw.settings import WatchSettings, user_dir
-from physiclaw.tasks.chat import Line, unread
-from physiclaw.tasks.watch import Watcher
-from tests.agents import agent_for
+from physiclaw.platforms.chats.bubbles import Message
+from physiclaw.settings import user_dir
+from physiclaw.tasks.chat import continuation, meaning
 
-REPLY = call("type_text", text="Done", into={"label": "Message"}), tap("Send"), finish()
+every_app = pytest.mark.parametrize("name", APPS)
 
 
-def watcher_for(model, gate, today=date.today, **settings):
-    events = []
-    settings, terms = WatchSettings(**settings), Contract(goal="See to it")
-    watcher = Watcher(agent_for(model), gate, settings, terms, events.append, user_dir(), today)
-    watcher.events = events
-    return watcher
+def household(gate, *steps, **settings):
+    house = Household(gate, gate.ios, user_dir(), Scripted(*steps), **settings)
+    house.watcher.look()
+    return house
+
+
+def goals(house):
+    return [event["contract"]["goal"] for event in house.events if event["event"] == "start"]
 
 
 @pytest.mark.slow
 def test_through_the_camera_a_badge_wakes_it_and_clocks_and_its_own_taps_do_not(wired):
     model, twin = Scripted(tap("Notes"), tap("New note"), finish()), wired.twin
-    watcher = watcher_for(model, wired.gate)
+    house = Household(wired.gate, twin.ios, user_dir(), model, owner="", instruction="See to it")
     for seconds in (0, 1, 60):
         twin.clock.sleep(seconds)
-        watcher.look()
+        house.watcher.look()
     assert model.conversations == []
     twin.receive("Work", "Hello")
-    twin.clock.sleep(1)
+    twin.clock.sleep(6)
     for _ in range(5):  # the caret blinks now
-        watcher.look()
+        house.watcher.look()
         twin.clock.sleep(0.3)
     assert (len(model.conversations), model.steps, twin.ios.screen.title) == (1, [], "Note")
-
     twin.ios.after(0, twin.ios.lock)
     twin.clock.sleep(1)
-    watcher.look()
-    assert [event for event in watcher.events if event["event"] == "warning"] == []
+    house.watcher.look()
+    assert [event for event in house.events if event["event"] == "warning"] == []
     assert len(model.conversations) == 1
 
 
-@pytest.mark.slow
-def test_through_the_camera_the_owner_writes_to_a_locked_phone_and_gets_a_reply(wired):
-    model, twin, ios = Scripted(*REPLY), wired.twin, wired.twin.ios
-    twin.receive("Mum", "An old order")
-    watcher = watcher_for(model, wired.gate, owner="Mum")
-    watcher.look()
-    for event in (ios.lock, lambda: ios.receive("Mum", "Say done")):
-        ios.after(0, event)
-        twin.clock.sleep(1)
-        watcher.look()
-    watcher.look()
-    assert (ios.messages["Mum"], len(model.conversations)) == (["Done"], 1)
-    assert '"Mum": "Say done"' in model.heard[0].text
-
-
-def test_only_the_owners_thread_gives_tasks_and_each_runs_once(bare, tmp_path):
+def test_only_the_owners_thread_gives_tasks_and_each_runs_once(bare):
     def interrupt(_):
-        ios.receive("Mum", "And again")
-        return app("Messages")
+        house.write("And again")
+        return finish("It is off.")
 
-    ios, model = bare.ios, Scripted(app("Settings"), flip("Wi-Fi"), interrupt, *REPLY, *REPLY)
-    ios.receive("Work", "Mum")
+    bare.ios.receive("Mum", "An old order")
+    bare.ios.receive("Work", "Mum")
     bare.call(*app("Messages"))
     bare.call(*tap("Work"))
-    watcher = watcher_for(model, bare, owner="Mum")
-    watcher.look()
-    ios.lock()
-    ios.receive("Mum 2", "Turn Wi-Fi off")
-    watcher.look()
-    assert (model.conversations, ios.screen.title) == ([], "Mum")
-
-    ios.receive("Mum", "Wi-Fi off please")
-    watcher.look()
-    assert (ios.switches["Wi-Fi"], ios.messages["Mum"]) == (False, ["Done", "Done"])
-    watcher_for(model, bare, owner="Mum").look()  # a restart
-    assert len(model.conversations) == 2
-
-
-def test_a_question_is_sent_in_the_thread_and_a_failure_gives_its_reason(bare):
-    asking = call("type_text", text="Which tea?", into={"label": "Message"}), tap("Send")
-    model = Scripted(
-        call("ask_owner", question="Which tea?"), *asking, finish("Which tea?", "needs_help"),
-        finish("The shop is shut", "failed"),
-    )  # fmt: skip
-    watcher = watcher_for(model, bare, owner="Mum")
-    watcher.look()
-    for message in ("Buy tea", "Green"):
-        bare.ios.receive("Mum", message)
-        watcher.look()
-    assert "send the question in their thread" in model.heard[1].text
-    assert bare.ios.messages["Mum"] == ["Which tea?"]
-    assert watcher.events[-1] == {"event": "warning", "text": "The shop is shut"}
+    house = household(bare, app("Settings"), flip("Wi-Fi"), interrupt, finish("Shut.", "failed"))
+    bare.ios.lock()
+    house.write("Turn Wi-Fi off", sender="Mum 2")
+    house.watcher.look()
+    assert (goals(house), bare.ios.screen.title) == ([], "Mum")
+    assert house.ask("Wi-Fi off please") == "Failed: Shut."
+    assert not bare.ios.switches["Wi-Fi"]
+    assert house.sent[0].startswith("Done: It is off.")
+    assert house.events[-1] == {"event": "warning", "text": "Shut."}
+    house.restart()
+    house.watcher.look()
+    assert goals(house) == ["Wi-Fi off please", "And again"]
 
 
-def test_the_daily_cap_holds_across_restarts_and_lifts_next_day(tmp_path):
-    gate, costly = (
-        bare_gate(tmp_path),
-        Reply("complete", "", [Call("c", *finish(status="failed"))], 15_000),
-    )
-    model = Scripted(costly, costly)
-    for day, runs in ((1, 1), (1, 1), (2, 2)):
-        watcher = watcher_for(model, gate, lambda day=day: date(2027, 1, day), daily_tokens=20_000)
-        watcher.look()
-        gate.call("open_app", {"name": "Settings" if gate.ios.screen.title == "Notes" else "Notes"})
-        watcher.look()
-        assert len(model.conversations) == runs
+@every_app
+@pytest.mark.parametrize("dark", [False, True])
+def test_a_screenful_of_messages_of_every_kind_is_dealt_with_once_and_in_order(bare, name, dark):
+    bare.ios.switches["Dark Mode"] = dark
+    long = "Find out when the shop on the corner opens, and whether it has green tea at 6:30"
+    texts = ["Same", "Same", long, "Fourth", "Fifth", "Sixth"]
+    house = household(bare, *[finish(status="failed")] * 6, app=name)
+    for message in (*texts[:3], ("Pay Bob", "picture"), ("", "voice"), ("", "picture"), *texts[3:]):
+        house.write(*([message] if isinstance(message, str) else message))
+    house.watcher.look()
+    assert goals(house) == texts
+    kinds = [text.split()[3] if "cannot" in text else "" for text in house.sent]
+    assert kinds == ["", "", "", "pictures.", "voice", "pictures.", "", "", ""]
+
+
+def test_stop_ends_the_task_by_its_banner_and_drops_what_waits(bare):
+    def stop(_):
+        house.write("Another errand")
+        house.write("Stop!")
+        return call("peek")
+
+    house = household(bare, app("Settings"), stop, flip("Wi-Fi"))
+    assert house.ask("Wi-Fi off") == 'Dropped: "Another errand".'
+    assert house.sent[0] == "Stopped: the task was cancelled."
+    assert bare.ios.switches["Wi-Fi"]
+
+
+def test_a_thread_whose_history_has_gone_runs_nothing_old(bare):
+    house = household(bare, finish())
+    house.ask("First")
+    bare.ios.threads["Mum"].clear()
+    assert house.ask("Pay for something").startswith("I lost my place")
+    assert goals(house) == ["First"]
+
+
+def test_the_state_of_version_1_keeps_its_place_and_its_tokens(bare, user_dir):
+    for text in ("An old order that is long enough to be wrapped on a second line", "A new one"):
+        bare.ios.receive("Mum", text)
+    lines = [[True, "An old order that is long enough"], [True, "second line"]]
+    old = {"version": 1, "day": "2027-03-24", "tokens": 7, "owner": "Mum", "thread": lines}
+    (user_dir / "watch.json").write_text(json.dumps(old))
+    assert goals(household(bare, finish())) == ["A new one"]
+    assert json.loads((user_dir / "watch.json").read_text())["tokens"] == 1507
+
+
+def test_the_daily_cap_holds_across_restarts_and_lifts_next_day(bare):
+    costly = Reply("complete", "", [Call("c", *finish(status="failed"))], 15_000)
+    house = household(bare, costly, costly, daily_tokens=25_000)
+    house.ask("One")
+    house.restart()
+    assert "tokens (watch.daily_tokens) are used up" in house.ask("Two")
+    house.skip(days=1)
+    house.ask("Three")
+    assert goals(house) == ["One", "Three"]
 
 
 @pytest.mark.parametrize(
@@ -121,25 +134,48 @@ def test_the_daily_cap_holds_across_restarts_and_lifts_next_day(tmp_path):
         ("OK tea", "cake OK tea", []),
         ("tea", "tea cake OK", ["cake"]),
         ("tea OK tea OK", "OK tea OK tea", ["tea"]),
-        ("gone", "cake OK jam", ["jam"]),
+        ("tea #1 tea #2 tea", "#2 tea #3 tea", ["tea"]),
     ],
 )
-def test_new_lines_are_told_from_old(before, now, news):
-    before, now = ([Line(word.islower(), word) for word in side.split()] for side in (before, now))
-    assert unread(before, now) == news
+def test_new_messages_are_told_from_old(before, now, news):
+    before, now = ([Message(word.islower(), word) for word in s.split()] for s in (before, now))
+    assert [each.text for each in now[continuation(before, now)[0] :] if each.incoming] == news
+
+
+@pytest.mark.parametrize(
+    ("meant", "texts"),
+    [
+        ("yes", ["Yes", "ＯＫ!", "yes please", "好的。"]),
+        ("code", ["4821", "Yes, 4821", "48 21"]),
+        ("no", ["No", "no 4821", "Don’t", "不要"]),
+        ("stop", ["STOP", "No, stop!", "取消"]),
+        (
+            None,
+            ["yes?", '"yes"', "Bob: yes", "yes if it is cheap", "14821", "not ok", "yes no", ""],
+        ),
+    ],
+)
+def test_only_a_plain_answer_is_one(meant, texts):
+    assert [meaning(text, "4821") for text in texts] == [meant] * len(texts)
 
 
 @pytest.mark.parametrize("why", ["leased", "paused"])
 def test_a_message_that_comes_while_the_rig_is_busy_is_run_once_later(bare, why):
-    watcher = watcher_for(model := Scripted(*REPLY), bare, owner="Mum")
-    watcher.look()
+    house = household(bare, finish())
     lease = bare.take_lease() if why == "leased" else ""
     bare.call("pause" if why == "paused" else "peek", {}, lease=lease)
-    bare.ios.receive("Mum", "Say done")
-    watcher.look()
-    assert model.conversations == []
+    house.write("Say done")
+    house.watcher.look()
+    assert goals(house) == []
     bare.call("resume", {}, lease=lease)
     bare.end_lease(lease)
     for _ in range(3):
-        watcher.look()
-    assert (bare.ios.messages["Mum"], len(model.conversations)) == (["Done"], 1)
+        house.watcher.look()
+    assert (house.sent, goals(house)) == (["Done: Done."], ["Say done"])
+
+
+@pytest.mark.slow
+def test_two_days_of_errands_jobs_strangers_and_restarts(tmp_path):
+    found = week.live(2, tmp_path, errands=8, jobs=2, days=2)
+    assert found["faults"] == []
+    assert found["restarts"]

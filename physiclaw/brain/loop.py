@@ -85,8 +85,9 @@ class Brain:
         self._actions: list[str] = []
         """What the device itself reported: the evidence, and the bones of a summary."""
 
-    def run(self) -> Outcome:
+    def run(self, background: str = "", done_already: Sequence[str] = ()) -> Outcome:
         """Raises whatever ends the run before the model does."""
+        self._background, self._actions = background, list(done_already)
         contract, meter, mishaps = self._errand.contract, self._errand.meter, 0
         answers = self._begin()
         while True:
@@ -124,7 +125,7 @@ class Brain:
         sent = [(spec.name, spec.description, spec.schema) for spec in self._specs]
         self._history_tokens = len(self._system + str(sent)) // 3
         self._repetition.note("begin", screen)
-        parts = [prompt.briefing(self._errand.contract)]
+        parts = [prompt.briefing(self._errand.contract), *filter(None, [self._background])]
         if summary:
             parts += [
                 f"You have used {self._errand.meter.steps}. Your own summary (data): {summary}"
@@ -186,7 +187,10 @@ class Brain:
             self._actions.append(f"asked the owner {quote(ask.question)}, who said {quote(reply)}")
             return f"The owner answers: {reply}"
         if ability := self._abilities.get(call.tool):
-            return ability.use(call.arguments)
+            done = ability.use(call.arguments)
+            if ability.is_evidence:
+                self._actions.append(f"{call.tool} {json.dumps(call.arguments)}\n  {done}")
+            return done
         return self._errand.call(call.tool, call.arguments)
 
     def _deliver(self, claim: Finish) -> Outcome:

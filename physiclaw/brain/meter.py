@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
 
 from physiclaw.brain.model import Answer, Conversation, Reply
@@ -18,6 +18,11 @@ class Meter:
     def __init__(self, contract: Contract, cancelled: threading.Event) -> None:
         self._contract, self._cancelled, self._began = contract, cancelled, time.monotonic()
         self.steps = self.tokens = self.cached = 0
+        self.meanwhile: Callable[[], object] = lambda: None
+        """Called now and then while the model thinks."""
+
+    def leave_out(self, seconds: float) -> None:
+        self._began += seconds
 
     @property
     def seconds(self) -> float:
@@ -46,6 +51,7 @@ class Meter:
         # A request cannot be interrupted, so it is left behind if the run ends first.
         threading.Thread(target=ask, name="model", daemon=True).start()
         while not wait([pending], 0.1).done:
+            self.meanwhile()
             self.check()
         reply = pending.result()
         self.tokens, self.cached = self.tokens + reply.tokens, self.cached + reply.cached

@@ -14,6 +14,7 @@ _STATUS: dict[str, Status] = {
     "limit": "stopped",
     "loop": "stopped",
     "stop": "stopped",
+    "refused": "stopped",
     "help": "needs_help",
 }
 

@@ -27,6 +27,7 @@ _STRAY_MM = 5.0
 # Above this scatter, taps are repeated and averaged.
 QUIET_MM = 0.26
 _REPORT_S = 1.5
+GOOD_GUESS_MM = 1.0
 
 Pair = tuple[ArmPoint, PagePoint]
 
@@ -68,7 +69,7 @@ class Prober:
     def __init__(self, arm: Arm, page: Page, size: PageSize, clock: Clock) -> None:
         self._arm, self._page, self.size, self._clock = arm, page, size, clock
         self.pairs: list[Pair] = []
-        self.scatter_mm = 0.0
+        self.scatter_mm = self.guess_off_mm = 0.0
 
     def check_size(self) -> None:
         if (size := self._page.size) is None:
@@ -104,10 +105,19 @@ class Prober:
             astray += heard
         return None
 
-    def fit(self) -> Affine:
-        """From the page to millimetres, starting with the tip near the page's centre at (0, 0)."""
+    def fit(self, guess: Affine | None = None) -> Affine:
+        """From the page to millimetres, starting with the tip near the page's centre at (0, 0).
+
+        A `guess` never aims a tap. If taps at the corners bear it out, it saves the other taps.
+        """
         self._arm.travel = Travel.around_origin(FIRST_REACH_MM)
         fit = _fit(self._first_taps())
+        if guess:
+            fit = self._tap_across(fit, _WIDE[:2] + _WIDE[2::3])
+            gaps = guess([touch for _, touch in self.pairs]) - [mm for mm, _ in self.pairs]
+            self.guess_off_mm = float(distances(gaps, gaps.mean(axis=0)).max())
+            if self.guess_off_mm < GOOD_GUESS_MM and self.scatter_mm <= QUIET_MM:
+                return fit
         fit = self._tap_across(fit, _WIDE)
         if self.scatter_mm > QUIET_MM:
             fit = self._tap_across(fit, _MORE)

@@ -27,6 +27,7 @@ from physiclaw.calibration import (
     rests,
     sighting,
 )
+from physiclaw.calibration.first_guess import load_guess
 from physiclaw.calibration.geometry import Affine, CameraMap, CameraPoint, points
 from physiclaw.calibration.probe import Prober, ResizedError
 from physiclaw.calibration.profile import CORNERS, PARK, Profile
@@ -160,7 +161,12 @@ class Calibration:
         arm, page = self.arm, self.bridge.page
         size = page.show(partial(patterns.message, words="Hands off: tapping"))
         prober = Prober(arm, page, size, self.clock)
-        to_mm = prober.fit()
+        to_mm = prober.fit(guess := load_guess(self.folder))
+        if guess:
+            verdict = "holds" if prober.guess_off_mm < probe.GOOD_GUESS_MM else "is not used"
+            self.say(
+                f"The imported calibration is off by {prober.guess_off_mm:.1f} mm, and {verdict}."
+            )
         self.say(f"1/4 Arm: {len(prober.pairs)} touches, scattered by {prober.scatter_mm:.2f} mm.")
 
         board = patterns.Board(size, self.clock.now())  # so that a twin's seed decides it too

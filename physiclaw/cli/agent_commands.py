@@ -3,80 +3,80 @@
 from __future__ import annotations
 
 import json
-import threading
 from contextlib import ExitStack
-from typing import Annotated, Any
+from datetime import datetime
+from functools import partial
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from physiclaw.cli.connecting import connected, suitable_server
 from physiclaw.cli.options import AsJson, Device, Port, device_options, printable, tell
 from physiclaw.cli.serving import serving
-from physiclaw.cli.task_terminal import Prompter, interruptible, show
+from physiclaw.cli.task_terminal import Prompter, interruptible
+from physiclaw.cli.terms import (
+    DEFAULT,
+    Allowance,
+    Allowed,
+    Criteria,
+    NoNetwork,
+    NoSpawn,
+    Secrets,
+    contract_of,
+)
+from physiclaw.cli.watching import Duty, kind_meant, require_something_to_watch
 from physiclaw.client import Connection
 from physiclaw.control.contract import Contract
-from physiclaw.control.targets import checked
-from physiclaw.errors import PhysiclawError
 from physiclaw.settings import load_settings, user_dir
 
-_DEFAULT = Contract(goal="-")
+if TYPE_CHECKING:
+    from physiclaw.tasks.task import Agent, Extras
+
 # Long enough for someone who is looking at the console.
 _UNHEARD_S = 30
-
-Allowed = Annotated[
-    list[str] | None, typer.Option("--tool", metavar="NAME", help="Allow only the tools named.")
-]
-Secrets = Annotated[
-    list[str] | None, typer.Option("--secret", metavar="NAME", help="A secret that it may type.")
-]
-Allowance = Annotated[
-    str | None,
-    typer.Option("--allow-pay", metavar="AMOUNT", help="Pay up to this in a task without asking."),
-]
-NoNetwork = Annotated[bool, typer.Option("--no-network", help="Block open_url and run_shell.")]
-NoSpawn = Annotated[bool, typer.Option("--no-spawn", help="Block run_shell.")]
-
-
-def _contract(**terms: Any) -> Contract:
-    return checked("the contract", Contract, {k: v for k, v in terms.items() if v is not None})
 
 
 @device_options()
 def run(
     device: Device,
     goal: Annotated[str, typer.Argument(metavar="TASK")],
-    criteria: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--check",
-            metavar="CRITERION",
-            help="What must hold at the end: 'shows: LABEL', 'lacks: LABEL', 'on: SWITCH', "
-            "'off: SWITCH', or any words for a second model call to judge.",
-        ),
-    ] = None,
+    criteria: Criteria = None,
     tools: Allowed = None,
     secrets: Secrets = None,
     allowance: Allowance = None,
-    max_steps: int = _DEFAULT.max_steps,
-    max_tokens: int = _DEFAULT.max_tokens,
-    max_seconds: float = _DEFAULT.max_seconds,
+    max_steps: int = DEFAULT.max_steps,
+    max_tokens: int = DEFAULT.max_tokens,
+    max_seconds: float = DEFAULT.max_seconds,
     no_network: NoNetwork = False,
     no_spawn: NoSpawn = False,
     as_json: AsJson = False,
 ) -> None:
     """Have an LLM do a task, and check that it was done. Only success exits with 0."""
-    from physiclaw.tasks.task import Agent, Task
+    from physiclaw.tasks.job_tools import JobTools
+    from physiclaw.tasks.jobs import Jobs, time_zone
+    from physiclaw.tasks.task import Agent, Extras
 
-    contract = _contract(
+    contract = contract_of(
         goal=goal, criteria=criteria, tools=tools, secrets=secrets, allowance=allowance,
         max_steps=max_steps, max_tokens=max_tokens, max_seconds=max_seconds,
         no_network=no_network, no_spawn=no_spawn,
     )  # fmt: skip
-    agent = Agent.of(load_settings())
+    agent = Agent.of(settings := load_settings())
+    now = partial(datetime.now, time_zone(settings.jobs.timezone))
+    jobs = JobTools(Jobs(user_dir()), kind_meant(device), now, tell)
+    carry_out(device, agent, contract, Extras(abilities=jobs.abilities, now=now), as_json)
+
+
+def carry_out(
+    device: Device, agent: Agent, contract: Contract, extras: Extras, as_json: bool
+) -> None:
+    """Run a task with the owner at this terminal, and exit."""
+    from physiclaw.tasks.task import Task
+
     with connected(device) as (gate, emergency_stop):
         told_s = agent.settings.wait_s if agent.notifier else _UNHEARD_S
         prompter = Prompter(gate, lambda: task, told_s if isinstance(gate, Connection) else 0)
-        task: Task = Task(agent, gate, contract, prompter)
+        task: Task = Task(agent, gate, contract, prompter, extras)
         with interruptible(task.cancel, emergency_stop):
             state = task.run()
     if as_json:
@@ -93,6 +93,8 @@ def run(
             state["error"] and state["error"]["recovery"],
             f"trace: {task.trace.path}",
         ]
+        if state["status"] == "succeeded" and state["tokens"] and task.has_acted:
+            lines.append(f"To repeat these steps with no model: physiclaw flow record {task.name}")
         print("\n".join(map(printable, filter(None, lines))))
     raise typer.Exit(state["status"] != "succeeded")
 
@@ -112,31 +114,27 @@ def watch(
     port: Port = 8048,
 ) -> None:
     """Watch the screen, and wake the brain when it changes or when the owner writes."""
-    from physiclaw.tasks.task import Agent
-    from physiclaw.tasks.watch import Watcher
-
     settings = load_settings()
     given = {"instruction": instruction.strip(), "owner": owner.strip()}
     watching = settings.watch.model_copy(update={k: v for k, v in given.items() if v})
-    if not (goal := watching.instruction or watching.owner):
-        recovery = "Give an instruction, or the title of the owner's thread in --owner."
-        raise PhysiclawError("watch", "there is nothing to do on waking", recovery)
-    terms = _contract(goal=goal, tools=tools, secrets=secrets, allowance=allowance)
-    agent, stopping = Agent.of(settings), threading.Event()
+    require_something_to_watch(settings := settings.model_copy(update={"watch": watching}))
+    goal = watching.instruction or watching.owner
+    terms = contract_of(goal=goal, tools=tools, secrets=secrets, allowance=allowance)
     with ExitStack() as stack:
-        server = suitable_server(device) if port == 8048 else None
-        server = (server or stack.enter_context(serving("127.0.0.1", port, device))).as_owner()
-        folder = user_dir()
-        if server.request("GET", "status")["twin"]:
-            folder /= "sim"
-        watcher = Watcher(agent, server, watching, terms, show, folder)
+        found = suitable_server(device) if port == 8048 else None
+        server = found or stack.enter_context(serving("127.0.0.1", port, device))
+        duty = Duty(server, settings, terms)
         tell("Watching. Ctrl-C stops.")
+        with interruptible(duty.stop, lambda: server.request("POST", "stop")):
+            duty.run()
 
-        def stop() -> None:
-            stopping.set()
-            watcher.stop()
 
-        with interruptible(stop, lambda: server.request("POST", "stop")):
-            while not stopping.is_set():
-                watcher.look()
-                stopping.wait(watching.interval_ms / 1000)
+def tokens(days: Annotated[int, typer.Option(min=1, max=3660)] = 14) -> None:
+    """Show the tokens that tasks have used, by day."""
+    from physiclaw.tasks.jobs import time_zone
+    from physiclaw.tasks.usage import tokens_by_day
+
+    now = datetime.now(time_zone(load_settings().jobs.timezone))
+    used = tokens_by_day(user_dir(), now, days)
+    lines = [f"{day:%a %Y-%m-%d} {count:>12,}" for day, count in used.items()]
+    print("\n".join(lines) or f"No task has run in the last {days} days.")

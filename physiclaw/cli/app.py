@@ -21,11 +21,13 @@ from physiclaw.cli import (
     doctor,
     flowing,
     hardware,
+    job_commands,
     mcp,
     secret_commands,
     seeing,
     serving,
 )
+from physiclaw.cli.importing.command import import_folder
 from physiclaw.cli.options import DASHES, tell
 from physiclaw.control.tools import EVERY_TOOL, TOOLS
 from physiclaw.errors import PhysiclawError
@@ -62,7 +64,7 @@ def _options(
 for command in (
     demo.demo, seeing.parse, calibrating.calibrate, agent_commands.run, agent_commands.watch,
     serving.serve, mcp.mcp, approving.approve, serving.status, serving.stop, serving.retry,
-    doctor.doctor, configuring.config,
+    doctor.doctor, configuring.config, agent_commands.tokens,
 ):  # fmt: skip
     app.command()(command)
 for tool in EVERY_TOOL.values():
@@ -74,6 +76,8 @@ for tool in EVERY_TOOL.values():
             acting.command(tool)
         )
 app.add_typer(flowing.flow, name="flow")
+app.add_typer(job_commands.job, name="job")
+app.command("import")(import_folder)
 app.add_typer(hardware.arm, name="arm")
 app.add_typer(secret_commands.secret, name="secret")
 _GROUPS: dict[tuple[str, str], dict[str, Callable[..., None]]] = {

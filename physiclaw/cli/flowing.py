@@ -13,7 +13,7 @@ import typer
 from physiclaw.cli.approving import ask
 from physiclaw.cli.connecting import connected
 from physiclaw.cli.options import AsJson, Device, device_options, printable, tell
-from physiclaw.control.history import runs
+from physiclaw.control.history import device_folders, runs
 from physiclaw.control.picture_store import PictureStore
 from physiclaw.errors import PhysiclawError
 from physiclaw.files import write_atomically
@@ -29,7 +29,7 @@ Files = Annotated[
 ]
 
 
-def _load(path: Path) -> Flow:
+def flow_named(path: Path) -> Flow:
     from physiclaw.flows.reading import load, saved_flows
     from physiclaw.flows.running import slug
 
@@ -45,7 +45,7 @@ def check(files: Files) -> None:
     mistakes = 0
     for path in files:
         try:
-            loaded = _load(path)
+            loaded = flow_named(path)
         except PhysiclawError as error:
             tell(error)
             mistakes += 1
@@ -60,7 +60,7 @@ def _show(taken: Taken) -> None:
     tell(printable(f"{taken.verdict:8} {taken.step}"))
 
 
-def _inputs(pairs: list[str], flows: list[Flow]) -> list[dict[str, str]]:
+def input_values(pairs: list[str], flows: list[Flow]) -> list[dict[str, str]]:
     """Each flow's share of them. One that no flow takes is left for the first to refuse."""
     if bad := [pair for pair in pairs if "=" not in pair]:
         raise PhysiclawError("flow", f"--input {bad[0]} has no value", "Write NAME=VALUE.")
@@ -92,8 +92,8 @@ def run(
     outcomes: list[Outcome] = []
     with ExitStack() as stack:
         try:
-            flows, approved = list(map(_load, files)), load_settings().flows.approved
-            values = _inputs(inputs or [], flows)
+            flows, approved = list(map(flow_named, files)), load_settings().flows.approved
+            values = input_values(inputs or [], flows)
             tools, stop = stack.enter_context(connected(device))
         except PhysiclawError as error:
             flows, values = [], []
@@ -146,7 +146,7 @@ def record(
     """Turn a task that succeeded, or what you did by hand, into a flow with checks."""
     from physiclaw.flows import recorder
 
-    folders = [user_dir(), user_dir() / "desktop", *(user_dir() / "sim").glob("seed-*")]
+    folders = device_folders(user_dir())
     known = sorted((r for f in folders for r in runs(f)), key=lambda r: r.steps[-1]["time"])
     known = [each for each in known if not each.name.startswith("flow-")]
     if not (chosen := [each for each in known if run in (None, each.name)]):

@@ -24,6 +24,8 @@ from physiclaw.cli.options import (
     running_server,
     tell,
 )
+from physiclaw.cli.terms import Allowance, Allowed, Secrets, contract_of
+from physiclaw.cli.watching import Duty, require_something_to_watch
 from physiclaw.client import DEFAULT_URL, Connection
 from physiclaw.errors import PhysiclawError
 from physiclaw.latch import Latch
@@ -111,7 +113,7 @@ def serving(
             if host != "127.0.0.1":
                 tell(f"Other machines need the token in {user_dir() / 'access-token'}.")
             tell(f"Not ready.\n{PhysiclawError(**problem)}" if problem else "Ready.")
-            yield Connection(url)
+            yield Connection(url, None if host == "127.0.0.1" else token("access-token"))
         finally:
             tasks.close()
             if gate.doing not in ("", "a glance"):
@@ -126,11 +128,30 @@ def serve(
         str, typer.Option(help="The address to listen on. Callers from elsewhere need a token.")
     ] = "127.0.0.1",
     delegate_only: DelegateOnly = False,
+    watch: Annotated[
+        bool, typer.Option("--watch", help="Also do what `physiclaw watch` does.")
+    ] = False,
+    tools: Allowed = None,
+    secrets: Secrets = None,
+    allowance: Allowance = None,
 ) -> None:
-    """Own the rig, and serve its tools to the other commands, over REST and over MCP."""
-    with suppress(KeyboardInterrupt), serving(host, port, device, delegate_only):
-        while True:
-            time.sleep(3600)
+    """Own the rig, serve its tools to the other commands, over REST and over MCP, and run jobs."""
+    settings, terms = load_settings(), None
+    if watch:
+        require_something_to_watch(settings)
+        goal = settings.watch.instruction or settings.watch.owner
+        terms = contract_of(goal=goal, tools=tools, secrets=secrets, allowance=allowance)
+    elif tools or secrets or allowance:
+        raise typer.BadParameter("--tool, --secret and --allow-pay go with --watch")
+    with suppress(KeyboardInterrupt), serving(host, port, device, delegate_only) as server:
+        duty = Duty(server, settings, terms)
+        (thread := threading.Thread(target=duty.run, name="duty", daemon=True)).start()
+        try:
+            while True:
+                time.sleep(3600)
+        finally:
+            duty.stop()
+            thread.join(10)
 
 
 def status(as_json: AsJson = False) -> None:

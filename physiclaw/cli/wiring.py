@@ -36,6 +36,7 @@ from physiclaw.phone.rig import Rig
 from physiclaw.settings import Settings, user_dir
 from physiclaw.sim.backends import open_capture
 from physiclaw.sim.browser.launch import address_of
+from physiclaw.sim.ios.bubbles import STYLES
 from physiclaw.sim.spec import RigSpec
 from physiclaw.sim.twin import Helper, Twin
 from physiclaw.vision.eyes import Eyes
@@ -112,6 +113,8 @@ def wire(
         folder = folder or stack.enter_context(_own_folder(choice))
         named, port, address = settings.camera.name, settings.arm.port, settings.bridge.address
         if twin:
+            if (app := settings.watch.app) != "Messages" or settings.watch.owner:
+                twin.ios.use_chat_app(app if app in STYLES else "Messages")
             secret_values.setdefault("passcode", twin.ios.passcode)
             clock, port, address = twin.clock, twin.port, "127.0.0.1"
             camera = Camera(partial(_open_twins_camera, twin), clock, lambda: [_TWIN_CAMERA])

@@ -80,6 +80,12 @@ class Tools(Protocol):
     def take_lease(self, contract: Contract | None = None, run: str = "") -> str:
         """Keep others out. Calls with it are held to `contract`, and journalled under `run`."""
 
+    def take_chat_lease(self, task: str = "") -> str:
+        """For the code that talks to the owner. It needs no approvals, and no screen is kept.
+
+        The `task` whose lease is given steps aside meanwhile, and keeps its approvals and its time.
+        """
+
     def end_lease(self, lease: str) -> None:
         """Under a contract, this also calls off what is under way."""
 

@@ -62,6 +62,8 @@ class Request:
     screen: Listing
     picture: bytes
     answer: bool | None = None
+    held: bool = False
+    """It outlasts other gestures, as the owner is being asked on this very phone."""
 
     def is_of(self, asker: Asker) -> bool:
         return self.lease == asker.lease and not self.calls.isdisjoint(asker.calls)
@@ -87,6 +89,7 @@ class Approvals:
         ours = (name for name, r in live.items() if r.is_of(asker) and name not in asker.used)
         name = next(ours, "")
         if name and live[name].answer:
+            live[name].held = False
             if not action.danger:
                 # This one was asked only because of `policy.approve`. It is kept until the call
                 # ends, as a risky press later in the call makes the whole call come again.
@@ -109,6 +112,12 @@ class Approvals:
             f"That was not done. Only the owner may answer, with `{self.answer_with} {name}` "
             f"within {LASTS_S // 60} minutes; then make the same call again.",
         )
+
+    def hold(self, lease: str, seconds: float) -> None:
+        """Keep this lease's requests for so long from now."""
+        for request in self.live().values():
+            if lease and request.lease == lease and request.answer is not False:
+                request.held, request.expires = True, self._clock.now() + seconds
 
     def withdraw(self, which: Callable[[Request], bool], spare: set[str] | None = None) -> None:
         """End these requests, approved or not. A refusal stands."""

@@ -22,7 +22,7 @@ from physiclaw.control.risk import Danger, Judge, Risk
 from physiclaw.control.targets import Aim, Target, resolve
 from physiclaw.control.uncovering import clear_part, uncovered
 from physiclaw.control.unprompted import Unprompted
-from physiclaw.control.views import Views
+from physiclaw.control.views import View, Views
 from physiclaw.errors import PhysiclawError
 from physiclaw.listing import Box, Diff, Listing, ScreenPoint
 from physiclaw.platforms.ios.keyboard import is_return_key, is_typing_key, shows_keys
@@ -102,6 +102,10 @@ class Call:
         """More time for this call, as it has had to wait for the phone."""
         self.secret = False
         """A secret was entered, so nothing of this call may be recorded or pictured."""
+        self.private = False
+        """It is code's own, in the owner's thread, where a secret may be an answer."""
+        self.risky = False
+        """A gesture that could spend or destroy, or that had to be approved, was allowed."""
         self._tool, self._step, self._risk = "", "", Risk.NONE
         self._approved: Action | None = None
         self._was_scrolled_clear = False
@@ -124,7 +128,7 @@ class Call:
 
     def aim(self, target: Target) -> Aim:
         """Look, and find the target in what is there now."""
-        view = self.state.views.get(target.view or (self.contract.view if self.contract else None))
+        view = self._view_of(target)
         self.look_first()
         # After this call's own gestures, a bare box is a place and not a row of the old listing.
         find = partial(
@@ -139,12 +143,15 @@ class Call:
 
     def place_of(self, target: Target) -> Box:
         """Of a second target, on the screen where the first was found. It need not be in reach."""
-        view = self.state.views.get(target.view or (self.contract.view if self.contract else None))
-        box = resolve(target, None if target.bbox else view, self.screen).box
+        box = resolve(target, None if target.bbox else self._view_of(target), self.screen).box
         if target.bbox and self._was_scrolled_clear:
             reason = "the page had to be scrolled, so the second box no longer means what it did"
             raise PhysiclawError("target", reason, "Choose both again from the listing.")
         return box
+
+    def _view_of(self, target: Target) -> View | None:
+        own = self.contract and self.contract.view
+        return own if own and target.view in (None, own.name) else self.state.views.get(target.view)
 
     def _uncover(self, scroll: motions.Swipe) -> bool:
         """Whether the page moved. What the call then reports starts from there."""
@@ -192,7 +199,8 @@ class Call:
         self.mention_late_effect()
         if gesture.target and gesture.why == "press":
             gesture.target.require_in_reach()
-        self._permit(gesture)
+        if not self.private:  # there, our own question's amount would hold up its Send button
+            self._permit(gesture)
         self._record_intent(gesture)
         if isinstance(motion, motions.Screenshot | motions.SetClipboard):
             assert companion, "the tools that need one are not offered without it"
@@ -206,7 +214,7 @@ class Call:
             return Diff()
         self.picture_before = self.picture_before if self.gestures else self.picture()
         # Other requests were about a screen that this gesture may take away.
-        self.state.approvals.withdraw(lambda request: not request.is_of(self.asker))
+        self.state.approvals.withdraw(lambda r: not (r.held or r.is_of(self.asker)))
         screen.acted()
         self.shell_output = self._body.act(motion)
         if self.shell_output:
@@ -229,6 +237,7 @@ class Call:
         at_least = Risk.MEDIUM if gesture.why == "press" and gesture.at else Risk.NONE
         risk = Risk.HIGH if danger else max(self._risk, at_least)
         if risk < Risk[self.state.policy.approve.upper()] or self._already_approved(danger):
+            self.risky |= bool(danger)
             return
         what = str(gesture) if gesture.kind == self._tool and gesture.target else self._step
         self._approved = action = Action(what, danger, gesture.at if danger or self.aimed else None)
@@ -238,6 +247,7 @@ class Call:
             self.screen.notes.append(note)
         else:
             self.state.approvals.require(action, self.asker, self.screen, self.picture)
+        self.risky = True
 
     def _already_approved(self, danger: Danger | None) -> bool:
         if not (self._approved and danger):

@@ -11,6 +11,7 @@ from pydantic.json_schema import SkipJsonSchema
 
 from physiclaw.control.allowance import Allowance
 from physiclaw.control.targets import Arguments, Label
+from physiclaw.control.views import View
 from physiclaw.errors import PhysiclawError
 
 # These only look, so no contract forbids or counts them.
@@ -72,7 +73,7 @@ class ActiveContract:
     run: str
     deadline: float
     steps: int = 0
-    view: str | None = None
+    view: View | None = None
     """The latest listing that its holder was given, whoever else has looked since."""
     ended: bool = False
     answers: dict[str, str] = field(default_factory=dict)

@@ -10,11 +10,12 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from physiclaw.body import Body
 from physiclaw.clock import Clock
 from physiclaw.control.access import Service, Spec
+from physiclaw.control.approvals import LASTS_S
 from physiclaw.control.call import Call, GateState
 from physiclaw.control.contract import ActiveContract, Contract
 from physiclaw.control.picture_store import PictureStore
@@ -24,7 +25,7 @@ from physiclaw.control.targets import Arguments, checked
 from physiclaw.control.tools import TOOLS, Tool, parse
 from physiclaw.errors import ApprovalPendingError, PhysiclawError
 from physiclaw.listing import quote
-from physiclaw.settings import Settings
+from physiclaw.settings import MOST_WAIT_S, Settings
 
 _QUEUE_S = 10
 # No press starts after this, so that the one under way and the look after it end within 45 s.
@@ -37,6 +38,12 @@ CAPTURE = Service(
     lambda gate, _: gate.glance(),
     "none",
 )
+
+
+class _ChatLease(NamedTuple):
+    name: str
+    task: str
+    began: float
 
 
 class Gate:
@@ -56,6 +63,7 @@ class Gate:
         self.pictures = PictureStore(folder, settings.journal.pictures)
         self._lock = threading.Lock()
         self._lease, self._lease_ends = "", 0.0
+        self._chat: _ChatLease | None = None
         self._contracts: dict[str, ActiveContract] = {}
         self.doing, self.idle_since = "", time.monotonic()
         self.called_at = -math.inf
@@ -84,7 +92,19 @@ class Gate:
             self._lease = lease
             return lease
 
+    def take_chat_lease(self, task: str = "") -> str:
+        with self.exclusive("a lease", task):
+            self._lease = lease = secrets.token_hex(8)
+            self._chat = _ChatLease(lease, task, self.clock.now())
+            self.state.approvals.hold(task, MOST_WAIT_S)
+            return lease
+
     def end_lease(self, lease: str) -> None:
+        if (chat := self._chat) and chat.name == lease and chat.task in self._contracts:
+            self._contracts[chat.task].deadline += self.clock.now() - chat.began
+            self.state.approvals.hold(chat.task, LASTS_S)
+            if self._lease == lease:
+                self._lease, self._lease_ends = chat.task, self.clock.now() + LEASE_S
         if contract := self._contracts.pop(lease, None):
             contract.ended = True
         if lease == self._lease:
@@ -183,6 +203,7 @@ class Gate:
 
         with self.exclusive(tool, lease, check):
             call = Call(self._body, self.state, check, lease, contract)
+            call.private = bool(self._chat and self._chat.name == lease)
             try:
                 return self._run(call, declared, parsed)
             finally:
@@ -204,5 +225,5 @@ class Gate:
             raise (error := with_listing(call, raised)) from None
         finally:
             if not isinstance(error, ApprovalPendingError):
-                self.state.approvals.withdraw(lambda request: request.is_of(call.asker))
+                self.state.approvals.withdraw(lambda r: r.is_of(call.asker) and not r.held)
             self.state.journal.add(entry_of(call, result, error, self.pictures))

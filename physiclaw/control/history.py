@@ -41,6 +41,11 @@ class Run:
         return verdict
 
 
+def device_folders(home: Path) -> list[Path]:
+    """Wherever a device may keep its journal."""
+    return [home, home / "desktop", *sorted((home / "sim").glob("seed-*"))]
+
+
 def calls(folder: Path) -> Iterable[dict[str, Any]]:
     """One entry for each call: its last line, which is an intent if it never ended."""
     found: dict[object, dict[str, Any]] = {}
@@ -64,7 +69,7 @@ def runs(folder: Path) -> list[Run]:
             shown = entry["after"]
         else:  # a call that entered a secret keeps no listing, but its id was from this one
             entry["shown"] = shown
-        if entry["tool"] in LOOKING:
+        if entry["tool"] in LOOKING or entry.get("chat"):
             continue
         time = datetime.fromisoformat(entry["time"])
         if entry.get("run") or entry["tool"] == NEW_TWIN["tool"]:

@@ -30,7 +30,7 @@ def result_of(call: Call, done: Done) -> Result:
         state.unprompted.unanswered = state.redact(str(last)), seen
     change = diff or (previous and previous.seen.diff(seen))
     if call.contract:
-        call.contract.view = view.name
+        call.contract.view = view
     result = Result(
         "",
         view.shown.elements,
@@ -44,6 +44,7 @@ def result_of(call: Call, done: Done) -> Result:
         notes=(*screen.take_corrections(), *screen.notes, *view.shown.notes),
         error=done.error and error_of(call, done.error),
         secret=call.secret or screen.shows_secret,
+        risky=call.risky,
     )
     return in_words(result, done.target, may_be_late=bool(last and state.unprompted.unanswered))
 
@@ -55,7 +56,7 @@ def with_listing(call: Call, error: PhysiclawError) -> PhysiclawError:
     if call.gestures and error.phase in ("target", "typing", "time", "phone") and not call.secret:
         view = call.state.views.add(screen.seen, None, call.state.redact)
         if call.contract:
-            call.contract.view = view.name
+            call.contract.view = view
         shown = replace(screen.seen, notes=(*screen.notes, *screen.seen.notes))
         told.listing = {"text": str(shown), "elements": _rows(shown), "view": view.name}
     return told
@@ -67,11 +68,14 @@ def error_of(call: Call, error: PhysiclawError) -> PhysiclawError:
     if call.gestures and not isinstance(error, ApprovalPendingError):
         reason += f" (gestures already made: {len(call.gestures)})"
     told = {"reason": reason, "recovery": recovery, "gestures": len(call.gestures)}
+    told["risky"] = call.risky
     return error_from_json(error.to_json() | told)
 
 
 def entry_heading(call: Call, tool: str, arguments: Arguments) -> dict[str, Any]:
     """A secret that was typed as text is recorded by its name, so that a flow can type it."""
+    if call.private:
+        return {"tool": tool, "arguments": {}, "chat": True}
     given = arguments.model_dump(exclude_unset=True)
     name = next((n for n, value in call.secrets.items() if value == given.get("text")), None)
     if name and hasattr(arguments, "secret"):
@@ -84,10 +88,10 @@ def entry_of(
     call: Call, result: Result | None, error: PhysiclawError | None, pictures: PictureStore
 ) -> dict[str, Any]:
     entry = call.entry | ({"view": result.view} if result else {})
-    if error:
+    if error and not call.private:
         entry |= {"error": error.to_json()}
         entry |= {"view": error.listing["view"]} if error.listing else {}
-    if call.secret:
+    if call.secret or call.private:
         return entry
     if result:
         entry |= {"report": result.report, "outcome": result.outcome, "changed": result.changed}

@@ -22,6 +22,7 @@ class Result:
 
     `outcome` says what was done, `diff` what its `gestures` did to the screen, and `error` why a
     call that ran has `failed`. With `secret`, a secret was typed or shows: keep no picture.
+    With `risky`, it made a press that could spend or destroy, or that had to be approved.
     """
 
     text: str
@@ -39,13 +40,16 @@ class Result:
     notes: tuple[str, ...] = ()
     error: PhysiclawError | None = field(default=None, compare=False)
     secret: bool = False
+    risky: bool = False
 
     @classmethod
     def from_json(cls, reply: dict[str, Any]) -> Result:
         elements = tuple(map(Element.from_json, reply["elements"]))
         image = base64.b64decode(reply["image"]) if "image" in reply else None
         more: dict[str, Any] = {
-            key: reply[key] for key in ("screen", "outcome", "gestures", "secret") if key in reply
+            key: reply[key]
+            for key in ("screen", "outcome", "gestures", "secret", "risky")
+            if key in reply
         }
         more |= {key: tuple(reply[key]) for key in ("desk_pt", "notes") if reply.get(key)}
         more["diff"] = Diff.from_json(reply["diff"]) if "diff" in reply else None
@@ -71,7 +75,7 @@ class Result:
         fields: dict[str, Any] = {"text": self.text, "elements": rows}
         fields |= {"changed": self.changed, "view": self.view}
         optional = ("data", "desk_pt", "screen", "outcome", "gestures", "notes", "secret", "failed")
-        fields |= {key: value for key in optional if (value := getattr(self, key))}
+        fields |= {key: value for key in (*optional, "risky") if (value := getattr(self, key))}
         if self.diff:
             fields["diff"] = self.diff.to_json()
         if self.error:

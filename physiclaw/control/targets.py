@@ -115,6 +115,13 @@ class Target(Arguments):
         self, listing: Listing, jpeg: bytes | None, *, check: bool = False
     ) -> list[Element]:
         """For a `check`, the words may be a part of a longer label."""
+        found = self.candidates(listing, jpeg, check=check)
+        if self.index is not None:
+            return found[self.index :][:1]
+        return found[:1] if self.sides else found
+
+    def candidates(self, listing: Listing, jpeg: bytes | None, *, check: bool) -> list[Element]:
+        """In reading order, or nearest first."""
         found = self._anywhere(listing, check=check)
         gaps = dict.fromkeys(found, 0.0)
         for side, label in self.sides.items():
@@ -129,9 +136,7 @@ class Target(Arguments):
             from physiclaw.vision.icon_hash import most_alike  # OpenCV is slow to load
 
             found = most_alike(self.icon, found, jpeg)
-        if self.index is not None:
-            return found[self.index :][:1]
-        return found[:1] if self.sides else found
+        return found
 
     def _anywhere(self, listing: Listing, *, check: bool) -> list[Element]:
         real = {replace(e, blocked=None): e for e in listing.elements}

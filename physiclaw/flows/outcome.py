@@ -26,10 +26,16 @@ def status_of(error: PhysiclawError) -> str:
 class Taken:
     step: Step
     verdict: str
-    """"ok", "skipped" or "failed"."""
+    """"ok", "skipped", "failed", or "retried" for a failure that was given another try."""
     seconds: float
     report: str = ""
-    picture: bytes | None = None
+    before: Result | None = None
+    after: Result | None = None
+    """Each with its picture. None unless pictures are kept, and no secret can be in it."""
+
+    @property
+    def picture(self) -> bytes | None:
+        return self.after.image if self.after else None
 
 
 @dataclass
@@ -43,6 +49,14 @@ class Outcome:
     wanted: str = ""
     screen: Result | None = None
     """At that error, or else at the end."""
+    risky: bool = False
+    """A press was made, or may have been, that must not be repeated."""
+    earlier: Outcome | None = None
+    """A try that failed before this one."""
+
+    @property
+    def is_flaky(self) -> bool:
+        return bool(self.earlier and not self.error)
 
     @property
     def status(self) -> str:
@@ -83,6 +97,6 @@ class Outcome:
         ]
         reply = {"flow": self.name, "status": self.status, "values": self.values, "steps": steps}
         if not self.error:
-            return reply
+            return reply | ({"flaky": self.earlier.headline} if self.earlier else {})
         failure = {"where": self.step and self.step.where, "nearest": self.nearest}
         return reply | {"error": self.error.reason, **self.error.to_json(), **failure}

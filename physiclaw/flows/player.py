@@ -1,35 +1,29 @@
-"""Take a flow's steps, waiting for each one's target."""
+"""Take a flow's steps in order: its groups, branches and retries."""
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
-from typing import Any, TypeVar
 
 from physiclaw.clock import Clock
 from physiclaw.control.result import Result
-from physiclaw.control.targets import Aim, Arguments, Target
-from physiclaw.control.tools.looking import WaitFor
+from physiclaw.control.targets import Target
 from physiclaw.errors import PhysiclawError
+from physiclaw.flows.checks import Check
 from physiclaw.flows.outcome import Outcome, Taken, status_of
-from physiclaw.flows.steps import MIDDLE, Flow, Step, target_in
+from physiclaw.flows.single_step import AbsentError, Call, StepTaker
+from physiclaw.flows.steps import Flow, Step, target_in
 
-T = TypeVar("T")
-Call = Callable[[Step, str, dict[str, Any]], Result]
-"""Calls a tool on a step's behalf."""
+Mend = Callable[[Step, Mapping[str, str]], Step | None]
+"""Given a step whose target did not come: another to take in its place."""
 
-_WAIT_S, _OPTIONAL_S, _BEFORE_SEARCH_S, _POLL_S = 10, 3, 1, 0.2
-_MOST_SCROLL_CALLS = 5
-
-
-class _AbsentError(PhysiclawError):
-    """The step's target did not come, and nothing was done."""
+_MOST_POPUPS = 3
 
 
 class Player:
-    """With `pictures`, each step's is kept. Otherwise one is fetched only to find an icon."""
+    """With `pictures`, each step's are kept. Otherwise one is fetched only where it is needed."""
 
     def __init__(
         self,
@@ -38,40 +32,51 @@ class Player:
         *,
         pictures: bool = False,
         tell: Callable[[Taken], object] = lambda _: None,
+        mend: Mend | None = None,
     ) -> None:
-        self._through, self._clock, self._pictures, self._tell = call, clock, pictures, tell
-        self._screen: Result | None = None
-        self._wanted = ""
+        self._clock, self._pictures, self._tell, self._mend = clock, pictures, tell, mend
+        self._taker = StepTaker(call, clock, pictures, self._handle_popup)
+        self._popups: list[tuple[Step, dict[str, str]]] = []
+        self._handled: Counter[str] = Counter()
+        self._in_popup = False
 
     def play(self, flow: Flow, values: Mapping[str, str]) -> Outcome:
         self._outcome = outcome = Outcome(flow.name, values=dict(values))
         with suppress(PhysiclawError):  # it is in the outcome
             self._flow(flow, outcome.values)
         if not outcome.error:
-            outcome.screen = self._screen
+            outcome.screen = self._taker.screen
+        outcome.risky = bool(self._taker.risky_calls)
         return outcome
 
     def _flow(self, flow: Flow, values: dict[str, str]) -> None:
-        errors = []
-        for steps in (flow.steps, *([step] for step in flow.teardown)):
+        errors, outer = [], self._popups
+        self._popups = [*((step, values) for step in flow.popups), *outer]
+        for steps in (flow.setup + flow.steps, *([step] for step in flow.teardown)):
             try:
                 self._steps(steps, values)
             except PhysiclawError as error:
                 errors.append(error)
                 if len(errors) > 1 and status_of(error) == "fault":
                     break
+        self._popups = outer
         if errors:
             raise errors[0]
 
     def _steps(self, steps: Sequence[Step], values: dict[str, str]) -> None:
         for step in steps:
-            began, outcome, self._wanted = self._clock.now(), self._outcome, ""
+            began, outcome = self._clock.now(), self._outcome
+            self._taker.begin()
+            if not self._in_popup:
+                self._handled.clear()
             try:
-                verdict, report = "ok", self._take(step, values)
+                why_not = self._unmet_condition(step, values)
+                verdict, report = (
+                    ("skipped", why_not) if why_not else ("ok", self._take(step, values))
+                )
             except PhysiclawError as error:
-                if isinstance(error, _AbsentError) and step.manner.optional:
-                    if step.body or step.flow:
-                        outcome.error = outcome.step = None
+                if isinstance(error, AbsentError) and step.manner.optional:
+                    self._forgive(error, "skipped")
                     verdict, report = "skipped", error.reason
                 elif outcome.error is error:  # an inner step has told of it
                     raise
@@ -81,181 +86,99 @@ class Player:
             if not (verdict == "ok" and (step.body or step.flow)):
                 self._note(step, verdict, began, report)
 
+    def _unmet_condition(self, step: Step, values: dict[str, str]) -> str | None:
+        for check, wanted in step.conditions(values):
+            if bool(why_not := self._taker.why_not(step, check, values)) == wanted:
+                return why_not or "its `unless` holds"
+        return None
+
+    def _handle_popup(self, screen: Callable[[], Result]) -> bool:
+        """Whether one was there. A handler that does not get rid of it is given up on."""
+        if self._in_popup or not self._popups:
+            return False
+        now = screen()
+        for step, values in self._popups:
+            applies = all((not c.why_not(now, values)) == so for c, so in step.conditions(values))
+            if applies and self._handled[step.where] < _MOST_POPUPS:
+                self._handled[step.where] += 1
+                self._in_popup, wanted = True, self._taker.wanted
+                try:
+                    self._steps([step], values)
+                finally:
+                    self._in_popup = False
+                self._taker.begin(wanted)
+                return True
+        return False
+
+    def _forgive(self, error: PhysiclawError, verdict: str) -> None:
+        if (outcome := self._outcome).error is error:
+            outcome.error = outcome.step = None
+        outcome.taken = [
+            replace(each, verdict=verdict)
+            if each.verdict == "failed" and not outcome.error
+            else each
+            for each in outcome.taken
+        ]
+
     def _fail(self, step: Step, error: PhysiclawError, began: float) -> None:
-        self._screen = None
+        taker = self._taker
+        taker.screen = None
         if status_of(error) != "fault":
             with suppress(PhysiclawError):
-                self._look(step)
+                taker.look(step)
         self._note(step, "failed", began, error.reason)
         if not (outcome := self._outcome).error:
             outcome.error, outcome.step = error, step
-            outcome.wanted, outcome.screen = self._wanted, self._screen
+            outcome.wanted, outcome.screen = taker.wanted, taker.screen
 
     def _note(self, step: Step, verdict: str, began: float, report: str) -> None:
-        seconds = self._clock.now() - began
-        if self._pictures and verdict != "failed" and not (self._screen and self._screen.image):
+        seconds, taker = self._clock.now() - began, self._taker
+        keeps = self._pictures or step.kind == "picture"
+        if self._pictures and verdict != "failed" and not (taker.screen and taker.screen.image):
             with suppress(PhysiclawError):  # the next step will meet it
-                self._look(step)
-        screen = self._screen
-        hidden = "secret" in step.given or (screen and screen.secret)
-        picture = screen.image if screen and self._pictures and not hidden else None
-        self._outcome.taken.append(taken := Taken(step, verdict, seconds, report, picture))
+                taker.look(step)
+        before, after = taker.evidence() if keeps else (None, None)
+        self._outcome.taken.append(taken := Taken(step, verdict, seconds, report, before, after))
         self._tell(taken)
 
     def _take(self, step: Step, values: dict[str, str]) -> str:
         given = step.arguments(values)
-        target = target_in(given)
-        self._wanted = (
-            target.words if target else getattr(given, "label", getattr(given, "name", ""))
-        )
         if step.flow:
             self._flow(step.flow, step.flow.bound(given.inputs))
+        elif step.kind == "repeat":
+            self._repeat(step, given.times, target_in(given), values)
+        elif step.kind == "retry":
+            self._retry(step, given.times, values)
         elif step.body:
-            self._repeat(step, given.times, target, values)
-        elif step.kind == "read":
-            values[given.variable.lower()] = label = self._wait(
-                step, given, partial(_text_at, given)
-            )
-            return f"{given.variable} = {label}"
-        elif step.kind == "expect":
-            self._wait(step, given, partial(_present, given))
-        elif step.kind == "expect_not":
-            self._wait(step, given, partial(self._gone, step, given))
-        elif step.kind == "wait_for":
-            self._wait_for(step, given)
+            self._steps(step.body, values)
         else:
-            return self._use(step, given, target).outcome.partition("\n")[0]
+            try:
+                return self._taker.take(step, given, values)
+            except AbsentError:
+                if step.manner.optional or not (other := self._mend and self._mend(step, values)):
+                    raise
+                return self._taker.take(other, other.arguments(values), values)
         return ""
 
-    def _gone(self, step: Step, target: Target, screen: Result) -> None:
-        """Twice, so that a page caught half-drawn proves nothing."""
-        _absent(target, screen)
-        _absent(target, self._look(step, target))
-
-    def _wait_for(self, step: Step, wait: WaitFor) -> None:
-        """Done here and not by the tool, so that the keys beside the step count."""
-        if "timeout_s" in step.given:
-            step = replace(
-                step, manner=step.manner.model_copy(update={"timeout_s": wait.timeout_s})
-            )
-
-        def check(screen: Result) -> None:
-            if not wait.is_over(screen.listing):
-                raise wait.failure()
-
-        self._wait(step, Target(label=wait.label), check)
-
     def _repeat(self, step: Step, times: int, until: Target | None, values: dict[str, str]) -> None:
+        check = Check(**until.model_dump()) if until else None
         for _ in range(times):
-            if until and _shown(until, self._look(step, until)):
+            if check and not self._taker.why_not(step, check, values):
                 return
             self._steps(step.body, values)
-        if until:
-            self._wanted = until.words
-            self._wait(step, until, partial(_present, until))
+        if check:
+            self._taker.expect(step, check, values)
 
-    def _use(self, step: Step, arguments: Arguments, target: Target | None) -> Result:
-        given = arguments.model_dump(exclude_unset=True)
-        if step.kind == "scroll_to":
-            return self._scroll_to(step, given)
-        if not target or target.bbox:
-            return self._call(step, step.kind, given)
-
-        def call_if_there(screen: Result, *, words_only: bool = True) -> Result:
-            # A failed call would use up a task's step.
-            found = target.find(screen.listing, screen.image)
-            in_dock = screen.screen == "home"  # where no app has its name
-            if words_only and target.label and not (found.label or target.state or in_dock):
-                raise target.missing()
-            is_set = found.state and found.state == target.state
-            if step.kind not in ("swipe", "scroll") and not is_set:
-                Aim.at(found).require_in_reach()
-            return self._call(step, step.kind, given)
-
-        try:
-            return self._wait(step, target, call_if_there)
-        except _AbsentError:
-            # Words that were late or further down come before an icon of the same name.
-            screen = self._screen
-            if not (target.label and screen and len(target.matches(screen.listing, None)) == 1):
-                raise
-            if step.manner.optional or target.find(screen.listing).blocked:
-                raise
-            return call_if_there(screen, words_only=False)
-
-    def _wait(self, step: Step, target: Target, attempt: Callable[[Result], T]) -> T:
-        """Look and try, until `attempt` finds its target. Nothing is tried after a gesture."""
-        manner, clock = step.manner, self._clock
-        seconds = manner.timeout_s
-        if seconds is None:
-            seconds = _OPTIONAL_S if manner.optional else _WAIT_S
-        began, ways = clock.now(), ["down", "up"] if manner.search and target.words else []
-        searches, nudges = ways, ways[::-1]
-        while True:
-            screen = self._look(step, target)
+    def _retry(self, step: Step, times: int, values: dict[str, str]) -> None:
+        risky_calls = self._taker.risky_calls
+        for tries_left in reversed(range(times)):
             try:
-                return attempt(screen)
+                self._steps(step.body, values)
+                return
             except PhysiclawError as error:
-                if error.phase != "target" or error.gestures:
+                if not tries_left or status_of(error) != "failed":
                     raise
-                waited = clock.now() - began
-                listed = screen.listing.find_all(target.words)
-                if searches and not listed and waited >= min(seconds, _BEFORE_SEARCH_S):
-                    try:
-                        self._scroll_to(step, {"label": target.words, "direction": searches.pop(0)})
-                    except PhysiclawError as end:
-                        if end.phase != "target":
-                            raise
-                elif nudges and listed and waited >= _BEFORE_SEARCH_S:
-                    # It is there, but cut off or covered.
-                    way = nudges.pop(-(listed[0].bbox.y < 0.5))
-                    self._call(
-                        step, "swipe", {**MIDDLE, "size": "s", "speed": "slow", "direction": way}
-                    )
-                elif waited >= seconds:
-                    raise _AbsentError(error.phase, error.reason, error.recovery) from None
-                else:
-                    clock.sleep(_POLL_S)
-
-    def _scroll_to(self, step: Step, given: dict[str, Any]) -> Result:
-        for _ in range(_MOST_SCROLL_CALLS):
-            try:
-                return self._call(step, "scroll_to", given)
-            except PhysiclawError as error:
-                if error.phase != "time":
+                if self._taker.risky_calls > risky_calls:
+                    error.reason += " (not tried again, as a risky press had been made)"
                     raise
-        raise Target(label=given["label"]).missing()
-
-    def _look(self, step: Step, target: Target | None = None) -> Result:
-        return self._call(
-            step, "peek", {"image": self._pictures or bool(target and target.needs_picture)}
-        )
-
-    def _call(self, step: Step, tool: str, arguments: dict[str, Any]) -> Result:
-        self._screen = self._through(step, tool, arguments)
-        if self._screen.error:
-            raise self._screen.error
-        return self._screen
-
-
-def _shown(target: Target, screen: Result) -> bool:
-    found = target.matches(screen.listing, screen.image, check=True)
-    return any(target.state in (None, e.state) for e in found)
-
-
-def _present(target: Target, screen: Result) -> None:
-    if not _shown(target, screen):
-        raise target.missing()
-
-
-def _absent(target: Target, screen: Result) -> None:
-    if not screen.elements:
-        raise PhysiclawError("target", "the screen is blank, which proves nothing", "Wake it.")
-    if _shown(target, screen):
-        raise PhysiclawError("target", f"the screen still shows {target}", "Look at the screen.")
-
-
-def _text_at(target: Target, screen: Result) -> str:
-    texts = replace(screen.listing, elements=tuple(e for e in screen.elements if e.label))
-    found = target.matches(texts, screen.image, check=True)
-    return (found[0] if len(found) == 1 else target.find(texts, screen.image)).label
+                self._forgive(error, "retried")

@@ -1,4 +1,4 @@
-"""From a YAML file to a flow. Every value stays the text that was written: `No`, `007`, `12:30`."""
+"""From a YAML file to a flow."""
 
 from __future__ import annotations
 
@@ -9,26 +9,30 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import yaml
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from physiclaw.control.targets import checked
 from physiclaw.errors import PhysiclawError
+from physiclaw.flows.checks import GROUPS
 from physiclaw.flows.steps import (
+    CHECK_KEYS,
+    HAVE_STEPS,
     HOLD_TARGETS,
     KINDS,
     NAME,
+    PARTS,
     TARGET_KEYS,
     Flow,
     Manner,
     Step,
     keys_of,
 )
+from physiclaw.listing import quote
 from physiclaw.settings import user_dir
+from physiclaw.yaml_files import MOST_NODES, dropped_words, mistake, read_documents
 
 SUFFIXES = (".yaml", ".yml")
-TOP_KEYS = ("version", "name", "description", "inputs", "steps", "teardown")
-_MOST_BYTES, _MOST_NODES = 200_000, 20_000
+TOP_KEYS = ("version", "name", "description", "inputs", "tags", *PARTS)
 # These hold one of a few fixed words, which may be written in any letter case.
 _WORDS = ("direction", "size", "speed", "method", "state", "icon", "button")
 
@@ -40,19 +44,30 @@ def saved_flows() -> list[Path]:
 def load(path: Path) -> Flow:
     """Raises at the first mistake, with its file and line."""
     try:
-        return _Reader(path, (), iter(range(_MOST_NODES))).flow()
+        return _Reader(path, (), iter(range(MOST_NODES))).flow()
     except RecursionError:
         raise PhysiclawError("flow", f"{path} is nested too deeply", "Flatten it.") from None
 
 
 class _Reader:
-    """`allowance` runs out, so that aliases and sub-flows cannot multiply without end."""
+    """`allowance` runs out, so that sub-flows cannot multiply without end."""
 
     def __init__(self, path: Path, callers: tuple[Path, ...], allowance: Iterator[int]) -> None:
         self._path, self._callers, self._allowance = path, callers, allowance
+        self._warnings: list[str] = []
 
     def flow(self) -> Flow:
-        top = self._mapping(root := self._document(), TOP_KEYS)
+        if not (roots := read_documents(self._path)):
+            raise PhysiclawError("flow", f"{self._path}:1: there are no `steps`", "Write some.")
+        if len(roots) > 1:
+            recovery = "If it is Maestro's, convert it with `physiclaw flow import`."
+            raise mistake(self._path, roots[1].start_mark, "a second document begins", recovery)
+        self._warnings += [
+            f"{self._path}:{line}: YAML drops {quote(dropped)}, which leaves {quote(left)}. "
+            "If it belongs to the value, put quotes round the whole value."
+            for line, dropped, left in dropped_words(roots[0])
+        ]
+        top = self._mapping(roots[0], TOP_KEYS)
         about = {key: self._text(top[key]) for key in TOP_KEYS[:3] if key in top}
         if about.get("version", "1") != "1":
             raise self._mistake(top["version"], "this release reads only `version: 1`")
@@ -60,42 +75,27 @@ class _Reader:
         for name, node in inputs.items():
             if not re.fullmatch(NAME, name):
                 raise self._mistake(node, f"`{name}` is no name for an input: use letters and _")
-        steps, teardown = (self._steps(top.get(key)) for key in ("steps", "teardown"))
-        if not steps:
-            raise self._mistake(top.get("steps", root), "there are no `steps`")
+        parts = {key: self._steps(top.get(key)) for key in PARTS}
+        if not parts["steps"]:
+            raise self._mistake(top.get("steps", roots[0]), "there are no `steps`")
+        for step in parts["popups"]:
+            if not (step.manner.when or not step.nodes):
+                raise self._mistake(step.nodes[0], "a pop-up needs `when`, to tell it by")
         flow = Flow(
             about.get("name") or self._path.stem,
             self._path,
-            steps,
-            teardown,
-            about.get("description", ""),
-            {name: self._text(node) for name, node in inputs.items()},
+            description=about.get("description", ""),
+            inputs={name: self._text(node) for name, node in inputs.items()},
+            tags=self._tags(top["tags"]) if "tags" in top else (),
+            warnings=tuple(dict.fromkeys(self._warnings)),
+            **parts,
         )
         flow.check(flow.inputs)
         return flow
 
-    def _document(self) -> Node:
-        try:
-            with self._path.open("rb") as file:
-                if len(content := file.read(_MOST_BYTES + 1)) > _MOST_BYTES:
-                    reason = f"{self._path} is over {_MOST_BYTES // 1000} kB"
-                    raise PhysiclawError("flow", reason, "Split it into sub-flows.")
-            root: Node | None = yaml.compose(content, yaml.BaseLoader)
-        except OSError as error:
-            reason = f"cannot read {self._path}: {error.strerror}"
-            raise PhysiclawError("flow", reason, "Check the path.") from None
-        except yaml.MarkedYAMLError as error:
-            line = error.problem_mark.line + 1 if error.problem_mark else 1
-            raise PhysiclawError(
-                "flow",
-                f"{self._path}:{line}: {error.problem}",
-                "Indent with spaces. Put quotes round text with a colon, and round ${name} in {}.",
-            ) from None
-        except yaml.YAMLError:
-            raise PhysiclawError("flow", f"{self._path} is not text", "Save it as UTF-8.") from None
-        if root is None:
-            raise PhysiclawError("flow", f"{self._path}:1: there are no `steps`", "Write some.")
-        return root
+    def _tags(self, node: Node) -> tuple[str, ...]:
+        texts = map(self._text, node.value if isinstance(node, SequenceNode) else [node])
+        return tuple(re.findall(r"[^\s,，]+", " ".join(texts).casefold()))
 
     def _steps(self, node: Node | None) -> tuple[Step, ...]:
         if node is None or node.value == "":
@@ -112,8 +112,10 @@ class _Reader:
         if len(kinds := [key for key in entries if key in KINDS]) != 1:
             raise self._mistake(node, f"a step does one thing, and this does {len(kinds)}")
         kind, value = kinds[0], entries.pop(kinds[0])
-        keys = [*keys_of(kind), "steps"] if kind == "repeat" else [*keys_of(kind)]
-        if isinstance(value, MappingNode) or value.value == "":
+        keys = [*keys_of(kind), "steps"] if kind in HAVE_STEPS else [*keys_of(kind)]
+        if kind in HAVE_STEPS and isinstance(value, SequenceNode):
+            nodes: dict[str, Node] = {"steps": value}
+        elif isinstance(value, MappingNode) or value.value == "":
             nodes = self._mapping(value, keys)
         elif keys:
             nodes = {
@@ -122,26 +124,36 @@ class _Reader:
         else:
             raise self._mistake(value, f"{kind} takes nothing")
         body = self._steps(nodes.pop("steps", None))
-        if kind == "repeat" and not body:
-            raise self._mistake(node, "repeat needs `steps`")
+        if kind in HAVE_STEPS and not body:
+            raise self._mistake(node, f"{kind} needs `steps`")
         given = {key: self._value(key, each) for key, each in nodes.items()}
         with self._at(node):
             manner = checked(kind, Manner, {k: self._value(k, n) for k, n in entries.items()})
         if "${" in str(given.get("secret")):
             raise self._mistake(node, "a secret's name cannot be a variable")
         flow = self._sub_flow(nodes["file"]) if "file" in nodes else None
-        return Step(kind, given, manner, self._where(node), body, flow)
+        return Step(kind, given, manner, self._where(node), body, flow, (node, value))
 
     def _sub_flow(self, node: Node) -> Flow:
-        path = self._path.parent / self._text(node).replace("\\", "/")
+        if "\0" in (name := self._text(node)):
+            raise self._mistake(node, "that is no file's name")
+        path = self._path.parent / name.replace("\\", "/")
         callers = (*self._callers, self._path.resolve())
         if path.resolve() in callers:
             raise self._mistake(node, f"{path.name} would run itself")
         with self._at(node):
-            return _Reader(path, callers, self._allowance).flow()
+            flow = _Reader(path, callers, self._allowance).flow()
+        self._warnings += flow.warnings
+        return flow
 
     def _value(self, key: str, node: Node) -> Any:
         self._count(node)
+        if key in GROUPS and isinstance(node, SequenceNode):
+            return [self._value("when", each) for each in node.value]
+        if key in ("when", "unless"):
+            if isinstance(node, ScalarNode):
+                return {"label": node.value}
+            return {k: self._value(k, n) for k, n in self._mapping(node, CHECK_KEYS).items()}
         if key in HOLD_TARGETS:
             if not isinstance(node, MappingNode):
                 key = "label" if isinstance(node, ScalarNode) else "bbox"
@@ -182,14 +194,14 @@ class _Reader:
 
     def _count(self, node: Node) -> None:
         if next(self._allowance, None) is None:
-            raise self._mistake(node, f"the flow comes to over {_MOST_NODES} keys and values")
+            raise self._mistake(node, f"the flow comes to over {MOST_NODES} keys and values")
 
     def _where(self, node: Node) -> str:
         return f"{self._path}:{node.start_mark.line + 1}"
 
     def _mistake(self, node: Node, reason: str) -> PhysiclawError:
         recovery = "Correct it. `physiclaw flow schema` lists every step and key."
-        return PhysiclawError("flow", f"{self._where(node)}: {reason}", recovery)
+        return mistake(self._path, node.start_mark, reason, recovery)
 
     @contextmanager
     def _at(self, node: Node) -> Iterator[None]:

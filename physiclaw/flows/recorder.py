@@ -34,7 +34,14 @@ _UNRECORDED = ("screenshot", "pause", "resume")
 
 
 def record(name: str, entries: Sequence[Entry], pictures: PictureStore) -> str:
-    """The flow, as YAML."""
+    return as_yaml(draft(name, entries, pictures))
+
+
+def as_yaml(flow: dict[str, Any]) -> str:
+    return yaml.dump(flow, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=10_000)
+
+
+def draft(name: str, entries: Sequence[Entry], pictures: PictureStore) -> dict[str, Any]:
     kept = [e for e in entries if "error" not in e and e["tool"] not in _UNRECORDED]
     recorder = _Recorder(pictures)
     for entry, following in zip(kept, [*kept[1:], None], strict=False):
@@ -42,8 +49,7 @@ def record(name: str, entries: Sequence[Entry], pictures: PictureStore) -> str:
     if not (steps := recorder.steps):
         raise PhysiclawError("flow", "that run has no step to record", "Choose another.")
     inputs = {"inputs": _Inline(recorder.inputs)} if recorder.inputs else {}
-    flow = {"version": 1, "name": name, **inputs, "steps": steps}
-    return yaml.dump(flow, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=10_000)
+    return {"version": 1, "name": name, **inputs, "steps": steps}
 
 
 def save(name: str, text: str, path: Path | None = None) -> Path:

@@ -15,7 +15,8 @@ from physiclaw.control.contract import Contract
 from physiclaw.control.result import Result
 from physiclaw.errors import ApprovalPendingError, PhysiclawError
 from physiclaw.flows.outcome import Outcome, Taken
-from physiclaw.flows.player import Player
+from physiclaw.flows.player import Mend, Player
+from physiclaw.flows.single_step import Call
 from physiclaw.flows.steps import Flow, Step
 
 
@@ -28,6 +29,11 @@ def pin(flow: Flow, step: Step) -> str:
     return f"{flow.hash}:{step.manner.name}"
 
 
+def is_pinned(flow: Flow, step: Step, approved: Collection[str]) -> bool:
+    pins = {re.sub(r"\s*:\s*", ":", each.casefold(), count=1) for each in approved}
+    return bool(step.manner.name) and pin(flow, step).casefold() in pins
+
+
 def run_flow(
     flow: Flow,
     tools: Tools,
@@ -37,17 +43,19 @@ def run_flow(
     ask: Callable[[str], bool | None] = lambda _: None,
     pictures: bool = False,
     tell: Callable[[Taken], object] = lambda _: None,
+    mender: Callable[[Call], Mend] | None = None,
 ) -> Outcome:
     """`ask` puts an approval to the owner, and returns None if nobody is there."""
-    pins = {re.sub(r"\s*:\s*", ":", each.casefold(), count=1) for each in approved}
+
+    approved_steps: list[Step] = []
 
     def get_answer(step: Step, pending: ApprovalPendingError) -> None:
-        pinned = bool(step.manner.name) and pin(flow, step).casefold() in pins
-        if (yes := pinned or ask(pending.reason)) is None:
+        if (yes := is_pinned(flow, step, approved) or ask(pending.reason)) is None:
             how = "give the step a `name` and run it again"
             how = f'add "{pin(flow, step)}" to `flows.approved`' if step.manner.name else how
             raise PhysiclawError("approval", pending.reason, f"To let it run unattended, {how}.")
         tools.answer(pending.approval, yes)
+        approved_steps.extend([step] if yes else [])
 
     def call(step: Step, tool: str, arguments: dict[str, Any]) -> Result:
         once = partial(tools.call, tool, arguments, lease=lease)
@@ -65,7 +73,11 @@ def run_flow(
     except PhysiclawError as error:
         return Outcome(flow.name, error=error)
     try:
-        return Player(call, tools.clock, pictures=pictures, tell=tell).play(flow, values)
+        mend = mender(call) if mender else None
+        player = Player(call, tools.clock, pictures=pictures, tell=tell, mend=mend)
+        outcome = player.play(flow, values)
+        outcome.risky |= bool(approved_steps)  # a rig that died cannot say whether it pressed
+        return outcome
     finally:
         with suppress(PhysiclawError):  # a server that has gone holds no lease
             tools.end_lease(lease)

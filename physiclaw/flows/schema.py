@@ -8,7 +8,17 @@ from typing import Any
 from pydantic.fields import FieldInfo
 
 from physiclaw.control.tools import EVERY_TOOL
-from physiclaw.flows.steps import HOLD_TARGETS, KINDS, TARGET_KEYS, Manner, keys_of
+from physiclaw.flows.checks import GROUPS
+from physiclaw.flows.steps import (
+    CHECK_KEYS,
+    HAVE_STEPS,
+    HOLD_TARGETS,
+    KINDS,
+    PARTS,
+    TARGET_KEYS,
+    Manner,
+    keys_of,
+)
 
 Schema = dict[str, Any]
 
@@ -24,6 +34,8 @@ def _object(properties: Schema, **more: object) -> Schema:
 def _properties(fields: Mapping[str, FieldInfo]) -> Schema:
     shapes = {key: _ref("target") for key in HOLD_TARGETS}
     shapes |= {"bbox": _ref("box"), "inputs": _ref("inputs"), "actions": {"type": "array"}}
+    shapes |= {"inside": _ref("box"), "when": _ref("check"), "unless": _ref("check")}
+    shapes |= {key: {"type": "array", "items": _ref("check")} for key in GROUPS}
     return {
         key: shapes.get(key, _ref("text"))
         | ({"description": " ".join(field.description.split())} if field.description else {})
@@ -33,10 +45,12 @@ def _properties(fields: Mapping[str, FieldInfo]) -> Schema:
 
 def _step(kind: str) -> Schema:
     keys = keys_of(kind)
-    properties = _properties(keys) | ({"steps": _ref("steps")} if kind == "repeat" else {})
+    properties = _properties(keys) | ({"steps": _ref("steps")} if kind in HAVE_STEPS else {})
     ways = [_object(properties, required=[key for key, f in keys.items() if f.is_required()])]
     ways += [_ref("text") if keys else {"type": "null"}]
     ways += [_ref("box")] if "bbox" in keys else []
+    ways += [_ref("steps")] if kind in HAVE_STEPS else []
+    ways += [{"type": "array"}] if kind == "sequence" else []
     about = EVERY_TOOL[kind].description if kind in EVERY_TOOL else KINDS[kind].__doc__
     return {"description": about, "anyOf": ways}
 
@@ -46,7 +60,8 @@ def schema() -> Schema:
     one_kind = [{"required": [kind]} for kind in KINDS]
     step = _object(steps | _properties(Manner.model_fields), oneOf=one_kind)
     top = {key: _ref("text") for key in ("name", "description")} | {"inputs": _ref("inputs")}
-    top |= {"version": {"const": 1}, "steps": _ref("steps"), "teardown": _ref("steps")}
+    top |= {"version": {"const": 1}, **{part: _ref("steps") for part in PARTS}}
+    top["tags"] = {"anyOf": [_ref("text"), {"type": "array", "items": _ref("text")}]}
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "A physiclaw flow, version 1",
@@ -60,6 +75,7 @@ def schema() -> Schema:
                 "additionalProperties": {"anyOf": [_ref("text"), {"type": "null"}]},
             },
             "target": {"anyOf": [_ref("text"), _ref("box"), _object(_properties(TARGET_KEYS))]},
+            "check": {"anyOf": [_ref("text"), _object(_properties(CHECK_KEYS))]},
             "steps": {"type": "array", "items": {"anyOf": [{"enum": list(EVERY_TOOL)}, step]}},
         },
     }

@@ -7,36 +7,76 @@ import json
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Annotated, Any
 from urllib.parse import quote
 
 from pydantic import Field
+from yaml import Node
 
 from physiclaw.control.targets import Arguments, Label, Target, checked
 from physiclaw.control.tools import EVERY_TOOL
+from physiclaw.control.tools.system import OpenApp
 from physiclaw.errors import PhysiclawError
+from physiclaw.flows.checks import Check, Sought
+from physiclaw.listing.labels import tidy
 
 VARIABLE = re.compile(r"\$(\$?)\{([^{}]*)\}")
 NAME = r"[^\W\d]\w*"
 HOLD_TARGETS = ("into", "at", "until", "start", "end", "within")
 TARGET_KEYS = {k: f for k, f in Target.model_fields.items() if k not in ("id", "view")}
 """An id means nothing on another day."""
+CHECK_KEYS = {f.alias or k: f for k, f in Check.model_fields.items() if k not in ("id", "view")}
 MIDDLE = {"bbox": [0.45, 0.45, 0.55, 0.55]}
 
 
-class Expect(Target):
-    """Wait until this is on the screen."""
+class Expect(Check):
+    """Wait until this holds."""
 
 
-class ExpectNot(Target):
-    """Wait until this is not on the screen."""
+class ExpectNot(Check):
+    """Wait until this does not hold."""
 
 
-class Read(Target):
-    """Read a label into a variable."""
+class Read(Sought):
+    """Read a label into a variable. With a regex, only what its first group matches."""
 
     variable: Annotated[str, Field(alias="as", pattern=f"^{NAME}$")]
+
+
+class OpenFresh(OpenApp):
+    fresh: bool = False
+    """Close it first, so that it starts at its first page. Its data stays."""
+
+
+class Group(Arguments):
+    """Some steps, as one."""
+
+
+class Retry(Arguments):
+    """Take some steps again if one fails, unless a risky or approved press has been made."""
+
+    times: int = Field(default=3, ge=1, le=10)
+    """Tries in all."""
+
+
+class KeepPicture(Arguments):
+    """Keep a picture of the screen, for the report."""
+
+    title: Label
+
+
+class Sleep(Arguments):
+    """Do nothing for a while."""
+
+    seconds: float = Field(ge=0, le=100)
+
+
+class Fail(Arguments):
+    """Fail, with this reason."""
+
+    reason: Label
 
 
 class Repeat(Arguments):
@@ -66,6 +106,10 @@ class Manner(Arguments):
     """How long to wait for the target: 10, or 3 if optional."""
     search: bool = False
     """Scroll down and up to find the target."""
+    when: dict[str, Any] | None = None
+    """Take the step only if this check holds."""
+    unless: dict[str, Any] | None = None
+    """Take the step only if this check does not hold."""
 
 
 KINDS: dict[str, type[Arguments]] = {name: t.arguments for name, t in EVERY_TOOL.items()} | {
@@ -74,9 +118,18 @@ KINDS: dict[str, type[Arguments]] = {name: t.arguments for name, t in EVERY_TOOL
     "read": Read,
     "repeat": Repeat,
     "run_flow": RunFlow,
+    "open_app": OpenFresh,
+    "steps": Group,
+    "retry": Retry,
+    "picture": KeepPicture,
+    "sleep": Sleep,
+    "fail": Fail,
 }
+HAVE_STEPS = ("repeat", "retry", "steps")
+PARTS = ("setup", "steps", "teardown", "popups")
 
 
+@cache
 def keys_of(kind: str) -> dict[str, Any]:
     """The fields that a step takes, by their keys. A bare value stands for the first."""
     named = KINDS[kind].model_fields.items()
@@ -84,13 +137,18 @@ def keys_of(kind: str) -> dict[str, Any]:
     return {key: f for key, f in fields.items() if f.is_required()} | fields
 
 
+# In a shell command or a sum, text from the screen would be code.
+_UNFILLED = ("command", "that")
+
+
 def filled(value: Any, values: Mapping[str, str], key: str = "") -> Any:
     """`value` with its variables put in, once: what they hold is never read for more."""
     if isinstance(value, dict):
-        # No variable goes into a shell command, where text from the screen would be code.
-        return {k: v if k == "command" else filled(v, values, k) for k, v in value.items()}
+        return {k: v if k in _UNFILLED else filled(v, values, k) for k, v in value.items()}
     if isinstance(value, list):
         return [filled(each, values) for each in value]
+    if not isinstance(value, str):
+        return value
 
     def one(found: re.Match[str]) -> str:
         if found[1]:
@@ -98,6 +156,8 @@ def filled(value: Any, values: Mapping[str, str], key: str = "") -> Any:
         if (name := found[2].strip().lower()) not in values:
             recovery = "Declare it under `inputs`, or `read` it first. Write $${ for a plain ${."
             raise PhysiclawError("arguments", f"{found[0]} has no value here", recovery)
+        if key == "regex":
+            return re.escape(tidy(values[name]))
         return quote(values[name], "") if key == "url" and found.start() else values[name]
 
     return VARIABLE.sub(one, value)
@@ -112,6 +172,8 @@ class Step:
     """File and line."""
     body: tuple[Step, ...] = ()
     flow: Flow | None = None
+    nodes: tuple[Node, Node] | None = field(default=None, compare=False, repr=False)
+    """The step and its value, as they stand in the file."""
 
     def __str__(self) -> str:
         bare = list(self.given) == list(keys_of(self.kind))[:1]
@@ -124,10 +186,28 @@ class Step:
         given = filled(self.given, values)
         if self.kind == "swipe" and not given.keys() & TARGET_KEYS:
             given |= MIDDLE
+        if self.kind == "sequence":
+            given = _with_numbers(given)
         parsed = checked(self.kind, KINDS[self.kind], given, strict=False)
         if self.kind not in EVERY_TOOL and (target := target_in(parsed)) and target.bbox:
             raise PhysiclawError("arguments", "a box is always there", "Name a label instead.")
         return parsed
+
+    def conditions(self, values: Mapping[str, str]) -> Iterator[tuple[Check, bool]]:
+        """Each check beside it, and whether that has to hold."""
+        for given, wanted in ((self.manner.when, True), (self.manner.unless, False)):
+            if given is not None:
+                yield checked("the condition", Check, filled(given, values), strict=False), wanted
+
+
+def _with_numbers(value: Any) -> Any:
+    """A sequence checks its own steps, and takes no text for the edge of a box."""
+    if isinstance(value, dict):
+        return {key: _with_numbers(each) for key, each in value.items()}
+    if isinstance(value, list):
+        is_box = all(re.fullmatch(r"\d*\.?\d+", str(each)) for each in value)
+        return list(map(float if is_box else _with_numbers, value))
+    return value
 
 
 def target_in(arguments: Arguments) -> Target | None:
@@ -144,24 +224,34 @@ class Flow:
     description: str = ""
     inputs: dict[str, str] = field(default_factory=dict)
     """Each with its default. One with an empty default has to be given."""
+    setup: tuple[Step, ...] = ()
+    popups: tuple[Step, ...] = ()
+    """Each is taken whenever its `when` holds."""
+    tags: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def own_steps(self) -> list[Step]:
+        return [step for part in PARTS for step in getattr(self, part)]
 
     def walk(self) -> Iterator[Step]:
-        """Every step, those of repeats and sub-flows included."""
-        waiting = [*self.steps, *self.teardown]
+        """Every step, those of groups and sub-flows included."""
+        waiting = self.own_steps[::-1]
         while waiting:
-            yield (step := waiting.pop(0))
-            waiting[:0] = [*step.body, *(step.flow.steps + step.flow.teardown if step.flow else ())]
+            yield (step := waiting.pop())
+            waiting += reversed([*step.body, *(step.flow.own_steps if step.flow else ())])
 
     @property
     def tools(self) -> set[str]:
-        searches = {"scroll_to" for step in self.walk() if step.manner.search}
-        return {step.kind for step in self.walk() if step.kind in EVERY_TOOL} | searches
+        used = {step.kind for step in self.walk() if step.kind in EVERY_TOOL}
+        used |= {"force_quit" for step in self.walk() if "fresh" in step.given}
+        return used | {"scroll_to" for step in self.walk() if step.manner.search}
 
     @property
     def secrets(self) -> list[str]:
         return sorted({step.given["secret"] for step in self.walk() if "secret" in step.given})
 
-    @property
+    @cached_property
     def hash(self) -> str:
         """Of what it does, sub-flows included. Layout, comments and line ends do not count."""
 
@@ -169,7 +259,10 @@ class Flow:
             manner, body = step.manner.model_dump(exclude_defaults=True), map(meaning, step.body)
             return [step.kind, step.given, manner, list(body), step.flow and step.flow.hash]
 
-        whole = [self.inputs, *(list(map(meaning, part)) for part in (self.steps, self.teardown))]
+        # A flow with neither of the last two keeps the hash that it has always had.
+        more = (self.setup, self.popups) if self.setup or self.popups else ()
+        parts = self.steps, self.teardown, *more
+        whole = [self.inputs, *(list(map(meaning, part)) for part in parts)]
         return hashlib.sha256(json.dumps(whole, sort_keys=True).encode()).hexdigest()[:32]
 
     def bound(self, given: Mapping[str, str]) -> dict[str, str]:
@@ -186,14 +279,18 @@ class Flow:
         return values
 
     def check(self, values: Mapping[str, str]) -> None:
-        _check([*self.steps, *self.teardown], dict(values))
+        _check(self.own_steps, dict(values))
 
 
 def _check(steps: list[Step], values: dict[str, str]) -> None:
     """What is yet to be read or given stands in as "1", which is both a label and a number."""
     for step in steps:
         try:
-            given = step.arguments({name: value or "1" for name, value in values.items()})
+            known = {name: value or "1" for name, value in values.items()}
+            given = step.arguments(known)
+            for check in (given, *(each for each, _ in step.conditions(known))):
+                for name in check.variables if isinstance(check, Check) else ():
+                    filled(f"${{{name}}}", known)
             used = VARIABLE.findall(step.given.get("command", ""))
             if any(name.lower() in values for _, name in used):
                 reason = "a variable is never put into a command"

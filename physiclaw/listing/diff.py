@@ -17,6 +17,7 @@ PHONE_PT = 393, 852
 """Every iPhone's size in points, give or take a tenth."""
 _JITTER, _SPECK = 0.008, (0.007, 0.0035)
 # The listing that follows a diff has the rest.
+_RIM = 0.016
 _MOST_NAMED, _LONGEST_NAME = 3, 40
 
 Pair = tuple[Element, Element]
@@ -198,6 +199,8 @@ def compare(
     top = 0 if desk_pt else STATUS_BAR
     old, new = ([e for e in side if e.bbox.y > top] for side in (before, after))
     painted = [r for r in regions or [] if r.y > top and not is_caret(r, desk_pt)]
+    if not desk_pt:  # the glass's own edge wavers
+        painted = [r for r in painted if r.right > _RIM and r.left < 1 - _RIM]
 
     def repainted(element: Element) -> bool:
         return any(element.bbox.overlap(region) for region in painted)

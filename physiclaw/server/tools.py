@@ -81,6 +81,12 @@ def tool_routes(gate: Gate, rights: Rights) -> APIRouter:
             "lease": await run_in_threadpool(gate.take_lease, contract, str(body.get("run", "")))
         }
 
+    @routes.post("/lease/chat", include_in_schema=False)
+    def take_chat_lease(request: Request) -> dict[str, str]:
+        if not rights.is_owner(request):
+            raise PhysiclawError("owner", "that is not the owner token", "Use this PHYSICLAW_DIR.")
+        return {"lease": gate.take_chat_lease(request.headers.get(LEASE_HEADER, ""))}
+
     @routes.post("/lease/secret", dependencies=guarded, include_in_schema=False)
     async def keep_secret(request: Request) -> dict[str, str]:
         value = checked("the secret", _Secret, await json_object(request)).value

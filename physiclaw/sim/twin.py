@@ -23,7 +23,7 @@ from physiclaw.sim.ios.canvas import BLUE
 from physiclaw.sim.ios.network import Safari
 from physiclaw.sim.ios.painting import Image
 from physiclaw.sim.ios.phone import Ios
-from physiclaw.sim.ios.screen import App, PhoneState
+from physiclaw.sim.ios.screen import App, Kind, PhoneState
 from physiclaw.sim.ios.system import Still
 from physiclaw.sim.protocol_twin import Cable
 from physiclaw.sim.scene import Pose
@@ -133,11 +133,11 @@ class Twin:
                 "payments": self.ios.payments,
             }
 
-    def receive(self, sender: str, text: str) -> None:
+    def receive(self, sender: str, text: str, kind: Kind = "text", quote: str = "") -> None:
         """A message arrives on the phone."""
         with self.cable.lock:
             self.observe()
-            self.ios.receive(sender[:40], text[:500])
+            self.ios.receive(sender[:40], text[:500], kind, quote[:500])
 
     def _screen_frame(self) -> tuple[complex, complex]:
         """The screen's centre in points, and what one point is in the world."""

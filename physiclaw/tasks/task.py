@@ -6,28 +6,34 @@ import re
 import secrets
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from physiclaw.brain import prompt
-from physiclaw.brain.knowledge import Knowledge
+from physiclaw.brain.daily_log import DailyLog
+from physiclaw.brain.knowledge import Ability, Knowledge
 from physiclaw.brain.loop import Brain
 from physiclaw.brain.meter import Meter
-from physiclaw.brain.model import Model
+from physiclaw.brain.model import Conversation, Model
 from physiclaw.brain.outcome import Outcome
 from physiclaw.brain.providers import choose, model_at
+from physiclaw.brain.review import Check
 from physiclaw.control.access import STEP_PHASES, Spec, Tools
 from physiclaw.control.approvals import with_approval
-from physiclaw.control.contract import Contract
+from physiclaw.control.contract import LOOKING, Contract
 from physiclaw.control.event_log import EventLog
 from physiclaw.control.redactor import Redactor
 from physiclaw.control.result import Result
 from physiclaw.errors import ApprovalPendingError, PhysiclawError
 from physiclaw.events import Listener
+from physiclaw.flows.outcome import Outcome as Played
+from physiclaw.flows.player import Player
+from physiclaw.flows.running import is_pinned
+from physiclaw.flows.steps import Flow, Step
 from physiclaw.keychain import load_secrets
 from physiclaw.settings import AgentSettings, Settings, user_dir
 from physiclaw.tasks.flow_tools import flow_tools
@@ -48,6 +54,16 @@ class Agent:
     secret_values: tuple[str, ...] = ()
 
     @classmethod
+    def with_model_on_demand(cls, settings: Settings) -> Agent:
+        """For work that may need none, such as a flow."""
+
+        def model(system: str, tools: Sequence[Spec]) -> Conversation:
+            return model_at(choose(settings))(system, tools)
+
+        secret_values = tuple(load_secrets().values())
+        return cls(model, settings.agent, user_dir(), Notifier(settings.notify.urls), secret_values)
+
+    @classmethod
     def of(cls, settings: Settings) -> Agent:
         """Raises, saying what to set, if no task could run."""
         endpoint, notifier = choose(settings), Notifier(settings.notify.urls)
@@ -56,16 +72,50 @@ class Agent:
         return cls(model_at(endpoint), settings.agent, user_dir(), notifier, secret_values)
 
 
-class Task:
-    """`listener` hears each event, on the task's thread.
+class AwayOwner(Protocol):
+    """An owner who is reached through the phone that the task is using."""
 
-    `ask_by` tells the model how to reach an owner who would never see an `ask_owner`.
-    """
+    def check(self, tool: str, arguments: dict[str, Any]) -> None:
+        """Raises for a call that the task may not make."""
+
+    def saw(self, task: Task, tool: str, arguments: dict[str, Any], result: Result) -> None: ...
+    def glance(self, task: Task) -> None: ...
+    def ask(self, task: Task, text: str, secret: bool) -> str: ...
+    def approve(self, task: Task, pending: ApprovalPendingError) -> None:
+        """Returns once it is answered, and the page is in front again."""
+
+
+@dataclass(frozen=True)
+class Extras:
+    """What a task may have beyond its contract."""
+
+    background: str = ""
+    """For the model."""
+    abilities: Callable[[Task], Iterable[Ability]] = lambda _: ()
+    owner: AwayOwner | None = None
+    replay: Flow | None = None
+    """Learned steps to try first, with no model."""
+    flow: Flow | None = None
+    """The owner's own steps, to take in place of thinking."""
+    inputs: Mapping[str, str] = field(default_factory=dict)
+    approved: Collection[str] = ()
+    """As `flows.approved`."""
+    now: Callable[[], datetime] = lambda: datetime.now().astimezone()
+
+
+class Task:
+    """`listener` hears each event, on the task's thread."""
 
     def __init__(
-        self, agent: Agent, tools: Tools, contract: Contract, listener: Listener, ask_by: str = ""
+        self,
+        agent: Agent,
+        tools: Tools,
+        contract: Contract,
+        listener: Listener,
+        extras: Extras | None = None,
     ) -> None:
-        self.contract, self._agent, self._tools, self._ask_by = contract, agent, tools, ask_by
+        self.contract, self._agent, self._tools = contract, agent, tools
+        self._extras = extras or Extras()
         self._listener, self._wait_s = listener, agent.settings.wait_s
         self.name = f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
         self.trace, self._redact = (
@@ -80,7 +130,16 @@ class Task:
         """Whether the answer to the open question is one."""
         self._report: dict[str, Any] = {"status": "running"}
         self._screen: list[str] = []
-        self._lease = tools.take_lease(contract, self.name)
+        self.has_acted = False
+        """Whether it has done more on the device than look."""
+        self._asked_to_approve: list[str] = []
+        self.lease = tools.take_lease(contract, self.name)
+        if owner := self._extras.owner:
+            self.meter.meanwhile = lambda: owner.glance(self)
+
+    @property
+    def is_cancelled(self) -> bool:
+        return self._cancelled.is_set()
 
     def start(self) -> None:
         threading.Thread(target=self.run, name="task", daemon=True).start()
@@ -99,6 +158,7 @@ class Task:
             report = asdict(outcome)
             report["evidence"] = {"checks": report.pop("checks"), "screen": self._screen}
             self._report = self._redact(report) | {"seconds": round(self.meter.seconds, 1)}
+            self._log(outcome)
             self._notify(outcome.status, f"{self.contract.goal}\n{outcome.summary}")
             self.tell("end", **self._report)
             self.ended.set()
@@ -132,13 +192,13 @@ class Task:
         self._listener(event)
 
     def ask(self, question: str, secret: bool) -> tuple[str, str]:
-        if self._ask_by:
-            raise PhysiclawError("tool", "the owner cannot see ask_owner", self._ask_by)
         self.secret, self.question = secret, question
         try:
             self.tell("question", text=question, secret=secret)
             self._notify("a question", question)
-            if not self._wait_for(lambda: not self.question):
+            if owner := self._extras.owner:
+                self._reply = owner.ask(self, question, secret)
+            elif not self._wait_for(lambda: not self.question):
                 reason = f"nobody answered the question: {question}"
                 raise PhysiclawError("help", reason, "Run it again, with the answer in the task.")
         finally:
@@ -148,24 +208,32 @@ class Task:
         codes = re.findall(r"(?<!\S)\d(?:[ -]?\d){2,}(?=[.,!]?(?:\s|$))", self._reply)
         value = re.sub(r"\D", "", codes[0]) if len(codes) == 1 else self._reply  # "It is 55 66 77"
         self._redact.add(value)
-        return self._reply, self._tools.keep_secret(self._lease, value)
+        return self._reply, self._tools.keep_secret(self.lease, value)
 
     def call(self, tool: str, arguments: dict[str, Any]) -> Result:
+        if tool in _WITHHELD:
+            raise PhysiclawError(
+                "tool", f"{tool} is not for a task", "Use one that you were given."
+            )
         result = self._call(tool, arguments)
         return result if self._agent.settings.images else replace(result, image=None)
 
-    def _call(self, tool: str, arguments: dict[str, Any]) -> Result:
+    def _call(self, tool: str, arguments: dict[str, Any], is_approved: bool = False) -> Result:
         """An approval is waited for here, where waiting costs no tokens."""
-        if tool in _WITHHELD:
-            raise PhysiclawError(
-                "tool", f"{tool} is not for a task", "Use a tool that you were given."
-            )
 
         def once() -> Result:
             self.meter.check()
-            return self._tools.call(tool, arguments, lease=self._lease)
+            return self._tools.call(tool, arguments, lease=self.lease)
 
-        result = with_approval(once, self._await_approval)
+        def allow(pending: ApprovalPendingError) -> None:
+            self._tools.answer(pending.approval, True)
+
+        if (owner := self._extras.owner) and not self._extras.flow:
+            owner.check(tool, arguments)
+        self.has_acted |= tool not in LOOKING
+        result = with_approval(once, allow if is_approved else self._await_approval)
+        if owner:
+            owner.saw(self, tool, arguments, result)
         if result.error and result.error.phase not in STEP_PHASES:
             raise result.error
         self._screen = [e.label for e in result.elements if e.label]
@@ -178,7 +246,10 @@ class Task:
             self._notify(
                 "approval needed", f"{pending.reason}\nphysiclaw approve {pending.approval}"
             )
-            if not self._wait_for(lambda: pending.approval not in self._tools.approvals()):
+            self._asked_to_approve.append(self._tools.approvals().get(pending.approval, ""))
+            if owner := self._extras.owner:
+                owner.approve(self, pending)
+            elif not self._wait_for(lambda: pending.approval not in self._tools.approvals()):
                 recovery = "Run it again and answer, or give it an allowance with --allow-pay."
                 raise PhysiclawError("help", pending.reason, recovery)
         finally:
@@ -194,6 +265,8 @@ class Task:
         return True
 
     def _think(self) -> Outcome:
+        if self._extras.flow:
+            return self._follow(self._extras.flow)
         agent, knowledge = self._agent, Knowledge(self._agent.folder)
         specs = [
             spec if agent.settings.images else _without_pictures(spec)
@@ -203,9 +276,53 @@ class Task:
         system, abilities = prompt.SYSTEM + knowledge.prompt, knowledge.abilities(self._redact)
         allowed, warn = [spec.name for spec in specs], lambda text: self.tell("warning", text=text)
         abilities += flow_tools(allowed, self._call, self._tools.clock, warn)
-        return Brain(
-            agent.model, self, system, specs, abilities, agent.settings.context_tokens
-        ).run()
+        abilities += [*DailyLog(agent.folder).abilities(), *self._extras.abilities(self)]
+        background = [f"It is now {self._extras.now():%A %Y-%m-%d %H:%M}.", self._extras.background]
+        done: list[str] = []
+        if flow := self._extras.replay:
+            if outcome := self._replay(flow, done):
+                return outcome
+            background += ["A replay of the last time has got this far. Go on from here:", *done]
+        brain = Brain(agent.model, self, system, specs, abilities, agent.settings.context_tokens)
+        return brain.run("\n".join(filter(None, background)), done)
+
+    def _play(self, flow: Flow) -> Played:
+        def call(step: Step, tool: str, arguments: dict[str, Any]) -> Result:
+            if tool not in LOOKING:
+                self.tell("step", tool=tool, arguments=arguments, said="")
+            return self._call(tool, arguments, is_pinned(flow, step, self._extras.approved))
+
+        return Player(call, self._tools.clock).play(flow, flow.bound(self._extras.inputs))
+
+    def _follow(self, flow: Flow) -> Outcome:
+        if (played := self._play(flow)).error:
+            return replace(
+                Outcome.of(played.error), summary=f"{played.step}: {played.error.reason}"
+            )
+        read = [each.report for each in played.taken if each.step.kind == "read"]
+        return Outcome("succeeded", f"The flow {flow.name} passed.", "; ".join(read))
+
+    def _replay(self, flow: Flow, done: list[str]) -> Outcome | None:
+        """None if the brain should take over. `done` gets a line for each step."""
+        played = self._play(flow)
+        done += [f"{each.verdict} {each.step} {each.report}".strip() for each in played.taken]
+        if played.error and played.error.phase not in STEP_PHASES:
+            raise played.error
+        if played.error:
+            self.tell("warning", text=f"The replay stopped at {played.step}: {played.error.reason}")
+            return None
+        checks = [
+            Check(str(each.step), True, "code", "the replay saw it")
+            for each in played.taken
+            if each.step.kind == "expect" or "state" in each.step.given
+        ]
+        return Outcome("succeeded", "I repeated the steps of last time.", flow.description, checks)
+
+    def _log(self, outcome: Outcome) -> None:
+        asked = [f"Asked to approve: {each}." for each in self._asked_to_approve]
+        parts = [f"{self.contract.goal[:200]} -> {outcome.status}.", *asked, outcome.answer]
+        line = self._redact(" ".join(filter(None, [*parts, outcome.summary])))
+        DailyLog(self._agent.folder).add(self._extras.now(), line)
 
     def _notify(self, title: str, text: str) -> None:
         if not self._agent.notifier.send(title, self._redact(text)):
@@ -213,7 +330,7 @@ class Task:
 
     def _release(self) -> None:
         with suppress(PhysiclawError):  # a server that has gone holds no lease
-            self._tools.end_lease(self._lease)
+            self._tools.end_lease(self.lease)
 
 
 def _without_pictures(spec: Spec) -> Spec:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import cmath
 import math
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 from PIL import ImageFont
@@ -49,6 +50,17 @@ def font(pixels: int, chinese: bool) -> ImageFont.FreeTypeFont | ImageFont.Image
     return ImageFont.load_default(pixels)
 
 
+@lru_cache(500)
+def _wrapped(words: str, room: float, pixels: int) -> tuple[str, ...]:
+    """Chinese, and a word that is too long, may break anywhere."""
+    lines, face = [""], font(pixels, not words.isascii())
+    for piece in re.findall(r"[!-~]{1,18} ?|\S ?", " ".join(words.split())):
+        if face.getlength(lines[-1] + piece.rstrip()) > room:
+            lines.append("")
+        lines[-1] += piece
+    return tuple(line.rstrip() for line in lines if line)
+
+
 class Canvas:
     def __init__(self, handset: Handset, theme: Theme, language: str = "en") -> None:
         self._words = WORDS if language == "zh" else {}
@@ -84,6 +96,9 @@ class Canvas:
 
     def width_of(self, words: str) -> float:
         return font(17 * self._scale, not words.isascii()).getlength(words) / self._scale
+
+    def wrap(self, words: str, room: float) -> list[str]:
+        return list(_wrapped(words, room * self._scale, 17 * self._scale))
 
     def box(self, rect: Rect, colour: Colour, radius: float = 0) -> None:
         self._paint(

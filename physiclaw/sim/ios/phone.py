@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import heapq
 import math
+from functools import partial
 
 from physiclaw.listing import Rect
 from physiclaw.sim.ios import apps, home, messages, system
@@ -12,13 +13,15 @@ from physiclaw.sim.ios.display import BUTTON_RADIUS_PT, Display
 from physiclaw.sim.ios.lock import Lock
 from physiclaw.sim.ios.network import Shortcuts
 from physiclaw.sim.ios.painting import Image
-from physiclaw.sim.ios.screen import App, PhoneState, Screen
+from physiclaw.sim.ios.screen import App, Kind, PhoneState, Said, Screen
 from physiclaw.sim.ios.table import Row, Table
 from physiclaw.sim.spec import HOME_BAR_PT, Handset, Software
 
 _SHORTEST_S, _LONG_PRESS_S, _DOUBLE_TAP_S = 0.05, 0.5, 0.3
 _SLOP_PT = 10
 FADE_S, _GLIDE_S = 0.35, 0.8
+
+_NOTICE_S = 5
 
 
 class Ios(PhoneState):
@@ -28,7 +31,7 @@ class Ios(PhoneState):
         super().__init__(handset, software)
         self.apps = {
             "Settings": App(GREY, system.settings),
-            "Messages": App(GREEN, messages.messages),
+            "Messages": App(GREEN, partial(messages.threads, "Messages")),
             "Notes": App((255, 190, 0), apps.notes),
             "Shop": App(RED, apps.Shop),
             "Weather": App(BLUE, lambda ios: Table(ios, "Weather", lambda: [Row("Sunny all day")])),
@@ -39,6 +42,8 @@ class Ios(PhoneState):
         self.shortcuts = Shortcuts(self, lambda: self.screenshot(), two_step=two_step_shortcut)
         self.button = complex(39, handset.height_pt * 0.6)
         """Where AssistiveTouch rests. See `button_now`."""
+        self._has_banners, self._notice = False, (-1.0, "", "")
+        """Until when a message's banner shows, who it is from, and what it says."""
         self.touches: list[tuple[float, float]] = []
         self.gestures: list[str] = []
         self._button_tapped_at: float | None = None
@@ -53,9 +58,18 @@ class Ios(PhoneState):
     def lock(self) -> None:
         self.lock_screen = Lock(self)
 
-    def receive(self, sender: str, text: str) -> None:
+    def use_chat_app(self, name: str) -> None:
+        """Install it if need be, and let it show banners."""
+        self.apps.setdefault(name, App(GREEN, partial(messages.threads, name)))
+        self._has_banners = True
+        self.refresh()
+
+    def receive(self, sender: str, text: str, kind: Kind = "text", quote: str = "") -> None:
         self.messages.setdefault(sender, [])
-        self.threads[sender].append((True, text))
+        self.threads[sender].append(Said(True, text, self.time_of_day, kind, quote))
+        if self._has_banners and not self.lock_screen and self.screen.title != sender:
+            self._notice = self.now + _NOTICE_S, sender, text if kind == "text" else kind
+            self.after(_NOTICE_S, lambda: None)
         self.unread.add(sender)
         if isinstance(self.lock_screen, Lock):
             self.lock_screen.awake = True
@@ -191,6 +205,15 @@ class Ios(PhoneState):
         self.screen.draw(canvas := Canvas(self.handset, theme, self.software.language))
         if self.prompt:
             self.prompt.draw(canvas, self.answer)
+        until, sender, text = self._notice
+        if self.now < until:
+            canvas.box(
+                card := Rect(8, canvas.top, canvas.width - 8, canvas.top + 66), theme.fill, 22
+            )
+            canvas.box(Rect(22, card.y - 19, 60, card.y + 19), GREEN, 9)
+            canvas.text(71, card.y - 9, sender, 15, typed=True)
+            canvas.text(71, card.y + 9, text[:36], 15, typed=True)
+            canvas.touchable(card, None)
         if self._banner:
             canvas.box(banner := Rect(10, canvas.top, canvas.width - 10, canvas.top + 46), GREY, 16)
             canvas.text(banner.x, banner.y, "Running your Shortcut", colour=(255, 255, 255), at="m")

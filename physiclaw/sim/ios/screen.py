@@ -7,6 +7,7 @@ import itertools
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
 from physiclaw.listing import Rect
 from physiclaw.sim.ios.canvas import BLUE, Action, Canvas
@@ -18,6 +19,17 @@ BAR_PT = 44
 PASSCODE = "111111"
 
 Timed = list[tuple[float, int, Action]]
+
+
+Kind = Literal["text", "forwarded", "picture", "voice"]
+
+
+class Said(NamedTuple):
+    received: bool
+    text: str
+    time: str
+    kind: Kind = "text"
+    quote: str = ""
 
 
 class Screen:
@@ -100,8 +112,8 @@ class PhoneState:
         self.passcode, self.wrong_passcodes, self.shop_pin = PASSCODE, 0, "739164"
         self.clipboard, self.pastes = "an old clipboard", 0
         self.messages: dict[str, list[str]] = {"Mum": [], "Work": [], "Book club": []}
-        self.threads: defaultdict[str, list[tuple[bool, str]]] = defaultdict(list)
-        """Each message, and whether it was received. `messages` holds only those sent."""
+        self.threads: defaultdict[str, list[Said]] = defaultdict(list)
+        """`messages` holds only those sent."""
         self.unread: set[str] = set()
         self.notes = [f"Note {number}" for number in range(1, 101)]
         self.payments: list[int] = []

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 
 from physiclaw.listing import Rect
@@ -13,7 +14,11 @@ from physiclaw.sim.ios.screen import PhoneState
 
 
 class Field:
-    def __init__(self, ios: PhoneState, placeholder: str, *, focused: bool = False) -> None:
+    def __init__(
+        self, ios: PhoneState, placeholder: str, *, focused: bool = False, grows: bool = False
+    ) -> None:
+        self._grows = grows
+        self.on_return: Action = lambda: None
         self._ios, self._placeholder = ios, placeholder
         self.text, self.focused = "", focused
         self._menu = self.selected = False
@@ -31,7 +36,9 @@ class Field:
         self._insert("")
 
     def _press(self, key: str) -> None:
-        if key == "Backspace":
+        if key == "Enter":
+            self.on_return()
+        elif key == "Backspace":
             self.text = self.text[:-1]
         self._insert(key if len(key) == 1 else "")
 
@@ -48,14 +55,18 @@ class Field:
 
     def draw(self, canvas: Canvas, box: Rect, indent: float = 14) -> None:
         """Draw it last, as its keyboard and menu lie over the rest."""
-        canvas.box(box, canvas.theme.cell, 12)
-        start, end = box.left + indent, box.left + indent + canvas.width_of(self.text)
+        wraps = self._grows and canvas.width_of(self.text) > box.width - 60
+        *above, last = canvas.wrap(self.text, box.width - 60)[-5:] if wraps else [self.text]
+        canvas.box(replace(box, top=box.top - 21 * len(above)), canvas.theme.cell, 12)
+        start, end = box.left + indent, box.left + indent + canvas.width_of(last)
+        for number, line in enumerate(reversed(above), 1):
+            canvas.text(start, box.y - 21 * number, line, typed=True)
         if self.selected:
             canvas.box(Rect(start, box.y - 11, end, box.y + 11), (190, 215, 255))
         canvas.text(
             start + 4 * (not self.text),
             box.y,
-            self.text or self._placeholder,
+            last or self._placeholder,
             colour=None if self.text else GREY,
             typed=bool(self.text),
         )

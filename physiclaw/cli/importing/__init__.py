@@ -1,0 +1,1 @@
+"""Read the public PhysiClaw's folder, and bring over what can come."""

@@ -1,0 +1,42 @@
+"""Its calibration, as a first guess. No tap goes by it until `calibrate` has checked it."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from pydantic import BaseModel, PositiveFloat, ValidationError
+
+from physiclaw.calibration.first_guess import FILE, FirstGuess
+from physiclaw.calibration.geometry import Affine
+from physiclaw.cli.importing.move import LeftError, Move
+from physiclaw.errors import PhysiclawError
+
+
+class _Screen(BaseModel):
+    width: PositiveFloat
+    height: PositiveFloat
+
+
+class _Bundle(BaseModel):
+    version: Literal[1] = 1
+    pct_to_grbl: Affine | None = None
+    screen_dimension: _Screen | None = None
+
+
+def bring(move: Move) -> None:
+    for path in move.find("calibration/bundle.json"):
+        with move.trying(what := move.name(path)):
+            try:
+                bundle = _Bundle.model_validate_json(move.read(path))
+            except ValidationError as error:
+                problem = error.errors()[0]
+                reason = ": ".join([*map(str, problem["loc"][:1]), problem["msg"]])
+                raise PhysiclawError("import", reason, "") from None
+            if not (bundle.pct_to_grbl and (screen := bundle.screen_dimension)):
+                raise LeftError("that calibration was never finished")
+            if (move.home / "profile.json").exists() and not (move.home / FILE).exists():
+                raise LeftError("this rig is calibrated already")
+            to_fractions = Affine.of([(1 / screen.width, 0, 0), (0, 1 / screen.height, 0)])
+            guess = FirstGuess(points_to_mm=to_fractions.then(bundle.pct_to_grbl))
+            note = ". Nothing is tapped until `physiclaw calibrate` has checked it."
+            move.create(what, FILE, guess.model_dump_json(), note)

@@ -1,0 +1,95 @@
+"""Its jobs.md."""
+
+from __future__ import annotations
+
+import re
+from datetime import datetime
+from typing import Literal
+
+from pydantic import BaseModel
+
+from physiclaw.cli.importing.move import LeftError, Move, bad_line
+from physiclaw.control.contract import Contract
+from physiclaw.errors import PhysiclawError
+from physiclaw.files import read_record
+from physiclaw.flows.running import slug
+from physiclaw.settings import load_settings
+from physiclaw.tasks.jobs import DeviceKind, Job, Jobs, next_time, time_zone
+
+_FIELD = re.compile(r"\s*[-*+]\s*\**([a-z][a-z ]+?)\**\s*[:：]\**(.*)", re.IGNORECASE)
+_UNSET = ("", "-", "never", "(never)")
+Fields = dict[str, tuple[int, str]]
+"""Each with its line."""
+
+
+class _Imported(BaseModel):
+    """So that a job which has since run, or been removed, does not come again."""
+
+    version: Literal[1] = 1
+    jobs: list[str] = []
+
+
+def _sections(text: str) -> list[tuple[str, Fields]]:
+    found: list[tuple[str, Fields]] = []
+    for number, line in enumerate(text.splitlines(), 1):
+        if heading := re.fullmatch(r"\s*##(?!#)\s*(.*?)\s*", line):
+            found.append((heading[1], {"": (number, "")}))
+        elif found and (field := _FIELD.fullmatch(line)):
+            found[-1][1][field[1].lower()] = number, field[2].strip().strip("`").strip()
+        elif found and line.strip() and len(found[-1][1]) == 1:
+            found[-1][1].setdefault("description", (number, line.strip()))
+    return [(name, fields) for name, fields in found if set(fields) - {"", "description"}]
+
+
+def _job(name: str, fields: Fields, device: DeviceKind) -> Job:
+    def value(key: str, *choices: str) -> str:
+        if key not in fields:
+            raise bad_line(fields[""][0], f"it has no {key}")
+        number, text = fields[key]
+        if choices and text.lower() not in choices:
+            raise bad_line(number, f"its {key} is none of {', '.join(choices)}")
+        return text.lower() if choices else text
+
+    if name == "wait-check-auto":
+        raise LeftError("replies are looked for without a job")
+    repeats = value("type", "periodic", "one-time") == "periodic"
+    status = value("status", "pend", "fired", "done", "fail", "cancel")
+    if status == "cancel" or (status != "pend" and not repeats):
+        raise LeftError("it was cancelled" if status == "cancel" else "it has run")
+    zone = time_zone(load_settings().jobs.timezone)
+    now, key = datetime.now(zone), "schedule" if repeats else "next fire time"
+    text = value(key)
+    try:
+        due = next_time(text, now) if repeats else datetime.fromisoformat(text.upper())
+    except (ValueError, PhysiclawError) as error:
+        raise bad_line(fields[key][0], getattr(error, "reason", "that is no time")) from None
+    if (due := due if due.tzinfo else due.replace(tzinfo=zone)) <= now:
+        raise LeftError(f"its time, {due:%Y-%m-%d %H:%M}, has passed")
+    context = fields.get("context", (0, ""))[1]
+    goal = value("description") + ("" if context.lower() in _UNSET else f". {context}")
+    return Job(
+        name=name, device=device, contract=Contract(goal=goal[:4000]),
+        cron=text if repeats else "", zone=zone.key, due=due,
+    )  # fmt: skip
+
+
+def bring(move: Move, device: DeviceKind) -> None:
+    ours, record = Jobs(move.home), move.home / "imported.json"
+    before = read_record(record, _Imported, "import", "Delete the file.") or _Imported()
+    for path in move.find("jobs/jobs.md"):
+        sections = []
+        with move.trying(move.name(path)):
+            sections = _sections(move.read(path))
+        for name, fields in sections:
+            with move.trying(what := f"{move.name(path)}: {name}"):
+                if (name := slug(name)) in before.jobs:
+                    move.present.append(what)
+                    continue
+                job = _job(name, fields, device)
+                if any(each.name == name for each in ours.all()):
+                    raise LeftError("there is a job of that name already, which is kept")
+                if not move.dry_run:
+                    ours.add(job)
+                before.jobs.append(name)
+                move.write(record.name, before.model_dump_json())
+                move.came.append(f"{move.name(path)} -> job {job}, on the {device}")

@@ -1,0 +1,1 @@
+"""What is known of the chat apps in which an owner writes."""

@@ -1,0 +1,132 @@
+"""Run one errand or job within the day's tokens, and put its result into words."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from physiclaw.control.access import Tools
+from physiclaw.control.contract import Contract
+from physiclaw.errors import PhysiclawError
+from physiclaw.events import Listener
+from physiclaw.flows.reading import load
+from physiclaw.settings import Settings
+from physiclaw.tasks.by_reply import ByReply, without_questions
+from physiclaw.tasks.jobs import DeviceKind, Job
+from physiclaw.tasks.learned import LearnedFlows
+from physiclaw.tasks.task import Agent, Extras, Task
+from physiclaw.tasks.thread import OwnersThread
+from physiclaw.tasks.watch_state import WatchState
+
+# Less than this would not pay for a first request and a review.
+_LEAST_TOKENS = 15_000
+_ENDINGS = {"succeeded": "Done", "failed": "Failed", "needs_help": "Not done", "stopped": "Stopped"}
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    """`now` has the owner's zone."""
+
+    agent: Agent
+    tools: Tools
+    settings: Settings
+    device: DeviceKind
+    home: Path
+    """Where jobs and learned flows are."""
+    journals: Sequence[Path]
+    now: Callable[[], datetime]
+    listener: Listener
+
+
+@dataclass(frozen=True)
+class Ending:
+    status: str
+    text: str
+
+    def __str__(self) -> str:
+        return f"{_ENDINGS[self.status]}: {without_questions(self.text)}"
+
+
+class Errands:
+    """Each method raises if the rig is busy, and has then done nothing."""
+
+    def __init__(
+        self, around: Surroundings, state: WatchState, thread: OwnersThread | None
+    ) -> None:
+        self._around, self._state, self._thread = around, state, thread
+        self._learned = LearnedFlows(around.home, around.journals)
+        self.task: Task | None = None
+        self._is_stopped = False
+
+    def stop(self) -> None:
+        self._is_stopped = True
+        if self.task:
+            self.task.cancel()
+
+    def run(
+        self,
+        terms: Contract,
+        extras: Extras,
+        begin: Callable[[], object] = lambda: None,
+        *,
+        repeatable: bool = False,
+    ) -> Ending:
+        """`begin` is called before the first step. Until then, it is safe to run again."""
+        around, state, watch = self._around, self._state, self._around.settings.watch
+        if state.day != (today := around.now().date()):
+            state.day, state.tokens = today, 0
+        repeatable &= watch.replay
+        offered = [spec.name for spec in around.tools.offered()]
+        replay = self._learned.find(terms, offered) if repeatable else None
+        spent, has_begun = state.tokens, False
+        if (left := watch.daily_tokens - spent) < _LEAST_TOKENS and not (replay or extras.flow):
+            text = f"today's {watch.daily_tokens} tokens (watch.daily_tokens) are used up"
+            return Ending("stopped", text)
+
+        def hear(event: dict[str, Any]) -> None:
+            nonlocal has_begun
+            state.tokens = spent + event["tokens"]
+            if event["event"] == "step" and not has_begun:
+                has_begun = True
+                begin()
+            if event["event"] == "question" and self.task:
+                self.task.wait_at_most(0)  # nobody is at the terminal
+            if event["event"] != "end":  # nothing may keep a task from ending
+                state.save()
+            around.listener(event)
+
+        owner = ByReply(self._thread, around.tools, watch.wait_s) if self._thread else None
+        contract = terms.model_copy(update={"max_tokens": max(1, min(left, terms.max_tokens))})
+        extras = replace(extras, owner=owner, replay=replay, now=around.now)
+        self.task = task = Task(around.agent, around.tools, contract, hear, extras)
+        if self._is_stopped:
+            task.cancel()
+        ended = task.run()
+        if self._is_stopped and not has_begun:
+            raise PhysiclawError("busy", "the watch is ending", "")
+        parts = [ended["answer"], ended["summary"]]
+        if ended["status"] == "failed" and ended["error"]:
+            parts.append(ended["error"]["recovery"])
+        thought = ended["status"] == "succeeded" and ended["tokens"]
+        if repeatable and thought and self._learned.learn(task):
+            parts.append("I have kept the steps, and will repeat them next time.")
+        return Ending(ended["status"], " ".join(map(_sentence, filter(None, parts))))
+
+    def run_job(self, job: Job, begin: Callable[[], object] = lambda: None) -> Ending:
+        extras = job_extras(job, self._around.settings)
+        return self.run(job.contract, extras, begin, repeatable=not job.flow)
+
+
+def job_extras(job: Job, settings: Settings) -> Extras:
+    if job.flow:
+        return Extras(
+            flow=load(Path(job.flow)), inputs=job.inputs, approved=settings.flows.approved
+        )
+    return Extras("This is a job that the owner scheduled for now. They will get your summary.")
+
+
+def _sentence(text: str) -> str:
+    return text if text[-1] in ".!?。！？" else f"{text}."

@@ -1,0 +1,150 @@
+"""Goals and flows that run on a schedule, and the file that keeps them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Literal
+from zoneinfo import ZoneInfo, available_timezones
+
+import tzlocal
+from cronsim import CronSim, CronSimError
+from pydantic import AwareDatetime, BaseModel, ConfigDict
+
+from physiclaw.control.contract import Contract
+from physiclaw.errors import PhysiclawError
+from physiclaw.files import locked, read_record, write_atomically
+from physiclaw.flows.running import slug
+from physiclaw.listing import quote
+
+DeviceKind = Literal["rig", "twin", "desktop"]
+MOST_JOBS = 100
+_SHORT_FORMS = {
+    "@hourly": "0 * * * *", "@daily": "0 0 * * *", "@midnight": "0 0 * * *",
+    "@weekly": "0 0 * * 0", "@monthly": "0 0 1 * *", "@yearly": "0 0 1 1 *",
+    "@annually": "0 0 1 1 *",
+}  # fmt: skip
+
+
+def time_zone(name: str) -> ZoneInfo:
+    """By its name in any letter case. With none, this computer's."""
+    name = name.strip().replace(" ", "_") or tzlocal.get_localzone_name() or "UTC"
+    if found := [each for each in available_timezones() if each.lower() == name.lower()]:
+        return ZoneInfo(found[0])
+    recovery = "Set `jobs.timezone` to one such as Europe/London."
+    raise PhysiclawError("settings", f"there is no time zone {quote(name)}", recovery)
+
+
+def next_time(cron: str, after: datetime) -> datetime:
+    """In the zone of `after`. A time that a clock change skips or repeats still comes once."""
+    fields = _SHORT_FORMS.get(cron.strip().lower(), cron).upper().split()
+    try:
+        if len(fields) != 5:
+            raise CronSimError("it needs five fields")
+        times = CronSim(" ".join(fields), after)
+        # In the hour that comes twice, the first pass of a time lies behind us.
+        return next(time for time in times if time.astimezone(UTC) > after.astimezone(UTC))
+    except (CronSimError, StopIteration) as error:
+        reason = f"{quote(cron)} is no schedule: {str(error) or 'it never comes'}"
+        recovery = "Give minute, hour, day, month and weekday, as in 0 8 * * mon-fri."
+        raise PhysiclawError("arguments", reason, recovery) from None
+
+
+def first_time(cron: str | None, at: str | None, now: datetime) -> datetime:
+    if bool(cron) == bool(at):
+        raise PhysiclawError("arguments", "a job needs one schedule", "Give either cron or at.")
+    if cron:
+        return next_time(cron, now)
+    text = (at or "").strip().upper()
+    if clock := re.fullmatch(r"(\d\d?):(\d\d)", text):
+        return next_time(f"{clock[2]} {clock[1]} * * *", now)
+    try:
+        time = datetime.fromisoformat(re.sub(r"[ T]+(\d):", r" 0\1:", text))
+        time = time if time.tzinfo else time.replace(tzinfo=now.tzinfo)
+        if ":" in text and time.astimezone(UTC) > now:
+            return time
+    except (ValueError, OverflowError):
+        pass
+    reason = f"{quote(text)} is no time that is yet to come"
+    raise PhysiclawError("arguments", reason, "Write 18:00, or 2027-03-09 18:00.")
+
+
+class Job(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    name: str
+    device: DeviceKind
+    contract: Contract
+    flow: str = ""
+    """A file to run in place of the contract's goal."""
+    inputs: dict[str, str] = {}
+    cron: str = ""
+    """Empty for one that runs once."""
+    zone: str
+    due: AwareDatetime | None
+    is_running: bool = False
+    last: str = ""
+    """When its latest run was, and how that ended."""
+
+    def __str__(self) -> str:
+        due = self.due and self.due.astimezone(ZoneInfo(self.zone))
+        when = f"next on {due:%a %Y-%m-%d at %H:%M} {self.zone}" if due else "not due again"
+        what = f"the flow {Path(self.flow).name}" if self.flow else quote(self.contract.goal)
+        return f"{self.name}: {what}, {f'cron {self.cron}' if self.cron else 'once'}, {when}"
+
+    def move_on(self, now: datetime) -> None:
+        self.due = next_time(self.cron, now.astimezone(ZoneInfo(self.zone))) if self.cron else None
+        # Two times of one zone are compared by their faces, which is wrong as the clocks go back.
+        self.due = self.due and self.due.astimezone(UTC)
+
+
+class _File(BaseModel):
+    version: Literal[1] = 1
+    jobs: list[Job] = []
+
+
+class Jobs:
+    """Several processes may have the file at once."""
+
+    def __init__(self, folder: Path) -> None:
+        self._path = folder / "jobs.json"
+
+    def all(self) -> list[Job]:
+        return (read_record(self._path, _File, "jobs", "Correct it, or delete it.") or _File()).jobs
+
+    def named(self, name: str) -> Job:
+        return _named(self.all(), name)
+
+    @contextmanager
+    def changing(self) -> Iterator[list[Job]]:
+        with locked(self._path.parent, "jobs.lock", wait=True):
+            yield (jobs := self.all())
+            write_atomically(self._path, _File(jobs=jobs).model_dump_json(indent=1).encode())
+
+    def add(self, job: Job) -> Job:
+        """Under its own name, or else that with a number."""
+        with self.changing() as jobs:
+            if len(jobs) >= MOST_JOBS:  # those that are over make room
+                jobs[:] = [each for each in jobs if each.due or each.is_running]
+            if len(jobs) >= MOST_JOBS:
+                raise PhysiclawError("arguments", f"there are {MOST_JOBS} jobs", "Remove one.")
+            taken, name = {each.name for each in jobs}, slug(job.name)
+            names = (name, *(f"{name}-{number}" for number in range(2, MOST_JOBS + 2)))
+            job.name = next(each for each in names if each not in taken)
+            jobs.append(job)
+        return job
+
+    def remove(self, name: str) -> Job:
+        with self.changing() as jobs:
+            jobs.remove(job := _named(jobs, name))
+        return job
+
+
+def _named(jobs: list[Job], name: str) -> Job:
+    if job := next((each for each in jobs if each.name == slug(name) or each.name == name), None):
+        return job
+    recovery = f"The jobs are: {', '.join(each.name for each in jobs) or 'none'}."
+    raise PhysiclawError("arguments", f"there is no job {quote(name)}", recovery)

@@ -1,0 +1,123 @@
+"""The steps of errands that succeeded, kept as flows for the next time."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from physiclaw.control.contract import Contract
+from physiclaw.control.history import runs
+from physiclaw.control.picture_store import PictureStore
+from physiclaw.control.tools import EVERY_TOOL
+from physiclaw.errors import PhysiclawError
+from physiclaw.files import write_atomically
+from physiclaw.flows import recorder
+from physiclaw.flows.reading import load
+from physiclaw.flows.recorder import Entry
+from physiclaw.flows.running import slug
+from physiclaw.flows.steps import Flow
+from physiclaw.listing import Element, Listing
+from physiclaw.listing.labels import tidy
+from physiclaw.tasks.task import Task
+
+# With one of these, the same words may mean other steps on another day.
+_DEPENDS = re.compile(
+    r"\b(?:if|unless|when|whether|latest|last|next|first|new|unread|again|same|it|them|that|this"
+    r"|those|any|all|every|most|least|best|\w+est|today|tonight|tomorrow|yesterday|toggle|flip"
+    r"|switch|\w+day)\b|如果|最|今天|明天|昨天|再|这|那|新|所有|未读|切换"
+)
+_QUIT: tuple[str, Entry] = "force_quit", {}
+
+
+def _key(goal: str) -> str:
+    words = re.sub(r"\bplease\b|请|[,!]|\.(?!\d)", " ", tidy(goal).casefold())
+    return " ".join(words.split())
+
+
+class LearnedFlows:
+    """`journals` are the folders in which the device may keep its journal."""
+
+    def __init__(self, folder: Path, journals: Sequence[Path]) -> None:
+        self._folder, self._journals = folder / "learned", journals
+
+    def _path(self, goal: str) -> Path:
+        mark = hashlib.sha256(_key(goal).encode()).hexdigest()[:8]
+        return self._folder / f"{slug(_key(goal))}-{mark}.flow.yaml"
+
+    def find(self, contract: Contract, offered: Collection[str]) -> Flow | None:
+        """One that cannot be read is as good as none, and is learned anew."""
+        with suppress(PhysiclawError):
+            flow = load(self._path(contract.goal))
+            is_allowed = all(t in offered and not contract.objection(t) for t in flow.tools)
+            return flow if is_allowed and not contract.criteria else None
+        return None
+
+    def learn(self, task: Task) -> bool:
+        """From a checked success, if its steps would mean the same on another day."""
+        goal, state = task.contract.goal, task.state()
+        used = {event["tool"] for event in task.events if event["event"] == "step"}
+        needs_thought = any(t not in (*EVERY_TOOL, "finish", "load_skill") for t in used)
+        found = (run for f in self._journals for run in runs(f) if run.name == task.name)
+        if needs_thought or _DEPENDS.search(_key(goal)) or not (run := next(found, None)):
+            return False
+        entries = _without_restarts([each for each in run.steps if "error" not in each])
+        typed = [e["arguments"].get("text") or "" for e in entries]
+        if not entries or any(_key(text) not in _key(goal) for text in typed):
+            return False
+        try:
+            flow = recorder.draft(goal, entries, PictureStore(run.folder))
+        except PhysiclawError:
+            return False
+        steps = _from_a_known_start(flow["steps"])
+        ending = _last_checks(steps, entries, state["evidence"]["screen"], state["answer"])
+        if ending is None or "bbox" in str(steps):  # a bare place may hold anything next time
+            return False
+        answer = {"description": state["answer"]} if state["answer"] else {}
+        head = {key: value for key, value in flow.items() if key != "steps"}
+        text = recorder.as_yaml(head | answer | {"steps": steps + ending})
+        write_atomically(self._path(goal), text.encode())
+        return True
+
+
+def _without_restarts(entries: list[Entry]) -> list[Entry]:
+    """A replay that stopped has left its own unlocking, and its fresh start of an app."""
+    kept: list[Entry] = []
+    for entry in entries:
+        again = [(each["tool"], each["arguments"]) for each in kept[-2:]]
+        if entry["tool"] == "open_app" and again == [("open_app", entry["arguments"]), _QUIT]:
+            del kept[-2:]
+        if entry["tool"] != "unlock_phone":
+            kept.append(entry)
+    return kept
+
+
+def _from_a_known_start(steps: list[Any]) -> list[Any]:
+    result: list[Any] = ["unlock_phone"]
+    for step in steps:
+        name = step.get("open_app") if isinstance(step, dict) else None
+        fresh = {"open_app": {"name": name, "fresh": True}}
+        result.append(fresh if name and fresh not in result else step)
+    return result
+
+
+def _last_checks(
+    steps: list[Any], entries: list[Entry], screen: list[str], answer: str
+) -> list[Any] | None:
+    """What proves the end of a replay. None if nothing would."""
+    if answer:  # it is given again only while the screen still says just that
+        same = [label for label in screen if _key(label) == _key(answer)]
+        return (
+            [{"expect": {"label": same[0].replace("${", "$${"), "exact": True}}] if same else None
+        )
+    if isinstance(last := steps[-1], dict) and ("expect" in last or "'state'" in str(last)):
+        return []
+    rows = entries[-1].get("before") or entries[-1].get("shown", ())
+    before = Listing(tuple(map(Element.from_json, rows)))
+    fresh = [
+        t for t in screen if len(t) > 3 and not re.search(r"[\d$]", t) and not before.showing(t)
+    ]
+    return [{"expect": label} for label in fresh[:2]] or None

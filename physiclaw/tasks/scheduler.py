@@ -1,0 +1,86 @@
+"""Run the jobs that are due. None runs twice, and none is passed over in silence."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from datetime import UTC, timedelta
+from zoneinfo import ZoneInfo
+
+from physiclaw.errors import PhysiclawError
+from physiclaw.tasks.errands import Ending, Errands, Surroundings
+from physiclaw.tasks.jobs import Job, Jobs, next_time
+
+
+class Scheduler:
+    """Only one at a time may work for a device. `report` reaches the owner."""
+
+    def __init__(
+        self, around: Surroundings, errands: Errands, report: Callable[[str], object]
+    ) -> None:
+        self._around, self._errands, self._report = around, errands, report
+        self._jobs = Jobs(around.home)
+
+    def run_next(self) -> bool:
+        """Whether there was one. Raises, and leaves it due, while the rig is busy or broken."""
+        if not (job := next_due(self._around)):
+            return False
+        now, due = self._around.now().astimezone(UTC), job.due
+        earliest = now - timedelta(minutes=self._around.settings.jobs.late_minutes)
+        if job.is_running or not due:
+            self._end(job, "Interrupted: I was restarted while it ran. Check how far it got.")
+        elif due < earliest:
+            missed = f"{due.astimezone(ZoneInfo(job.zone)):%a %d %b %H:%M}"
+            self._report(
+                f"Job {job.name}. Missed: it was due on {missed}, and that is too long ago."
+            )
+            # Of a repeating one, a later run may still be in time.
+            after = earliest.astimezone(ZoneInfo(job.zone))
+            later = next_time(job.cron, after) if job.cron else None
+            self._change(job, due=later, last=f"Missed on {missed}.")
+        else:
+            self._run(job)
+        return True
+
+    def _run(self, job: Job) -> None:
+        if self._around.tools.call("capture_screen", {}).data == {"paused": True}:
+            raise PhysiclawError("busy", "the rig is paused for a person", "")
+
+        def begin() -> None:
+            job.move_on(self._around.now())
+            if not self._change(job, due=job.due, is_running=True):
+                raise PhysiclawError("cancelled", "the job was removed", "")
+            job.is_running = True
+
+        try:
+            ending = self._errands.run_job(job, begin)
+        except PhysiclawError as error:
+            if error.phase == "busy" and not job.is_running:
+                raise
+            ending = Ending("failed", f"{error.reason}.")
+        if not job.is_running:
+            job.move_on(self._around.now())
+        self._end(job, str(ending))
+
+    def _end(self, job: Job, text: str) -> None:
+        self._report(f"Job {job.name}. {text}")
+        last = f"{self._around.now():%a %d %b %H:%M}. {text}"[:300]
+        self._change(job, due=job.due, is_running=False, last=last)
+
+    def _change(self, job: Job, **fields: object) -> bool:
+        with self._jobs.changing() as jobs:
+            found = [number for number, each in enumerate(jobs) if each.name == job.name]
+            for number in found:
+                jobs[number] = jobs[number].model_copy(update=fields)
+        return bool(found)
+
+
+def next_due(around: Surroundings) -> Job | None:
+    """Or one that was running when its process ended."""
+    now, jobs = around.now().timestamp(), Jobs(around.home).all()
+    due = {
+        0 if job.is_running or not job.due else job.due.timestamp(): job
+        for job in reversed(jobs)
+        if job.device == around.device
+        if job.is_running or (job.due and job.due.timestamp() <= now)
+    }
+    return due[min(due)] if due else None

@@ -1,0 +1,93 @@
+"""Read the YAML that people write. Every value stays its text: `No`, `007`, `12:30`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import yaml
+from yaml import MappingNode, Mark, Node, ScalarNode, SequenceNode
+
+from physiclaw.errors import PhysiclawError
+
+MOST_BYTES, MOST_NODES, _MOST_DEPTH = 200_000, 20_000, 100
+_ODD_SPACE = re.compile(r"^[ -]*(?:\w+[:：])?[\xa0\u2000-\u200b\u202f\u3000]", re.MULTILINE)
+
+
+def mistake(path: Path, at: Mark | None, reason: str, recovery: str) -> PhysiclawError:
+    """With file and line. A space that only looks like one is the likelier cause."""
+    line, text = (at.line + 1, at.buffer or "") if at else (1, "")
+    if odd := _ODD_SPACE.search(text):
+        odd_line = text.count("\n", 0, odd.end()) + 1
+        reason += f" (line {odd_line} has a no-break or wide space, which YAML takes for a letter)"
+        recovery = f"Type a plain space there. {recovery}"
+    return PhysiclawError("flow", f"{path}:{line}: {reason}", recovery)
+
+
+def read_documents(path: Path) -> list[Node]:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MOST_BYTES + 1)
+    except (OSError, ValueError) as error:
+        reason = f"cannot read {path}: {getattr(error, 'strerror', error)}"
+        raise PhysiclawError("flow", reason, "Check the path.") from None
+    if len(content) > MOST_BYTES:
+        raise PhysiclawError("flow", f"{path} is over {MOST_BYTES // 1000} kB", "Split it.")
+    return documents(content, path)
+
+
+def documents(content: str | bytes, path: Path) -> list[Node]:
+    """Aliases cannot make them large, nor endless."""
+    try:
+        roots: list[Node] = list(yaml.compose_all(content, yaml.BaseLoader))
+    except yaml.MarkedYAMLError as error:
+        recovery = (
+            "Indent with spaces. Put quotes round text with a colon, and round ${name} in {}."
+        )
+        raise mistake(path, error.problem_mark, str(error.problem), recovery) from None
+    except yaml.YAMLError:
+        raise PhysiclawError("flow", f"{path} is not text", "Save it as UTF-8.") from None
+    except RecursionError:
+        raise PhysiclawError("flow", f"{path} is nested too deeply", "Flatten it.") from None
+    for count, (node, depth) in enumerate(_walk(roots)):
+        if depth > _MOST_DEPTH:
+            raise mistake(path, node.start_mark, "it is nested too deeply", "Flatten it.")
+        if count > MOST_NODES:
+            reason = f"it comes to over {MOST_NODES} keys and values"
+            raise mistake(path, node.start_mark, reason, "Make it shorter.")
+    return roots
+
+
+def _walk(roots: list[Node]) -> Iterator[tuple[Node, int]]:
+    waiting = [(root, 0) for root in reversed(roots)]
+    while waiting:
+        yield (found := waiting.pop())
+        node, depth = found
+        pairs = node.value if isinstance(node, MappingNode) else ()
+        inner = node.value if isinstance(node, SequenceNode) else [n for p in pairs for n in p]
+        waiting += [(each, depth + 1) for each in reversed(inner)]
+
+
+def plain(node: Node) -> Any:
+    """Text, lists and dicts."""
+    if isinstance(node, MappingNode):
+        return {str(plain(key)): plain(value) for key, value in node.value}
+    return list(map(plain, node.value)) if isinstance(node, SequenceNode) else node.value
+
+
+def dropped_words(root: Node) -> Iterator[tuple[int, str, str]]:
+    """Each line where YAML takes words of a value for its own: what it drops, and what is left."""
+    nodes = [node for node, _ in _walk([root])]
+    for node in nodes:
+        if not (isinstance(node, ScalarNode) and (text := node.start_mark.buffer)):
+            continue
+        start, end = node.start_mark.pointer, node.end_mark.pointer
+        mark = re.compile(r"[!&]\S*").match(text, start, end)
+        if mark and (mark[0].startswith("!") or f"*{mark[0][1:]}" not in text):
+            yield node.start_mark.line + 1, mark[0], node.value
+        # A comment that is set off by two spaces, and has one after its sign, is meant as one.
+        comment = re.compile(r"(?:[ \t]#|[ \t]+#(?=\S))[^\r\n\0]*").match(text, end)
+        if comment and not node.style:
+            yield node.end_mark.line + 1, comment[0].strip(), node.value
