@@ -21,7 +21,7 @@ def true_listing(ios):
     width, height = ios.handset.width_pt, ios.handset.height_pt
     elements = []
     for rect, label, what in ios.drawn:
-        if 0 < rect.y < height and rect.left < width:
+        if 0 < rect.y < height and rect.left < width and rect.right > 0:
             edges = (rect.left / width, rect.top / height, rect.right / width, rect.bottom / height)
             box = Box(*(min(1, max(0, e)) for e in edges))
             state = {True: "on", False: "off"}.get(what)

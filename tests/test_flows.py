@@ -100,7 +100,7 @@ def test_renamed_button_fails_at_its_step_and_every_report_names_the_new_label(b
     failure = ElementTree.fromstring(reports.junit([outcome])).find(".//failure")
     assert 'nearest labels: "New note"' in failure.text
     page = reports.html([outcome]).decode()
-    assert ("New note" in page, page.count("data:image/jpeg")) == (True, 2)
+    assert ("New note" in page, page.count("data:image/jpeg")) == (True, 3)
     assert "<img src=x" not in page
     assert "<b>:" not in page
 

@@ -1,5 +1,6 @@
 """pytest, run as a lab would run it, over three twin servers."""
 
+import re
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -27,13 +28,16 @@ def test_settings(phone, rig_inputs, n):
         os.kill(int(doomed), signal.SIGTERM)
         while True:
             phone.peek()
+    if n == 7 and not os.path.exists("tried"):
+        open("tried", "w").close()
+        assert False
     assert n != 8 and phone.peek().listing.find("General")
 """
 FLOW = 'inputs: {app: ""}\nsteps:\n- open_app: ${app}\n- expect: ${app}\n'
 
 
 @pytest.mark.slow
-def test_suite_ends_when_a_rig_is_killed_and_its_tests_are_errors(tmp_path):
+def test_a_rig_that_is_killed_loses_no_test_and_flaky_is_told_from_failed(tmp_path):
     (tmp_path / "test_app.py").write_text(SUITE)
     for n in range(3):
         (tmp_path / f"app{n}.flow.yaml").write_text(FLOW)
@@ -47,6 +51,7 @@ def test_suite_ends_when_a_rig_is_killed_and_its_tests_are_errors(tmp_path):
             f"{urls[2]}: {{app: Notes, kill: {servers[2].pid}}}\n"
         )
         options = [f"--rig={url}" for url in urls] + ["--rig-inputs=rigs.yaml", "--rig-wait=1"]
+        options += ["--rig-retries=1"]
         done = subprocess.run(
             [sys.executable, "-m", "pytest", *options, "--junitxml=r.xml", "-ojunit_family=xunit1"],
             cwd=tmp_path,
@@ -59,7 +64,8 @@ def test_suite_ends_when_a_rig_is_killed_and_its_tests_are_errors(tmp_path):
         kind = next((e.tag for e in case if e.tag in ("error", "failure")), "passed")
         results[case.find(".//property[@name='rig']").get("value")][case.get("name")] = kind
     assert (done.returncode, sum(map(len, results.values()))) == (1, 12), done.stdout
-    assert {kind for name, kind in results[urls[2]].items() if "test" in name} == {"error"}
+    assert [name for name in results[urls[2]] if "test" in name] == []
+    assert re.findall(r"FLAKY \S+::(\S+)", done.stdout) == ["test_settings[7]"]
     for url in urls[:2]:
         assert results[url]
         for name, kind in results[url].items():

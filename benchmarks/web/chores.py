@@ -198,12 +198,15 @@ class Chores:
         return self._running | {"done": True, "success": not wrong, "why": wrong or ""}
 
 
+KITS = ("framework7", "framework7-icons", "ionic", "weui", "inter")
+
+
+def source(app):
+    page = (Path(__file__).parent / "apps" / f"{app}.html").read_text("utf-8")
+    return f"{HEAD}<script>window.state = {json.dumps(STATES[app])}</script>{page}"
+
+
 @contextmanager
 def chores(twin):
-    pages = {
-        app: f"{HEAD}<script>window.state = {json.dumps(state)}</script>"
-        + (Path(__file__).parent / "apps" / f"{app}.html").read_text("utf-8")
-        for app, state in STATES.items()
-    }
-    with site(pages, ("framework7", "framework7-icons", "ionic", "weui", "inter")) as url:
+    with site({app: source(app) for app in STATES}, KITS) as url:
         yield Chores(twin, url)

@@ -19,6 +19,7 @@ from physiclaw.cli import (
     configuring,
     demo,
     doctor,
+    flow_editing,
     flowing,
     hardware,
     job_commands,
@@ -75,6 +76,8 @@ for tool in EVERY_TOOL.values():
         app.command(spelling, help=about, hidden=hidden, context_settings=DASHES)(
             acting.command(tool)
         )
+flowing.flow.command()(flow_editing.heal)
+flowing.flow.command("import")(flow_editing.convert)
 app.add_typer(flowing.flow, name="flow")
 app.add_typer(job_commands.job, name="job")
 app.command("import")(import_folder)

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import json
 import sys
+from collections import Counter
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -25,16 +27,33 @@ if TYPE_CHECKING:
 
 flow = typer.Typer(help="Scripts that replay with no model.", no_args_is_help=True)
 Files = Annotated[
-    list[Path], typer.Argument(metavar="FILE...", help="A path, or a saved flow's name.")
+    list[Path], typer.Argument(metavar="FILE...", help="A path, a folder, or a saved flow's name.")
 ]
+Inputs = Annotated[list[str] | None, typer.Option("--input", metavar="NAME=VALUE")]
 
 
 def flow_named(path: Path) -> Flow:
+    """Its warnings are told."""
     from physiclaw.flows.reading import load, saved_flows
     from physiclaw.flows.running import slug
 
     saved = (each for each in saved_flows() if slug(each.name.split(".")[0]) == slug(str(path)))
-    return load(path if path.exists() else next(saved, path))
+    loaded = load(path if path.exists() else next(saved, path))
+    for warning in loaded.warnings:
+        tell(printable(f"Warning: {warning}"))
+    return loaded
+
+
+def _paths(files: list[Path]) -> list[Path]:
+    from physiclaw.flows.suites import files_in
+
+    return [path for each in files for path in (files_in(each) if each.is_dir() else [each])]
+
+
+def input_values(pairs: list[str] | None) -> dict[str, str]:
+    if bad := [pair for pair in pairs or () if "=" not in pair]:
+        raise PhysiclawError("flow", f"--input {bad[0]} has no value", "Write NAME=VALUE.")
+    return {name.strip().lower(): value for name, value in (p.split("=", 1) for p in pairs or ())}
 
 
 @flow.command()
@@ -43,7 +62,7 @@ def check(files: Files) -> None:
     from physiclaw.flows.running import pin
 
     mistakes = 0
-    for path in files:
+    for path in _paths(files):
         try:
             loaded = flow_named(path)
         except PhysiclawError as error:
@@ -56,20 +75,12 @@ def check(files: Files) -> None:
     raise typer.Exit(2 if mistakes else 0)
 
 
-def _show(taken: Taken) -> None:
+def show_step(taken: Taken) -> None:
     tell(printable(f"{taken.verdict:8} {taken.step}"))
 
 
-def input_values(pairs: list[str], flows: list[Flow]) -> list[dict[str, str]]:
-    """Each flow's share of them. One that no flow takes is left for the first to refuse."""
-    if bad := [pair for pair in pairs if "=" not in pair]:
-        raise PhysiclawError("flow", f"--input {bad[0]} has no value", "Write NAME=VALUE.")
-    given = {name.strip().lower(): value for name, value in (p.split("=", 1) for p in pairs)}
-    known = {name for each in flows for name in each.inputs}
-    return [
-        each.bound({k: v for k, v in given.items() if k in each.inputs or k not in known})
-        for each in flows
-    ]
+def ask_owner(question: str) -> bool | None:
+    return ask(question) if sys.stdin.isatty() else None
 
 
 @flow.command()
@@ -77,40 +88,70 @@ def input_values(pairs: list[str], flows: list[Flow]) -> list[dict[str, str]]:
 def run(
     device: Device,
     files: Files,
-    inputs: Annotated[list[str] | None, typer.Option("--input", metavar="NAME=VALUE")] = None,
+    inputs: Inputs = None,
+    table: Annotated[
+        Path | None, typer.Option("--inputs", metavar="FILE.csv", help="Run once for each row.")
+    ] = None,
+    tags: Annotated[
+        list[str] | None, typer.Option("--tag", help="Only flows with one of these tags.")
+    ] = None,
+    skipped_tags: Annotated[
+        list[str] | None, typer.Option("--exclude-tag", help="No flow with one of these.")
+    ] = None,
+    retries: Annotated[
+        int, typer.Option(min=0, max=5, help="Run a failed flow again. If it passes, it is flaky.")
+    ] = 0,
     junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Write JUnit XML.")] = None,
     html: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write a report, with pictures.")
     ] = None,
+    film: Annotated[
+        Path | None, typer.Option(metavar="FILE.gif", help="Write a film of the steps.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Run flows. Exits with 0 passed, 1 failed, 2 bad flow, 3 not approved or 4 rig fault."""
-    from physiclaw.flows import reports
+    from physiclaw.flows import reports, suites
+    from physiclaw.flows.film import film as film_of
     from physiclaw.flows.outcome import EXIT_CODES, Outcome
-    from physiclaw.flows.running import run_flow
+    from physiclaw.flows.running import run_flow, with_retries
 
     outcomes: list[Outcome] = []
     with ExitStack() as stack:
         try:
-            flows, approved = list(map(flow_named, files)), load_settings().flows.approved
-            values = input_values(inputs or [], flows)
+            flows = suites.tagged(
+                list(map(flow_named, _paths(files))), tags or (), skipped_tags or ()
+            )
+            cases, approved = (
+                suites.cases(flows, input_values(inputs), table),
+                load_settings().flows.approved,
+            )
             tools, stop = stack.enter_context(connected(device))
         except PhysiclawError as error:
-            flows, values = [], []
+            cases, film = [], None
             outcomes = [Outcome(str(path), error=error) for path in files]
-            _conclude(outcomes[0], as_json)
-        owner = ask if sys.stdin.isatty() else lambda _: None
-        for each, given in zip(flows, values, strict=True):
+            conclude(outcomes[0], as_json)
+        for each, given in cases:
+            how: dict[str, Any] = {
+                "ask": ask_owner,
+                "pictures": bool(html or film),
+                "tell": show_step,
+            }
             try:
-                outcome = run_flow(
-                    each, tools, given, approved, ask=owner, pictures=bool(html), tell=_show
+                outcome = with_retries(
+                    partial(run_flow, each, tools, given, approved, **how), retries
                 )
             except KeyboardInterrupt:
                 stop()
                 raise
             outcomes.append(outcome)
-            _conclude(outcome, as_json)
-    for path, report in ((junit, reports.junit), (html, reports.html)):
+            conclude(outcome, as_json)
+            if not html:
+                _save_pictures(outcome)
+    if len(cases) > 1:
+        counts = Counter("flaky" if each.is_flaky else each.status for each in outcomes)
+        tell(", ".join(f"{count} {status}" for status, count in counts.items()))
+    for path, report in ((junit, reports.junit), (html, reports.html), (film, film_of)):
         try:
             if path:
                 write_atomically(path, report(outcomes))
@@ -120,13 +161,29 @@ def run(
     raise typer.Exit(max(EXIT_CODES[outcome.status] for outcome in outcomes))
 
 
-def _conclude(outcome: Outcome, as_json: bool) -> None:
+def _save_pictures(outcome: Outcome) -> None:
+    """Those of its `picture` steps, as there is no report to hold them."""
+    from physiclaw.flows.running import slug
+
+    for taken in outcome.taken:
+        if taken.step.kind == "picture" and taken.picture:
+            path = Path("pictures", slug(outcome.name), f"{slug(taken.report)}.jpg")
+            try:
+                write_atomically(path, taken.picture)
+                tell(f"Saved {path}")
+            except PhysiclawError as error:
+                tell(error)
+
+
+def conclude(outcome: Outcome, as_json: bool = False) -> None:
     if as_json:
         print(json.dumps(outcome.to_json()), flush=True)
         return
     if outcome.error:
         tell("\n".join(map(printable, outcome.explained().split("\n"))))
-    print(printable(f"{outcome.status}: {outcome.name}"), flush=True)
+    print(
+        printable(f"{'flaky' if outcome.is_flaky else outcome.status}: {outcome.name}"), flush=True
+    )
     for taken in outcome.taken:
         if taken.step.kind == "read" and taken.verdict == "ok":
             print(printable(taken.report))

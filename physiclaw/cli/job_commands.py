@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from physiclaw.cli.agent_commands import carry_out
-from physiclaw.cli.flowing import flow_named, input_values
+from physiclaw.cli.flowing import Inputs, flow_named, input_values
 from physiclaw.cli.options import AsJson, Device, device_options, printable
 from physiclaw.cli.terms import DEFAULT, Allowance, Allowed, Criteria, Secrets, contract_of
 from physiclaw.cli.watching import kind_meant
@@ -32,7 +32,7 @@ def add(
         str | None, typer.Option(metavar="TIME", help="Once: 18:00, or '2027-03-09 18:00'.")
     ] = None,
     flow: Annotated[Path | None, typer.Option(help="Run this flow in place of a task.")] = None,
-    inputs: Annotated[list[str] | None, typer.Option("--input", metavar="NAME=VALUE")] = None,
+    inputs: Inputs = None,
     name: str = "",
     criteria: Criteria = None,
     tools: Allowed = None,
@@ -54,7 +54,8 @@ def add(
     zone, values = time_zone(load_settings().jobs.timezone), {}
     if flow:
         loaded = flow_named(flow)
-        (values,), flow = input_values(inputs or [], [loaded]), loaded.path.resolve()
+        values, flow = input_values(inputs), loaded.path.resolve()
+        loaded.bound(values)
         goal, secrets = loaded.name, [*loaded.secrets, *(secrets or ())]
     contract = contract_of(
         goal=goal, criteria=criteria, tools=tools, secrets=secrets, allowance=allowance,

@@ -102,6 +102,8 @@ class Call:
         """More time for this call, as it has had to wait for the phone."""
         self.secret = False
         """A secret was entered, so nothing of this call may be recorded or pictured."""
+        self.parts: list[dict[str, Any]] = []
+        """A sequence's steps, each as its own entry in the journal would be."""
         self.private = False
         """It is code's own, in the owner's thread, where a secret may be an answer."""
         self.risky = False

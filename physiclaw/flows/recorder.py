@@ -43,12 +43,13 @@ def as_yaml(flow: dict[str, Any]) -> str:
 
 def draft(name: str, entries: Sequence[Entry], pictures: PictureStore) -> dict[str, Any]:
     kept = [e for e in entries if "error" not in e and e["tool"] not in _UNRECORDED]
+    kept = [part for entry in kept for part in entry.get("parts", [entry])]
     recorder = _Recorder(pictures)
     for entry, following in zip(kept, [*kept[1:], None], strict=False):
         recorder.add(entry, following)
     if not (steps := recorder.steps):
         raise PhysiclawError("flow", "that run has no step to record", "Choose another.")
-    inputs = {"inputs": _Inline(recorder.inputs)} if recorder.inputs else {}
+    inputs = {"inputs": Inline(recorder.inputs)} if recorder.inputs else {}
     return {"version": 1, "name": name, **inputs, "steps": steps}
 
 
@@ -117,7 +118,7 @@ class _Recorder:
         given = {k: v for k, v in given.items() if v != defaults.get(k)}
         named = {}
         if tool == "sequence":
-            reason = "a sequence does not say where each of its steps landed"
+            reason = "that sequence does not say where each of its steps landed"
             raise PhysiclawError("flow", reason, "Take the steps one at a time, and record that.")
         if issubclass(KINDS[tool], Target):
             named = self._target(entry, given)
@@ -126,7 +127,7 @@ class _Recorder:
             # Only the first target's place is in the journal.
             first = key not in ("end", "within")
             inner = self._target(entry, given[key]) if first else self._second(entry, given[key])
-            given[key] = inner["label"] if list(inner) == ["label"] else _Inline(inner)
+            given[key] = inner["label"] if list(inner) == ["label"] else Inline(inner)
         if tool == "type_text" and "text" in given:
             name = f"text{len(self.inputs) + 1 if self.inputs else ''}"
             self.inputs[name], given["text"] = given["text"], f"${{{name}}}"
@@ -137,7 +138,7 @@ class _Recorder:
         if _DISMISSES.fullmatch(named.get("label", "")):
             manner = {"optional": True}
         bare = given and list(given) == list(keys_of(tool))[:1]
-        value = next(iter(given.values())) if bare else _Inline(given)
+        value = next(iter(given.values())) if bare else Inline(given)
         self.steps.append({tool: value, **manner} if given else tool)
         return named
 
@@ -154,7 +155,7 @@ class _Recorder:
         jpeg = self._pictures.get(entry.get("pictures", [None])[0])
         screen = _listing(entry, "before")
         element = None if entry.get("tool") in ("swipe", "scroll") else _touched(entry)
-        for way in _ways(element, screen, jpeg) if element else ():
+        for way in ways_to_name(element, screen, jpeg) if element else ():
             with suppress(PhysiclawError, ValueError):
                 if Target(**way).find(screen, jpeg) == element:
                     return {
@@ -200,7 +201,7 @@ class _Recorder:
             self.steps.append({"expect": text})
 
 
-def _ways(element: Element, screen: Listing, jpeg: bytes | None) -> Iterator[dict[str, Any]]:
+def ways_to_name(element: Element, screen: Listing, jpeg: bytes | None) -> Iterator[dict[str, Any]]:
     texts = [e for e in screen.elements if len(e.label) > 1 and e is not element]
     at = element.bbox
     texts.sort(
@@ -224,7 +225,7 @@ def _ways(element: Element, screen: Listing, jpeg: bytes | None) -> Iterator[dic
         yield what
 
 
-class _Inline(dict[str, Any]):
+class Inline(dict[str, Any]):
     """Written on one line."""
 
 
@@ -237,5 +238,5 @@ class _Dumper(yaml.SafeDumper):
 
 
 _Dumper.add_representer(
-    _Inline, lambda dumper, value: dumper.represent_mapping("tag:yaml.org,2002:map", value, True)
+    Inline, lambda dumper, value: dumper.represent_mapping("tag:yaml.org,2002:map", value, True)
 )

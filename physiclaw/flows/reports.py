@@ -33,6 +33,9 @@ def junit(outcomes: Sequence[Outcome]) -> bytes:
         if kind:
             problem = SubElement(case, kind, type=outcome.status, message=_legal(outcome.headline))
             problem.text = _legal(outcome.explained())
+        if outcome.is_flaky and outcome.earlier:  # as Maven's Surefire writes it
+            flake = SubElement(case, "flakyFailure", message=_legal(outcome.earlier.headline))
+            flake.text = _legal(outcome.earlier.explained())
         steps = (f"{each.verdict} {each.step}" for each in outcome.taken)
         SubElement(case, "system-out").text = _legal("\n".join(steps))
     return bytes(tostring(root, "utf-8", xml_declaration=True))

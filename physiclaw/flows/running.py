@@ -15,7 +15,7 @@ from physiclaw.control.contract import Contract
 from physiclaw.control.result import Result
 from physiclaw.errors import ApprovalPendingError, PhysiclawError
 from physiclaw.flows.outcome import Outcome, Taken
-from physiclaw.flows.player import Mend, Player
+from physiclaw.flows.player import Player
 from physiclaw.flows.single_step import Call
 from physiclaw.flows.steps import Flow, Step
 
@@ -43,7 +43,7 @@ def run_flow(
     ask: Callable[[str], bool | None] = lambda _: None,
     pictures: bool = False,
     tell: Callable[[Taken], object] = lambda _: None,
-    mender: Callable[[Call], Mend] | None = None,
+    mend: Callable[[Call, Step, Mapping[str, str]], Step | None] | None = None,
 ) -> Outcome:
     """`ask` puts an approval to the owner, and returns None if nobody is there."""
 
@@ -73,11 +73,21 @@ def run_flow(
     except PhysiclawError as error:
         return Outcome(flow.name, error=error)
     try:
-        mend = mender(call) if mender else None
-        player = Player(call, tools.clock, pictures=pictures, tell=tell, mend=mend)
+        mender = partial(mend, call) if mend else None
+        player = Player(call, tools.clock, pictures=pictures, tell=tell, mend=mender)
         outcome = player.play(flow, values)
         outcome.risky |= bool(approved_steps)  # a rig that died cannot say whether it pressed
         return outcome
     finally:
         with suppress(PhysiclawError):  # a server that has gone holds no lease
             tools.end_lease(lease)
+
+
+def with_retries(run: Callable[[], Outcome], retries: int) -> Outcome:
+    """A flow that fails is run again, unless it has made a risky press."""
+    outcome = run()
+    for _ in range(retries):
+        if outcome.status == "failed" and not outcome.risky:
+            earlier, outcome = outcome, run()
+            outcome.earlier = earlier
+    return outcome

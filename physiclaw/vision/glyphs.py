@@ -11,7 +11,7 @@ from physiclaw.vision.pictures import Picture, crop, scaled
 
 _PIXELS_PER_POINT = 1.2
 # From a small chevron to a home-screen icon, in points.
-_SMALLEST, _LARGEST = 9, 72
+_SMALLEST, _LARGEST_TICK, _LARGEST = 9, 36, 72
 DOUBTFUL_GLYPH = 0.2
 """The confidence of one that is thin or crowded. It counts only if it can be named."""
 
@@ -29,11 +29,16 @@ def find_glyphs(picture: Picture, point: float) -> list[Found]:
     edges &= slope > cv2.dilate(slope, np.ones((5, 5), "B")) // 4
     joined = cv2.morphologyEx(edges, cv2.MORPH_CLOSE, np.ones((3, 3), "B"))
     glyphs = []
-    for x, y, w, h, _ in cv2.connectedComponentsWithStats(joined)[2].tolist()[1:]:
+    _, clusters, stats, _ = cv2.connectedComponentsWithStats(joined)
+    for number, (x, y, w, h, _) in enumerate(stats.tolist()[1:], 1):
         short, long = (side / _PIXELS_PER_POINT for side in sorted((w, h)))
+        rect = Rect(x, y, x + w, y + h)
+        if long > _LARGEST_TICK and 2 * _SMALLEST < short < _LARGEST:
+            own = crop(slope, rect) * (crop(clusters, rect) == number)
+            if core := _core(own, rect):
+                glyphs.append(Found(Rect(*(edge / scale for edge in core)), DOUBTFUL_GLYPH))
         if not _SMALLEST <= long <= _LARGEST or short < 2 or long > 9 * short:
             continue
-        rect = Rect(x, y, x + w, y + h)
         strength = float(crop(slope, rect).max())
         if strength < 1.5 * floor or x == 0 or x + w == slope.shape[1]:
             continue
@@ -43,7 +48,15 @@ def find_glyphs(picture: Picture, point: float) -> list[Found]:
         # A faint mark that runs on past its box is a piece of some outline.
         calm = clutter < (0.1 if strength > 3 * floor else 0.02)
         sure = calm and short >= 4.5 and long <= 4 * short
-        if sure or (clutter < 0.25 and long < 36):
+        if sure or (clutter < 0.25 and long < _LARGEST_TICK):
             conf = 0.5 - 2 * clutter if sure else DOUBTFUL_GLYPH
             glyphs.append(Found(Rect(*(edge / scale for edge in rect)), conf))
     return glyphs
+
+
+def _core(slope: Picture, rect: Rect) -> Rect | None:
+    """Moiré can join a tick to a faint line nearby, such as the one between two rows."""
+    x, y, w, h = cv2.boundingRect((slope > slope.max() / 3).astype(np.uint8))
+    core = Rect(rect.left + x, rect.top + y, rect.left + x + w, rect.top + y + h)
+    is_a_tick = min(w, h) > 2 * _SMALLEST and max(w, h) < _LARGEST_TICK * _PIXELS_PER_POINT
+    return core if is_a_tick and abs(core.x - rect.x) > _SMALLEST else None

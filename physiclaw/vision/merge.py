@@ -42,10 +42,11 @@ def _is_under(rect: Rect, blind: Rect | None) -> bool:
 
 def _is_believed(shape: Found, blind: Rect | None) -> bool:
     """AssistiveTouch is translucent. It is a disc with rings, so no ring under it is believed."""
-    if not _is_under(shape.rect, blind):
+    if not (blind and _is_under(shape.rect, blind)):
         return True
+    mark, is_the_button = shape.mark, shape.rect.height > 0.75 * blind.height
     return bool(
-        shape.mark and shape.mark.is_sure and shape.mark.kind in SEEN_THROUGH_ASSISTIVE_TOUCH
+        mark and mark.is_sure and mark.kind in SEEN_THROUGH_ASSISTIVE_TOUCH and not is_the_button
     )
 
 

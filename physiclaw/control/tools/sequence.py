@@ -11,6 +11,7 @@ from physiclaw.control.risk import Risk
 from physiclaw.control.targets import Arguments
 from physiclaw.control.tools.registry import Done, Tool, parse, tool
 from physiclaw.errors import ApprovalPendingError, PhysiclawError
+from physiclaw.listing import Diff, Listing
 from physiclaw.listing.diff import headline
 
 
@@ -46,7 +47,9 @@ def sequence(call: Call, sequence: Sequence) -> Done:
             declared, arguments = step.parsed()
             if declared.needs_companion and not call.has_companion:
                 raise PhysiclawError("tool", "this phone has no Shortcuts", "Leave that step out.")
+            before, call.aimed = call.screen.seen if call.screen.first else None, None
             done = declared.run(call, arguments)
+            call.parts.append(_entry(call, step.tool_name, arguments, before or call.screen.first))
         except PhysiclawError as error:
             if isinstance(error, ApprovalPendingError) and number > 1:
                 error.recovery += f" Leave out the steps before step {number}: they are done."
@@ -57,3 +60,16 @@ def sequence(call: Call, sequence: Sequence) -> Done:
         effect = f" | {headline(call.effect)}" if call.effect else ""
         lines.append(f"{number} {step.tool_name} ok — {done.outcome}{place}{effect}")
     return Done("\n".join(lines), error=failure)
+
+
+def _entry(call: Call, tool: str, arguments: Arguments, before: Listing | None) -> dict[str, Any]:
+    diff = call.effect or Diff()
+    return {
+        "tool": tool,
+        "arguments": call.state.redact(arguments.model_dump(exclude_unset=True)),
+        "target": call.aimed and [round(edge, 4) for edge in call.aimed.box],
+        "before": [e.to_json() for e in before.elements] if before else [],
+        "after": [e.to_json() for e in call.screen.seen.elements],
+        "changed": diff.changed,
+        "diff": diff.to_json(),
+    }

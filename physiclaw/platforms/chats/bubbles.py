@@ -21,7 +21,7 @@ from physiclaw.platforms.ios.pixels import Pixels
 Kind = Literal["text", "forwarded", "picture", "voice"]
 
 # In levels of colour. WhatsApp's palest green has 40 between its channels, and a grey under 10.
-_TINT, _SAME_GREY, _SAME_TINT, _EDGE = 22, 5, 25, 10
+_TINT, _SAME_GREY, _EDGE = 22, 5, 10
 # In fractions of the screen: words begin this near a bubble's edge, unless a play button does.
 _PADDING, _TOUCHING, _LEAST_PICTURE = 0.062, 0.011, 0.07
 _NEAR_BAR = 0.015
@@ -84,7 +84,7 @@ def _bubbles(lines: list[Element], picture: Pixels) -> tuple[list[_Bubble], list
     loose: list[Element] = []
     while behind:
         colour = next(iter(behind.values()))
-        slack = _SAME_TINT if np.ptp(colour) > _TINT else _SAME_GREY
+        slack = _SAME_GREY + np.ptp(colour) / 12  # the blue of Messages fades down the screen
         alike = [e for e, each in behind.items() if np.abs(each - colour).max() <= slack]
         mask = cv2.inRange(picture, colour - slack, colour + slack)
         for line in alike:

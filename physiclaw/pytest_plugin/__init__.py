@@ -3,20 +3,25 @@
 from __future__ import annotations
 
 import re
-import time
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Mapping
 from contextlib import ExitStack, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import pytest
-import yaml
+from _pytest.runner import runtestprotocol
 
 from physiclaw.client import Client, Connection, server_url
+from physiclaw.control.result import Result
 from physiclaw.errors import PhysiclawError
+from physiclaw.pytest_plugin.rigs import Rigs
 from physiclaw.settings import load_settings
+from physiclaw.yaml_files import plain, read_documents
 
 _FREE = pytest.StashKey[list[str]]()
+_RIGS, _FOLDER = pytest.StashKey[Rigs](), pytest.StashKey[str]()
+_RISKY, _RIG_FAULT = pytest.StashKey[bool](), pytest.StashKey[bool]()
 _INPUTS = pytest.StashKey[dict[str, dict[str, str]]]()
 
 
@@ -26,6 +31,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         "--rig", action="append", default=[], metavar="URL", help="A server. Give one for each rig."
     )
     add("--rig-inputs", metavar="FILE", help="YAML: for each rig's URL, its flows' inputs.")
+    add("--rig-retries", type=int, default=0, metavar="N", help="Try a failed test again.")
     add(
         "--rig-wait",
         type=float,
@@ -37,10 +43,6 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def _rigs(config: pytest.Config) -> list[str]:
     return list(dict.fromkeys(url.rstrip("/") for url in config.option.rig))
-
-
-def _rig(config: pytest.Config) -> str:
-    return getattr(config, "workerinput", {}).get("rig") or [*_rigs(config), server_url()][0]
 
 
 @pytest.hookimpl(wrapper=True)
@@ -57,15 +59,22 @@ def pytest_cmdline_main(config: pytest.Config) -> Generator[None, object, object
 
 def pytest_configure(config: pytest.Config) -> None:
     config.stash[_FREE], config.stash[_INPUTS] = _rigs(config), {}
+    worker = getattr(config, "workerinput", {})
+    if not (folder := worker.get("rig_folder")):
+        config.add_cleanup((scratch := TemporaryDirectory(ignore_cleanup_errors=True)).cleanup)
+        folder = scratch.name
+    own = worker.get("rig") or [*_rigs(config), server_url()][0]
+    config.stash[_FOLDER] = folder
+    config.stash[_RIGS] = Rigs(own, _rigs(config), Path(folder), config.option.rig_wait)
     if not (file := config.option.rig_inputs):
         return
     try:
-        table = yaml.load((config.invocation_params.dir / file).read_bytes(), yaml.BaseLoader)
+        table = plain(read_documents(config.invocation_params.dir / file)[0])
         config.stash[_INPUTS] = {
             url.rstrip("/").lower(): {name.lower(): value + "" for name, value in inputs.items()}
             for url, inputs in table.items()
         }
-    except (OSError, yaml.YAMLError, AttributeError, TypeError) as error:
+    except (PhysiclawError, IndexError, AttributeError, TypeError) as error:
         reason = f"{file} must hold `URL: {{input: value}}` lines: {error}"
         raise pytest.UsageError(reason) from None
     if lacking := [url for url in _rigs(config) if url.lower() not in config.stash[_INPUTS]]:
@@ -74,6 +83,7 @@ def pytest_configure(config: pytest.Config) -> None:
 
 @pytest.hookimpl(optionalhook=True)
 def pytest_configure_node(node: Any) -> None:
+    node.workerinput["rig_folder"] = node.config.stash[_FOLDER]
     if free := node.config.stash[_FREE]:
         node.workerinput["rig"] = free.pop(0)
 
@@ -87,34 +97,75 @@ def pytest_testnodedown(node: Any) -> None:
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(
-    call: pytest.CallInfo[None],
+    item: pytest.Item, call: pytest.CallInfo[None]
 ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
     report = yield
     if report.failed and call.excinfo and isinstance(error := call.excinfo.value, PhysiclawError):
         from physiclaw.flows.outcome import status_of
 
+        item.stash[_RIG_FAULT] = status_of(error) == "fault"
         if report.when == "call" and status_of(error) != "failed":
             report.when = "setup"  # pytest counts an error, not a failure, by this alone
     return report
 
 
-def _ready_rig(item: pytest.Item) -> str:
-    url, deadline = _rig(item.config), time.monotonic() + item.config.option.rig_wait
-    item.user_properties.append(("rig", url))
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_protocol(item: pytest.Item, nextitem: pytest.Item | None) -> bool | None:
+    """A test whose rig dies goes to another, and one that fails may be tried again."""
+    if not (
+        isinstance(item, FlowItem) or {"phone", "rig_inputs"} & {*getattr(item, "fixturenames", ())}
+    ):
+        return None
+    rigs, retries, failure = item.config.stash[_RIGS], item.config.option.rig_retries, ""
+    item.ihook.pytest_runtest_logstart(nodeid=item.nodeid, location=item.location)
     while True:
+        item.stash[_RISKY] = item.stash[_RIG_FAULT] = False
+        with rigs.turn() as url:
+            item.user_properties[:] = [("rig", url), *([("flaky", failure)] if failure else [])]
+            reports = runtestprotocol(item, log=False, nextitem=nextitem)
+        failed = next((each for each in reports if each.failed), None)
+        if not failed or item.stash[_RISKY]:
+            break
+        if item.stash[_RIG_FAULT]:
+            if not rigs.has_died_and_another_lives():
+                break
+        elif retries and failed.when == "call":
+            retries, failure = retries - 1, failed.longreprtext.strip()[-500:]
+        else:
+            break
+    for report in reports:
+        if failed:
+            report.user_properties = [each for each in report.user_properties if each[0] != "flaky"]
+        item.ihook.pytest_runtest_logreport(report=report)
+    item.ihook.pytest_runtest_logfinish(nodeid=item.nodeid, location=item.location)
+    return True
+
+
+def pytest_terminal_summary(terminalreporter: Any) -> None:
+    for report in terminalreporter.stats.get("passed", ()):
+        if "flaky" in dict(report.user_properties):
+            terminalreporter.write_line(f"FLAKY {report.nodeid} failed, then passed", yellow=True)
+
+
+def _ready_rig(item: pytest.Item) -> str:
+    return item.config.stash[_RIGS].require_ready()
+
+
+class _Phone(Client):
+    """It notes a press that must not be made twice."""
+
+    def __init__(self, item: pytest.Item) -> None:
+        super().__init__(_ready_rig(item))
+        self._item = item
+
+    def call(self, tool: str, arguments: Mapping[str, Any] | None = None) -> Result:
         try:
-            if (status := Client(url).status())["ready"]:
-                return url
-            busy = {
-                "phase": "busy",
-                "reason": f"{url} is starting",
-                "recovery": "Raise --rig-wait.",
-            }
-            raise PhysiclawError(**(status["problem"] or busy))
+            result = super().call(tool, arguments)
         except PhysiclawError as error:
-            if time.monotonic() >= deadline:
-                raise error from None
-        time.sleep(0.5)
+            self._item.stash[_RISKY] |= error.risky or error.phase == "approval"
+            raise
+        self._item.stash[_RISKY] |= result.risky
+        return result
 
 
 @pytest.fixture
@@ -124,13 +175,13 @@ def rig_inputs(pytestconfig: pytest.Config) -> dict[str, str]:
 
 
 def _inputs(config: pytest.Config) -> dict[str, str]:
-    return config.stash[_INPUTS].get(_rig(config).lower(), {})
+    return config.stash[_INPUTS].get(config.stash[_RIGS].current.lower(), {})
 
 
 @pytest.fixture
 def phone(request: pytest.FixtureRequest) -> Iterator[Client]:
     """A client for this worker's rig, which is leased for the test."""
-    client, leased = Client(_ready_rig(request.node)), ExitStack()
+    client, leased = _Phone(request.node), ExitStack()
     leased.enter_context(client.lease())
     yield client
     with suppress(PhysiclawError):  # a server that has gone holds no lease
@@ -141,8 +192,10 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> FlowFile |
     """Any `*.flow.yaml`; and other YAML with steps, if it is named or a rig is."""
     if not (found := re.search(r"(\.flow)?\.ya?ml$", file_path.name.lower())):
         return None
+    from physiclaw.flows.suites import has_steps
+
     asked = parent.config.option.rig or parent.session.isinitpath(file_path)
-    if found[1] or (asked and re.search(rb"(?im)^\W{0,3}(?<![ \t])steps:", file_path.read_bytes())):
+    if found[1] or (asked and has_steps(file_path)):
         return FlowFile.from_parent(parent, path=file_path)
     return None
 
@@ -160,8 +213,11 @@ class FlowItem(pytest.Item):
         from physiclaw.flows.running import run_flow
 
         flow, approved = load(self.path), load_settings().flows.approved
+        for warning in flow.warnings:
+            self.warn(pytest.PytestWarning(warning))
         inputs = {name: v for name, v in _inputs(self.config).items() if name in flow.inputs}
         outcome = run_flow(flow, Connection(_ready_rig(self)).as_owner(), inputs, approved)
+        self.stash[_RISKY], self.explanation = outcome.risky, ""
         if outcome.error:
             self.explanation = outcome.explained()
             raise outcome.error

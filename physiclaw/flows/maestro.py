@@ -1,0 +1,291 @@
+"""Convert the common commands of a Maestro file. What cannot come becomes a step that fails."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from yaml import MappingNode, Node, ScalarNode, SequenceNode
+
+from physiclaw.flows.recorder import Inline, as_yaml
+from physiclaw.flows.steps import MIDDLE, NAME
+from physiclaw.yaml_files import mistake, plain, read_documents
+
+Step = dict[str, Any] | str
+_PRESSES = {"tapOn": "tap", "doubleTapOn": "double_tap", "longPressOn": "long_press"}
+_SIDES = {"below": "below", "above": "above", "leftOf": "left_of", "rightOf": "right_of"}
+# These only tune Maestro's own waiting and scrolling.
+_TUNING = (
+    "retryTapIfNoChange", "waitToSettleTimeoutMs", "duration", "speed", "timeout", "centerElement",
+    "visibilityPercentage",
+)  # fmt: skip
+_KEYS: dict[str, Step] = {"enter": {"type_text": Inline(submit=True)}, "home": "home_screen"}
+_PATTERN = re.compile(r"[\\*+|\[\]^]|\(\?|\$(?![{\d])|\{\d")
+_WHY = {
+    "id": "a camera sees no accessibility id: name the words or the icon",
+    "clearState": "an app's data cannot be cleared from outside",
+    "clearKeychain": "the keychain cannot be cleared from outside",
+    "permissions": "permissions are answered on the screen, as with `popups`",
+}
+
+
+class _NoWayError(Exception):
+    pass
+
+
+def converted_name(path: Path) -> str:
+    return f"{path.stem.removesuffix('.flow')}.flow.yaml"
+
+
+def _only(given: dict[str, Any], *known: str) -> None:
+    for key, value in given.items():
+        if key not in (*known, *_TUNING) and str(value).lower() != "false":
+            raise _NoWayError(_WHY.get(key, f"`{key}` has no counterpart"))
+
+
+def _fields(value: Any, first: str) -> dict[str, Any]:
+    return dict(value) if isinstance(value, dict) else {first: value} if value else {}
+
+
+def _is_true(value: object) -> bool:
+    return str(value).lower() == "true"
+
+
+def _place(point: str) -> list[float]:
+    if not (found := re.fullmatch(r"\s*([\d.]+)%\s*,\s*([\d.]+)%\s*", point)):
+        raise _NoWayError("a point has to be in percent")
+    x, y = (min(0.99, max(0.01, float(each) / 100)) for each in found.groups())
+    return [round(edge, 3) for edge in (x - 0.005, y - 0.005, x + 0.005, y + 0.005)]
+
+
+class Converter:
+    """`app` is the app's name on the home screen, which a bundle id does not tell."""
+
+    def __init__(self, path: Path, app: str) -> None:
+        self._path, self._app, self._app_id = path, app, ""
+        self._inputs: dict[str, str] = {}
+        self.problems: list[str] = []
+        self.commands = 0
+        self.sub_flows: list[Path] = []
+
+    def flow(self) -> str:
+        roots = read_documents(self._path)
+        if not roots or len(roots) > 2 or not isinstance(roots[-1], SequenceNode):
+            recovery = "It has `appId`, then `---`, then a list of commands."
+            raise mistake(self._path, None, "this is no Maestro flow", recovery)
+        head = roots[0].value if isinstance(roots[0], MappingNode) else []
+        nodes = {str(plain(key)): value for key, value in head}
+        config = {key: plain(value) for key, value in nodes.items()}
+        self._app_id, env = str(config.get("appId", "")), config.get("env")
+        self._inputs = {k.lower(): str(v) for k, v in env.items()} if isinstance(env, dict) else {}
+        parts = {
+            ours: self._steps(nodes[theirs])
+            for theirs, ours in (("onFlowStart", "setup"), ("onFlowComplete", "teardown"))
+            if theirs in nodes
+        }
+        parts["steps"] = self._steps(roots[-1]) or ["peek"]
+        for key in [key for key in nodes if key in ("url", "properties")]:
+            self.problems.append(f"{self._where(nodes[key])}: `{key}` has no counterpart")
+        about = {"name": str(config.get("name") or self._path.stem), "tags": config.get("tags")}
+        about |= {
+            "inputs": self._inputs,
+            **{k: parts.get(k) for k in ("setup", "steps", "teardown")},
+        }
+        return as_yaml({"version": 1} | {key: value for key, value in about.items() if value})
+
+    def _where(self, node: Node) -> str:
+        return f"{self._path}:{node.start_mark.line + 1}"
+
+    def _steps(self, nodes: Node | None) -> list[Step]:
+        steps: list[Step] = []
+        for node in nodes.value if isinstance(nodes, SequenceNode) else ():
+            self.commands += 1
+            name, value = (
+                node.value[0] if isinstance(node, MappingNode) and node.value else (node, None)
+            )
+            try:
+                if isinstance(node, MappingNode) and len(node.value) > 1:
+                    raise _NoWayError("its options have to be indented under it")
+                steps += self._command(str(plain(name)), value)
+            except (_NoWayError, LookupError, TypeError, ValueError, AttributeError) as error:
+                why = error if isinstance(error, _NoWayError) else "it is not written as expected"
+                what = name.value if isinstance(name, ScalarNode) else "this"
+                self.problems.append(f"{self._where(node)}: {what}: {why}")
+                reason = f"line {node.start_mark.line + 1}, {what}, was not converted: {why}"
+                steps.append({"fail": reason.replace("${", "$${")[:500]})
+        return steps
+
+    def _command(self, name: str, node: Node | None) -> list[Step]:
+        value = plain(node) if node else ""
+        manner: dict[str, Any] = {}
+        if isinstance(value, dict):
+            manner |= {"name": value.pop("label")} if "label" in value else {}
+            manner |= {"optional": True} if _is_true(value.pop("optional", "")) else {}
+        if name in ("runFlow", "repeat", "retry"):
+            inner = (
+                [v for k, v in node.value if k.value == "commands"]
+                if isinstance(node, MappingNode)
+                else []
+            )
+            steps = self._group(name, _fields(value, "file"), lambda: self._steps(inner[0]))
+        else:
+            steps = self._single(name, value)
+        return [
+            ({s: Inline()} if isinstance(s, str) else s) | manner if manner else s for s in steps
+        ]
+
+    def _single(self, name: str, value: Any) -> list[Step]:
+        given = _fields(value, "text")
+        match name:
+            case "tapOn" | "doubleTapOn" | "longPressOn":
+                times = int(given.pop("repeat", 1))
+                given.pop("delay", None)
+                press = {_PRESSES[name]: self._target(given)}
+                return [{"repeat": {"times": times, "steps": [press]}} if times > 1 else press]
+            case "assertVisible" | "assertNotVisible":
+                return [{"expect" if name == "assertVisible" else "expect_not": self._check(value)}]
+            case "extendedWaitUntil":
+                _only(given, "visible", "notVisible")
+                seconds = min(600, float(given.get("timeout", "10000").replace("_", "")) / 1000)
+                kinds = {"visible": "expect", "notVisible": "expect_not"}
+                return [
+                    {v: self._check(given[k]), "timeout_s": seconds}
+                    for k, v in kinds.items()
+                    if k in given
+                ]
+            case "inputText":
+                return [{"type_text": self._text(given["text"])}]
+            case "eraseText" if (
+                not value or int(_fields(value, "charactersToErase")["charactersToErase"]) >= 50
+            ):
+                return [{"type_text": Inline(clear=True)}]
+            case "copyTextFrom":
+                return [{"read": Inline(_fields(self._check(value), "label"), **{"as": "copied"})}]
+            case "pasteText":
+                return [{"type_text": "${copied}"}]
+            case "hideKeyboard":
+                return [{"type_text": Inline(close_keyboard=True)}]
+            case "pressKey" if _fields(value, "key")["key"].lower() in _KEYS:
+                return [_KEYS[_fields(value, "key")["key"].lower()]]
+            case "launchApp":
+                _only(given := _fields(value, "appId"), "appId", "stopApp")
+                fresh = given.get("stopApp", "true").lower() == "true"
+                return [{"open_app": Inline(name=self._app_name(given), fresh=fresh)}]
+            case "stopApp" | "killApp":
+                return [{"open_app": self._app_name(_fields(value, "appId"))}, "force_quit"]
+            case "scroll":
+                return [{"swipe": Inline(direction="up")}]
+            case "swipe":
+                return [self._swipe(given)]
+            case "scrollUntilVisible":
+                _only(given, "element", "direction")
+                _only(element := _fields(given["element"], "text"), "text")
+                way = given.get("direction", "down").lower()
+                return [{"scroll_to": Inline(label=self._label(element["text"]), direction=way)}]
+            case "takeScreenshot":
+                return [{"picture": self._text(_fields(value, "path")["path"])}]
+            case "back":
+                return ["go_back"]
+            case "waitForAnimationToEnd":  # every gesture does
+                return []
+        raise _NoWayError(_WHY.get(name, "it has no counterpart, or none with that value"))
+
+    def _group(
+        self, name: str, given: dict[str, Any], inner: Callable[[], list[Step]]
+    ) -> list[Step]:
+        _only(given, "file", "env", "commands", "when", "times", "while", "maxRetries")
+        when = self._condition(given["when"]) if "when" in given else {}
+        if when is None:
+            return []
+        if "file" in given:
+            self.sub_flows.append(file := self._path.parent / given["file"])
+            inputs = {key.lower(): self._text(text) for key, text in given.get("env", {}).items()}
+            name_there = Path(given["file"]).with_name(converted_name(file)).as_posix()
+            body: list[Step] = [{"run_flow": Inline(file=name_there, inputs=inputs)}]
+        elif "env" in given:
+            raise _NoWayError("`env` goes only with a file")
+        else:
+            body = inner() or ["peek"]
+        if name == "retry":
+            return [{"retry": {"times": int(given.get("maxRetries", 1)) + 1, "steps": body}}]
+        if name == "runFlow":
+            return [{"steps": body, **when}]
+        if "while" not in given:
+            return [{"repeat": {"times": int(given["times"]), "steps": body}}]
+        if not (going := self._condition(given["while"])):
+            raise _NoWayError("it would never end, or never run")
+        return [
+            {"repeat": {"times": int(given.get("times", 20)), "steps": [{"steps": body, **going}]}}
+        ]
+
+    def _condition(self, given: dict[str, Any]) -> dict[str, Any] | None:
+        """None if it is for another platform."""
+        _only(given, "visible", "notVisible", "platform", "label")
+        if given.get("platform", "ios").lower() != "ios":
+            return None
+        kinds = {"visible": "when", "notVisible": "unless"}
+        return {
+            ours: self._check(given[theirs]) for theirs, ours in kinds.items() if theirs in given
+        }
+
+    def _swipe(self, given: dict[str, Any]) -> Step:
+        _only(given, "direction", "start", "end", "from")
+        if "start" in given:
+            return {
+                "drag": Inline(start=_place(given["start"]), end=_place(given["end"]), hold=False)
+            }
+        start = _fields(self._target(given["from"]), "label") if "from" in given else MIDDLE
+        return {"swipe": Inline(start, direction=given["direction"].lower())}
+
+    def _app_name(self, given: dict[str, Any]) -> str:
+        if given.get("appId", self._app_id) != self._app_id:
+            raise _NoWayError("give the other app's name to open_app")
+        self._inputs.setdefault("app", self._app)
+        return "${app}"
+
+    def _text(self, text: str) -> str:
+        def variable(found: re.Match[str]) -> str:
+            if (name := found[1].strip()) == "maestro.copiedText":
+                return "${copied}"
+            if not re.fullmatch(NAME, name):
+                raise _NoWayError("JavaScript cannot be run")
+            self._inputs.setdefault(name.lower(), "")
+            return f"${{{name.lower()}}}"
+
+        return re.sub(r"\$\{(.*?)\}", variable, text)
+
+    def _label(self, text: str) -> str:
+        if _PATTERN.search(re.sub(r"\\\W", "", text)):
+            raise _NoWayError("a press takes a label, and no regular expression")
+        return self._text(re.sub(r"\\(\W)", r"\1", text))
+
+    def _placing(self, given: dict[str, Any]) -> dict[str, Any]:
+        found: dict[str, Any] = {"index": int(given["index"])} if "index" in given else {}
+        for theirs, ours in _SIDES.items():
+            if theirs in given:
+                _only(anchor := _fields(given[theirs], "text"), "text")
+                found[ours] = self._label(anchor["text"])
+        return found
+
+    def _target(self, value: Any) -> Any:
+        given = _fields(value, "text")
+        if set(given) - set(_TUNING) == {"point"}:
+            return _place(given["point"])
+        _only(given, "text", "index", *_SIDES)
+        label, placing = self._label(given["text"]), self._placing(given)
+        return Inline(label=label, **placing) if placing else label
+
+    def _check(self, value: Any) -> Any:
+        """Maestro's text is a regular expression for the whole label, in any letter case."""
+        given = _fields(value, "text")
+        _only(given, "text", "index", "enabled", *_SIDES)
+        if unknown := {"checked", "focused", "selected"} & set(given):
+            raise _NoWayError(f"`{unknown.pop()}` has no counterpart: use `switch` and `state`")
+        is_pattern = _PATTERN.search(text := given["text"]) and re.search(r"\w", text)
+        words = re.split(r"(\$\{.*?\})", self._text(text))
+        spelt = "".join(w if is_pattern or n % 2 else re.escape(w) for n, w in enumerate(words))
+        enabled = {"enabled": _is_true(given["enabled"])} if "enabled" in given else {}
+        pattern = spelt.replace("\\ ", " ")
+        return Inline(regex=f"(?i)^(?:{pattern})$", **enabled, **self._placing(given))
