@@ -67,8 +67,8 @@ class Connection:
     def take_chat_lease(self, task: str = "") -> str:
         return str(self.request("POST", "lease/chat", lease=task)["lease"])
 
-    def end_lease(self, lease: str) -> None:
-        self.request("DELETE", "lease", lease=lease)
+    def end_lease(self, lease: str, status: str = "", summary: str = "") -> None:
+        self.request("DELETE", "lease", {"status": status, "summary": summary}, lease)
 
     def keep_secret(self, lease: str, value: str) -> str:
         return str(self.request("POST", "lease/secret", {"value": value}, lease)["name"])

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import secrets
+import shutil
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -16,7 +18,7 @@ from pydantic import BaseModel, ValidationError
 from physiclaw.errors import PhysiclawError
 
 _PACKAGE = Path(__file__).parent
-_REPLACE_TRIES = 60
+_REPLACE_TRIES, _LEAST_FREE_BYTES = 60, 100_000
 Record = TypeVar("Record", bound=BaseModel)
 
 
@@ -106,3 +108,12 @@ def locked(folder: Path, name: str = "lock", *, wait: bool = False) -> Iterator[
 def _unwritable(path: Path, error: OSError) -> PhysiclawError:
     recovery = "Free some disk space, close what has it open, or choose a folder you can write to."
     return PhysiclawError("storage", f"cannot write {path}: {error.strerror}", recovery)
+
+
+def require_room(folder: Path, *, by_writing: bool) -> None:
+    """Raises if the disk is full. Only writing shows a quota, or a folder that is read-only."""
+    if by_writing:
+        write_atomically(probe := folder / ".probe", b"-")
+        probe.unlink(missing_ok=True)
+    elif folder.is_dir() and shutil.disk_usage(folder).free < _LEAST_FREE_BYTES:
+        raise _unwritable(folder, OSError(errno.ENOSPC, os.strerror(errno.ENOSPC)))

@@ -69,3 +69,11 @@ def unread(wired):
 @pytest.fixture
 def bare(tmp_path):
     return bare_gate(tmp_path / "gate")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from tests.browsers import chromium
+
+    with chromium() as browser:
+        yield browser

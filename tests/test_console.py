@@ -12,23 +12,9 @@ from physiclaw.calibration import patterns
 from physiclaw.clock import Clock
 from physiclaw.errors import PhysiclawError
 from tests.agents import agent_for
-from tests.browsers import chromium, opened
+from tests.browsers import click_row, opened, press, row
 
 MARKUP = '<img src=x onerror="throw 1">'
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def row(page, label):
-    return page.locator("#listing button").filter(has=page.get_by_text(label, exact=True))
 
 
 @pytest.mark.slow
@@ -72,26 +58,26 @@ def test_from_nothing_through_the_guide_to_a_tap_an_approval_and_the_stop(browse
 
         row(page, "Shop").hover()
         page.locator("#screen .box.lit").click()
-        expect(page.locator("#report")).to_contain_text('tapped "Shop"')
+        expect(page.locator("#report")).to_contain_text('Tapped "Shop"')
         assert twin.ios.screen.title == "Shop"
         twin.clock.sleep(3)
-        row(page, "Not now").click()
-        expect(page.locator("#report")).to_contain_text('tapped "Not now"')
-        row(page, "Pay").click()
+        click_row(page, "Not now")
+        expect(page.locator("#report")).to_contain_text('Tapped "Not now"')
+        click_row(page, "Pay")
         mark, picture = (page.locator(f"#approvals {x}").bounding_box() for x in (".touch", "img"))
         across = (mark["x"] + mark["width"] / 2 - picture["x"]) / picture["width"]
         down = (mark["y"] + mark["height"] / 2 - picture["y"]) / picture["height"]
         assert (across, down) == pytest.approx((0.5, 1 - 94 / 932), abs=0.02)
         assert twin.ios.screen.title == "Shop"
         press(page, "Approve")
-        expect(page.locator("#report")).to_contain_text('tapped "Pay"')
+        expect(page.locator("#report")).to_contain_text('Tapped "Pay"')
         assert twin.ios.screen.title == "Checkout"
 
         press(page, "Stop")
         expect(page.locator("#faults")).to_contain_text("emergency stop is on")
         presses = len(twin.presses)
         press(page, "Home")
-        expect(page.locator("#toast")).to_contain_text("emergency stop")
+        expect(page.locator("#report")).to_contain_text("emergency stop")
         assert len(twin.presses) == presses
         press(page, "Clear the stop")
         expect(page.locator("#faults")).to_be_hidden()
@@ -112,7 +98,7 @@ def test_task_is_watched_answered_and_reviewed_with_all_text_kept_as_text(browse
         call("open_app", name="Notes"), call("ask_owner", question=MARKUP), finish(MARKUP)
     )
     with served(bare, agent_for(model, wait_s=30)) as url, opened(browser, url) as page:
-        page.get_by_label("Task").fill(MARKUP)
+        page.get_by_label("Task", exact=True).fill(MARKUP)
         page.keyboard.press("Enter")
         expect(page.locator("#question")).to_contain_text(MARKUP)
         expect(row(page, MARKUP)).to_be_visible()
@@ -124,7 +110,7 @@ def test_task_is_watched_answered_and_reviewed_with_all_text_kept_as_text(browse
         page.get_by_role("link", name="Runs").click()
         expect(page.locator("#run-title")).to_have_text(MARKUP)
         expect(page.locator("#run-steps img")).to_have_count(2)
-        expect(page.locator("#run-steps pre")).to_contain_text("appeared: ")
+        expect(page.locator("#run-steps pre")).to_contain_text("Appeared: ")
         assert page.locator('img[src="x"]').count() == 0
 
 
@@ -135,22 +121,22 @@ def test_worked_by_keyboard_and_by_dragging_and_only_the_owner_approves(browser,
         row(page, "Notes").focus()
         expect(page.locator("#screen .box.lit")).to_have_count(1)
         page.keyboard.press("Enter")
-        row(page, "New note").wait_for()
+        expect(row(page, "New note")).to_be_enabled()
         screen = page.locator("#screen img").bounding_box()
         x = screen["x"] + screen["width"] / 2
         page.mouse.move(x, screen["y"] + screen["height"] * 0.7)
         page.mouse.down()
         page.mouse.move(x, screen["y"] + screen["height"] * 0.4)
         page.mouse.up()
-        expect(page.locator("#report")).to_contain_text("swiped up")
+        expect(page.locator("#report")).to_contain_text("Swiped up")
         assert ios.screen.offset > 200
-        row(page, f"Note {round(ios.screen.offset / 48) + 8}").click()
-        row(page, "Done").wait_for()
+        click_row(page, f"Note {round(ios.screen.offset / 48) + 8}")
+        expect(row(page, "Done")).to_be_enabled()
         ios.screen.field.focused, ios.screen.field.text = True, ""
         ios.refresh()
         page.get_by_label("Text to type").fill("Delete")
         page.keyboard.press("Enter")
-        row(page, "Delete").click()
+        click_row(page, "Delete")
         assert ios.screen.field.text == "Delete"
 
         press(page, "Approve")

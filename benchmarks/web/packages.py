@@ -12,7 +12,8 @@ from filelock import FileLock
 from benchmarks.sweep import ROOT
 
 FOLDER = ROOT / "build" / "apps"
-# What to ask the registry for, and the archive's SHA-256. Inter is under the OFL, the rest MIT.
+# What to ask the registry for, and the archive's SHA-256.
+# Inter is under the OFL, axe-core the MPL, and the rest MIT.
 PINNED = {
     "framework7": (
         "framework7@9.2.0",
@@ -31,6 +32,7 @@ PINNED = {
         "@fontsource/inter@5.3.1",
         "8c63282ca89707fe1cea095ef2f058818d401d5272ca7d5bdbf2b779de85dc65",
     ),
+    "axe": ("axe-core@4.14.1", "e6b0ce02b84d892e2e33e403485e7f3d6c29e2be6df65daf44d89ba564139745"),
     "miniwob": (
         "miniwob==1.1.0",
         "297006e84219d56ad037e843527ed773a4a82509dc43b6031ec4a3ad3e3e61d9",

@@ -77,6 +77,8 @@ class Arm:
         self.on_disconnect: Callable[[PhysiclawError], None] = lambda _: None
         self.check_interrupt: Callable[[], None] = lambda: None
         """Asked just before each press, and during long waits. It raises to call them off."""
+        self.could_not_write = False
+        """Its last try at saving where it is. It makes no move without that."""
         self.hushed = False
         """Keeps traffic out of the log, where moves would spell out a secret."""
         self._recall()
@@ -186,12 +188,15 @@ class Arm:
             finally:
                 self._talking.release()
 
+    def check_called_off(self) -> None:
+        self.latch.check()
+        self.check_interrupt()
+
     def wait_for(self, condition: Callable[[], object], seconds: float) -> bool:
         """Wait as the clock does, unless the stop or an interrupt ends it."""
 
         def met() -> object:
-            self.latch.check()
-            self.check_interrupt()
+            self.check_called_off()
             return condition()
 
         return self._clock.wait_for(met, seconds)
@@ -372,7 +377,9 @@ class Arm:
         if (parked, clean) != (self.rest.parked, self.rest.clean) or heat_s > self.rest.heat_s:
             at = self.position if clean and not self.parked else None
             rest = Rest(parked=parked, clean=clean, heat_s=heat_s, saved_at=time.time(), at=at)
+            self.could_not_write = True
             rest.save(self._folder)
+            self.could_not_write = False
             self.rest = rest
 
 

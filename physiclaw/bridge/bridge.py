@@ -33,15 +33,18 @@ class Bridge:
         self.page = Page(clock)
         self.upload: Upload | None = None
         self.offer: Offer | None = None
+        self.refusal = ""
+        """Why a caller was last turned away, until one is let in or a new request is made."""
         self.urls: list[str] = []
         """Where the phone can reach us, likeliest first, and last by this computer's name."""
 
     def page_urls(self) -> list[str]:
+        self.pairing.keep()
         return [f"{url}/bridge?token={self.pairing.token}" for url in self.urls]
 
     @contextmanager
     def expecting_upload(self) -> Iterator[Upload]:
-        self.upload = Upload()
+        self.upload, self.refusal = Upload(), ""
         try:
             yield self.upload
         finally:
@@ -49,7 +52,7 @@ class Bridge:
 
     @contextmanager
     def offering(self, text: str) -> Iterator[Offer]:
-        self.offer = Offer(text)
+        self.offer, self.refusal = Offer(text), ""
         try:
             yield self.offer
         finally:

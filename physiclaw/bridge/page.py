@@ -54,10 +54,20 @@ class Page:
     def picture(self) -> bytes | None:
         return self._draw(self._size) if self._draw and self._size else None
 
-    def show(self, draw: Callable[[PageSize], bytes], patience_s: float = 10) -> PageSize:
-        """Put a PNG on the page and wait until it is there."""
+    def show(
+        self,
+        draw: Callable[[PageSize], bytes],
+        patience_s: float = 10,
+        check: Callable[[], object] = lambda: None,
+    ) -> PageSize:
+        """Put a PNG on the page and wait until it is there. `check` raises to end the wait."""
+
+        def is_there() -> bool:
+            check()
+            return bool(self.size and self._shown == self._wanted())
+
         self._draw, self._name = draw, secrets.token_hex(4)
-        self._clock.wait_for(lambda: self.size and self._shown == self._wanted(), patience_s)
+        self._clock.wait_for(is_there, patience_s)
         if not (size := self.size) or self._shown != self._wanted():
             raise PhysiclawError(
                 "calibration",

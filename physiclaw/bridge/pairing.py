@@ -25,6 +25,11 @@ class Pairing:
         recovery = "Delete the file and run `physiclaw calibrate --check` to pair again."
         self._record = read_record(self._path, _Record, "bridge", recovery) or _Record()
 
+    def keep(self) -> None:
+        """Before the token is shown, so that its code still works after a restart."""
+        if not self._path.exists():
+            self._save()
+
     @property
     def token(self) -> str:
         return self._record.token
@@ -42,4 +47,7 @@ class Pairing:
     def pair(self, address: str) -> None:
         if not self.is_phone(address):
             self._record.address = address
-            write_atomically(self._path, self._record.model_dump_json().encode(), private=True)
+            self._save()
+
+    def _save(self) -> None:
+        write_atomically(self._path, self._record.model_dump_json().encode(), private=True)

@@ -22,6 +22,11 @@ from physiclaw.hosting import hosted
 MAX_UPLOAD_BYTES = 30 * 2**20
 _PICTURE = re.compile(rb"\x89PNG|\xff\xd8\xff|RIFF....WEBP|....ftyp(hei|mif|msf)", re.DOTALL)
 _NO_STORE = {"Cache-Control": "no-store", "Referrer-Policy": "no-referrer"}
+_RESCAN = "scan the QR code that the computer shows now"
+_OLD_CODE = f"""<!doctype html><html lang="en"><meta charset="utf-8"><title>physiclaw</title>
+<meta name="viewport" content="width=device-width"><link rel="icon" href="data:,">
+<p style="margin: 40vh 2em; font: 17px system-ui; text-align: center">This code is an old one:
+{_RESCAN}.</p></html>"""
 
 
 class _Poll(PageSize, frozen=True):
@@ -61,18 +66,30 @@ def phone_app(bridge: Bridge) -> FastAPI:
         return request.client.host if request.client else ""
 
     def admit(request: Request, *, or_paired_phone: bool = False) -> None:
-        if bridge.pairing.accepts(request.query_params.get("token", "")):
-            return
-        if not (or_paired_phone and bridge.pairing.is_phone(sender(request))):
-            raise HTTPException(403, "unknown sender: scan the QR code that calibration shows")
+        has_token = bridge.pairing.accepts(request.query_params.get("token", ""))
+        if not (has_token or (or_paired_phone and bridge.pairing.is_phone(sender(request)))):
+            why = "this is not the paired phone, or its address has changed"
+            raise HTTPException(
+                403, f"{why if or_paired_phone else 'this code is an old one'}: {_RESCAN}"
+            )
+
+    def refusal(request: Request, reason: str, status: int) -> Response:
+        if status != 404:
+            bridge.refusal = f"A caller at {sender(request)} was told that {reason}."
+        if request.url.path == "/bridge":
+            return HTMLResponse(_OLD_CODE, status, _NO_STORE)
+        return JSONResponse({"error": reason}, status)
 
     @app.exception_handler(HTTPException)
-    async def refuse(_: Request, error: HTTPException) -> Response:
-        return JSONResponse({"error": error.detail}, error.status_code)
+    async def refuse(request: Request, error: HTTPException) -> Response:
+        return refusal(request, error.detail, error.status_code)
 
     @app.exception_handler(ValidationError)
-    async def malformed(_: Request, error: ValidationError) -> Response:
-        return JSONResponse({"error": error.errors()[0]["msg"]}, 400)
+    async def malformed(request: Request, error: ValidationError) -> Response:
+        problem = error.errors()[0]
+        if {*problem["loc"]} & {*PageSize.model_fields}:
+            return refusal(request, "this page is not the size of a phone's: undo any zoom", 400)
+        return refusal(request, problem["msg"], 400)
 
     @app.post("/api/bridge/screenshot")
     async def screenshot(request: Request) -> dict[str, int | bool]:
@@ -105,6 +122,7 @@ def phone_app(bridge: Bridge) -> FastAPI:
     def page(request: Request) -> Response:
         admit(request)
         bridge.pairing.pair(sender(request))
+        bridge.refusal = ""
         html = (files("physiclaw.bridge") / "page.html").read_bytes()
         return HTMLResponse(html, headers=_NO_STORE)
 

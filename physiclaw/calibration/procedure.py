@@ -112,7 +112,7 @@ class Calibration:
             profile = tracker.profile
             to_mm = profile.page_to_screen.then(profile.screen_to_mm)
             try:
-                self._check(prober, profile.camera_map, to_mm, tracker.frame)
+                checks = self._check(prober, profile.camera_map, to_mm, tracker.frame)
             except PhysiclawError as error:
                 self.arm.locate(None)
                 pushed = "If the carriage was pushed, run `physiclaw calibrate --check` again."
@@ -122,6 +122,8 @@ class Calibration:
         except ResizedError:
             raise _restless() from None
         self.arm.park()
+        profile = profile.model_copy(update={"error_mm": _worst(checks)})
+        profile.save(self.folder)
         self._finish("The profile holds.")
         return profile
 
@@ -129,7 +131,7 @@ class Calibration:
         page = self.bridge.page
         self.person.open_page(self.bridge.page_urls()[0])
         draw = partial(patterns.message, words="Put the tip over the cross", crosshair=True)
-        size = page.show(draw, _OPENING_S)
+        size = page.show(draw, _OPENING_S, self.arm.check_called_off)
         if size.width > size.height:
             raise _restless()
         return size
@@ -159,7 +161,9 @@ class Calibration:
 
     def _measure(self) -> Profile:
         arm, page = self.arm, self.bridge.page
-        size = page.show(partial(patterns.message, words="Hands off: tapping"))
+        size = page.show(
+            partial(patterns.message, words="Hands off: tapping"), check=arm.check_called_off
+        )
         prober = Prober(arm, page, size, self.clock)
         to_mm = prober.fit(guess := load_guess(self.folder))
         if guess:
@@ -170,7 +174,7 @@ class Calibration:
         self.say(f"1/4 Arm: {len(prober.pairs)} touches, scattered by {prober.scatter_mm:.2f} mm.")
 
         board = patterns.Board(size, self.clock.now())  # so that a twin's seed decides it too
-        page.show(board.draw)
+        page.show(board.draw, check=arm.check_called_off)
         arm.move(to_mm.to_arm(prober.clear_of_page()))
         self.camera.use(optics.Optics().apply)
         frame = self._look()
@@ -187,7 +191,7 @@ class Calibration:
         locked = "locked" if lens.locked else "cannot both be locked, so each peek waits for them"
         self.say(f"2/4 Camera: {len(corners)} corners; focus and exposure {locked}.")
 
-        page.show(partial(board.draw, circle=True))
+        page.show(partial(board.draw, circle=True), check=arm.check_called_off)
         self.person.place_button()
         prober.check_size()
         centre = np.array(patterns.button_centre(size))
@@ -216,8 +220,7 @@ class Calibration:
             )
         arm.move(profile.park)
         checks = self._check(prober, camera, to_mm, self._look)
-        error_mm = round(max(math.dist(*miss) for miss in checks), 2)
-        profile = self._learn_surroundings(profile.model_copy(update={"error_mm": error_mm}))
+        profile = self._learn_surroundings(profile.model_copy(update={"error_mm": _worst(checks)}))
         if lens.locked:
             places = rests.learn(arm, profile, self._look)
             profile = profile.model_copy(update={"rests_mm": tuple(map(tuple, places))})
@@ -244,7 +247,7 @@ class Calibration:
             PagePoint(size.width * pick(x, x + 0.12), size.height * pick(y, y + 0.15))
             for x, y in ((0.26, 0.12), (0.58, 0.12), (0.58, 0.73), (0.26, 0.73))
         ])  # fmt: skip
-        self.bridge.page.show(targets.draw)
+        self.bridge.page.show(targets.draw, check=self.arm.check_called_off)
         self.clock.sleep(_SHOWING_S)
         seen = targets.find(look())
         prober.check_size()
@@ -309,6 +312,10 @@ class Calibration:
         with suppress(PhysiclawError):  # the page is no longer needed
             self.bridge.page.show(partial(patterns.message, words="Done. You can leave this page."))
         self.person.leave_page()
+
+
+def _worst(checks: list[Miss]) -> float:
+    return round(max(math.dist(*miss) for miss in checks), 2)
 
 
 def _restless() -> PhysiclawError:

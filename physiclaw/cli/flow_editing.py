@@ -84,7 +84,7 @@ def convert(
         except PhysiclawError as error:
             problems.append(error.reason)
         waiting += converter.sub_flows
-        problems += converter.problems
+        problems += [*converter.problems, *converter.notes]
     for out in written:
         try:
             load(out)

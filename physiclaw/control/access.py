@@ -86,8 +86,8 @@ class Tools(Protocol):
         The `task` whose lease is given steps aside meanwhile, and keeps its approvals and its time.
         """
 
-    def end_lease(self, lease: str) -> None:
-        """Under a contract, this also calls off what is under way."""
+    def end_lease(self, lease: str, status: str = "", summary: str = "") -> None:
+        """Under a contract, this also calls off what is under way, and journals any `status`."""
 
     def keep_secret(self, lease: str, value: str) -> str:
         """Hide `value` from now on. Returns the name by which this lease may type it."""

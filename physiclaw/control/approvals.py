@@ -125,14 +125,21 @@ class Approvals:
             if request.answer is not False and name not in (spare or ()) and which(request):
                 self._requests.pop(name, None)
 
-    def pending(self) -> dict[str, str]:
-        return {n: self._redact(str(r.action)) for n, r in self.live().items() if r.answer is None}
+    def pending(self, answer: bool | None = None) -> dict[str, str]:
+        return {
+            n: self._redact(str(r.action)) for n, r in self.live().items() if r.answer is answer
+        }
 
     def answer(self, name: str, yes: bool) -> None:
         if not (request := self.live().get(name)) or request.answer is not None:
             recovery = "It was answered, has lapsed, or ended with the call that made it."
             raise PhysiclawError("approval", "no such request is pending", recovery)
         request.answer = yes
+
+    def take_back(self, name: str) -> None:
+        """The owner's refusal."""
+        if (request := self.live().get(name)) and request.answer is False:
+            self._requests.pop(name, None)
 
     def live(self) -> dict[str, Request]:
         for name, request in list(self._requests.items()):

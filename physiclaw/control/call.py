@@ -98,6 +98,8 @@ class Call:
         self.screenshot: Listing | None = None
         self.shell_output: tuple[str, str] | None = None
         self.picture_before = b""
+        self.mark: ScreenPoint | None = None
+        """The touch that matters in that picture, if it is not the first."""
         self.extra_s = 0.0
         """More time for this call, as it has had to wait for the phone."""
         self.secret = False

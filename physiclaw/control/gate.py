@@ -99,7 +99,7 @@ class Gate:
             self.state.approvals.hold(task, MOST_WAIT_S)
             return lease
 
-    def end_lease(self, lease: str) -> None:
+    def end_lease(self, lease: str, status: str = "", summary: str = "") -> None:
         if (chat := self._chat) and chat.name == lease and chat.task in self._contracts:
             self._contracts[chat.task].deadline += self.clock.now() - chat.began
             self.state.approvals.hold(chat.task, LASTS_S)
@@ -107,9 +107,18 @@ class Gate:
                 self._lease, self._lease_ends = chat.task, self.clock.now() + LEASE_S
         if contract := self._contracts.pop(lease, None):
             contract.ended = True
+            if status:
+                ending = {"goal": contract.contract.goal, "status": status, "summary": summary}
+                self.state.journal.add(
+                    {"tool": "", "run": contract.run, "ending": self.state.redact(ending)}
+                )
         if lease == self._lease:
             self._lease = ""
         self.state.approvals.withdraw(lambda request: bool(lease) and request.lease == lease)
+
+    @property
+    def is_leased(self) -> bool:
+        return bool(self._lease) and self.clock.now() <= self._lease_ends
 
     def keep_secret(self, lease: str, value: str) -> str:
         if not (contract := self._contracts.get(lease)):

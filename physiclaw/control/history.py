@@ -14,6 +14,7 @@ from physiclaw.control.contract import LOOKING
 from physiclaw.control.event_log import EventLog
 from physiclaw.errors import PhysiclawError
 
+Entry = dict[str, Any]
 NEW_TWIN = {"tool": "new twin", "view": ""}
 """A line of the journal: what came before it was on another phone."""
 _SAME_SITTING = timedelta(minutes=10)
@@ -28,17 +29,22 @@ class Run:
 
     name: str
     folder: Path
-    steps: list[dict[str, Any]] = field(default_factory=list)
+    time: str
+    steps: list[Entry] = field(default_factory=list)
+    ending: dict[str, str] = field(default_factory=dict)
+    """A flow's goal, status and summary."""
 
-    def verdict(self, home: Path) -> dict[str, str]:
-        """The goal and the status, which only a task's trace has."""
-        verdict = {}
-        for event in EventLog.trace(home, self.name).events():
-            if event["event"] == "start":
-                verdict["goal"] = event["contract"]["goal"]
-            elif event["event"] == "end":
-                verdict["status"] = event["status"]
-        return verdict
+    def verdict(self, home: Path) -> dict[str, Any]:
+        """The goal, and how it ended. A task's is in its trace."""
+        trace = EventLog.trace(home, self.name)
+        if not (first := next(trace.events(), None)):
+            return self.ending
+        last = next(trace.events(newest_first=True))
+        verdict = {
+            key: last[key] for key in ("status", "summary", "answer", "error") if key in last
+        }
+        checks = last.get("evidence", {}).get("checks", [])
+        return {"goal": first.get("contract", {}).get("goal", ""), "checks": checks} | verdict
 
 
 def device_folders(home: Path) -> list[Path]:
@@ -46,30 +52,41 @@ def device_folders(home: Path) -> list[Path]:
     return [home, home / "desktop", *sorted((home / "sim").glob("seed-*"))]
 
 
-def calls(folder: Path) -> Iterable[dict[str, Any]]:
-    """One entry for each call: its last line, which is an intent if it never ended."""
-    found: dict[object, dict[str, Any]] = {}
+def whole(entry: Entry) -> Entry:
+    """A call's last line, which is an intent if it never ended."""
+    if "intent" in entry:
+        entry |= {"error": _UNFINISHED.to_json(), "touched": entry["intent"].get("path", [])}
+    elif entry["version"] == 1:  # it told what appeared only in words
+        line = re.search(r"^appeared: (.*)", entry.get("report", ""), re.MULTILINE)
+        named = [*map(json.loads, re.findall(r'"(?:[^"\\]|\\.)*"', line[1] if line else ""))]
+        entry["diff"] = {"appeared": [e for e in entry.get("after", ()) if e["label"] in named]}
+    return entry
+
+
+def calls(folder: Path) -> Iterable[Entry]:
+    found: dict[object, Entry] = {}
     for number, entry in enumerate(EventLog.journal(folder).events()):
-        if "intent" in entry:
-            entry |= {"error": _UNFINISHED.to_json(), "touched": entry["intent"].get("path", [])}
-        elif entry["version"] == 1:  # it told what appeared only in words
-            line = re.search(r"^appeared: (.*)", entry.get("report", ""), re.MULTILINE)
-            named = [*map(json.loads, re.findall(r'"(?:[^"\\]|\\.)*"', line[1] if line else ""))]
-            entry["diff"] = {"appeared": [e for e in entry.get("after", ()) if e["label"] in named]}
-        found[entry.get("call", number)] = entry
-    return found.values()
-
-
-def runs(folder: Path) -> list[Run]:
-    """Oldest first."""
-    found: dict[str, Run] = {}
-    sitting, last, shown = "", None, []
-    for entry in calls(folder):
+        found[entry.get("call", number)] = whole(entry)
+    shown = []
+    for entry in found.values():
         if "after" in entry:
             shown = entry["after"]
         else:  # a call that entered a secret keeps no listing, but its id was from this one
             entry["shown"] = shown
-        if entry["tool"] in LOOKING or entry.get("chat"):
+    return found.values()
+
+
+def runs(folder: Path) -> list[Run]:
+    """Those that did more than look, oldest first."""
+    return [run for run in grouped(calls(folder), folder) if run.steps]
+
+
+def grouped(entries: Iterable[Entry], folder: Path) -> list[Run]:
+    found: dict[str, Run] = {}
+    sitting, last = "", None
+    for entry in entries:
+        is_step = entry["tool"] not in (*LOOKING, "") and not entry.get("chat")
+        if not (is_step or entry.get("run")):
             continue
         time = datetime.fromisoformat(entry["time"])
         if entry.get("run") or entry["tool"] == NEW_TWIN["tool"]:
@@ -79,5 +96,17 @@ def runs(folder: Path) -> list[Run]:
                 sitting = f"manual-{time:%Y%m%d-%H%M%S}"
             last = time
         if name := entry.get("run") or (last and sitting):
-            found.setdefault(name, Run(name, folder)).steps.append(entry)
+            run = found.setdefault(name, Run(name, folder, entry["time"]))
+            run.ending = entry.get("ending", run.ending)
+            if is_step:
+                _add(run.steps, entry)
     return list(found.values())
+
+
+def _add(steps: list[Entry], entry: Entry) -> None:
+    """A call that waited for approval, and was then made again, is one step."""
+    waited = steps and "approval" in steps[-1].get("error", {})
+    if waited and all(steps[-1].get(key) == entry.get(key) for key in ("tool", "arguments")):
+        steps.pop()
+        entry["approved"] = "error" not in entry
+    steps.append(entry)

@@ -97,6 +97,7 @@ def entry_of(
         entry |= {"report": result.report, "outcome": result.outcome, "changed": result.changed}
         entry |= {"diff": result.diff.to_json()} if result.diff else {}
     entry["after"] = _rows(call.state.redact(call.screenshot) or call.screen.seen)
+    entry |= {"mark": [round(each, 4) for each in call.mark]} if call.mark else {}
     entry |= {"parts": call.parts} if call.parts else {}
     if call.gestures:
         entry |= {

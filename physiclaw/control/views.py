@@ -26,6 +26,8 @@ class Views:
     def __init__(self, journal: EventLog) -> None:
         self._views: deque[View] = deque(maxlen=8)
         self._glances: deque[View] = deque(maxlen=8)
+        self.kept: View | None = None
+        """One that stays known, however many come after it."""
         # A command run with no server is a process of its own, yet `@3` must mean the last peek's.
         entry = next((e for e in journal.events(newest_first=True) if "view" in e), {})
         if "after" in entry:
@@ -47,6 +49,7 @@ class Views:
     def get(self, name: str | None = None) -> View | None:
         if name is None:
             return self._views[-1] if self._views else None
-        if view := next((v for v in (*self._views, *self._glances) if v.name == name), None):
+        known = filter(None, (*self._views, *self._glances, self.kept))
+        if view := next((v for v in known if v.name == name), None):
             return view
         raise PhysiclawError("target", "that view is unknown or too old", "Peek, and choose again.")

@@ -22,6 +22,7 @@ _TUNING = (
     "visibilityPercentage",
 )  # fmt: skip
 _KEYS: dict[str, Step] = {"enter": {"type_text": Inline(submit=True)}, "home": "home_screen"}
+_AT_LAUNCH = ("clearState", "clearKeychain", "permissions")
 _PATTERN = re.compile(r"[\\*+|\[\]^]|\(\?|\$(?![{\d])|\{\d")
 _WHY = {
     "id": "a camera sees no accessibility id: name the words or the icon",
@@ -68,6 +69,9 @@ class Converter:
         self._inputs: dict[str, str] = {}
         self.problems: list[str] = []
         self.commands = 0
+        self.notes: list[str] = []
+        """Of commands that have come, but without one of their options."""
+        self._left_out: list[str] = []
         self.sub_flows: list[Path] = []
 
     def flow(self) -> str:
@@ -109,6 +113,10 @@ class Converter:
                 if isinstance(node, MappingNode) and len(node.value) > 1:
                     raise _NoWayError("its options have to be indented under it")
                 steps += self._command(str(plain(name)), value)
+                self.notes += [
+                    f"{self._where(node)}: without {k}: {_WHY[k]}" for k in self._left_out
+                ]
+                self._left_out.clear()
             except (_NoWayError, LookupError, TypeError, ValueError, AttributeError) as error:
                 why = error if isinstance(error, _NoWayError) else "it is not written as expected"
                 what = name.value if isinstance(name, ScalarNode) else "this"
@@ -170,7 +178,12 @@ class Converter:
             case "pressKey" if _fields(value, "key")["key"].lower() in _KEYS:
                 return [_KEYS[_fields(value, "key")["key"].lower()]]
             case "launchApp":
-                _only(given := _fields(value, "appId"), "appId", "stopApp")
+                _only(given := _fields(value, "appId"), "appId", "stopApp", *_AT_LAUNCH)
+                self._left_out += [
+                    key
+                    for key in _AT_LAUNCH
+                    if str(given.get(key)).lower() not in ("none", "false")
+                ]
                 fresh = given.get("stopApp", "true").lower() == "true"
                 return [{"open_app": Inline(name=self._app_name(given), fresh=fresh)}]
             case "stopApp" | "killApp":

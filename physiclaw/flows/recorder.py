@@ -10,6 +10,7 @@ from typing import Any
 
 import yaml
 
+from physiclaw.control.history import Entry
 from physiclaw.control.picture_store import PictureStore
 from physiclaw.control.targets import SIDES, Target
 from physiclaw.errors import PhysiclawError
@@ -24,7 +25,6 @@ from physiclaw.settings import user_dir
 from physiclaw.vision.icon_hash import icon_hash
 from physiclaw.vision.pictures import decode
 
-Entry = dict[str, Any]
 _DISMISSES = re.compile(
     r"not ?now|no,? ?thanks|(maybe|remind me)? ?later|skip|dismiss|got ?it"
     r"|跳过|以后再说|暂不|知道了",

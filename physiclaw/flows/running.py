@@ -29,6 +29,11 @@ def pin(flow: Flow, step: Step) -> str:
     return f"{flow.hash}:{step.manner.name}"
 
 
+def terms_of(flow: Flow) -> Contract:
+    goal = f"Flow: {flow.name}"[:4000]
+    return Contract(goal=goal, secrets=flow.secrets, max_steps=10_000, max_seconds=86_400)
+
+
 def is_pinned(flow: Flow, step: Step, approved: Collection[str]) -> bool:
     pins = {re.sub(r"\s*:\s*", ":", each.casefold(), count=1) for each in approved}
     return bool(step.manner.name) and pin(flow, step).casefold() in pins
@@ -66,21 +71,23 @@ def run_flow(
         if lacking := sorted(flow.tools - {spec.name for spec in tools.offered()}):
             reason = f"{flow.path} uses {', '.join(lacking)}, which this device does not offer"
             raise PhysiclawError("flow", reason, "Run it on the kind of device that it is for.")
-        terms = Contract(
-            goal=slug(flow.name), secrets=flow.secrets, max_steps=10_000, max_seconds=86_400
+        terms = terms_of(flow)
+        lease = tools.take_lease(
+            terms, f"flow-{datetime.now(UTC):%Y%m%d-%H%M%S%f}-{slug(flow.name)}"[:64]
         )
-        lease = tools.take_lease(terms, f"flow-{datetime.now(UTC):%Y%m%d-%H%M%S}-{slug(flow.name)}")
     except PhysiclawError as error:
         return Outcome(flow.name, error=error)
+    ending = "stopped", ""
     try:
         mender = partial(mend, call) if mend else None
         player = Player(call, tools.clock, pictures=pictures, tell=tell, mend=mender)
         outcome = player.play(flow, values)
         outcome.risky |= bool(approved_steps)  # a rig that died cannot say whether it pressed
+        ending = outcome.status, outcome.headline
         return outcome
     finally:
         with suppress(PhysiclawError):  # a server that has gone holds no lease
-            tools.end_lease(lease)
+            tools.end_lease(lease, *ending)
 
 
 def with_retries(run: Callable[[], Outcome], retries: int) -> Outcome:

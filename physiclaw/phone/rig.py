@@ -18,6 +18,7 @@ from physiclaw.camera.optics import HUNTING_S
 from physiclaw.clock import Clock
 from physiclaw.errors import PhysiclawError
 from physiclaw.events import Events
+from physiclaw.files import require_room
 from physiclaw.supervisor import Supervisor
 from physiclaw.vision.pictures import Picture
 
@@ -70,7 +71,8 @@ class Rig:
         self.phone_fault = None
         self._camera_supervisor.start()
         # Opening the port can drop the stylus, which is not worth it for a rig that cannot look.
-        if self.calibrated and self._camera_supervisor.state == "running":
+        was_tried = attended and self._arm_supervisor.state == "failed"
+        if was_tried or (self.calibrated and self._camera_supervisor.state == "running"):
             self._arm_supervisor.start(attended=attended)
 
     def require(self) -> Tracker:
@@ -100,6 +102,7 @@ class Rig:
     def status(self) -> dict[str, Any]:
         arm, problem = self.arm, None
         try:
+            require_room(self.folder, by_writing=arm.could_not_write)
             profile = self.require().profile
             if not profile.carriage_to_mm:
                 arm.check_move(profile.park)
@@ -125,12 +128,24 @@ class Rig:
             self._tracker = None
             reason = "the profile was made with another camera"
             self._no_profile = PhysiclawError("profile", reason, "Calibrate again.")
-        if identity != self.camera.identity:
-            self._camera_supervisor.stop()
-            self.camera.close()
-        self.camera.identity = identity
+        elif not self._tracker:
+            with suppress(PhysiclawError):  # it may be the way back from a wrong choice
+                saved = Profile.load(self.folder)
+                self._adopt(saved if saved and saved.camera == identity else None)
+        self._switch_camera(identity)
         self._camera_supervisor.start()
         self._camera_supervisor.require()
+
+    def _switch_camera(self, identity: Identity) -> None:
+        """One that is open must never stay so under another's name."""
+        if identity != self.camera.identity:
+            was_open = self._camera_supervisor.state != "stopped"
+            self._camera_supervisor.stop()
+            if was_open:
+                self.camera.close()
+            self.camera.identity = identity
+            if was_open:
+                self._camera_supervisor.start()
 
     def connect_arm(self) -> None:
         """On the word of a person who is watching, as opening the port can drop the stylus."""
@@ -169,8 +184,9 @@ class Rig:
 
     def _adopt(self, profile: Profile | None) -> None:
         if profile:
-            self.camera.identity, self.camera.late_s = profile.camera, profile.optics.late_s
+            self.camera.late_s = profile.optics.late_s
             self._tracker = Tracker(self.arm, profile, self.folder, self._look)
+            self._switch_camera(profile.camera)
 
     def _open_camera(self, _attended: bool) -> None:
         self.camera.open()

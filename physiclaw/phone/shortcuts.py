@@ -75,5 +75,7 @@ class Shortcuts:
             yield button
         except PhysiclawError as error:
             if error.phase in ("screenshot", "clipboard"):
+                if refusal := self._rig.bridge.refusal:
+                    error.recovery = refusal
                 self._rig.phone_fault = error
             raise

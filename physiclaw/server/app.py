@@ -6,6 +6,7 @@ import asyncio
 import json
 import threading
 from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
 from functools import partial
 from importlib.metadata import version
 from typing import Any
@@ -21,10 +22,12 @@ from physiclaw.control.gate import Gate
 from physiclaw.control.result import Result
 from physiclaw.errors import PhysiclawError
 from physiclaw.phone.rig import Rig
+from physiclaw.server.by_hand import ByHand
 from physiclaw.server.calibrating import Hands
 from physiclaw.server.console import add_page, console_routes
 from physiclaw.server.guard import Guard, refusal
 from physiclaw.server.guide import Guide, guide_routes
+from physiclaw.server.library import library_routes
 from physiclaw.server.mcp import mcp_server
 from physiclaw.server.rights import Rights
 from physiclaw.server.run_history import history_routes
@@ -63,7 +66,7 @@ def control_app(
 ) -> FastAPI:
     """With a `helper`, calibration needs nobody. An `access_token` lets other machines call."""
     gate.services |= {service.name: service.bound(tasks) for service in CALLS}
-    rights = Rights(owner_token, delegate_only)
+    rights, by_hand = Rights(owner_token, delegate_only), ByHand(gate)
     guarded = [Depends(rights.beyond_delegation)]
 
     async def call(tool: str, arguments: Mapping[str, Any]) -> Result:
@@ -82,12 +85,21 @@ def control_app(
             gate.answer if elicitation else None,
         )
     )
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        try:
+            async with mcp.run():
+                yield
+        finally:
+            by_hand.call_off()
+
     app = FastAPI(
         title="physiclaw",
         version=version("physiclaw"),
         docs_url=None,  # FastAPI's own pages load scripts from a CDN
         redoc_url=None,
-        lifespan=lambda _: mcp.run(),
+        lifespan=lifespan,
     )
     app.add_middleware(Guard, token=access_token, owner_token=owner_token)
     app.router.routes.append(Route("/mcp", StreamableHTTPASGIApp(mcp)))
@@ -147,6 +159,7 @@ def control_app(
         return StreamingResponse(stream(), media_type="text/event-stream")
 
     add_page(app)
-    for routes in (console_routes(status, gate, tasks, rights, guide), history_routes(gate)):
+    live = console_routes(status, gate, tasks, rights, guide, by_hand)
+    for routes in (live, history_routes(gate), library_routes(tasks, rights)):
         app.include_router(routes, dependencies=guarded, include_in_schema=False)
     return app

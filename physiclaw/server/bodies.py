@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import base64
 import json
-from typing import Any
+from typing import Annotated, Any
 
-from fastapi import Request
+from fastapi import Depends, Request
 
 from physiclaw.errors import PhysiclawError
 
@@ -26,6 +26,9 @@ async def json_object(request: Request) -> dict[str, Any]:
     except (ValueError, RecursionError):
         pass
     raise PhysiclawError("arguments", "the body is not a JSON object of under 1 MB", "Send one.")
+
+
+Body = Annotated[dict[str, Any], Depends(json_object)]
 
 
 def as_data_url(picture: bytes | None, kind: str = "jpeg") -> str:

@@ -9,6 +9,7 @@ import threading
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import suppress
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -19,10 +20,13 @@ from starlette.types import Scope
 
 from physiclaw.brain.providers import choose
 from physiclaw.control.gate import Gate
+from physiclaw.control.tools import parse
 from physiclaw.errors import PhysiclawError
-from physiclaw.server.bodies import as_data_url
+from physiclaw.server.bodies import Body, as_data_url
+from physiclaw.server.by_hand import ByHand
 from physiclaw.server.guide import Guide
 from physiclaw.server.rights import Rights
+from physiclaw.server.wording import error_in_words, sentence
 from physiclaw.settings import load_settings
 from physiclaw.tasks.delegation import Delegation
 
@@ -71,12 +75,24 @@ def _model(tasks: Delegation) -> dict[str, Any]:
     return {"state": name, "error": failure if failure and failure["phase"] == "model" else None}
 
 
+def _for_a_person(value: Any) -> Any:
+    """The state, with each error in it put into a person's words."""
+    if isinstance(value, list):
+        return list(map(_for_a_person, value))
+    if not isinstance(value, dict):
+        return value
+    if all(isinstance(value.get(key), str) for key in ("phase", "reason", "recovery")):
+        return error_in_words(value)
+    return {key: _for_a_person(each) for key, each in value.items()}
+
+
 def console_routes(
     status: Callable[[], Awaitable[dict[str, Any]]],
     gate: Gate,
     tasks: Delegation,
     rights: Rights,
     guide: Guide | None,
+    by_hand: ByHand,
 ) -> APIRouter:
     routes, glancing = APIRouter(prefix="/api/console"), threading.Lock()
 
@@ -98,16 +114,37 @@ def console_routes(
         now, task = await status(), tasks.latest
         if request.query_params.get("live"):
             keep_fresh(now)
-        return now | {
-            "doing": "" if gate.doing == "a glance" else gate.doing,
+        if guide and by_hand.has_pressed and "tap" not in guide.state()["done"]:
+            with suppress(PhysiclawError):  # the status tells of a full disk
+                guide.tick("tap")
+        doing, approvals = "" if gate.doing == "a glance" else gate.doing, gate.state.approvals
+        whole = now | {
+            "doing": doing,
+            "busy": bool(doing or gate.is_leased or by_hand.deed.status == "running"),
+            "deed": asdict(by_hand.deed),
+            "approved": approvals.pending(True),
+            "refused": approvals.pending(False),
             "owner": rights.is_owner(request),
             "model": _model(tasks),
             "tools": list(gate.tools),
-            "look": hash(gate.latest),
+            "look": str(hash(gate.latest)),
             "approvals": gate.approvals(),
             "task": task and task.state() | {"events": task.events[-80:]},
             "guide": guide and guide.state(),
         }
+        return dict(_for_a_person(whole))
+
+    @routes.post("/do/{tool}")
+    def do(tool: str, body: Body) -> dict[str, int]:
+        parse(tool, body, gate.tools)
+        return {"number": by_hand.start(tool, body)}
+
+    @routes.post("/task/again")
+    def again(request: Request) -> None:
+        if not (task := tasks.latest):
+            raise PhysiclawError("arguments", "the server has been restarted since", "")
+        rights.admit("start_task", task.contract.model_dump(), owner=rights.is_owner(request))
+        tasks.start(task.contract)
 
     @routes.get("/state")
     async def follow(request: Request) -> Response:
@@ -128,7 +165,7 @@ def console_routes(
         return {
             "view": latest.view,
             "elements": [element.to_json() for element in latest.elements],
-            "notes": latest.notes,
+            "notes": list(map(sentence, latest.notes)),
             "image": as_data_url(latest.image),
         }
 

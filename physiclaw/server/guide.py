@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import io
+import threading
 from contextlib import suppress
-from typing import Annotated, Any, Literal
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
 
 import segno
-from fastapi import APIRouter, Depends, Response
+from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
 from physiclaw.camera.devices import Identity
@@ -17,11 +19,11 @@ from physiclaw.control.targets import Arguments, checked
 from physiclaw.errors import PhysiclawError
 from physiclaw.files import read_record, write_atomically
 from physiclaw.phone.rig import Rig
-from physiclaw.server.bodies import as_data_url, json_object
+from physiclaw.server.bodies import Body, as_data_url
 from physiclaw.server.calibrating import CalibrationJob, Hands
+from physiclaw.server.wording import error_in_words
 from physiclaw.vision.pictures import decode, encode, scaled
 
-Body = Annotated[dict[str, Any], Depends(json_object)]
 _BY_HAND_S = 60
 
 
@@ -39,11 +41,23 @@ class _Jog(Arguments):
     tap: bool = False
 
 
+@dataclass(frozen=True)
+class ShortcutTest:
+    name: str
+    running: bool = True
+    passed: bool = False
+    words: str = "Now run the Shortcut on the phone."
+
+
 class Guide:
     def __init__(self, rig: Rig, gate: Gate, helper: Hands | None) -> None:
         self.rig, self._gate, self.helper = rig, gate, helper
         self._path, self._progress = rig.folder / "setup.json", _Progress()
         self.job: CalibrationJob | None = None
+        self.proposed_camera: Identity | None = None
+        """One that would cost the profile, and waits for the owner to confirm it."""
+        self._test: ShortcutTest | None = None
+        self._test_cancelled = False
         with suppress(PhysiclawError):  # then the guide merely starts from its first step
             self._progress = read_record(self._path, _Progress, "setup", "") or self._progress
         rig.camera.identity = rig.camera.identity or self._progress.camera
@@ -55,30 +69,63 @@ class Guide:
         return {
             "done": [*self._progress.done, *(step for step, true in facts.items() if true)],
             "page_open": bridge.page.size is not None,
+            "refusal": bridge.refusal,
+            "proposed_camera": self.proposed_camera and self.proposed_camera.name,
+            "test": self._test and asdict(self._test),
             "calibration": self.job and self.job.progress(),
         }
 
-    def choose_camera(self, identity: Identity) -> None:
+    def choose_camera(self, identity: Identity, *, confirmed: bool = False) -> None:
+        if self.rig.calibrated and identity != self.rig.tracker.profile.camera and not confirmed:
+            self.proposed_camera = identity
+            return
+        self.proposed_camera = None
         with self._gate.exclusive("set-up"):
             self.rig.choose_camera(identity)
         self._progress.camera = identity
-        self._tick("camera")
+        self.tick("camera")
 
     def find_board(self) -> dict[str, str]:
         with self._gate.exclusive("set-up"):
             self.rig.connect_arm()
-        self._tick("board")
+        self.tick("board")
         return {"port": self.rig.arm.find_port(), "firmware": self.rig.arm.firmware}
 
     def jog(self, jog: _Jog) -> None:
         with self._gate.exclusive("set-up"):
             self.rig.arm.jog(jog.x, jog.y, tap=jog.tap)
 
-    def test_shortcut(self, name: Literal["screenshot", "clipboard"]) -> str:
+    def begin_test(self, name: str) -> None:
+        def run() -> None:
+            test = ShortcutTest(name, False, False, "A bug ended the test. Please report it.")
+            try:
+                test = ShortcutTest(name, False, True, self._test_shortcut(name))
+            except PhysiclawError as error:
+                words = "{reason} {recovery}".format(**error_in_words(error.to_json()))
+                test = ShortcutTest(name, False, False, words.strip())
+            finally:
+                self._test = test
+
+        if self._test and self._test.running:
+            raise PhysiclawError("busy", "a test is under way", "Cancel it first.")
+        self._test, self._test_cancelled = ShortcutTest(name), False
+        threading.Thread(target=run, name="shortcut test", daemon=True).start()
+
+    def cancel_test(self) -> None:
+        self._test_cancelled = True
+
+    def _test_shortcut(self, name: str) -> str:
         """Wait for the person to run it by hand."""
         bridge = self.rig.bridge
+
+        def check() -> None:
+            if self._test_cancelled:
+                raise PhysiclawError("cancelled", "the test was cancelled", "")
+            if bridge.refusal:
+                raise PhysiclawError(name, "the Shortcut ran, but was refused", bridge.refusal)
+
         with (
-            self._gate.exclusive("set-up"),
+            self._gate.exclusive("set-up", check=check),
             bridge.expecting_upload() as upload,
             bridge.offering("physiclaw works") as offer,
         ):
@@ -97,7 +144,7 @@ class Guide:
         if name == "screenshot":
             height, width = decode(upload.data or b"", "the screenshot").shape[:2]
             message = f"A screenshot of {width} × {height} arrived."
-        self._tick(name)
+        self.tick(name)
         return message
 
     def calibrate(self, *, check: bool, guided: bool) -> CalibrationJob:
@@ -107,7 +154,7 @@ class Guide:
         self.job = CalibrationJob(self.rig, self._gate, self.helper, check=check, guided=guided)
         return self.job
 
-    def _tick(self, step: str) -> None:
+    def tick(self, step: str) -> None:
         self._progress.done = sorted({*self._progress.done, step})
         write_atomically(self._path, self._progress.model_dump_json().encode())
 
@@ -148,10 +195,17 @@ def guide_routes(guide: Guide) -> APIRouter:
         return {"image": as_data_url(small), "hints": hints(frame) if named else []}
 
     @routes.post("/console/camera")
-    def choose_camera(body: Body) -> None:
+    def choose_camera(body: Body) -> dict[str, bool]:
         if not (identity := connected(body)):
             raise PhysiclawError("camera", "that camera is not connected", "Look for it again.")
         guide.choose_camera(identity)
+        return {"chosen": not guide.proposed_camera}
+
+    @routes.post("/console/camera/confirm")
+    def confirm_camera(body: Body) -> None:
+        proposed, guide.proposed_camera = guide.proposed_camera, None
+        if proposed and body.get("yes") is True:
+            guide.choose_camera(proposed, confirmed=True)
 
     routes.post("/console/board")(guide.find_board)
 
@@ -182,8 +236,10 @@ def guide_routes(guide: Guide) -> APIRouter:
             guide.helper.open_page(rig.bridge.page_urls()[0])
 
     @routes.post("/console/shortcut/{name}")
-    def shortcut(name: Literal["screenshot", "clipboard"]) -> dict[str, str]:
-        return {"news": guide.test_shortcut(name)}
+    def shortcut(name: Literal["screenshot", "clipboard"]) -> None:
+        guide.begin_test(name)
+
+    routes.delete("/console/shortcut")(guide.cancel_test)
 
     @routes.get("/console/residuals")
     def residuals() -> Response:

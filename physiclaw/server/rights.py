@@ -22,6 +22,11 @@ class Rights:
     def is_owner(self, request: Request) -> bool:
         return matches(request.headers.get(OWNER_HEADER, ""), self.owner_token)
 
+    def require_owner(self, request: Request) -> None:
+        if not self.is_owner(request):
+            recovery = "Give the token in the server's PHYSICLAW_DIR."
+            raise PhysiclawError("owner", "that is not the owner token", recovery)
+
     def admit(self, tool: str, arguments: Mapping[str, Any], *, owner: bool) -> None:
         if owner:
             return

@@ -9,13 +9,15 @@ from fastapi.concurrency import run_in_threadpool
 
 from physiclaw.control.gate import Gate
 from physiclaw.control.history import Run, runs
+from physiclaw.control.journal_index import JournalIndex
 from physiclaw.control.targets import Arguments, Label, checked
 from physiclaw.errors import PhysiclawError
 from physiclaw.flows.recorder import record, save
 from physiclaw.server.bodies import json_object
+from physiclaw.server.wording import step_in_words
 from physiclaw.settings import user_dir
 
-_MOST_RUNS, _MOST_STEPS = 50, 200
+RUNS_A_PAGE, STEPS_A_PAGE = 20, 50
 
 
 class _Choice(Arguments):
@@ -26,30 +28,44 @@ class _Choice(Arguments):
 def history_routes(gate: Gate) -> APIRouter:
     routes = APIRouter(prefix="/api/console")
 
-    def named(name: str) -> Run:
-        if run := next((run for run in runs(gate.state.folder) if run.name == name), None):
+    index = JournalIndex(gate.state.folder)
+
+    def named(name: str, known: list[Run]) -> Run:
+        if run := next((run for run in known if run.name == name), None):
             return run
         raise PhysiclawError("arguments", "that run has left the journal", "Choose another.")
 
+    def about(run: Run) -> dict[str, Any]:
+        return {"name": run.name, "time": run.time, "steps": len(run.steps)} | run.verdict(
+            user_dir()
+        )
+
     @routes.get("/runs")
-    def listed() -> list[dict[str, Any]]:
-        return [
-            {"name": run.name, "time": run.steps[0]["time"], "steps": len(run.steps)}
-            | run.verdict(user_dir())
-            for run in reversed(runs(gate.state.folder)[-_MOST_RUNS:])
-        ]
+    def listed(before: str = "") -> list[dict[str, Any]]:
+        """A page of them, newest first."""
+        known = index.runs()
+        older = known[: known.index(named(before, known))] if before else known
+        return [about(run) for run in reversed(older[-RUNS_A_PAGE:])]
+
+    @routes.get("/runs/{name}/about")
+    def one(name: str) -> dict[str, Any]:
+        return about(named(name, index.runs()))
 
     @routes.get("/runs/{name}")
-    def steps(name: str) -> list[dict[str, Any]]:
-        numbered = [step | {"number": number} for number, step in enumerate(named(name).steps, 1)]
-        return numbered[-_MOST_STEPS:]
+    def steps(name: str, after: int = 0) -> list[dict[str, Any]]:
+        outlines = named(name, index.runs()).steps[max(0, after) :][:STEPS_A_PAGE]
+        return [
+            step | {"number": number, "words": step_in_words(step)}
+            for number, step in enumerate(index.steps(outlines), max(0, after) + 1)
+        ]
 
     @routes.post("/runs/{name}/flow")
     async def make_flow(name: str, request: Request) -> dict[str, str]:
         choice = checked("the flow", _Choice, await json_object(request))
 
         def write() -> dict[str, str]:
-            entries = [e for n, e in enumerate(named(name).steps, 1) if n in choice.steps]
+            run = named(name, runs(gate.state.folder))
+            entries = [e for n, e in enumerate(run.steps, 1) if n in choice.steps]
             text = record(choice.name, entries, gate.pictures)
             return {"path": str(save(choice.name, text)), "text": text}
 

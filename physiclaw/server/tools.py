@@ -83,8 +83,7 @@ def tool_routes(gate: Gate, rights: Rights) -> APIRouter:
 
     @routes.post("/lease/chat", include_in_schema=False)
     def take_chat_lease(request: Request) -> dict[str, str]:
-        if not rights.is_owner(request):
-            raise PhysiclawError("owner", "that is not the owner token", "Use this PHYSICLAW_DIR.")
+        rights.require_owner(request)
         return {"lease": gate.take_chat_lease(request.headers.get(LEASE_HEADER, ""))}
 
     @routes.post("/lease/secret", dependencies=guarded, include_in_schema=False)
@@ -94,13 +93,22 @@ def tool_routes(gate: Gate, rights: Rights) -> APIRouter:
 
     @routes.delete("/lease")
     async def end_lease(request: Request) -> dict[str, bool]:
-        gate.end_lease(request.headers.get(LEASE_HEADER, ""))
+        body = await json_object(request)
+        ending = (str(body.get(key, ""))[:1000] for key in ("status", "summary"))
+        gate.end_lease(request.headers.get(LEASE_HEADER, ""), *ending)
         return {"ok": True}
 
     @routes.get("/approvals")
     async def pending() -> dict[str, str]:
         """The actions that wait for the owner, by id."""
         return gate.approvals()
+
+    @routes.delete("/approvals/{name}")
+    async def take_back(name: str, request: Request) -> dict[str, bool]:
+        """Take back a refusal. It needs the owner token in the Physiclaw-Owner header."""
+        rights.require_owner(request)
+        gate.state.approvals.take_back(name)
+        return {"ok": True}
 
     @routes.post("/approvals/{name}")
     async def answer(name: str, request: Request) -> Response:

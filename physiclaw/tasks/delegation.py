@@ -16,7 +16,7 @@ from physiclaw.control.result import Result
 from physiclaw.control.targets import Arguments, Label
 from physiclaw.errors import PhysiclawError
 from physiclaw.events import Listener
-from physiclaw.tasks.task import Agent, Task
+from physiclaw.tasks.task import Agent, Extras, Task
 
 _MOST_KEPT = 20
 
@@ -56,14 +56,19 @@ class Delegation:
 
     def start_task(self, contract: Contract) -> Result:
         """Hand a task in words to the device's own agent. It returns at once: use follow_task."""
+        return _result(self.start(contract).state())
+
+    def start(
+        self, contract: Contract, extras: Extras | None = None, agent: Agent | None = None
+    ) -> Task:
         with self._starting:
             if (busy := self.latest) and not busy.ended.is_set():
                 reason = f"task {busy.name} is still under way"
                 raise PhysiclawError("busy", reason, "Follow it to its end, or cancel it.")
-            task = Task(self._agent(), self._tools, contract, self._listener)
+            task = Task(agent or self._agent(), self._tools, contract, self._listener, extras)
             self._tasks = dict(list(self._tasks.items())[-_MOST_KEPT:]) | {task.name: task}
         task.start()
-        return _result(task.state())
+        return task
 
     def follow_task(self, follow: Follow) -> Result:
         """A task's status and events. It is running, or waiting with a `question` for answer_task

@@ -10,14 +10,13 @@ from pathlib import Path
 from typing import Any
 
 from physiclaw.control.contract import Contract
-from physiclaw.control.history import runs
+from physiclaw.control.history import Entry, runs
 from physiclaw.control.picture_store import PictureStore
 from physiclaw.control.tools import EVERY_TOOL
 from physiclaw.errors import PhysiclawError
 from physiclaw.files import write_atomically
 from physiclaw.flows import recorder
 from physiclaw.flows.reading import load
-from physiclaw.flows.recorder import Entry
 from physiclaw.flows.running import slug
 from physiclaw.flows.steps import Flow
 from physiclaw.listing import Element, Listing

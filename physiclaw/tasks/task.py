@@ -31,6 +31,7 @@ from physiclaw.control.result import Result
 from physiclaw.errors import ApprovalPendingError, PhysiclawError
 from physiclaw.events import Listener
 from physiclaw.flows.outcome import Outcome as Played
+from physiclaw.flows.outcome import Taken
 from physiclaw.flows.player import Player
 from physiclaw.flows.running import is_pinned
 from physiclaw.flows.steps import Flow, Step
@@ -170,6 +171,7 @@ class Task:
         state = {"run": self.name, "goal": self.contract.goal, **self._report, **waiting}
         used = {"steps": self.meter.steps, "tokens": self.meter.tokens, "cached": self.meter.cached}
         texts = {key: self._redact(state[key]) for key in ("goal", *waiting)}
+        state |= {"flow": self._extras.flow.path.name} if self._extras.flow else {}
         secret = {"secret": self.secret} if "question" in waiting else {}
         return state | texts | used | secret | ({"status": "waiting"} if waiting else {})
 
@@ -292,7 +294,17 @@ class Task:
                 self.tell("step", tool=tool, arguments=arguments, said="")
             return self._call(tool, arguments, is_pinned(flow, step, self._extras.approved))
 
-        return Player(call, self._tools.clock).play(flow, flow.bound(self._extras.inputs))
+        def tell(taken: Taken) -> None:
+            if self._extras.flow:
+                file, _, line = taken.step.where.rpartition(":")
+                text = f"{taken.verdict} {taken.step} {taken.report}".strip()
+                self.tell(
+                    "flow", text=text, verdict=taken.verdict, file=Path(file).name, line=int(line)
+                )
+
+        return Player(call, self._tools.clock, tell=tell).play(
+            flow, flow.bound(self._extras.inputs)
+        )
 
     def _follow(self, flow: Flow) -> Outcome:
         if (played := self._play(flow)).error:

@@ -136,6 +136,7 @@ def open_app(call: Call, app: OpenApp) -> str:
             now.screen != before or not find_app(now, app.name)
         )
 
+    call.picture_before, call.mark = call.picture(), found.box.centre
     call.perform(Gesture.press(found))
     if not (has_left(screen.seen) or screen.wait_until(has_left, _OPENING_S)):
         raise PhysiclawError("phone", f"{name} was tapped, but did not open", "Peek.")

@@ -6,7 +6,7 @@ async function send(method, route, body, signal) {
   const token = localStorage.getItem("token") ?? "";
   const headers = { Authorization: `Bearer ${token}`, "Physiclaw-Owner": token };
   const reply = await fetch(`/api/${route}`, { method, headers, signal, body: body && JSON.stringify(body) })
-    .catch(() => Promise.reject({ reason: "the server does not answer", recovery: "Start `physiclaw serve`. If the arm is moving, switch the rig off." }));
+    .catch(() => Promise.reject({ reason: "the server does not answer", recovery: "Start it again. If the arm is moving, switch the rig off.", lost: true }));
   if (reply.ok) return reply;
   const problem = await reply.json().catch(() => ({ reason: `the server failed with ${reply.status}` }));
   throw { ...problem, status: reply.status };
@@ -15,6 +15,9 @@ async function send(method, route, body, signal) {
 export const get = async (route) => (await send("GET", route)).json();
 export const post = async (route, body = {}) => (await send("POST", route, body)).json();
 export const remove = (route) => send("DELETE", route);
+
+/** Have the server make a gesture, or look. Its state tells how that goes. */
+export const doByHand = (tool, given = {}) => post(`console/do/${tool}`, given);
 
 /** An address for an <img>, which cannot send the token itself. Empty if there is no picture. */
 export async function picture(route) {
@@ -46,7 +49,7 @@ export async function follow(live, onState, onLost) {
       }
     } catch (error) {
       if (signal.aborted) continue;
-      onLost(error.reason ? error : { reason: "the connection to the server was lost", recovery: "It is being tried again." });
+      onLost(error.reason ? error : { lost: true, reason: "the connection to the server was lost", recovery: "It is being tried again." });
     }
     await pause(1000);
   }

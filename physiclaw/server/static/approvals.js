@@ -1,44 +1,35 @@
-// What waits for the owner, with its target marked on the picture.
+// What waits for the owner, with its target marked on the picture, and what they have answered.
 
-import { get, post } from "./api.js";
-import { $, action, complain, make, sentence, shot, touch } from "./dom.js";
+import { get, post, remove } from "./api.js";
+import { $, action, make, redraw, sentence, shot, touch } from "./dom.js";
 
-const cards = new Map();
-const waiting = new Map();
+const route = (id) => `approvals/${encodeURIComponent(id)}`;
 
-/** Run `again` once the approval that a click of ours needs has been given here. */
-export const onceApproved = (id, again) => waiting.set(id, again);
-
-function card(id, text) {
-  const answer = (approve) => action(async () => {
-    const again = waiting.get(id);
-    waiting.delete(id);
-    await post(`approvals/${encodeURIComponent(id)}`, { approve });
-    if (approve) await again?.();
-  });
-  const element = make("section.notice", { ariaLabel: "Approval" }, make("div", {},
+function question([id, text]) {
+  const answer = (approve) => action(() => post(route(id), { approve }));
+  const element = make("section.notice", { ariaLabel: `Approval ${id}` }, make("div", {},
     make("h2", {}, "Allow this?"),
     make("p", {}, sentence(text)),
     make("div.row", {}, make("button", { onclick: answer(false) }, "Refuse"), make("button.primary", { onclick: answer(true) }, "Approve")),
   ));
-  get(`console/approvals/${encodeURIComponent(id)}`).then(({ image, at }) => {
-    const marks = at ? [touch(at)] : [];
-    if (image) element.prepend(shot(image, "The screen, with the target marked", marks));
-  }, complain);
+  get(`console/${route(id)}`).then(({ image, at }) => {
+    if (image) element.prepend(shot(image, "The screen, with the target marked", at ? [touch(at)] : []));
+  }, () => {}); // the words are enough to answer by
   return element;
 }
 
-export function show({ approvals }) {
-  for (const [id, element] of cards) {
-    if (id in approvals) continue;
-    element.remove();
-    cards.delete(id);
-  }
-  for (const [id, text] of Object.entries(approvals)) {
-    if (cards.has(id)) continue;
-    cards.set(id, card(id, text));
-    $("#approvals").append(cards.get(id));
-    scrollTo(0, 0);
-  }
-  document.title = cards.size ? `(${cards.size}) physiclaw` : "physiclaw";
+const refusal = ([id, text]) => make("div.notice", {},
+  make("div", {}, make("strong", {}, "You refused this, and it will not be asked again for five minutes."), make("p", {}, sentence(text))),
+  make("button", { onclick: action(() => remove(route(id))) }, "Undo"));
+
+const promise = ([, text]) => make("div.notice", {},
+  make("div", {}, make("strong", {}, "Approved. It is checked and pressed when its caller tries again."), make("p", {}, sentence(text))));
+
+export function show({ approvals, approved, refused, busy }) {
+  const asked = $("#approvals"), before = asked.childElementCount, count = Object.keys(approvals).length;
+  redraw(asked, approvals, () => Object.entries(approvals).map(question));
+  const unused = busy ? {} : approved;
+  redraw($("#answered"), [unused, refused], () => [...Object.entries(unused).map(promise), ...Object.entries(refused).map(refusal)]);
+  if (count > before) scrollTo(0, 0);
+  document.title = count ? `(${count}) physiclaw` : "physiclaw";
 }

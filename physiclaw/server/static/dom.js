@@ -17,20 +17,20 @@ export function redraw(parent, facts, children) {
   const key = JSON.stringify(facts);
   if (parent.drawn === key) return;
   parent.drawn = key;
-  const focused = all("button", parent).indexOf(document.activeElement);
+  const focused = all("button, a", parent).indexOf(document.activeElement);
   parent.replaceChildren(...children().filter(Boolean));
-  all("button", parent)[focused]?.focus();
+  all("button, a", parent)[focused]?.focus();
 }
 
 export const sentence = (text) => text[0].toUpperCase() + text.slice(1) + (/[.?!]$/.test(text) ? "" : ".");
 
 export function explain({ reason, recovery }) {
-  return make("div", {}, make("strong", {}, sentence(reason)), make("p", {}, recovery));
+  return make("div", {}, make("strong", {}, sentence(reason)), make("p", {}, recovery?.replaceAll("`", "")));
 }
 
 export function complain(error) {
   const toast = $("#toast");
-  toast.hidden = false;
+  [toast.hidden, toast.lost] = [false, error.lost];
   toast.replaceChildren(
     explain(error.reason ? error : { reason: String(error) }),
     make("button", { onclick: () => (toast.hidden = true) }, "Close"),
@@ -74,24 +74,8 @@ export function shot(src, alt, marks, absent = "No picture was kept.") {
   return make("div.shot", {}, make("img", { src, alt, draggable: false }), ...marks);
 }
 
-const MOST_NAMED = 8;
-
-/** A call's report in a few lines, without the coordinates, which the picture shows better. */
-export function summary({ outcome, diff }) {
-  const named = (title, rows = []) => {
-    const labels = rows.filter(({ label }) => label).map(({ label }) => JSON.stringify(label));
-    const more = labels.length > MOST_NAMED ? ` and ${labels.length - MOST_NAMED} more` : "";
-    return labels.length ? `${title}: ${labels.slice(0, MOST_NAMED).join(", ")}${more}` : "";
-  };
-  const changes = !diff ? [] : [
-    Object.keys(diff).length ? "screen: changed" : "screen: no visible change",
-    diff.scrolled && `scrolled ${diff.scrolled > 0 ? "down" : "up"}`,
-    ...(diff.flipped ?? []).map(({ id, state }) => `switch ${id} is now ${state}`),
-    named("appeared", diff.appeared),
-    named("vanished", diff.vanished),
-  ];
-  return [outcome, ...changes].filter(Boolean).join("\n");
-}
+/** A menu's entry, which is a link, so that a reload comes back to it. */
+export const entry = (href, current, ...words) => make("li", {}, make("a", { href, ariaCurrent: String(current) }, ...words));
 
 export function call(name, given) {
   const shown = Object.entries(given ?? {}).filter(([key, value]) => key !== "view" && value !== null);

@@ -1,32 +1,31 @@
 // The screen beside its listing, and working it by hand.
 
-import { get, pause, post } from "./api.js";
-import { onceApproved } from "./approvals.js";
-import { $, action, all, box, complain, make, redraw, shot, summary } from "./dom.js";
+import { doByHand, get, pause, post } from "./api.js";
+import { $, action, all, box, complain, make, redraw, shot } from "./dom.js";
 
 const SIZES = { s: 0.1, m: 0.3, l: 0.5, xl: 0.75, xxl: 0.9 };
 const DRAG_PX = 12;
-let tools = [], look = { elements: [] }, fetched, busy = false;
+let tools = [], look = { elements: [] }, fetched, typing;
+let dragFrom = null;
 
-async function use(tool, given = {}) {
-  if (busy) return; // a click made meanwhile was aimed at a screen that may be gone
-  busy = true;
+async function use(tool, given) {
   $("#toast").hidden = true;
-  try {
-    const result = await post(`tools/${tool}`, given);
-    await refresh();
-    const report = summary(result);
-    Object.assign($("#report"), { textContent: report, hidden: !report });
-    return !result.failed;
-  } catch (error) {
-    if (error.approval) onceApproved(error.approval, () => use(tool, given));
-    else complain(error);
-  } finally {
-    busy = false;
-  }
+  return doByHand(tool, given).catch(complain);
 }
 
-const press = (target) => use(tools.includes("tap") ? "tap" : "click", target);
+function startDragAt(target) {
+  dragFrom = target;
+  $("#drag-hint").hidden = !target;
+}
+
+/** Make the chosen gesture. A drag takes two choices, so that the keyboard can make one too. */
+function press(target) {
+  const gesture = $("#gesture").value, start = dragFrom;
+  if (gesture !== "drag") return use(gesture, target);
+  startDragAt(start ? null : target);
+  return start && use("drag", { start, end: target });
+}
+
 const around = ([x, y]) => ({ bbox: [x - 0.002, y - 0.002, x + 0.002, y + 0.002] });
 
 /** `direction` is the way the finger moves. */
@@ -71,6 +70,7 @@ $("#screen").onpointerup = (event) => {
   const [across, down] = [event.clientX - x, event.clientY - y];
   pressed = null;
   if (Math.hypot(across, down) < DRAG_PX) press(target);
+  else if ($("#gesture").value === "drag") use("drag", { start: around(at), end: around(to) });
   else if (Math.abs(across) > Math.abs(down)) drag(at, across > 0 ? "right" : "left", Math.abs(to[0] - at[0]));
   else drag(at, down > 0 ? "down" : "up", Math.abs(to[1] - at[1]));
 };
@@ -86,7 +86,7 @@ function row({ id, kind, label, name, state, blocked, conf }) {
   const lit = () => light(id);
   const button = make(`button.${kind}`, { onpointerenter: lit, onfocus: lit, onclick: () => press({ id, view: look.view }) },
     make("span.id", {}, String(id)),
-    make("span.label", {}, [label || name || "icon", state, blocked].filter(Boolean).join(", ")),
+    make("span.label", {}, [label || name || "icon", label && name, state, blocked].filter(Boolean).join(", ")),
     make("span.muted", {}, conf.toFixed(2)),
   );
   button.dataset.id = id;
@@ -116,22 +116,39 @@ async function refresh() {
   draw();
 }
 
-export function show(state) {
-  tools = state.tools;
-  for (const button of all("[data-tool]")) button.hidden = !tools.includes(button.dataset.tool);
-  $("#doing").textContent = state.doing && `Busy: ${state.doing}`;
-  if (fetched === state.look || $("#live").hidden) return;
-  fetched = state.look;
-  refresh().catch(() => (fetched = null));
+export function forget() {
+  fetched = null;
 }
 
-for (const button of all("[data-tool]")) button.onclick = action(() => use(button.dataset.tool));
+export function show(state) {
+  tools = state.tools;
+  for (const each of all("#live [data-tool], #live [data-needs]")) each.hidden = !tools.includes(each.dataset.tool ?? each.dataset.needs);
+  const gestures = Object.entries({ tap: "Tap", click: "Click", double_tap: "Double tap", double_click: "Double click", long_press: "Long press", drag: "Drag" });
+  redraw($("#gesture"), tools, () => gestures.filter(([value]) => tools.includes(value)).map(([value, name]) => make("option", { value }, name)));
+  $("#live").classList.toggle("busy", state.busy);
+  for (const each of all("#screen-card .row button, #listing button")) each.ariaDisabled = String(state.busy);
+  $("#doing").textContent = state.busy ? `The rig is busy${state.doing && ` with ${state.doing.replaceAll("_", " ")}`}.` : "";
+  const { number, status, words } = state.deed;
+  Object.assign($("#report"), { textContent: words, hidden: !words, className: status === "failed" ? "bad" : "" });
+  if (number === typing && status === "done") [typing, $("#text").value] = [null, ""];
+  if (fetched === state.look || $("#live").hidden) return;
+  fetched = state.look;
+  refresh().catch(forget);
+}
+
+for (const button of all("#live [data-tool]")) button.onclick = action(() => use(button.dataset.tool));
+$("#gesture").onchange = () => startDragAt(null);
 for (const button of all("[data-scroll]")) {
   const down = button.dataset.scroll === "down";
   button.onclick = action(() => drag([0.5, down ? 0.65 : 0.35], down ? "up" : "down", 0.3));
 }
 $("#typing").onsubmit = action(async () => {
-  if (await use("type_text", { text: $("#typing input").value })) $("#typing").reset();
+  const ticked = all("#typing input:checked").map(({ name }) => [name, true]);
+  typing = (await use("type_text", { text: $("#text").value, ...Object.fromEntries(ticked) }))?.number;
+});
+$("#finding").onsubmit = action(({ value }) => {
+  const [tool, direction] = value.split(" ");
+  return use(tool, { label: $("#finding input").value, direction });
 });
 
 let turn = 0;

@@ -3,25 +3,32 @@
 import { follow, post, reconnect, remember } from "./api.js";
 import * as approvals from "./approvals.js";
 import { $, action, all, complain } from "./dom.js";
+import * as flows from "./flows.js";
 import * as guide from "./guide.js";
+import * as jobs from "./jobs.js";
 import * as live from "./live.js";
 import * as runs from "./runs.js";
 import * as status from "./status.js";
 import * as task from "./task.js";
 
-const views = { live, runs, setup: guide };
-let view = "";
+const views = { live, runs, flows, jobs, setup: guide };
+let view = "", wasLost = false;
 
+/** The address names the view, and after a slash what is chosen in it. */
 function route() {
   if (location.hash.startsWith("#token=")) {
     remember(location.hash.slice(7));
     history.replaceState(null, "", "/");
   }
-  view = Object.hasOwn(views, location.hash.slice(1)) ? location.hash.slice(1) : "live";
-  for (const name in views) $(`#${name}`).hidden = name !== view;
-  for (const link of all("nav a")) link.ariaCurrent = String(link.hash === `#${view}`);
-  views[view].open?.();
-  scrollTo(0, 0);
+  const [name, chosen = ""] = location.hash.slice(1).split("/"), before = view;
+  view = Object.hasOwn(views, name) ? name : "live";
+  for (const each in views) $(`#${each}`).hidden = each !== view;
+  for (const link of all("nav a")) {
+    link.ariaCurrent = String(link.dataset.view === view);
+    if (link.dataset.view === view) link.hash = location.hash || view;
+  }
+  views[view].open?.(decodeURIComponent(chosen));
+  if (view !== before) scrollTo(0, 0);
   reconnect();
 }
 
@@ -30,16 +37,28 @@ function show(state) {
   const has = { rig: !desktop, twin: state.twin };
   document.body.classList.toggle("desktop", desktop);
   for (const element of all("[data-for]")) element.hidden = !has[element.dataset.for];
-  $("#unlock").hidden = state.owner || !Object.keys(state.approvals).length;
-  // A rig that has never been calibrated has nothing to show but its set-up.
-  if (!location.hash && state.guide?.done.includes("calibration") === false) location.hash = "#setup";
-  for (const part of [status, approvals, live, task, guide]) part.show(state);
+  const needsOwner = Object.keys({ ...state.approvals, ...state.refused }).length || view === "jobs";
+  $("#unlock").hidden = state.owner || !needsOwner;
+  if ($("#toast").lost) $("#toast").hidden = true;
+  // A rig that has never been calibrated has nothing to show but its set-up. That is decided once.
+  if (!location.hash && state.doing !== "starting") {
+    location.replace(state.guide?.done.includes("calibration") === false ? "#setup" : "#live");
+  }
+  if (wasLost) {
+    wasLost = false;
+    live.forget();
+    guide.forget();
+    route();
+  }
+  for (const part of [status, approvals, live, task, flows, guide]) part.show(state);
 }
 
 function lost(error) {
   const locked = [401, 403].includes(error.status);
+  wasLost = true;
   $("#unlock").hidden = !locked;
   status.showLost(locked ? null : error);
+  approvals.show({ approvals: {}, approved: {}, refused: {} });
 }
 
 const stop = () => post("stop").catch(complain);

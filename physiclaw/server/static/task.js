@@ -4,7 +4,18 @@ import { post } from "./api.js";
 import { $, action, call, make, redraw, sentence } from "./dom.js";
 
 const HINT = $("#task-hint").textContent;
-let task;
+let task, asked = "";
+
+export const isWorking = (some) => ["running", "waiting"].includes(some?.status);
+
+/** How a task or a flow ended, and why. */
+export function ending({ status, summary, answer, checks = [], error }) {
+  return make("div", {},
+    make(`strong.${["succeeded", "passed"].includes(status) ? "good" : "bad"}`, {}, sentence(status.replace("_", " "))),
+    ` ${[summary, answer].filter(Boolean).join(" ")}`,
+    error?.recovery && make("p.muted", {}, error.recovery.replaceAll("`", "")),
+    ...checks.map((check) => make("p.muted", {}, `${check.met ? "Met" : "Not met"}: ${check.criterion} (${check.reason})`)));
+}
 
 function line(event) {
   const item = (tone, ...parts) => make(`li.${event.event}.${tone}`, {}, ...parts);
@@ -16,9 +27,7 @@ function line(event) {
     case "result":
       return event.text && item("", event.outcome || event.text);
     case "end":
-      return item(event.status === "succeeded" ? "good" : "bad",
-        make("strong", {}, sentence(event.status.replace("_", " "))), ` ${event.summary} ${event.answer}`,
-        ...event.evidence.checks.map((check) => make("p.muted", {}, `${check.met ? "Met" : "Not met"}: ${check.criterion} (${check.reason})`)));
+      return item("", ending({ ...event, ...event.evidence }));
     default:
       return item("muted", `${event.event}: ${event.text}`);
   }
@@ -27,15 +36,19 @@ function line(event) {
 export function show(state) {
   task = state.task;
   const unset = state.model.state === "not set up" && state.model.error;
-  const working = ["running", "waiting"].includes(task?.status);
+  const working = isWorking(task);
   Object.assign($("#task-hint"), { textContent: unset ? `${sentence(unset.reason)} ${unset.recovery}` : HINT, hidden: Boolean(task) });
   Object.assign($("#task-status"), { hidden: !task, textContent: task && `${task.status.replace("_", " ")}, ${task.tokens.toLocaleString()} tokens` });
   $("#cancel").hidden = !working;
-  $("#start button").disabled = working;
+  $("#start button").disabled = working || state.busy;
   const steps = $("#steps"), before = steps.drawn;
   redraw(steps, task?.events, () => (task?.events ?? []).map(line));
   if (steps.drawn !== before) steps.scrollTop = steps.scrollHeight;
-  if (task?.question && $("#question").hidden) scrollTo(0, 0);
+  // An answer that was typed for one question must never be offered to the next.
+  const asking = task?.question ? `${task.run} ${task.steps}` : "";
+  if (asking !== asked) $("#question").reset();
+  if (asking && asking !== asked) scrollTo(0, 0);
+  asked = asking;
   $("#question").hidden = !task?.question;
   $("#answer").type = task?.secret ? "password" : "text";
   $("#question label").textContent = task?.question ?? "";

@@ -1,0 +1,96 @@
+"""What a person does on the console. The server sees it through, even if the page goes."""
+
+from __future__ import annotations
+
+import threading
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from physiclaw.control.approvals import with_approval
+from physiclaw.control.gate import Gate
+from physiclaw.errors import ApprovalPendingError, PhysiclawError
+from physiclaw.server.wording import error_in_words, result_in_words
+
+
+@dataclass(frozen=True)
+class Deed:
+    """The latest. One that is `waiting` is made once `approval` is given."""
+
+    number: int = 0
+    tool: str = ""
+    status: Literal["", "running", "waiting", "done", "failed"] = ""
+    words: str = ""
+    approval: str = ""
+
+
+class ByHand:
+    def __init__(self, gate: Gate) -> None:
+        self._gate, self._lock = gate, threading.Lock()
+        self.deed = Deed()
+        self.has_pressed = False
+        self._called_off = threading.Event()
+
+    def start(self, tool: str, arguments: dict[str, Any]) -> int:
+        """A click during a gesture was aimed at a screen that may be gone, so none is queued."""
+        gate = self._gate
+        with self._lock:
+            if (
+                self.deed.status == "running"
+                or gate.doing not in ("", "a glance")
+                or gate.is_leased
+            ):
+                raise PhysiclawError("busy", "the rig is busy, so that was not done", "")
+            self.call_off()
+            self._called_off = threading.Event()
+            self.deed = deed = Deed(self.deed.number + 1, tool, "running")
+        targets = (arguments, *(each for each in arguments.values() if isinstance(each, dict)))
+        with suppress(PhysiclawError):  # the call will say that it is too old
+            gate.state.views.kept = gate.state.views.get(
+                next((t["view"] for t in targets if "view" in t), None)
+            )
+        work = deed, arguments, self._called_off
+        threading.Thread(target=self._run, args=work, name="by hand", daemon=True).start()
+        return deed.number
+
+    def call_off(self) -> None:
+        self._called_off.set()
+        if waiting := self._gate.state.approvals.live().get(self.deed.approval):
+            self._gate.state.approvals.withdraw(lambda request: request is waiting)
+
+    def _run(self, deed: Deed, arguments: dict[str, Any], called_off: threading.Event) -> None:
+        def become(status: Any, words: str = "", approval: str = "") -> None:
+            with self._lock:
+                if self.deed.number == deed.number:
+                    self.deed = Deed(deed.number, deed.tool, status, words, approval)
+
+        def wait(pending: ApprovalPendingError) -> None:
+            was_approved = self.deed.approval != ""
+            asked_again = "The screen had changed, so nothing was pressed. " if was_approved else ""
+            become("waiting", f"{asked_again}It waits for your approval.", pending.approval)
+            while (
+                request := self._gate.state.approvals.live().get(pending.approval)
+            ) and request.answer is None:
+                time.sleep(0.05)
+            if called_off.is_set() or not request:
+                why = "the request lapsed, or a stop or another gesture ended it"
+                raise PhysiclawError("approval", f"nothing was pressed: {why}", "")
+            if not request.answer:
+                raise PhysiclawError("approval", "you refused, so nothing was pressed", "")
+            become("running", approval=pending.approval)
+
+        try:
+            result = with_approval(
+                lambda: self._gate.call(deed.tool, arguments, cancelled=called_off), wait
+            )
+            self.has_pressed |= bool(result.gestures)
+            words = result_in_words(result.outcome, result.diff, result.elements)
+            become("failed" if result.failed else "done", words)
+        except PhysiclawError as error:
+            become(
+                "failed", "{reason} {recovery}".format(**error_in_words(error.to_json())).strip()
+            )
+        finally:
+            if self.deed.number == deed.number and self.deed.status in ("running", "waiting"):
+                become("failed", "A bug ended it. Please report it.")

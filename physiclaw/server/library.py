@@ -1,0 +1,92 @@
+"""Saved flows and jobs, for the console."""
+
+from __future__ import annotations
+
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from fastapi import APIRouter, Request
+from pydantic import Field
+
+from physiclaw.control.targets import Arguments, checked
+from physiclaw.errors import PhysiclawError
+from physiclaw.flows.reading import load, saved_flows
+from physiclaw.flows.running import terms_of
+from physiclaw.server.bodies import Body
+from physiclaw.server.rights import Rights
+from physiclaw.settings import load_settings, user_dir
+from physiclaw.tasks.delegation import Delegation
+from physiclaw.tasks.jobs import Jobs, time_zone
+from physiclaw.tasks.task import Agent, Extras
+from physiclaw.tasks.usage import tokens_by_day
+from physiclaw.yaml_files import MOST_BYTES
+
+
+class _Run(Arguments):
+    inputs: dict[str, str] = Field(default={})
+
+
+def _saved(file: str) -> Path:
+    if path := next((path for path in saved_flows() if path.name == file), None):
+        return path
+    raise PhysiclawError("flow", "there is no such saved flow", "Choose another.")
+
+
+def library_routes(tasks: Delegation, rights: Rights) -> APIRouter:
+    routes = APIRouter(prefix="/api/console")
+
+    @routes.get("/flows")
+    def flows() -> list[str]:
+        return [path.name for path in saved_flows()]
+
+    @routes.get("/flows/{file}")
+    def flow(file: str) -> dict[str, Any]:
+        path = _saved(file)
+        try:
+            loaded = load(path)
+            about = {"name": loaded.name, "inputs": loaded.inputs, "warnings": loaded.warnings}
+        except PhysiclawError as error:
+            about = {"name": file, "error": error.to_json()}
+        text = (
+            path.read_bytes()[:MOST_BYTES].decode("utf-8-sig", "replace") if path.is_file() else ""
+        )
+        return about | {"text": text}
+
+    @routes.post("/flows/{file}")
+    def run(file: str, body: Body, request: Request) -> dict[str, str]:
+        loaded, inputs, settings = (
+            load(_saved(file)),
+            checked("the flow", _Run, body).inputs,
+            load_settings(),
+        )
+        loaded.bound(inputs)
+        approved = settings.flows.approved if rights.is_owner(request) else ()
+        extras = Extras(flow=loaded, inputs=inputs, approved=approved)
+        return {
+            "run": tasks.start(terms_of(loaded), extras, Agent.with_model_on_demand(settings)).name
+        }
+
+    @routes.get("/jobs")
+    def jobs() -> dict[str, Any]:
+        now = datetime.now(time_zone(load_settings().jobs.timezone))
+        used = tokens_by_day(user_dir(), now, 14)
+        return {
+            "jobs": [
+                {
+                    "name": job.name,
+                    "about": str(job).partition(": ")[2],
+                    "device": job.device,
+                    "last": job.last,
+                }
+                for job in Jobs(user_dir()).all()
+            ],
+            "tokens": [{"day": f"{day:%a %d %b}", "tokens": count} for day, count in used.items()],
+        }
+
+    @routes.delete("/jobs/{name}")
+    def remove(name: str, request: Request) -> None:
+        rights.require_owner(request)
+        Jobs(user_dir()).remove(name)
+
+    return routes
