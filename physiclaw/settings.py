@@ -7,6 +7,7 @@ import os
 import re
 import secrets
 import tomllib
+import unicodedata
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -17,6 +18,8 @@ from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDic
 from physiclaw.errors import PhysiclawError
 from physiclaw.files import write_atomically
 
+_MOST_BYTES = 200_000
+_ODD_CHARACTER = re.compile("[\xa0\u2000-\u200b\u202f\u3000“”‘’＝]")
 MOST_WAIT_S = 4200
 """For an owner who is asked in their thread, with the time to write and to read."""
 
@@ -44,7 +47,19 @@ class _Section(BaseModel):
 
 
 def _split(value: object) -> object:
-    return value.split(",") if isinstance(value, str) else value
+    """A list may be written as one text. An empty entry is none."""
+    entries = value.split(",") if isinstance(value, str) else value
+    if not isinstance(entries, list | tuple):
+        return value
+    return [each for each in entries if not isinstance(each, str) or each.strip()]
+
+
+def _split_words(value: object) -> object:
+    """With any of the commas that a Chinese keyboard makes, even inside an entry."""
+    entries = _split(value)
+    if isinstance(entries, list) and all(isinstance(each, str) for each in entries):
+        return _split(re.sub("[，、；;\n]", ",", ",".join(entries)))
+    return entries
 
 
 class ArmSettings(_Section):
@@ -71,7 +86,7 @@ _ANY_CASE = BeforeValidator(lambda word: str(word).strip().lower())
 
 class PolicySettings(_Section):
     approve: Annotated[Literal["low", "medium", "high", "never"], _ANY_CASE] = "high"
-    words: Annotated[tuple[Annotated[str, Field(min_length=1)], ...], BeforeValidator(_split)] = ()
+    words: Annotated[tuple[str, ...], BeforeValidator(_split_words)] = ()
     elicitation: bool = False
 
 
@@ -160,6 +175,24 @@ def _lower_keys(table: dict[str, Any]) -> dict[str, Any]:
     return {k.lower(): _lower_keys(v) if isinstance(v, dict) else v for k, v in table.items()}
 
 
+def _read_toml(path: Path) -> dict[str, Any]:
+    if path.stat().st_size > _MOST_BYTES:
+        raise ValueError(f"the file is over {_MOST_BYTES // 1000} kB")
+    text = path.read_text("utf-8-sig")
+    try:
+        return _lower_keys(tomllib.loads(text))
+    except RecursionError:
+        raise ValueError("the file is nested too deeply") from None
+    except tomllib.TOMLDecodeError as error:
+        line = int([*re.findall(r"at line (\d+)", str(error)), 1][0])
+        if odd := _ODD_CHARACTER.search(text.split("\n")[line - 1]):
+            name = unicodedata.name(odd[0]).lower()
+            raise ValueError(
+                f"{error}: that line has a {name}, where TOML needs a plain one"
+            ) from None
+        raise
+
+
 def _explain(error: ValidationError) -> str:
     problem = error.errors()[0]
     key = ".".join(map(str, problem["loc"]))
@@ -190,7 +223,7 @@ def load_with_sources() -> tuple[Settings, dict[str, str]]:
     """Also where each "section.key" that is not at its default was set."""
     path, variables = user_dir() / "settings.toml", _variables()
     try:
-        table = _lower_keys(tomllib.loads(path.read_text("utf-8-sig"))) if path.exists() else {}
+        table = _read_toml(path) if path.exists() else {}
         if str(table.pop("version", 1)) != "1":
             raise ValueError("this release reads only `version = 1`")
         sections = {name: keys for name, keys in table.items() if isinstance(keys, dict)}

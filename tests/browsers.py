@@ -38,6 +38,7 @@ def opened(browser, url, **options):
     page, origin = context.new_page(), "/".join(url.split("/")[:3])
     page.on("pageerror", lambda error: faults.append(error.stack or str(error)))
     page.on("request", lambda r: origin in r.url or r.url[:5] == "data:" or faults.append(r.url))
+    page.set_default_timeout(20_000)
     page.goto(url)
     try:
         yield page

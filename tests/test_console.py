@@ -36,7 +36,8 @@ def test_from_nothing_through_the_guide_to_a_tap_an_approval_and_the_stop(browse
             5, abs=0.1 + twin.spec.backlash_mm
         )
 
-        page.reload()  # it resumes at the first step that is not done
+        page.goto(f"{url}/#setup")  # it resumes at the first step that is not done
+        page.reload()
         press(page, "Scan it with the twin's phone")
         for name, news in (("screenshot", "arrived."), ("clipboard", "The phone fetched")):
             press(page, "Next")

@@ -97,13 +97,24 @@ for (group, about), actions in _GROUPS.items():
     app.add_typer(commands, name=group)
 
 
+def _run() -> None:
+    try:
+        app(prog_name="physiclaw")
+    except OSError as error:
+        if not error.filename:
+            raise
+        reason = f"cannot use {error.filename}: {error.strerror}"
+        recovery = "Check that it is yours to change, or set PHYSICLAW_DIR to a folder that is."
+        raise PhysiclawError("storage", reason, recovery) from error
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):  # listings hold Chinese, whatever the locale
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     correct_environment()
     try:
-        app(prog_name="physiclaw")
+        _run()
     except PhysiclawError as error:
         if "--json" in sys.argv:
             status = {"status": "failed"} if "run" in sys.argv[1:3] else {}

@@ -9,7 +9,7 @@ from physiclaw.body import NO_GLIDE, Swipe
 from physiclaw.control.observer import Observer
 from physiclaw.control.targets import Aim, Target
 from physiclaw.errors import PhysiclawError
-from physiclaw.listing import Rect, ScreenPoint
+from physiclaw.listing import Listing, Rect, ScreenPoint
 from physiclaw.platforms.ios.bars import may_be_under_bar
 
 # Of the screen's width: about 2 mm, which is four times a tap's usual error.
@@ -30,6 +30,21 @@ def clear_part(aim: Aim, button: Rect) -> Aim | None:
     )
 
 
+def _rest_of_row(aim: Aim, button: Rect, listing: Listing) -> Aim | None:
+    """A row that ends in a chevron takes a tap anywhere, such as just beside the button."""
+    if not (aim.element and aim.element.label) or aim.element.blocked or button.x > 0.5:
+        return None
+    place = replace(aim.box, left=button.right + _ROOM, right=button.right + 3 * _ROOM)
+    line = [e for e in listing.elements if e.bbox.top < place.y < e.bbox.bottom]
+    has_chevron = any(e.name == "forward" and e.bbox.x > 0.85 for e in line)
+    is_taken = any(
+        e.bbox.left < place.right + _ROOM and e != aim.element
+        for e in line
+        if e.bbox.right > place.left
+    )
+    return replace(aim, box=place) if has_chevron and not is_taken else None
+
+
 def uncovered(
     target: Target,
     find: Callable[[], Aim],
@@ -46,7 +61,7 @@ def uncovered(
             return find() if scroll(Swipe(low, high, "medium", NO_GLIDE)) else aim
         if not (aim.element and button.holds(*aim.box.centre)):
             return aim
-        if part := clear_part(aim, button):
+        if part := clear_part(aim, button) or _rest_of_row(aim, button, screen.seen):
             return part
     except PhysiclawError:
         # A tick under the button cannot be seen at all, but the words beside it can.

@@ -19,6 +19,8 @@ Picture: TypeAlias = NDArray[Any]
 
 MAX_PIXELS = 50_000_000
 MAX_BYTES = 200_000_000
+# A scrolled capture of a whole page stays within this.
+MAX_SIDE = 20_000
 _FORMATS = ["PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF"]
 
 
@@ -56,7 +58,8 @@ def decode(data: bytes, name: str) -> Picture:
     """The picture in `data`: upright, sRGB, on white. `name` is for error messages."""
     too_large = PhysiclawError(
         "picture",
-        f"{name} is over the limit of {MAX_PIXELS // 10**6} megapixels or {MAX_BYTES // 10**6} MB",
+        f"{name} is over the limit of {MAX_PIXELS // 10**6} megapixels, {MAX_SIDE:,} pixels a side "
+        f"or {MAX_BYTES // 10**6} MB",
         "Scale it down: a phone's screenshot has about 3 megapixels.",
     )
     if len(data) > MAX_BYTES:
@@ -64,7 +67,7 @@ def decode(data: bytes, name: str) -> Picture:
     try:
         with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
             image = Image.open(io.BytesIO(data), formats=_formats(data, name))
-        if image.width * image.height > MAX_PIXELS:
+        if image.width * image.height > MAX_PIXELS or max(image.size) > MAX_SIDE:
             raise too_large
         return cv2.cvtColor(np.asarray(_to_srgb(ImageOps.exif_transpose(image))), cv2.COLOR_RGB2BGR)
     except Image.DecompressionBombError:

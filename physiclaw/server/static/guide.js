@@ -90,7 +90,7 @@ export function show(latest) {
     return go(underWay || steps.find((step) => !done(step)) || steps.at(-1));
   }
   redraw($("#guide-menu"), [state.guide.done, current.dataset.step], () => steps.map((step, index) =>
-    entry(`#setup/${step.dataset.step}`, step === current, `${index + 1}. ${step.dataset.title}`, done(step) && make("b.good", { role: "img", ariaLabel: "done" }, " ✓"))));
+    entry(`#setup/${step.dataset.step}`, step === current, `${index + 1}. ${step.dataset.title} `, done(step) && make("b.good", { role: "img", ariaLabel: "done" }, "✓"))));
   const { page_open: pageOpen, refusal, proposed_camera: proposed, test } = state.guide;
   $("#proposal").hidden = !proposed;
   $("#proposal strong").textContent = `The rig was calibrated with another camera. To use ${proposed}, you will have to calibrate again.`;

@@ -6,7 +6,7 @@ import { $, action, all, box, complain, make, redraw, shot } from "./dom.js";
 const SIZES = { s: 0.1, m: 0.3, l: 0.5, xl: 0.75, xxl: 0.9 };
 const DRAG_PX = 12;
 let tools = [], look = { elements: [] }, fetched, typing;
-let dragFrom = null;
+let dragFrom = null, busy = false;
 
 async function use(tool, given) {
   $("#toast").hidden = true;
@@ -89,7 +89,7 @@ function row({ id, kind, label, name, state, blocked, conf }) {
     make("span.label", {}, [label || name || "icon", label && name, state, blocked].filter(Boolean).join(", ")),
     make("span.muted", {}, conf.toFixed(2)),
   );
-  button.dataset.id = id;
+  [button.dataset.id, button.ariaDisabled] = [id, String(busy)];
   return make("li", {}, button);
 }
 
@@ -121,7 +121,7 @@ export function forget() {
 }
 
 export function show(state) {
-  tools = state.tools;
+  [tools, busy] = [state.tools, state.busy];
   for (const each of all("#live [data-tool], #live [data-needs]")) each.hidden = !tools.includes(each.dataset.tool ?? each.dataset.needs);
   const gestures = Object.entries({ tap: "Tap", click: "Click", double_tap: "Double tap", double_click: "Double click", long_press: "Long press", drag: "Drag" });
   redraw($("#gesture"), tools, () => gestures.filter(([value]) => tools.includes(value)).map(([value, name]) => make("option", { value }, name)));
