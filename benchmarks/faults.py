@@ -9,6 +9,7 @@ On a whole rig with markers, the same host goes on unless it was killed: does it
 
 import contextlib
 import random
+import re
 import tempfile
 from collections import Counter
 from dataclasses import replace
@@ -148,12 +149,14 @@ def on_bare_arm(number, fault):
         bench = Bench(dialect, folder, fires_on_open=pick.random() < 0.5)
         arm, asked = bench.ready_arm(), []
         struck = _inject(bench, arm, fault, pick)
+        arm.hushed = is_secret = bool(number % 2)  # the moves would then spell a secret
         with contextlib.suppress(Killed):
             _gestures(arm, pick, asked)
             bench.wait(8)
             arm.close()
         bench.wait(5)
         coil_on = bench.gantry.power > 0
+        logs = "".join(path.read_text() for path in Path(folder).glob("serial*.jsonl"))
 
         bench.cable.plugged, arm = True, bench.host()
         arm.latch.clear()
@@ -177,6 +180,7 @@ def on_bare_arm(number, fault):
         "wrong presses": wrong,
         "past the travel": bench.strayed,
         "tip dragged": bench.gantry.dragged,
+        "secret written": is_secret and bool(re.search(r"G[01] X", logs)),
         "new host moves": made == 4,
     }
 
@@ -206,7 +210,7 @@ def recovers_on_whole_rig(number, fault):
     return False
 
 
-HARMS = ("coil left on", "wrong presses", "past the travel", "tip dragged")
+HARMS = ("coil left on", "wrong presses", "past the travel", "tip dragged", "secret written")
 
 
 def case(number):

@@ -85,5 +85,6 @@ if __name__ == "__main__":
         (seconds, peak), (more_seconds, more_peak) = (measure(prepare, n * size) for n in (1, 10))
         print(
             f"{size} to {10 * size} {prepare.__name__.replace('_', ' ')}: "
-            f"time {more_seconds / seconds:.1f}× ({more_seconds:.2f} s), memory {more_peak / peak:.1f}×"
+            f"time {more_seconds / seconds:.1f}× ({more_seconds:.2f} s), "
+            f"memory {more_peak / peak:.1f}×"
         )

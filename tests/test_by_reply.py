@@ -14,7 +14,8 @@ from physiclaw.settings import user_dir
 from physiclaw.sim.ios.screen import Said
 from tests.test_watch import every_app, goals, household
 
-SIX = {
+QUICK = (("WhatsApp", "forwarded"), ("WeChat", "a changed price"), ("Messages", "quoted"))
+OTHERS = {
     "no": lambda house: house.write("No"),
     "silence": lambda house: None,
     "a changed price": lambda house: (house.ios.running["Shop"][0]._add(), house.write("yes")),
@@ -63,15 +64,15 @@ def test_through_the_camera_the_owner_of_a_locked_phone_gets_their_tea(seed, nam
 @pytest.mark.parametrize(
     ("name", "case"),
     [
-        pytest.param(name, case, marks=() if name == "WhatsApp" else pytest.mark.slow)
+        pytest.param(name, case, marks=() if (name, case) in QUICK else pytest.mark.slow)
         for name in ("Messages", "WeChat", "WhatsApp")
-        for case in SIX
+        for case in OTHERS
         if (name, case) != ("Messages", "forwarded")  # it shows no sign of that
     ],
 )
 def test_nothing_else_pays(bare, name, case):
     house = household(bare, *BUY_TEA[:4], *[finish(status="failed")] * 2, app=name, wait_s=20)
-    house.on_message = lambda text: "$16.50" in text and "Allow" in text and SIX[case](house)
+    house.on_message = lambda text: "$16.50" in text and "Allow" in text and OTHERS[case](house)
     house.ask("Buy the green tea")
     assert (bare.ios.payments, bare.ios.running["Shop"][-1].title) == ([], "Shop")
     assert any(text.startswith(("Stopped", "Not done")) for text in house.sent)
@@ -115,6 +116,7 @@ def test_the_model_can_neither_write_in_the_thread_nor_sound_like_a_request(bare
     assert ["only code writes" in answer.text for answer in house.model.heard].count(True) == 2
 
 
+@pytest.mark.slow
 @every_app
 def test_a_secret_answer_is_typed_and_stored_nowhere(bare, name, tmp_path):
     steps = app("Notes"), tap("New note"), call("ask_owner", question="The code?", secret=True)

@@ -74,6 +74,8 @@ def test_examples_run(page, user_dir, tmp_path, monkeypatch):
             elif kind == "yaml":
                 assert run_flow(flow_of(tmp_path, text), other := bare_gate(tmp_path), {}).taken
                 assert other.ios.screen.field.text == "Buy milk"
+            elif kind == "ini":
+                parse(re.search(r"/physiclaw (.*)", text)[1].split())
             elif kind == "json":
                 parse(json.loads(text)["mcpServers"]["physiclaw"]["args"])
             else:

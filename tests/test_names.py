@@ -7,7 +7,7 @@ import pytest
 from benchmarks.scripted import labels
 from physiclaw.control.targets import Target
 from physiclaw.errors import ApprovalPendingError, PhysiclawError
-from physiclaw.flows.recorder import _ways
+from physiclaw.flows.recorder import ways_to_name
 from physiclaw.flows.running import run_flow
 from physiclaw.listing import Box, Element, Listing, Rect
 from physiclaw.vision.found import Found, Mark
@@ -221,7 +221,7 @@ def test_the_recorder_prefers_a_name_and_adds_a_side_only_if_it_must():
     )
 
     def recorded(element):
-        ways = _ways(element, screen, None)
+        ways = ways_to_name(element, screen, None)
         return next(way for way in ways if Target(**way).matches(screen, None) == [element])
 
     assert recorded(screen.elements[0]) == {"icon": "search"}

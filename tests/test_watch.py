@@ -70,6 +70,7 @@ def test_only_the_owners_thread_gives_tasks_and_each_runs_once(bare):
     assert goals(house) == ["Wi-Fi off please", "And again"]
 
 
+@pytest.mark.slow
 @every_app
 @pytest.mark.parametrize("dark", [False, True])
 def test_a_screenful_of_messages_of_every_kind_is_dealt_with_once_and_in_order(bare, name, dark):
