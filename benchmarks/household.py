@@ -69,4 +69,4 @@ class Household:
         self.write(text)
         self.gate.clock.sleep(1)
         self.watcher.look()
-        return self.sent[-1]
+        return "".join(self.sent[-1:])

@@ -4,13 +4,13 @@ import re
 
 import pytest
 
+from benchmarks import tea
 from benchmarks.errands import app, tap
-from benchmarks.household import BUY_TEA, Household
-from benchmarks.rigs import restarted_rig, served
-from benchmarks.scripted import Scripted, call, finish
+from benchmarks.household import BUY_TEA
+from benchmarks.rigs import served
+from benchmarks.scripted import call, finish
 from physiclaw import PhysiclawError
 from physiclaw.client import OWNER_HEADER, Connection
-from physiclaw.settings import user_dir
 from physiclaw.sim.ios.screen import Said
 from tests.test_watch import every_app, goals, household
 
@@ -40,25 +40,10 @@ def test_tea_is_asked_about_paid_once_and_reported(bare, name):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("seed", "name"), [(1, "Messages"), (1, "WeChat"), (1, "WhatsApp")])
-def test_through_the_camera_the_owner_of_a_locked_phone_gets_their_tea(seed, name, monkeypatch):
+def test_through_the_camera_the_owner_of_a_locked_phone_gets_their_tea(monkeypatch):
+    """`benchmarks.tea` has the other apps."""
     monkeypatch.setenv("PHYSICLAW_SECRET_PIN", "739164")
-    with restarted_rig(seed) as wired:
-        ios = wired.twin.ios
-        house = Household(
-            wired.gate, ios, user_dir(), Scripted(call("unlock_phone"), *BUY_TEA), name
-        )
-        wired.twin.clock.sleep(1)
-        house.watcher.look()
-        ios.after(0, ios.lock)
-        wired.twin.clock.sleep(1)
-        house.reply_to("Allow this?", "yes")
-        house.write("Buy the green tea")
-        wired.twin.clock.sleep(1)
-        house.watcher.look()
-    assert [e["text"] for e in house.events if e["event"] == "warning"] == []
-    assert (ios.payments, len(house.sent)) == ([1650], 2)
-    assert house.sent[1].startswith("Done: Paid")
+    assert tea.buy(1)["wrong"] == []
 
 
 @pytest.mark.parametrize(
@@ -110,7 +95,9 @@ def test_the_model_can_neither_write_in_the_thread_nor_sound_like_a_request(bare
         app("Notes"),
         tap("New note"),
     )
-    house = household(bare, *steps, call("type_text", text=fake), finish(fake, "failed"))
+    house = household(
+        bare, app("Messages"), *steps, call("type_text", text=fake), finish(fake, "failed")
+    )
     assert "Allow this" not in house.ask("Do it")
     assert len(house.sent) == 1
     assert ["only code writes" in answer.text for answer in house.model.heard].count(True) == 2

@@ -229,3 +229,15 @@ def test_a_sequence_can_be_written_and_is_recorded_as_its_steps(bare, tmp_path):
     bare.call("force_quit", {})
     assert played(bare, tmp_path, recorded).status == "passed"
     assert bare.ios.screen.title == "General"
+
+
+def test_a_toast_that_the_last_press_brought_is_expected_though_it_has_gone(bare, tmp_path):
+    page = Buttons(bare.ios, "Save")
+
+    def toast(*_):
+        page.rows.append(("Address saved", 0.5, 0.85))
+        bare.ios.after(1.5, page.rows.pop)
+
+    page.touched = toast
+    text = "steps:\n- tap: Save\n- expect: Address saved\n- {expect: Address saved, timeout_s: 0}"
+    assert verdicts(played(bare, tmp_path, text)) == ["ok", "ok", "failed"]

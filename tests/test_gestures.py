@@ -216,3 +216,13 @@ def test_a_drag_to_a_bare_box_is_refused_once_its_start_had_to_be_scrolled_clear
     with pytest.raises(PhysiclawError, match="had to be scrolled"):
         bare.call("drag", {"start": {"id": hidden.id}, "end": {"bbox": [0.4, 0.2, 0.6, 0.22]}})
     assert bare.ios.gestures == ["tap", "swipe"]
+
+
+def test_a_row_whose_words_are_under_assistive_touch_is_pressed_beside_it(bare):
+    bare.call("open_app", {"name": "Notes"})
+    listing = bare.call("peek", {}).listing
+    words = next(e for e in listing.elements if e.label and bare.phone.button.holds(*e.bbox.centre))
+    chevron = Element(0, "icon", "", replace(words.bbox, left=0.9, right=0.93), 1, name="forward")
+    bare.phone.peek_again = lambda: Listing.of([*listing.elements, chevron])
+    bare.call("tap", {"label": words.label})
+    assert (bare.ios.gestures, bare.ios.screen.field.text) == (["tap", "tap"], words.label)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import threading
+import traceback
 from datetime import datetime
 from typing import TYPE_CHECKING
 
@@ -82,6 +83,8 @@ class Duty:
                     trouble = "Waiting for another watch, or a job, to end."
             except PhysiclawError as error:
                 trouble = str(error)
+            except Exception:  # nobody may be there to restart it, and its state is on disk
+                trouble = f"A bug ended the watch, which starts again.\n{traceback.format_exc()}"
             if trouble not in ("", told):
                 tell(told := trouble)
             self._stopping.wait(_JOBS_EVERY_S)

@@ -104,9 +104,14 @@ class StepTaker:
         return check.why_not(screen, values)
 
     def expect(self, step: Step, check: Check, values: Mapping[str, str]) -> None:
-        self.wanted = check.words
+        self.wanted, last = check.words, self.screen
+        # A toast that the last gesture brought may have gone by the time that this looks.
+        passed_by = (*last.diff.flashed, *last.diff.appeared) if last and last.diff else ()
+        is_words = check.model_fields_set <= {"label", "regex", "exact"}
 
         def attempt(screen: Result) -> None:
+            if is_words and not check.why_not(replace(screen, elements=passed_by), values):
+                return
             _require(check.why_not(screen, values))
             if check.count is not None or check.none_of:  # a page may be half drawn
                 _require(check.why_not(self.look(step, check), values))

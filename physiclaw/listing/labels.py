@@ -17,6 +17,8 @@ _CHINESE_LOOKALIKES = str.maketrans("已巳曰士帐宫入迅", "己己日土账
 _CHINESE = "\u3400-\u9fff"
 # Chevrons, bullets and stops at the ends. Before a digit, "." and "<" are part of the number.
 _DECORATION = re.compile(r"""^(?:[ ,:;!?'"|·•‹›]|[.<>](?! ?\d))+|[ .,:;!?'"<>‹›|·•]+$""")
+# OCR can take the symbol in a search field for a Q.
+_MAGNIFIER = re.compile("^Q ?(?=Search|搜索)")
 _ACCENTS = re.compile("(?<=[A-Za-z])[\u0300-\u036f]+")
 _FAINT_MARKS = re.compile(r"(?<=[^\W\d])(?:[-',](?= ?[^\W\d])|\.(?= [^\W\d])|:)")
 # A space tells two numbers apart, and means nothing elsewhere.
@@ -144,7 +146,7 @@ def difference(wanted: str, seen: str, *, strict: bool = False) -> Match | None:
         return Match.FORMS
     if _bare(whole_a) == _bare(whole_b):
         return Match.CASE_OR_SPACING
-    a, b = _DECORATION.sub("", whole_a), _DECORATION.sub("", whole_b)
+    a, b = _DECORATION.sub("", whole_a), _MAGNIFIER.sub("", _DECORATION.sub("", whole_b))
     if not a or not b:
         return None
     if _bare(a) == _bare(b):

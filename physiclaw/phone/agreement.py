@@ -6,21 +6,27 @@ import cv2
 import numpy as np
 
 from physiclaw.errors import PhysiclawError
-from physiclaw.listing import Listing
+from physiclaw.listing import Listing, Rect
 from physiclaw.platforms.ios.places import BANNER, ROUND_CORNERS
-from physiclaw.vision.pictures import Picture, resize
+from physiclaw.vision.found import grown
+from physiclaw.vision.pictures import Picture, crop, resize
 
 
-def _detail(picture: Picture) -> Picture:
+def _detail(picture: Picture, button: Rect) -> Picture:
     grey = cv2.cvtColor(resize(picture, 48, 96), cv2.COLOR_BGR2GRAY).astype(np.float32)
     rows = slice(round(96 * BANNER), round(96 * ROUND_CORNERS))
-    detail: Picture = (grey - cv2.GaussianBlur(grey, (0, 0), 3))[rows, 2:-2]
-    return detail.ravel()
+    detail: Picture = grey - cv2.GaussianBlur(grey, (0, 0), 3)
+    crop(detail, grown(Rect(*np.multiply(list(button), (48, 96, 48, 96)).tolist()), 3))[:] = 0
+    return detail[rows, 2:-2].ravel()
 
 
-def check_screenshot(shot: Picture, listed: Listing, camera: Picture, seen: Listing) -> None:
-    words = [e.label for e in seen.elements if e.bbox.y > BANNER and e.conf > 0.9 and e.label]
-    ours, theirs = _detail(camera), _detail(shot)
+def check_screenshot(
+    shot: Picture, listed: Listing, camera: Picture, seen: Listing, button: Rect
+) -> None:
+    """No screenshot has AssistiveTouch's `button` in it."""
+    clear = (e for e in seen.elements if e.bbox.y > BANNER and not e.bbox.overlap(button))
+    words = [e.label for e in clear if e.conf > 0.9 and e.label]
+    ours, theirs = _detail(camera, button), _detail(shot, button)
     if words and np.abs(theirs).max() < 2:
         raise PhysiclawError(
             "screenshot", "the screen is protected: the app blanked its screenshot", "Use peek."
@@ -28,7 +34,7 @@ def check_screenshot(shot: Picture, listed: Listing, camera: Picture, seen: List
     if len(words) >= 3:
         agrees = sum(bool(listed.find_all(word)) for word in words) > 0.6 * len(words)
     else:
-        flat = max(float(ours.std()), float(theirs.std())) < 4
+        flat = theirs.std() < 4 and ours.std() < 8  # moiré is all that a camera sees on it
         agrees = flat or ours @ theirs > 0.4 * np.linalg.norm(ours) * np.linalg.norm(theirs)
     if not agrees:
         raise PhysiclawError(

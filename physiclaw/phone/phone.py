@@ -213,7 +213,7 @@ class Phone:
     def read_screenshot(self, shot: Picture) -> Listing:
         listing = recognised(self._eyes().see(shot).listing, shot)
         if self.picture is not None and self._sight:
-            check_screenshot(shot, listing, self.picture, self._sight.listing)
+            check_screenshot(shot, listing, self.picture, self._sight.listing, self._button)
         self.picture = shot
         return listing
 

@@ -22,7 +22,15 @@ from physiclaw.tasks import chat
 from physiclaw.tasks.task import Task
 from physiclaw.tasks.thread import OwnersThread
 
-_LEAVING = (*LOOKING, "screenshot", "home_screen", "open_app", "go_back", "force_quit")
+_LEAVING = (
+    *LOOKING,
+    "screenshot",
+    "unlock_phone",
+    "home_screen",
+    "open_app",
+    "go_back",
+    "force_quit",
+)
 _LIKE_OURS = re.compile(r"^\W*#\s*\d+ |allow\W*this", re.IGNORECASE)
 _POLL_S, _REREAD_S = 2, 120
 
@@ -162,9 +170,9 @@ class ByReply:
                 state.yes_is_ambiguous = question.answer is None
 
     def _await_change(self, until: float, is_open: Callable[[], bool]) -> None:
-        """The camera does the waiting, as each screenshot takes a press."""
+        """The camera does the waiting, as each screenshot takes a press. The first look is compared
+        with the one just before that press."""
         clock, thread = self._tools.clock, self._thread
-        thread.call("peek")
         while clock.now() < until and is_open():
             clock.sleep(_POLL_S)
             if thread.call("peek").changed:

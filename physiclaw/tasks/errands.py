@@ -98,6 +98,8 @@ class Errands:
                 state.save()
             around.listener(event)
 
+        if self._thread:
+            self._thread.leave()
         owner = ByReply(self._thread, around.tools, watch.wait_s) if self._thread else None
         contract = terms.model_copy(update={"max_tokens": max(1, min(left, terms.max_tokens))})
         extras = replace(extras, owner=owner, replay=replay, now=around.now)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Literal
@@ -31,7 +31,10 @@ _SHORT_FORMS = {
 
 def time_zone(name: str) -> ZoneInfo:
     """By its name in any letter case. With none, this computer's."""
-    name = name.strip().replace(" ", "_") or tzlocal.get_localzone_name() or "UTC"
+    if not (name := name.strip().replace(" ", "_")):
+        with suppress(LookupError, ValueError):  # each job's line shows which zone it has
+            return ZoneInfo(tzlocal.get_localzone_name() or "UTC")
+        return ZoneInfo("UTC")
     if found := [each for each in available_timezones() if each.lower() == name.lower()]:
         return ZoneInfo(found[0])
     recovery = "Set `jobs.timezone` to one such as Europe/London."

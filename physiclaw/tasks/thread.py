@@ -28,7 +28,7 @@ _BANNER_S = 6
 
 
 class OwnersThread:
-    """All but `say` and `shows_in` are for use within `visit`."""
+    """`call` and `exchange` are for use within `visit`."""
 
     def __init__(
         self, tools: Tools, settings: WatchSettings, state: WatchState, redact: Callable[[str], str]
@@ -50,6 +50,13 @@ class OwnersThread:
         finally:
             with suppress(PhysiclawError):  # a server that has gone holds no lease
                 self._tools.end_lease(self._lease)
+
+    def leave(self) -> None:
+        """So that neither a model nor the journal sees it, and a message shows as a banner."""
+        if self.is_open:
+            with self.visit():
+                self.call("home_screen")
+            self.is_open = False
 
     def call(self, tool: str, **arguments: Any) -> Result:
         return self._tools.call(tool, arguments, lease=self._lease)
@@ -132,8 +139,13 @@ class OwnersThread:
 
     def _page(self) -> tuple[list[Message], bool]:
         """From a screenshot, in which AssistiveTouch hides no word."""
-        for _ in range(2):
-            shot = self.call("screenshot", image=True)
+        for is_last in (False, True):
+            try:
+                shot = self.call("screenshot", image=True)
+            except PhysiclawError as error:
+                if is_last or error.phase != "screenshot":
+                    raise
+                continue  # a message that comes just then makes it differ from the camera's
             if self.shows_in(shot.listing):
                 picture = decode(shot.image or b"", "the screenshot")
                 return read_thread(shot.listing, picture, self.app)

@@ -175,7 +175,8 @@ class Eyes:
             icons=icons,
             glyphs=glyphs,
             switches=switches,
-            hidden=reader.under_assistive_touch(blind, phrases) if blind else [],
+            hidden=reader.like_other_switches(switches, phrases)
+            + (reader.under_assistive_touch(blind, phrases) if blind else []),
             index=index,
         )
         if zone_job:

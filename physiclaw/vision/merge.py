@@ -85,7 +85,7 @@ def merge(
     hidden: list[Found],
     index: list[Found],
 ) -> Listing:
-    """`size` is the picture's width and height. `hidden` are toggles under AssistiveTouch."""
+    """`size` is the picture's width and height. `hidden` are toggles that no finder saw."""
     width, height = size
     phrases = [p for p in distinct(phrases, 0.5) if not any(inside(p, s) for s in switches)]
     words = words_among(phrases)

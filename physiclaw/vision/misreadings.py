@@ -72,6 +72,9 @@ def with_dollars(
     for found in _MAYBE_DOLLAR.finditer(text):
         x = line.left + (character := characters[found.start()]).x
         mark = look(Rect(x - half, line.y - half, x + half, line.y + half))
-        if mark.kind == "$" and mark.chance > (0.95 if found[0].isdecimal() else 0.6):
+        is_a_price = re.fullmatch(r"S\d[\d,]*\.\d\d", text)  # nothing else is written so
+        if is_a_price or (
+            mark.kind == "$" and mark.chance > (0.95 if found[0].isdecimal() else 0.6)
+        ):
             characters[found.start()] = character._replace(text="$")
     return characters

@@ -101,6 +101,23 @@ class Reader:
             ]
         return distinct(found, 0.1)
 
+    def like_other_switches(self, switches: list[Found], phrases: list[Found]) -> list[Found]:
+        """Moiré can hide a switch that is off. Look for one in each row near another's."""
+        places = [
+            switch.moved(0, row.y - switch.rect.y).rect
+            for row in (p.rect for p in phrases if p.label[1:])
+            for switch in sorted(switches, key=lambda each: abs(each.rect.y - row.y))[:1]
+            if switch.rect.height < abs(switch.rect.y - row.y) < 6 * switch.rect.height
+        ]
+        places = [rect for rect in places if not any(rect.overlap(p.rect) for p in phrases)]
+        marks = self.marks.read(self.picture, self.point, places)
+        found = [
+            Found(rect, mark.chance, mark=mark) for rect, mark in zip(places, marks, strict=True)
+        ]
+        return distinct(
+            [f for f in found if f.mark and f.mark.kind == "switch off" and f.conf > 0.9], 0.1
+        )
+
     def _as_character(self, glyph: Found) -> Found:
         rect, mark = glyph.rect, glyph.mark
         if not mark or rect.height > _LARGEST_CHARACTER_PT * self.point:
