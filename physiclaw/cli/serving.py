@@ -143,17 +143,17 @@ def serve(
         terms = contract_of(goal=goal, tools=tools, secrets=secrets, allowance=allowance)
     elif tools or secrets or allowance:
         raise typer.BadParameter("--tool, --secret and --allow-pay go with --watch")
-    with suppress(KeyboardInterrupt), serving(host, port, device, delegate_only) as server:
-        with ExitStack() as stack:
-            try:
-                duty = Duty(server, settings, terms)
-                (thread := threading.Thread(target=duty.run, name="duty", daemon=True)).start()
-                stack.callback(thread.join, 10)
-                stack.callback(duty.stop)
-            except PhysiclawError as error:
-                tell(f"No job will run.\n{error}")
-            while True:
-                time.sleep(3600)
+    with suppress(KeyboardInterrupt), ExitStack() as stack:
+        server = stack.enter_context(serving(host, port, device, delegate_only))
+        try:
+            duty = Duty(server, settings, terms)
+            (thread := threading.Thread(target=duty.run, name="duty", daemon=True)).start()
+            stack.callback(thread.join, 10)
+            stack.callback(duty.stop)
+        except PhysiclawError as error:
+            tell(f"No job will run.\n{error}")
+        while True:
+            time.sleep(3600)
 
 
 def status(as_json: AsJson = False) -> None:
