@@ -12,7 +12,7 @@ from physiclaw.control.access import Tools
 from physiclaw.control.result import Result
 from physiclaw.errors import PhysiclawError
 from physiclaw.flows.steps import MIDDLE
-from physiclaw.listing import Listing, quote
+from physiclaw.listing import Diff, Listing, quote
 from physiclaw.platforms.chats import apps
 from physiclaw.platforms.chats.bubbles import Message, read_thread
 from physiclaw.platforms.ios.keyboard import shows_keys
@@ -25,6 +25,8 @@ _MOST_SWIPES, _KEPT = 15, 20
 # A longer message would not show whole above the keyboard. A Chinese character counts double.
 _LONGEST, _MOST_PARTS = 200, 6
 _BANNER_S = 6
+# Of the screen, for a thread of pictures, which has no words to follow.
+_LEAST_MOVED = 0.05
 
 
 class OwnersThread:
@@ -119,15 +121,19 @@ class OwnersThread:
         for _ in range(_MOST_SWIPES):
             if not (may_go_on and self._swipe("up")):
                 break
-            newest, may_go_on = self._page()
+            before, (newest, may_go_on) = newest, self._page()
+            may_go_on &= newest != before
         if self.state.owner != self.owner:
             return newest, None
-        thread, swipes = newest, 0
+        thread, page, swipes, unmoved = newest, newest, 0, 0
         while not (found := chat.continuation(known, thread)) or not found[1]:
             if swipes == _MOST_SWIPES or not self._swipe("down"):
                 break
-            swipes, (older, is_cut) = swipes + 1, self._page()
-            older = older[: len(older) - is_cut]
+            swipes, before, (page, is_cut) = swipes + 1, page, self._page()
+            unmoved = unmoved + 1 if page == before else 0
+            if unmoved > 1:  # once may be a long message that is still cut off
+                break
+            older = page[: len(page) - is_cut]
             if joint := chat.continuation(older, thread):
                 thread = older + thread[joint[0] :]
             else:
@@ -153,7 +159,11 @@ class OwnersThread:
         raise self._other_thread()
 
     def _swipe(self, direction: str) -> bool:
-        return bool(self.call("swipe", **MIDDLE, direction=direction, speed="slow").changed)
+        """Whether the messages moved. A Shortcut's banner, or the caret, may change meanwhile."""
+        diff = self.call("swipe", **MIDDLE, direction=direction, speed="slow").diff or Diff()
+        came = (e for e in diff.appeared if len(e.label) > 1 and e.bbox.y > self.app.header + 0.05)
+        repainted = sum(box.area for box in diff.repainted if box.y > self.app.header)
+        return bool(diff.scrolled or diff.moved or any(came) or repainted > _LEAST_MOVED)
 
     def _send(self, text: str) -> None:
         if not (screen := self._look_past_banner(self.call("peek").listing)):
