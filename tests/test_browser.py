@@ -3,7 +3,7 @@
 import json
 import socket
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from urllib.parse import quote
 
 import pytest
@@ -18,8 +18,13 @@ from benchmarks.web.chores import chores
 from benchmarks.web.episodes import episodes
 from benchmarks.web.site import site
 from physiclaw import PhysiclawError, connect
+from physiclaw.clock import Clock
 from physiclaw.hosting import hosted
 from physiclaw.sim.browser import launch
+from physiclaw.sim.browser.browser import Browser
+from physiclaw.sim.browser.launch import installed_chromium
+from physiclaw.sim.spec import RigSpec
+from physiclaw.vision.pictures import decode
 from tests.agents import agent_for
 from tests.commands import refusal, run, serving
 from tests.conftest import missing
@@ -283,3 +288,21 @@ def test_an_errand_is_scored_by_its_app_whatever_the_model_claims(rig, tmp_path)
         assert rig.twin.browser.evaluate("aTown.value") == ""
     assert not rig.twin.browser.tab.field_pt
     assert [(row["claimed"], row["success"]) for row in play.rows] == [(True, False)]
+
+
+@pytest.mark.slow
+def test_the_last_picture_of_an_animation_comes_though_the_twin_was_busy(browser_alone, tmp_path):
+    style = "position: fixed; inset: 0; background: black; transition: background 0.6s linear"
+    (page := tmp_path / "fade.html").write_text(f'<div id="veil" style="{style}"></div>')
+    browser_alone.open(page.as_uri(), dark=False)
+    browser_alone.evaluate("veil.style.background = 'white'")
+    browser_alone._loop.call_soon_threadsafe(time.sleep, 1.5)  # it confirms no frame meanwhile
+    assert Clock().wait_for(lambda: decode(browser_alone.tab.jpeg, "it").mean() > 250, 10)
+
+
+@pytest.fixture
+def browser_alone():
+    if not installed_chromium():
+        missing("Chromium on the PATH")
+    with closing(Browser(RigSpec.from_seed(0).handset)) as browser:
+        yield browser

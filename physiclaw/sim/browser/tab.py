@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 Job = Callable[[], Coroutine[Any, Any, object]]
 # From a frame being drawn until its picture is here, on two slow cores.
 _PICTURE_S = 0.25
+_QUIET_S = 0.15  # with no new frame for this long, an animation is over
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ class Tab:
         insets = {"top": handset.status_pt, "bottom": HOME_BAR_PT}
         with suppress(Error):  # an older Chromium gives pages no safe area
             await session.send("Emulation.setSafeAreaInsetsOverride", {"insets": insets})
-        await session.send("Page.startScreencast", {"format": "jpeg", "quality": 95})
+        await tab._film()
         return tab
 
     def start(self, job: Job) -> None:
@@ -127,12 +128,22 @@ class Tab:
             self.field_pt, self.edit_menu = None, ()
 
     def _take_frame(self, frame: dict[str, Any]) -> None:
-        self.jpeg, self._zoom = (
-            base64.b64decode(frame["data"]),
-            frame["metadata"]["pageScaleFactor"],
-        )
+        old, self.jpeg = self.jpeg, base64.b64decode(frame["data"])
+        self._zoom = frame["metadata"]["pageScaleFactor"]
+        if self.jpeg != old:
+            self.start(partial(self._film_anew_if_last, self.jpeg))
         taken = {"sessionId": frame["sessionId"]}
         self.start(partial(self._session.send, "Page.screencastFrameAck", taken))
+
+    async def _film_anew_if_last(self, jpeg: bytes) -> None:
+        """Chromium drops frames while we are slow to confirm them, even an animation's last."""
+        await asyncio.sleep(_QUIET_S)
+        if self.jpeg == jpeg:
+            await self._session.send("Page.stopScreencast")
+            await self._film()
+
+    async def _film(self) -> None:
+        await self._session.send("Page.startScreencast", {"format": "jpeg", "quality": 95})
 
     def _refuse(self, request: dict[str, Any]) -> None:
         refusal = {"requestId": request["requestId"], "errorReason": "Aborted"}
