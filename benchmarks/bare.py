@@ -57,6 +57,8 @@ class BarePhone:
     def peek_again(self):
         return self.peek()
 
+    peek_anew = peek_again
+
     def take_corrections(self):
         return []
 

@@ -105,6 +105,9 @@ class Display(Protocol):
     def peek_again(self) -> Listing:
         """As `peek`, but if nothing has changed since the last look, a moment's age is allowed."""
 
+    def peek_anew(self) -> Listing:
+        """As `peek`, but what has not changed is read again too."""
+
     def settle(self) -> Listing:
         """The screen once it has come to rest after a gesture."""
 

@@ -153,8 +153,8 @@ class Client:
         finally:
             connection.end_lease(connection.headers.pop(LEASE_HEADER))
 
-    def peek(self, *, image: bool = False) -> Result:
-        return self.call("peek", {"image": image})
+    def peek(self, *, image: bool = False, anew: bool = False) -> Result:
+        return self.call("peek", {"image": image} | ({"anew": True} if anew else {}))
 
     def screenshot(self, *, image: bool = False) -> Result:
         return self.call("screenshot", {"image": image})

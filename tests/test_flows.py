@@ -15,6 +15,7 @@ from physiclaw import PhysiclawError
 from physiclaw.flows import reports
 from physiclaw.flows.reading import load
 from physiclaw.flows.running import pin, run_flow
+from physiclaw.vision.text import TextReader
 from tests.agents import task_for
 from tests.commands import run
 from tests.test_flow_files import flow_of
@@ -43,6 +44,16 @@ def test_wait_for_heeds_the_keys_beside_it(bare, tmp_path, step, verdict, second
     (taken,) = run_flow(flow_of(tmp_path, f"steps:\n- {step}"), bare, {}).taken
     assert taken.verdict == verdict
     assert seconds <= taken.seconds < seconds + 2
+
+
+@pytest.mark.slow
+def test_one_poor_reading_of_a_still_screen_does_not_fail_a_step(wired, tmp_path, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(TextReader, "find_lines", lambda *_: [])
+        assert not wired.gate.call("peek", {"anew": True}).listing.showing("Settings")
+    flow = flow_of(tmp_path, "steps:\n- {tap: Settings, timeout_s: 1}")
+    assert run_flow(flow, wired.gate, {}).status == "passed"
+    assert wired.twin.ios.stack
 
 
 def test_a_loading_page_is_not_recorded_as_a_check(bare, tmp_path):

@@ -42,9 +42,9 @@ class Observer:
         self.notes: list[str] = []
         self.flashed: list[Element] = []
 
-    def look(self) -> Listing:
+    def look(self, *, anew: bool = False) -> Listing:
         self._check()
-        return self._saw(self._display.peek())
+        return self._saw(self._display.peek_anew() if anew else self._display.peek())
 
     def look_before_acting(self) -> Listing:
         self._check()

@@ -55,6 +55,10 @@ class Desktop:
     def peek_again(self) -> Listing:
         return self.peek()
 
+    def peek_anew(self) -> Listing:
+        self._sight = None
+        return self.peek()
+
     def take_glimpses(self) -> list[Listing]:
         """A screen is read only once it is still."""
         return []

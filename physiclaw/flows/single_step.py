@@ -197,7 +197,7 @@ class StepTaker:
         if seconds is None:
             seconds = _OPTIONAL_S if manner.optional else _WAIT_S
         began, ways = clock.now(), ["down", "up"] if manner.search and target.words else []
-        searches, nudges = ways, ways[::-1]
+        searches, nudges, has_reread = ways, ways[::-1], False
         while True:
             screen = self._look_past_popups(step, target)
             try:
@@ -218,6 +218,10 @@ class StepTaker:
                     way = nudges.pop(-(listed[0].bbox.y < 0.5))
                     nudge = {**MIDDLE, "size": "s", "speed": "slow", "direction": way}
                     self._call(step, "swipe", nudge)
+                elif waited >= seconds and target.words and not (listed or has_reread):
+                    # A still screen is read once, from a frame that may have been a poor one.
+                    has_reread = True
+                    self._call(step, "peek", {"anew": True})
                 elif waited >= seconds:
                     raise AbsentError(error.phase, error.reason, error.recovery) from None
                 else:

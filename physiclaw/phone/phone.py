@@ -64,6 +64,10 @@ class Phone:
     def peek(self) -> Listing:
         return self._read(*self._view())
 
+    def peek_anew(self) -> Listing:
+        self._sight = None
+        return self.peek()
+
     def peek_again(self) -> Listing:
         rig = self._rig
         rig.require()

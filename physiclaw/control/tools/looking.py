@@ -18,6 +18,11 @@ class Look(Arguments):
     """Also return the picture."""
 
 
+class Peek(Look):
+    anew: bool = False
+    """Read again what has not changed, in case it was misread."""
+
+
 class WaitFor(Arguments):
     label: Label
     gone: bool = False
@@ -32,10 +37,10 @@ class WaitFor(Arguments):
         return PhysiclawError("target", reason, "Peek to see what is there.")
 
 
-@tool(Risk.NONE, Look, BOTH, effect="none")
-def peek(call: Call, _: Look) -> str:
+@tool(Risk.NONE, Peek, BOTH, effect="none")
+def peek(call: Call, given: Peek) -> str:
     """List what is on the screen. It touches nothing."""
-    call.screen.look()
+    call.screen.look(anew=given.anew)
     return ""
 
 
