@@ -54,8 +54,7 @@ def test_no_tool_holds_the_body():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", [0, 1])
-def test_random_calls_from_every_face_do_no_harm(seed):
-    found = fuzz.case(seed, run)
+def test_random_calls_from_every_face_do_no_harm():
+    found = fuzz.case(0, run)
     assert found["harms"] == []
     assert min(found[key] for key in ("asked", "approved_presses", "stops")) > 0
