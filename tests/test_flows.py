@@ -13,8 +13,10 @@ from benchmarks.scripted import Scripted, call, finish
 from benchmarks.sweep import ROOT
 from physiclaw import PhysiclawError
 from physiclaw.flows import reports
+from physiclaw.flows.checks import Check
 from physiclaw.flows.reading import load
 from physiclaw.flows.running import pin, run_flow
+from physiclaw.listing import Box, Element, Listing
 from physiclaw.vision.text import TextReader
 from tests.agents import task_for
 from tests.commands import run
@@ -179,3 +181,12 @@ def test_flow_saved_in_the_console_is_offered_to_the_brain(bare, user_dir):
     model = Scripted(finish("No way to.", "failed"))
     task_for(model, bare, tools=["tap"]).run()
     assert "flow_jot_it" not in [tool.name for tool in model.conversations[0][1]]
+
+
+@pytest.mark.parametrize(
+    ("shown", "holds"),
+    [("$3.50 >", True), ("$3.50›", True), ("$13.50 >", False), ("> $3.50", False)],
+)
+def test_exact_forgives_only_the_chevron_that_ends_a_row(shown, holds):
+    listing = Listing.of([Element(0, "text", shown, Box(0.7, 0.2, 0.9, 0.23), 1.0)])
+    assert bool(Check(label="$3.50", exact=True).matches(listing, None, check=True)) == holds

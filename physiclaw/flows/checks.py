@@ -19,6 +19,12 @@ GROUPS = ("any_of", "all_of", "none_of")
 _REGEX_S, _MOST_REPEATS = 0.2, 100_000
 
 
+def _is_exactly(label: str, wanted: str) -> bool:
+    """OCR is unsure of spaces, and may read the chevron that ends a row as part of its value."""
+    label, wanted = (tidy(each).replace(" ", "") for each in (label, wanted))
+    return label in (wanted, f"{wanted}>", f"{wanted}›")
+
+
 class Sought(Target):
     """A target that is only looked at."""
 
@@ -81,8 +87,7 @@ class Sought(Target):
         if self.regex:
             found = [e for e in found if e.label and self.search(e.label)]
         if self.exact and not self.state:
-            wanted = tidy(self.label or "").replace(" ", "")  # OCR is unsure of spaces
-            found = [e for e in found if tidy(e.label).replace(" ", "") == wanted]
+            found = [e for e in found if _is_exactly(e.label, self.label or "")]
         return [e for e in found if not self.inside or Box(*self.inside).holds(*e.bbox.centre)]
 
 
