@@ -188,5 +188,9 @@ def test_flow_saved_in_the_console_is_offered_to_the_brain(bare, user_dir):
     [("$3.50 >", True), ("$3.50›", True), ("$13.50 >", False), ("> $3.50", False)],
 )
 def test_exact_forgives_only_the_chevron_that_ends_a_row(shown, holds):
-    listing = Listing.of([Element(0, "text", shown, Box(0.7, 0.2, 0.9, 0.23), 1.0)])
-    assert bool(Check(label="$3.50", exact=True).matches(listing, None, check=True)) == holds
+    rows = [("Apples", 0.1, 0.2), (shown, 0.7, 0.2), ("Pears", 0.1, 0.4), ("$3.50", 0.7, 0.4)]
+    listing = Listing.of(
+        [Element(0, "text", s, Box(x, y, x + 0.2, y + 0.03), 1) for s, x, y in rows]
+    )
+    check = Check(label="$3.50", exact=True, right_of="Apples")
+    assert bool(check.matches(listing, None, check=True)) == holds

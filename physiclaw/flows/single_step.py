@@ -218,7 +218,7 @@ class StepTaker:
                     way = nudges.pop(-(listed[0].bbox.y < 0.5))
                     nudge = {**MIDDLE, "size": "s", "speed": "slow", "direction": way}
                     self._call(step, "swipe", nudge)
-                elif waited >= seconds and target.words and not (listed or has_reread):
+                elif waited >= seconds > 0 and target.words and not (listed or has_reread):
                     # A still screen is read once, from a frame that may have been a poor one.
                     has_reread = True
                     self._call(step, "peek", {"anew": True})
