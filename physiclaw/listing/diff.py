@@ -16,8 +16,8 @@ STATUS_BAR = 0.052
 PHONE_PT = 393, 852
 """Every iPhone's size in points, give or take a tenth."""
 _JITTER, _SPECK = 0.008, (0.007, 0.0035)
-# The listing that follows a diff has the rest.
 _RIM = 0.016
+# The listing that follows a diff has the rest.
 _MOST_NAMED, _LONGEST_NAME = 3, 40
 
 Pair = tuple[Element, Element]
