@@ -14,6 +14,7 @@ from physiclaw.control.views import View
 from physiclaw.errors import PhysiclawError
 from physiclaw.listing import Box, Element, Listing, quote
 from physiclaw.listing.diff import boxes
+from physiclaw.listing.labels import is_copy
 from physiclaw.listing.names import AREAS, ICONS, NAMES, name_for
 from physiclaw.platforms.messages import empty_field
 
@@ -122,14 +123,15 @@ class Target(Arguments):
 
     def candidates(self, listing: Listing, jpeg: bytes | None, *, check: bool) -> list[Element]:
         """In reading order, or nearest first."""
-        found = self._anywhere(listing, check=check)
-        gaps = dict.fromkeys(found, 0.0)
-        for side, label in self.sides.items():
-            anchors = listing.find_all(label)
-            # Which of two equal labels is meant cannot be told, so neither is taken.
-            anchor = anchors[0].bbox if len(anchors) == 1 else None
-            gaps = {e: gap + _gap(e.bbox, side, anchor) for e, gap in gaps.items() if anchor}
-        found = sorted((e for e in gaps if gaps[e] < math.inf), key=gaps.__getitem__)
+        anywhere = self._anywhere(listing, check=check)
+        found = self._in_place(anywhere, listing)
+        if check and self.label and anywhere and not found:
+            # A whole label elsewhere must not hide the same words within a longer one here.
+            elsewhere = {e.id for e in anywhere}
+            rest = tuple(e for e in listing.elements if e.id not in elsewhere)
+            found = self._in_place(
+                self._anywhere(replace(listing, elements=rest), check=True), listing
+            )
         if self.icon == "any":
             found = [e for e in found if e.name not in (*AREAS, "radio")] or found
         elif self.icon and self.needs_picture:
@@ -138,10 +140,32 @@ class Target(Arguments):
             found = most_alike(self.icon, found, jpeg)
         return found
 
+    def _in_place(self, found: list[Element], listing: Listing) -> list[Element]:
+        gaps = dict.fromkeys(found, 0.0)
+        for side, label in self.sides.items():
+            anchors = listing.find_all(label)
+            # Which of two equal labels is meant cannot be told, so neither is taken.
+            anchor = anchors[0].bbox if len(anchors) == 1 else None
+            gaps = {e: gap + _gap(e.bbox, side, anchor) for e, gap in gaps.items() if anchor}
+        return sorted((e for e in gaps if gaps[e] < math.inf), key=gaps.__getitem__)
+
+    @property
+    def _is_among_copies(self) -> bool:
+        """Whether the label may show several times, and each copy has to be found."""
+        return bool(self.sides) or self.index is not None
+
+    def _as_equal(self, element: Element) -> Element:
+        """So that a copy which is read more cleanly, or lies in front, does not stand in for it."""
+        if self.sides:
+            element = replace(element, blocked=None)
+        words = self.label or self.switch
+        if words and self._is_among_copies and is_copy(words, element.label):
+            element = replace(element, label=words)
+        return element
+
     def _anywhere(self, listing: Listing, *, check: bool) -> list[Element]:
-        real = {replace(e, blocked=None): e for e in listing.elements}
-        if self.sides:  # a covered copy on that side is the one meant, and no other stands in
-            listing = replace(listing, elements=tuple(real))
+        real = {self._as_equal(e): e for e in listing.elements}
+        listing = replace(listing, elements=tuple(real))
         found = list(listing.elements)
         if words := self.switch or (self.state and self.label):
             found = listing.switches_beside(words)
@@ -161,9 +185,7 @@ class Target(Arguments):
         if found:
             what = quote(self.label) if self.label else self
             reason = f"{len(found)} elements match {what}: {'; '.join(map(str, found))}"
-            ways = (
-                f"{self._settled(e, n, listing)} for id {e.id}" for n, e in enumerate(found[:6])
-            )
+            ways = (f"{self._settled(e, listing, jpeg)} for id {e.id}" for e in found[:6])
             raise PhysiclawError("target", reason, f"Choose one: add {', or '.join(ways)}.")
         for label in self.sides.values():
             if (count := len(listing.find_all(label))) > 1:
@@ -173,7 +195,7 @@ class Target(Arguments):
             return listing.find(self.label)  # its error names the nearest labels
         raise self.missing()
 
-    def _settled(self, element: Element, index: int, listing: Listing) -> str:
+    def _settled(self, element: Element, listing: Listing, jpeg: bytes | None) -> str:
         """The argument that makes this target mean `element` alone."""
         words = [e for e in listing.elements if len(e.label) > 1 and e != element]
         near = sorted(
@@ -185,7 +207,8 @@ class Target(Arguments):
         for _, side, label in [] if self.needs_picture else near[:4]:
             if self.model_copy(update={side: label}).matches(listing, None) == [element]:
                 return f"{side} {quote(label)}"
-        return f"index {index}"
+        every = self.model_copy(update={"index": 0}).candidates(listing, jpeg, check=False)
+        return f"index {sum(e.id < element.id for e in every)}"
 
     def missing(self) -> PhysiclawError:
         recovery = "Look at the screen, and correct the target if the app has changed."

@@ -13,7 +13,7 @@ from physiclaw.control.targets import SIDES, Edges, Label, Target
 from physiclaw.errors import PhysiclawError
 from physiclaw.flows.sums import Comparison
 from physiclaw.listing import Box, Element, Listing, quote
-from physiclaw.listing.labels import tidy
+from physiclaw.listing.labels import difference, tidy
 
 GROUPS = ("any_of", "all_of", "none_of")
 _REGEX_S, _MOST_REPEATS = 0.2, 100_000
@@ -88,7 +88,15 @@ class Sought(Target):
             found = [e for e in found if e.label and self.search(e.label)]
         if self.exact and not self.state:
             found = [e for e in found if _is_exactly(e.label, self.label or "")]
-        return [e for e in found if not self.inside or Box(*self.inside).holds(*e.bbox.centre)]
+        return found
+
+    def _in_place(self, found: list[Element], listing: Listing) -> list[Element]:
+        inside = [e for e in found if not self.inside or Box(*self.inside).holds(*e.bbox.centre)]
+        return super()._in_place(inside, listing)
+
+    @property
+    def _is_among_copies(self) -> bool:
+        return super()._is_among_copies or bool(self.inside or self.exact)
 
 
 class Check(Sought):
@@ -122,6 +130,10 @@ class Check(Sought):
             raise ValueError("count, enabled, state, index and inside go with a target")
         if self.value is not None and not self.variable:
             raise ValueError("`is` goes with a variable")
+
+    @property
+    def _is_among_copies(self) -> bool:
+        return super()._is_among_copies or self.count is not None
 
     def walk(self) -> Iterator[Check]:
         yield self
@@ -172,7 +184,9 @@ class Check(Sought):
         if counting:
             found = self.candidates(listing, screen.image, check=True)
             if self.label and not self.state:
-                found = [e for e in found if e in listing.showing(self.label, whole=True)]
+                found = [
+                    e for e in found if difference(self.label, e.label, strict=True) is not None
+                ]
         else:
             found = self.matches(listing, screen.image, check=True)
         found = [e for e in found if self.state in (None, e.state)]

@@ -164,6 +164,16 @@ def read_exactly(wanted: str, seen: str) -> bool:
     return found is not None and found < Match.MISREAD
 
 
+def is_copy(wanted: str, seen: str) -> bool:
+    """Whether `seen` may be `wanted` itself, read less well.
+
+    Capitals throughout, a colon, a question mark or a back arrow make it another thing.
+    """
+    a, b = tidy(wanted), tidy(seen)
+    is_alike = a.isupper() == b.isupper() and all((c in a) == (c in b) for c in ":?<‹")
+    return is_alike and difference(wanted, seen) not in (None, Match.CUT_SHORT)
+
+
 def ends_in_negation(text: str) -> bool:
     return bool(re.search(rf"{_NEGATION}(?: yet| be| to| longer)*$", tidy(text), re.IGNORECASE))
 

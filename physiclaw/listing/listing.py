@@ -57,16 +57,13 @@ class Listing:
 
     def _best(self, label: str, *, strict: bool) -> list[Element]:
         texts = [e for e in self.elements if e.label]
-        # For a check, a row's value that was read with its chevron is as good as a clean copy.
-        chevron = " >›" if strict and not label.endswith((">", "›")) else ""
         # What is in front beats a covered copy. At an equal difference, a line on its own beats a
         # wrapped label, and the page beats whatever has scrolled under the status bar.
         scored = [
             ((element.blocked == "covered", found, wrapped, self._is_under_bar(element)), element)
             for wrapped, group in enumerate((texts, _wrapped_labels(texts)))
             for element in group
-            for seen in [element.label.rstrip(chevron) or element.label]
-            if (found := labels.difference(label, seen, strict=strict)) is not None
+            if (found := labels.difference(label, element.label, strict=strict)) is not None
         ]
         best = min((score for score, _ in scored), default=None)
         return [element for score, element in scored if score == best]
