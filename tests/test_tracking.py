@@ -6,10 +6,12 @@ import pytest
 
 from benchmarks import bumps
 from benchmarks.bumps import tap_error_mm
+from benchmarks.faults import Killed
 from benchmarks.rigs import eyes, twin_rig
 from benchmarks.sweep import ROOT
 from physiclaw.calibration import markers
 from physiclaw.calibration.patterns import find_markers
+from physiclaw.calibration.profile import PARK
 from physiclaw.cli.wiring import wire
 from physiclaw.errors import PhysiclawError
 from physiclaw.settings import Settings
@@ -142,6 +144,35 @@ def test_after_a_crash_over_the_screen_a_person_is_asked_and_the_marker_finds_th
         again.rig.start(attended=True)
         assert tap_error_mm(again, 0.4, 0.8) < MOST_MM
         assert not twin.gantry.hit_frame
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("start", "recovers"), [((0.6, 0.9), True), (PARK, False)])
+def test_a_host_killed_in_mid_move_is_replaced_only_if_the_move_ends_beside_the_glass(
+    wired, start, recovers
+):
+    twin, old = wired.twin, wired.rig
+    aim = old.tracker.profile.aim
+
+    def die_once_it_is_queued(text):
+        if text == "G4 P0\n":
+            old.arm._board = twin.cable.holder = None
+            raise Killed
+        return text
+
+    old.arm.move(aim(start))
+    twin.cable.on_write, twin.cable.fires_on_open = die_once_it_is_queued, True
+    with pytest.raises(Killed):
+        old.arm.move(aim(PARK if recovers else (0.6, 0.9)))
+    twin.cable.on_write, touches = lambda text: text, list(twin.ios.touches)
+    old.camera.close()
+    with wire(Settings(), twin, old.folder, eyes=eyes) as again:
+        again.rig.start()
+        assert twin.ios.touches == touches
+        if recovers:
+            assert tap_error_mm(again, 0.4, 0.8) < MOST_MM
+        else:
+            refused(again, "not left at park")
 
 
 def test_cable_pulled_at_park_is_reconnected_with_nobody_there(wired):

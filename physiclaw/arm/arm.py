@@ -119,7 +119,8 @@ class Arm:
             raise NeedsPersonError(
                 "arm",
                 "the arm was not left at park, and opening its port can drop the stylus",
-                "Check that a press where the tip stands would do no harm.",
+                "If the stylus is down, switch the rig off. Otherwise check that a press where the "
+                "tip stands would do no harm.",
             )
         trusted, left_at = self.rest.parked and self.rest.clean, self.rest.at or self.park_at
         with self._opening(port) as board:

@@ -18,6 +18,8 @@ from physiclaw.vision.pictures import Picture, resize
 
 # Smaller movements than these are within the noise of measuring them.
 _BUMP_MM, _PUSH_MM, _SHIFT_MM = 0.2, 0.35, 0.45
+# The tip's radius, and what the carriage's marker can be out by away from park.
+_CLEAR_MM = 3.5 + 4 * _PUSH_MM
 # Fractions of the screen. Here the beam leaves the carriage's marker in view.
 _CARRIAGE_STOPS = ((0.5, 0.05), (0.5, 0.5), (0.05, 0.5))
 _RECALIBRATE = "run `physiclaw calibrate`."
@@ -99,6 +101,22 @@ class Tracker:
             "the arm or the camera keeps moving",
             "Check the belts and the camera's mount, then run `physiclaw calibrate --check`.",
         )
+
+    def tip_beside_glass(self) -> ArmPoint | None:
+        """Where the markers show the tip, if a press there would miss the screen."""
+        profile = self.profile
+        if not (profile.bed_markers and profile.carriage_to_mm):
+            return None
+        seen = markers.find(self.frame(), profile)
+        if (
+            not self._camera_is_still(seen)
+            or (marker := markers.carriage_mm(seen, profile)) is None
+        ):
+            return None
+        tip = profile.carriage_to_mm.to_arm(marker)
+        place = profile.screen_to_mm.inverse(points(tip))[0]
+        beyond_mm = np.maximum(-place, place - 1) * profile.screen_mm
+        return tip if beyond_mm.max() > _CLEAR_MM else None
 
     def _is_as_calibrated(self, seen: dict[int, Points]) -> bool:
         profile, believed = self.profile, self._arm.position

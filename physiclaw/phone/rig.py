@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -26,6 +27,8 @@ from physiclaw.vision.pictures import Picture
 _ON_ITS_WAY_S = 0.2
 # So long before it stops beside the screen, the arm has less than 7 mm to go, and usually 1.
 _BRAKING_S = 0.12
+# The longest move is over before the last two of these.
+_LOOKS_FOR_TIP = 4
 
 
 class Rig:
@@ -35,7 +38,7 @@ class Rig:
         self.arm, self.camera, self.bridge = arm, camera, bridge
         self.clock, self.folder = clock, folder
         self.events = Events()
-        self._arm_supervisor = Supervisor("arm", arm.connect, arm.close, clock, self.events)
+        self._arm_supervisor = Supervisor("arm", self._open_arm, arm.close, clock, self.events)
         self._camera_supervisor = Supervisor(
             "camera", self._open_camera, camera.close, clock, self.events
         )
@@ -187,6 +190,22 @@ class Rig:
             self.camera.late_s = profile.optics.late_s
             self._tracker = Tracker(self.arm, profile, self.folder, self._look)
             self._switch_camera(profile.camera)
+
+    def _open_arm(self, attended: bool) -> None:
+        """Opening the port can drop the stylus. The camera can vouch for that, as a person can."""
+        self.arm.connect(attended or (not self.arm.rest.parked and self._is_seen_beside_glass()))
+
+    def _is_seen_beside_glass(self) -> bool:
+        """And standing still: a board that has lost its host finishes the move it was given."""
+        before = None
+        with suppress(PhysiclawError):
+            for _ in range(_LOOKS_FOR_TIP):
+                now = self.tracker.tip_beside_glass()
+                if before and now and math.dist(before, now) < 0.5:
+                    return True
+                before = now
+                self.clock.sleep(0.6)
+        return False
 
     def _open_camera(self, _attended: bool) -> None:
         self.camera.open()
