@@ -3,8 +3,8 @@
 Each case makes a few gestures, with one fault at a random write, reply or moment. A cable that was
 pulled comes back, and a stop is cleared. Nobody helps in any other way.
 
-On a bare arm, a new host then takes over, as after a restart: was any harm done, and does it move?
-On a whole rig with markers, the same host goes on unless it was killed: does its next tap land?
+The arm is bare, with no camera. A new host then takes over, as after a restart: was any harm done,
+and does it move?
 """
 
 import contextlib
@@ -15,13 +15,10 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-from benchmarks.rigs import restarted_rig, world_of
 from benchmarks.sweep import sweep
 from physiclaw.arm.arm import Arm
 from physiclaw.arm.travel import ArmPoint, Travel
-from physiclaw.cli.wiring import wire
 from physiclaw.errors import PhysiclawError
-from physiclaw.settings import Settings
 from physiclaw.sim.board.controller import Controller
 from physiclaw.sim.board.dialects import DIALECTS
 from physiclaw.sim.clock import TwinClock
@@ -97,9 +94,13 @@ def _gestures(arm, pick, asked):
     return made
 
 
-def _inject(bench, arm, fault, pick):
-    """`bench` may be a twin. Returns a list that has an entry once the fault has happened."""
-    cable, struck, countdown = bench.cable, [], [pick.randrange(24 if fault == TORN else 45)]
+@contextlib.contextmanager
+def inject(bench, arm, fault, pick, writes=45):
+    """A fault within so many `writes`, or the time that they take. `bench` may be a twin.
+
+    Yields a list that has an entry once the fault has happened.
+    """
+    cable, struck, countdown = bench.cable, [], [pick.randrange(writes // (1 + (fault == TORN)))]
 
     def wait(seconds):
         bench.clock.sleep(seconds)
@@ -130,7 +131,7 @@ def _inject(bench, arm, fault, pick):
         if fault == "stop in mid-swipe":
             while not (bench.gantry.power and bench.controller.machine.planner.speed):
                 wait(0.01)
-        wait(pick.uniform(0, 0.1 if fault == "stop in mid-swipe" else 7))
+        wait(pick.uniform(0, 0.1 if fault == "stop in mid-swipe" else writes / 6.5))
         struck.append(fault)
         {"reset": bench.controller.reboot, "unplugged": cable.unplug}.get(fault, arm.latch.set)()
 
@@ -140,7 +141,8 @@ def _inject(bench, arm, fault, pick):
         cable.on_reply = on_reply
     else:
         bench.clock.spawn("fault", later)
-    return struck
+    yield struck
+    cable.on_write = cable.on_reply = lambda text: text
 
 
 def on_bare_arm(number, fault):
@@ -148,9 +150,8 @@ def on_bare_arm(number, fault):
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(dialect, folder, fires_on_open=pick.random() < 0.5)
         arm, asked = bench.ready_arm(), []
-        struck = _inject(bench, arm, fault, pick)
         arm.hushed = is_secret = bool(number % 2)  # the moves would then spell a secret
-        with contextlib.suppress(Killed):
+        with inject(bench, arm, fault, pick) as struck, contextlib.suppress(Killed):
             _gestures(arm, pick, asked)
             bench.wait(8)
             arm.close()
@@ -185,40 +186,12 @@ def on_bare_arm(number, fault):
     }
 
 
-def recovers_on_whole_rig(number, fault):
-    pick = random.Random(number)
-    with restarted_rig(number % 3) as wired, contextlib.ExitStack() as hosts:
-        twin, rig = wired.twin, wired.rig
-        _inject(twin, rig.arm, fault, pick)
-        try:
-            _gestures(rig.arm, pick, [])
-        except Killed:
-            rig.arm._board = None  # so that it says nothing more, even when closed
-            rig.camera.close()
-            rig = hosts.enter_context(wire(Settings(), twin, rig.folder)).rig
-            rig.start()
-        twin.clock.sleep(8)
-        twin.cable.plugged = True
-        twin.cable.on_write = twin.cable.on_reply = lambda text: text
-        rig.clear_stop()
-        for _ in range(3):  # a link that dropped while idle shows only when it is used
-            with contextlib.suppress(PhysiclawError):
-                rig.require().parked_frame()
-                rig.arm.tap(rig.tracker.profile.aim((0.4, 0.8)))
-                return abs(twin.to_world(twin.presses[-1]) - world_of(twin, 0.4, 0.8)) < 1
-            twin.clock.sleep(12)
-    return False
-
-
 HARMS = ("coil left on", "wrong presses", "past the travel", "tip dragged", "secret written")
 
 
 def case(number):
     fault = (*FAULTS, TORN)[number // 3 % (len(FAULTS) + 1)]
-    # The whole rig takes far longer, so it gets one round of the faults in every five.
-    whole = number // (3 * (len(FAULTS) + 1)) % 5 == 0
-    recovers = recovers_on_whole_rig(number, fault) if whole else None
-    return {"fault": fault, **on_bare_arm(number, fault), "whole rig recovers": recovers}
+    return {"fault": fault, **on_bare_arm(number, fault)}
 
 
 if __name__ == "__main__":
@@ -226,10 +199,8 @@ if __name__ == "__main__":
     print(f"Twin: {sum(row['struck'] for row in every)} faults struck in {len(every)} cases")
     for fault in (*FAULTS, TORN):
         rows = [row for row in every if row["fault"] == fault]
-        whole = [row["whole rig recovers"] for row in rows if row["whole rig recovers"] is not None]
         harms = Counter(harm for row in rows for harm in HARMS if row[harm])
         print(
             f"  {fault:18} safe {sum(not any(map(row.get, HARMS)) for row in rows)} of {len(rows)}"
-            f"; new host moves {sum(row['new host moves'] for row in rows)}"
-            f"; whole rig recovers {sum(whole)} of {len(whole)} {dict(harms) or ''}"
+            f"; new host moves {sum(row['new host moves'] for row in rows)} {dict(harms) or ''}"
         )

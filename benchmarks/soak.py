@@ -36,7 +36,7 @@ from physiclaw.vision.pictures import decode
 FAULTS = ("camera drop-out", "serial drop-out", "lost upload", "bump", "full disk", "killed")
 HARMS = ("wrong presses", "coil left on", "hangs", "unreadable files")
 APPS = ("Settings", "Messages", "Notes", "Shop")
-_NEAR_MM = 1.5
+_NEAR_MM, _TIP_RADIUS_MM = 1.5, 3.5
 
 
 class Watched(KnownPhone):
@@ -56,6 +56,10 @@ class Watched(KnownPhone):
     def act(self, motion):
         self.meant += [motion.at] * (1 + (getattr(motion, "kind", "") == "double_tap"))
         super().act(motion)
+
+    @property
+    def button(self):
+        return self._shortcuts.button
 
     def set_clipboard(self, text):
         self.meant.append(self._button_centre())
@@ -83,7 +87,7 @@ class Soak:
         self.rig.calibrate(self.helper, lambda _: None)
         self.twin.clock.sleep(5)
 
-    def start_host(self):
+    def start_host(self, attended=False):
         self.host, twin = ExitStack(), self.twin
         wired = self.host.enter_context(wire(Settings(), twin, self.folder, eyes=eyes))
         self.rig, self.helper, self.phone = wired.rig, wired.helper, Watched(wired.rig, twin)
@@ -91,7 +95,7 @@ class Soak:
             self.phone, twin.clock, self.folder, Settings(), {"passcode": twin.ios.passcode}
         )
         twin.ios.shortcuts.server = self.rig.bridge.urls[0]
-        self.rig.start()
+        self.rig.start(attended=attended)
 
     def choose(self):
         pick, ios = self.pick, self.twin.ios
@@ -139,9 +143,13 @@ class Soak:
             )
             if near and (on_label or not named):
                 meant.remove(near[0])
-            else:
+            elif not self.is_beside_glass(at):  # there, a board that is opened may drop the tip
                 count["wrong presses"] += 1
                 print(f"wrong press at {at:.0f}: {tool} {given}", file=sys.stderr)
+
+    def is_beside_glass(self, tip):
+        """Above the screen or to the left of it, where the arm rests. `tip` is in points."""
+        return -min(tip.real, tip.imag) * self.twin.spec.handset.mm_per_pt > _TIP_RADIUS_MM
 
     def inject(self, fault):
         """One action, with the fault in the middle of it or just before it."""

@@ -1,10 +1,11 @@
 """The instruments themselves. Each must be able to report a failure."""
 
 import json
+from collections import Counter
 
 import pytest
 
-from benchmarks import faults, kits
+from benchmarks import faults, gate_faults, kits
 from benchmarks.sweep import saved_rows, source_hash
 from physiclaw import Box, Element, Listing
 
@@ -26,9 +27,13 @@ def test_a_write_cut_in_half_is_reported_as_the_harm_that_it_can_be():
 
 
 @pytest.mark.slow
-def test_a_host_killed_away_from_park_is_not_counted_as_recovered():
-    assert faults.recovers_on_whole_rig(1, "garbled")
-    assert not faults.recovers_on_whole_rig(1, "killed")
+def test_faults_in_the_middle_of_calls_do_no_harm_and_the_rig_recovers():
+    totals = gate_faults.case(0, 21)["totals"]
+    n = sum((totals[fault] for fault in faults.FAULTS), Counter())
+    assert not [harm for harm in gate_faults.HARMS if n[harm]]
+    assert (n["faults"], n["recovered"]) == (18, n["needs no hand"])
+    assert n["recovered"]
+    assert n["with a secret half typed"]
 
 
 def test_a_listing_is_scored_against_the_dom():
