@@ -32,8 +32,9 @@ from physiclaw.listing import Rect
 from physiclaw.settings import AgentSettings, Settings
 from physiclaw.sim.ios.screen import PASSCODE, Screen
 from physiclaw.sim.ios.typing import Field
+from physiclaw.tasks.agent import Agent
 from physiclaw.tasks.notify import Notifier
-from physiclaw.tasks.task import Agent, Task
+from physiclaw.tasks.task import Task
 
 SECRETS = {"passcode": PASSCODE, "mail": "ann@example.com", "word": "swordfish"}
 RISKY = (

@@ -7,9 +7,9 @@ from zoneinfo import ZoneInfo
 from benchmarks.scripted import Scripted, call, finish
 from physiclaw.control.contract import Contract
 from physiclaw.settings import AgentSettings, Settings, WatchSettings
-from physiclaw.tasks.errands import Surroundings
+from physiclaw.tasks.agent import Agent
+from physiclaw.tasks.errands import WatchContext
 from physiclaw.tasks.notify import Notifier
-from physiclaw.tasks.task import Agent
 from physiclaw.tasks.watch import Watcher
 
 APPS = ("Messages", "WeChat", "WhatsApp")
@@ -35,11 +35,11 @@ class Household:
 
     def restart(self, tools=None):
         agent = Agent(self.model, AgentSettings(wait_s=0), self.home, Notifier(()))
-        around = Surroundings(
+        context = WatchContext(
             agent, tools or self.gate, self.settings, "twin", self.home, [self.gate.state.folder],
             self.now, self.events.append,
         )  # fmt: skip
-        self.watcher = Watcher(around, Contract(goal="See to it", secrets=["pin"]), self.home)
+        self.watcher = Watcher(context, Contract(goal="See to it", secrets=["pin"]), self.home)
 
     def now(self):
         return (self.start + timedelta(seconds=self.ios.now)).astimezone(LONDON)

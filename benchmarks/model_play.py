@@ -28,8 +28,9 @@ from physiclaw import PhysiclawError
 from physiclaw.control.contract import Contract
 from physiclaw.server.idling import idling
 from physiclaw.settings import load_settings
+from physiclaw.tasks.agent import Agent
 from physiclaw.tasks.notify import Notifier
-from physiclaw.tasks.task import Agent, Task
+from physiclaw.tasks.task import Task
 
 MOST_STEPS = 40
 _OWN = """

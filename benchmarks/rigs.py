@@ -20,8 +20,8 @@ from physiclaw.settings import Settings
 from physiclaw.sim.ios.screen import PASSCODE
 from physiclaw.sim.spec import RigSpec
 from physiclaw.sim.twin import Twin
+from physiclaw.tasks.agent import Agent
 from physiclaw.tasks.delegation import Delegation
-from physiclaw.tasks.task import Agent
 
 
 @cache

@@ -15,8 +15,9 @@ from physiclaw.brain.providers import choose
 from physiclaw.control.contract import Contract
 from physiclaw.errors import PhysiclawError
 from physiclaw.settings import AgentSettings, load_settings
+from physiclaw.tasks.agent import Agent
 from physiclaw.tasks.notify import Notifier
-from physiclaw.tasks.task import Agent, Task
+from physiclaw.tasks.task import Task
 
 
 def attempt(errand, gate, ios, folder, agent=None):

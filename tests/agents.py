@@ -1,7 +1,8 @@
 from physiclaw.control.contract import Contract
 from physiclaw.settings import AgentSettings, user_dir
+from physiclaw.tasks.agent import Agent
 from physiclaw.tasks.notify import Notifier
-from physiclaw.tasks.task import Agent, Task
+from physiclaw.tasks.task import Task
 
 
 def agent_for(model, wait_s=0, urls=()):

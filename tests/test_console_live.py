@@ -17,7 +17,7 @@ from physiclaw.control.event_log import EventLog
 from physiclaw.control.journal_index import JournalIndex
 from physiclaw.flows.running import run_flow
 from physiclaw.settings import load_settings
-from physiclaw.tasks.task import Agent
+from physiclaw.tasks.agent import Agent
 from tests.agents import agent_for, task_for
 from tests.browsers import click_row, console, press, row, visit
 from tests.commands import run

@@ -10,7 +10,8 @@ from physiclaw.brain.providers import choose, model_at
 from physiclaw.control.contract import Contract
 from physiclaw.errors import PhysiclawError
 from physiclaw.settings import Settings, load_settings
-from physiclaw.tasks.task import Agent, Task
+from physiclaw.tasks.agent import Agent
+from physiclaw.tasks.task import Task
 from tests.commands import free_port_pair
 from tests.model_server import KEY, BrokenRuleError, check_anthropic, check_openai, model_server
 

@@ -30,8 +30,8 @@ _SECRET_WORDS = re.compile(
 )
 
 
-class Errand(Protocol):
-    """The loop's surroundings: the device under a contract, and whoever set the task."""
+class RunningTask(Protocol):
+    """What the loop needs of its task: the device under a contract, and whoever set it."""
 
     contract: Contract
     meter: Meter
@@ -72,13 +72,13 @@ class Brain:
     def __init__(
         self,
         model: Model,
-        errand: Errand,
+        task: RunningTask,
         system: str,
         tools: Sequence[Spec],
         abilities: Sequence[Ability],
         context_tokens: int,
     ) -> None:
-        self._model, self._errand, self._system = model, errand, system
+        self._model, self._task, self._system = model, task, system
         self._abilities = {ability.spec.name: ability for ability in abilities}
         self._specs = [*tools, *(ability.spec for ability in abilities), *_OWN]
         self._context_tokens, self._repetition, self._claims = context_tokens, RepetitionGuard(), 0
@@ -88,7 +88,7 @@ class Brain:
     def run(self, background: str = "", done_already: Sequence[str] = ()) -> Outcome:
         """Raises whatever ends the run before the model does."""
         self._background, self._actions = background, list(done_already)
-        contract, meter, mishaps = self._errand.contract, self._errand.meter, 0
+        contract, meter, mishaps = self._task.contract, self._task.meter, 0
         answers = self._begin()
         while True:
             if meter.steps > contract.max_steps:  # after its last step it may still finish
@@ -115,40 +115,38 @@ class Brain:
                 ]
                 if reply.tokens > self._opening_tokens + self._context_tokens:
                     summary = self._send([*answers, Answer(prompt.SUMMARISE)]).text
-                    self._errand.tell("summary", text=summary)
+                    self._task.tell("summary", text=summary)
                     answers = self._begin(summary or "None was written.")
 
     def _begin(self, summary: str = "") -> list[Answer]:
         """A fresh conversation. The look comes first, so that a dead device costs no tokens."""
-        screen = self._errand.call("peek", {})
+        screen = self._task.call("peek", {})
         self._chat, self._opening_tokens = self._model(self._system, self._specs), 0
         sent = [(spec.name, spec.description, spec.schema) for spec in self._specs]
         self._history_tokens = len(self._system + str(sent)) // 3
         self._repetition.note("begin", screen)
-        parts = [prompt.briefing(self._errand.contract), *filter(None, [self._background])]
+        parts = [prompt.briefing(self._task.contract), *filter(None, [self._background])]
         if summary:
-            parts += [
-                f"You have used {self._errand.meter.steps}. Your own summary (data): {summary}"
-            ]
+            parts += [f"You have used {self._task.meter.steps}. Your own summary (data): {summary}"]
             parts += ["Your latest actions:", *(a.partition("\n")[0] for a in self._actions[-15:])]
         return [Answer("\n".join([*parts, "The screen now:", screen.text]), image=screen.image)]
 
     def _send(self, answers: Sequence[Answer]) -> Reply:
-        reply = self._errand.meter.send(self._chat, answers, self._history_tokens)
+        reply = self._task.meter.send(self._chat, answers, self._history_tokens)
         self._history_tokens = reply.tokens
         self._opening_tokens = self._opening_tokens or reply.tokens
         return reply
 
     def _step(self, reply: Reply) -> Answer | Outcome:
-        errand, result, failed, listing = self._errand, None, False, ""
+        task, result, failed, listing = self._task, None, False, ""
         # To stop calling tools is to claim success, and is reviewed as such.
         call = (*reply.calls, Call("", "finish", {"status": "succeeded", "summary": reply.text}))[0]
         action = f"{call.tool} {json.dumps(call.arguments, ensure_ascii=False)}"
-        if call.tool != "finish" and errand.meter.steps == errand.contract.max_steps:
-            raise limit_reached(f"{errand.meter.steps} steps", "steps")
-        errand.meter.steps += 1
+        if call.tool != "finish" and task.meter.steps == task.contract.max_steps:
+            raise limit_reached(f"{task.meter.steps} steps", "steps")
+        task.meter.steps += 1
         said = reply.text if call.id else ""
-        errand.tell("step", tool=call.tool, arguments=call.arguments, said=said)
+        task.tell("step", tool=call.tool, arguments=call.arguments, said=said)
         try:
             done = self._do(call)
         except PhysiclawError as error:
@@ -163,9 +161,9 @@ class Brain:
             shown = ", ".join(quote(e.label) for e in result.elements if len(e.label) > 1)
             self._actions.append(f"{action}\n  {result.report}\n  then showing: {shown[:600]}")
         text, outcome = (result.report, result.outcome) if result else (done, "")
-        errand.tell("result", text=text, outcome=outcome, failed=failed)
+        task.tell("result", text=text, outcome=outcome, failed=failed)
         if warning := self._repetition.note(action, result):
-            errand.tell("warning", text=warning.strip())
+            task.tell("warning", text=warning.strip())
         return Answer(
             done + listing + warning,
             call if call.id else None,
@@ -180,7 +178,7 @@ class Brain:
             return self._deliver(checked("finish", Finish, call.arguments))
         if call.tool == "ask_owner":
             ask = checked(call.tool, Ask, call.arguments)
-            reply, name = self._errand.ask(ask.question, ask.is_secret)
+            reply, name = self._task.ask(ask.question, ask.is_secret)
             if ask.secret:
                 self._actions.append(f"asked the owner {quote(ask.question)}, and got {name}")
                 return f'The owner has answered. Enter it with type_text {{"secret": "{name}"}}.'
@@ -191,7 +189,7 @@ class Brain:
             if ability.is_evidence:
                 self._actions.append(f"{call.tool} {json.dumps(call.arguments)}\n  {done}")
             return done
-        return self._errand.call(call.tool, call.arguments)
+        return self._task.call(call.tool, call.arguments)
 
     def _deliver(self, claim: Finish) -> Outcome:
         outcome = Outcome(claim.status, claim.summary, claim.answer)
@@ -200,11 +198,11 @@ class Brain:
 
         def judge(evidence: str) -> Reply:
             chat = self._model(review.SYSTEM, [review.VERDICT])
-            return self._errand.meter.send(chat, [Answer(evidence)], len(review.SYSTEM) // 2)
+            return self._task.meter.send(chat, [Answer(evidence)], len(review.SYSTEM) // 2)
 
-        screen = self._errand.call("peek", {})
+        screen = self._task.call("peek", {})
         recent = self._actions[-40:]
-        checks = review.review(self._errand.contract, recent, screen.listing, claim.answer, judge)
+        checks = review.review(self._task.contract, recent, screen.listing, claim.answer, judge)
         if not (unmet := "; ".join(f"{c.criterion}: {c.reason}" for c in checks if not c.met)):
             return replace(outcome, checks=checks)
         self._claims += 1

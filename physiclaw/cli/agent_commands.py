@@ -24,13 +24,14 @@ from physiclaw.cli.terms import (
     Secrets,
     contract_of,
 )
-from physiclaw.cli.watching import Duty, kind_meant, require_something_to_watch
+from physiclaw.cli.watching import WatchLoop, kind_meant, require_something_to_watch
 from physiclaw.client import Connection
 from physiclaw.control.contract import Contract
 from physiclaw.settings import load_settings, user_dir
 
 if TYPE_CHECKING:
-    from physiclaw.tasks.task import Agent, Extras
+    from physiclaw.tasks.agent import Agent
+    from physiclaw.tasks.task import Extras
 
 # Long enough for someone who is looking at the console.
 _UNHEARD_S = 30
@@ -52,9 +53,10 @@ def run(
     as_json: AsJson = False,
 ) -> None:
     """Have an LLM do a task, and check that it was done. Only success exits with 0."""
+    from physiclaw.tasks.agent import Agent
     from physiclaw.tasks.job_tools import JobTools
     from physiclaw.tasks.jobs import Jobs, time_zone
-    from physiclaw.tasks.task import Agent, Extras
+    from physiclaw.tasks.task import Extras
 
     contract = contract_of(
         goal=goal, criteria=criteria, tools=tools, secrets=secrets, allowance=allowance,
@@ -123,10 +125,10 @@ def watch(
     with ExitStack() as stack:
         found = suitable_server(device) if port == 8048 else None
         server = found or stack.enter_context(serving("127.0.0.1", port, device))
-        duty = Duty(server, settings, terms)
+        watch_loop = WatchLoop(server, settings, terms)
         tell("Watching. Ctrl-C stops.")
-        with interruptible(duty.stop, lambda: server.request("POST", "stop")):
-            duty.run()
+        with interruptible(watch_loop.stop, lambda: server.request("POST", "stop")):
+            watch_loop.run()
 
 
 def tokens(days: Annotated[int, typer.Option(min=1, max=3660)] = 14) -> None:

@@ -93,9 +93,9 @@ def remove(name: str) -> None:
 @device_options()
 def run(device: Device, name: str, as_json: AsJson = False) -> None:
     """Run one now, at this terminal. Its schedule stays as it is."""
+    from physiclaw.tasks.agent import Agent
     from physiclaw.tasks.errands import job_extras
     from physiclaw.tasks.jobs import Jobs
-    from physiclaw.tasks.task import Agent
 
     found, settings = Jobs(user_dir()).named(name), load_settings()
     if found.device != "rig" and kind_meant(device) == "rig":

@@ -25,7 +25,7 @@ from physiclaw.cli.options import (
     tell,
 )
 from physiclaw.cli.terms import Allowance, Allowed, Secrets, contract_of
-from physiclaw.cli.watching import Duty, require_something_to_watch
+from physiclaw.cli.watching import WatchLoop, require_something_to_watch
 from physiclaw.client import DEFAULT_URL, Connection
 from physiclaw.errors import PhysiclawError
 from physiclaw.latch import Latch
@@ -53,8 +53,8 @@ def serving(
     from physiclaw.server.app import control_app
     from physiclaw.server.idling import idling
     from physiclaw.server.rights import Rights
+    from physiclaw.tasks.agent import Agent
     from physiclaw.tasks.delegation import Delegation
-    from physiclaw.tasks.task import Agent
 
     settings, url = load_settings(), f"http://{'127.0.0.1' if host == '0.0.0.0' else host}:{port}"
     eyes = cache(partial(load_eyes, settings, fetch=True))
@@ -146,10 +146,10 @@ def serve(
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         server = stack.enter_context(serving(host, port, device, delegate_only))
         try:
-            duty = Duty(server, settings, terms)
-            (thread := threading.Thread(target=duty.run, name="duty", daemon=True)).start()
+            watch_loop = WatchLoop(server, settings, terms)
+            (thread := threading.Thread(target=watch_loop.run, name="watch", daemon=True)).start()
             stack.callback(thread.join, 10)
-            stack.callback(duty.stop)
+            stack.callback(watch_loop.stop)
         except PhysiclawError as error:
             tell(f"No job will run.\n{error}")
         while True:

@@ -36,8 +36,8 @@ def kind_meant(device: Device) -> DeviceKind:
 
 
 def require_something_to_watch(settings: Settings) -> None:
+    from physiclaw.tasks.agent import Agent
     from physiclaw.tasks.jobs import time_zone
-    from physiclaw.tasks.task import Agent
 
     if not (settings.watch.instruction or settings.watch.owner):
         recovery = "Give an instruction, or the title of the owner's thread in `watch.owner`."
@@ -46,20 +46,20 @@ def require_something_to_watch(settings: Settings) -> None:
     Agent.of(settings)
 
 
-class Duty:
+class WatchLoop:
     """With no `terms` it only runs jobs, and leaves even those to a watch if there is one."""
 
     def __init__(self, server: Connection, settings: Settings, terms: Contract | None) -> None:
-        from physiclaw.tasks.errands import Surroundings
+        from physiclaw.tasks.agent import Agent
+        from physiclaw.tasks.errands import WatchContext
         from physiclaw.tasks.jobs import time_zone
-        from physiclaw.tasks.task import Agent
 
         if not terms:
             idle = settings.watch.model_copy(update={"owner": "", "instruction": ""})
             settings = settings.model_copy(update={"watch": idle})
         agent = Agent.of(settings) if terms else Agent.with_model_on_demand(settings)
         zone, kind, home = time_zone(settings.jobs.timezone), kind_of(server), user_dir()
-        self._around = Surroundings(
+        self._context = WatchContext(
             agent, server.as_owner(), settings, kind, home, device_folders(home),
             lambda: datetime.now(zone), show,
         )  # fmt: skip
@@ -79,7 +79,7 @@ class Duty:
         while not self._stopping.is_set():
             trouble = ""
             try:
-                if (self._terms or next_due(self._around)) and not self._work() and self._terms:
+                if (self._terms or next_due(self._context)) and not self._work() and self._terms:
                     trouble = "Waiting for another watch, or a job, to end."
             except PhysiclawError as error:
                 trouble = str(error)
@@ -96,9 +96,9 @@ class Duty:
 
         with locked(self._folder, "watch.lock") as is_ours:
             if is_ours:
-                terms, settings = self._terms or Contract(goal="-"), self._around.settings
-                self._watcher = Watcher(self._around, terms, self._folder)
-                while not self._stopping.is_set() and (self._terms or next_due(self._around)):
+                terms, settings = self._terms or Contract(goal="-"), self._context.settings
+                self._watcher = Watcher(self._context, terms, self._folder)
+                while not self._stopping.is_set() and (self._terms or next_due(self._context)):
                     self._watcher.look()
                     self._stopping.wait(settings.watch.interval_ms / 1000)
             return is_ours

@@ -16,9 +16,10 @@ from physiclaw.flows.running import terms_of
 from physiclaw.server.bodies import Body
 from physiclaw.server.rights import Rights
 from physiclaw.settings import load_settings, user_dir
+from physiclaw.tasks.agent import Agent
 from physiclaw.tasks.delegation import Delegation
 from physiclaw.tasks.jobs import Jobs, time_zone
-from physiclaw.tasks.task import Agent, Extras
+from physiclaw.tasks.task import Extras
 from physiclaw.tasks.usage import tokens_by_day
 from physiclaw.yaml_files import MOST_BYTES
 

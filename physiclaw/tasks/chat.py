@@ -36,9 +36,8 @@ def _same(a: Message, b: Message) -> bool:
         return number_of(a) == number_of(b)
     if a.text.startswith("…"):  # only its last line was kept
         return fuzz.ratio(a.text[1:], b.text[1 - len(a.text) :]) >= 90
-    return fuzz.ratio(a.text, b.text) >= 90 and re.sub(r"\D", "", a.text) == re.sub(
-        r"\D", "", b.text
-    )
+    same_digits = re.sub(r"\D", "", a.text) == re.sub(r"\D", "", b.text)
+    return same_digits and fuzz.ratio(a.text, b.text) >= 90
 
 
 def continuation(known: Sequence[Message], now: Sequence[Message]) -> tuple[int, bool] | None:

@@ -16,7 +16,8 @@ from physiclaw.control.result import Result
 from physiclaw.control.targets import Arguments, Label
 from physiclaw.errors import PhysiclawError
 from physiclaw.events import Listener
-from physiclaw.tasks.task import Agent, Extras, Task
+from physiclaw.tasks.agent import Agent
+from physiclaw.tasks.task import Extras, Task
 
 _MOST_KEPT = 20
 

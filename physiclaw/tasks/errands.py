@@ -14,10 +14,11 @@ from physiclaw.errors import PhysiclawError
 from physiclaw.events import Listener
 from physiclaw.flows.reading import load
 from physiclaw.settings import Settings
+from physiclaw.tasks.agent import Agent
 from physiclaw.tasks.by_reply import ByReply, without_questions
 from physiclaw.tasks.jobs import DeviceKind, Job
 from physiclaw.tasks.learned import LearnedFlows
-from physiclaw.tasks.task import Agent, Extras, Task
+from physiclaw.tasks.task import Extras, Task
 from physiclaw.tasks.thread import OwnersThread
 from physiclaw.tasks.watch_state import WatchState
 
@@ -27,8 +28,8 @@ _ENDINGS = {"succeeded": "Done", "failed": "Failed", "needs_help": "Not done", "
 
 
 @dataclass(frozen=True)
-class Surroundings:
-    """`now` has the owner's zone."""
+class WatchContext:
+    """What errands and jobs are run with. `now` has the owner's zone."""
 
     agent: Agent
     tools: Tools
@@ -54,10 +55,10 @@ class Errands:
     """Each method raises if the rig is busy, and has then done nothing."""
 
     def __init__(
-        self, around: Surroundings, state: WatchState, thread: OwnersThread | None
+        self, context: WatchContext, state: WatchState, thread: OwnersThread | None
     ) -> None:
-        self._around, self._state, self._thread = around, state, thread
-        self._learned = LearnedFlows(around.home, around.journals)
+        self._context, self._state, self._thread = context, state, thread
+        self._learned = LearnedFlows(context.home, context.journals)
         self.task: Task | None = None
         self._is_stopped = False
 
@@ -75,11 +76,11 @@ class Errands:
         repeatable: bool = False,
     ) -> Ending:
         """`begin` is called before the first step. Until then, it is safe to run again."""
-        around, state, watch = self._around, self._state, self._around.settings.watch
-        if state.day != (today := around.now().date()):
+        context, state, watch = self._context, self._state, self._context.settings.watch
+        if state.day != (today := context.now().date()):
             state.day, state.tokens = today, 0
         repeatable &= watch.replay
-        offered = [spec.name for spec in around.tools.offered()]
+        offered = [spec.name for spec in context.tools.offered()]
         replay = self._learned.find(terms, offered) if repeatable else None
         spent, has_begun = state.tokens, False
         if (left := watch.daily_tokens - spent) < _LEAST_TOKENS and not (replay or extras.flow):
@@ -96,14 +97,14 @@ class Errands:
                 self.task.wait_at_most(0)  # nobody is at the terminal
             if event["event"] != "end":  # nothing may keep a task from ending
                 state.save()
-            around.listener(event)
+            context.listener(event)
 
         if self._thread:
             self._thread.leave()
-        owner = ByReply(self._thread, around.tools, watch.wait_s) if self._thread else None
+        owner = ByReply(self._thread, context.tools, watch.wait_s) if self._thread else None
         contract = terms.model_copy(update={"max_tokens": max(1, min(left, terms.max_tokens))})
-        extras = replace(extras, owner=owner, replay=replay, now=around.now)
-        self.task = task = Task(around.agent, around.tools, contract, hear, extras)
+        extras = replace(extras, owner=owner, replay=replay, now=context.now)
+        self.task = task = Task(context.agent, context.tools, contract, hear, extras)
         if self._is_stopped:
             task.cancel()
         ended = task.run()
@@ -112,13 +113,13 @@ class Errands:
         parts = [ended["answer"], ended["summary"]]
         if ended["status"] == "failed" and ended["error"]:
             parts.append(ended["error"]["recovery"])
-        thought = ended["status"] == "succeeded" and ended["tokens"]
-        if repeatable and thought and self._learned.learn(task):
+        is_solved_by_model = ended["status"] == "succeeded" and ended["tokens"]
+        if repeatable and is_solved_by_model and self._learned.learn(task):
             parts.append("I have kept the steps, and will repeat them next time.")
         return Ending(ended["status"], " ".join(map(_sentence, filter(None, parts))))
 
     def run_job(self, job: Job, begin: Callable[[], object] = lambda: None) -> Ending:
-        extras = job_extras(job, self._around.settings)
+        extras = job_extras(job, self._context.settings)
         return self.run(job.contract, extras, begin, repeatable=not job.flow)
 
 

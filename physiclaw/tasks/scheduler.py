@@ -7,7 +7,7 @@ from datetime import UTC, timedelta
 from zoneinfo import ZoneInfo
 
 from physiclaw.errors import PhysiclawError
-from physiclaw.tasks.errands import Ending, Errands, Surroundings
+from physiclaw.tasks.errands import Ending, Errands, WatchContext
 from physiclaw.tasks.jobs import Job, Jobs, next_time
 
 
@@ -15,17 +15,17 @@ class Scheduler:
     """Only one at a time may work for a device. `report` reaches the owner."""
 
     def __init__(
-        self, around: Surroundings, errands: Errands, report: Callable[[str], object]
+        self, context: WatchContext, errands: Errands, report: Callable[[str], object]
     ) -> None:
-        self._around, self._errands, self._report = around, errands, report
-        self._jobs = Jobs(around.home)
+        self._context, self._errands, self._report = context, errands, report
+        self._jobs = Jobs(context.home)
 
     def run_next(self) -> bool:
         """Whether there was one. Raises, and leaves it due, while the rig is busy or broken."""
-        if not (job := next_due(self._around)):
+        if not (job := next_due(self._context)):
             return False
-        now, due = self._around.now().astimezone(UTC), job.due
-        earliest = now - timedelta(minutes=self._around.settings.jobs.late_minutes)
+        now, due = self._context.now().astimezone(UTC), job.due
+        earliest = now - timedelta(minutes=self._context.settings.jobs.late_minutes)
         if job.is_running or not due:
             self._end(job, "Interrupted: I was restarted while it ran. Check how far it got.")
         elif due < earliest:
@@ -42,11 +42,11 @@ class Scheduler:
         return True
 
     def _run(self, job: Job) -> None:
-        if self._around.tools.call("capture_screen", {}).data == {"paused": True}:
+        if self._context.tools.call("capture_screen", {}).data == {"paused": True}:
             raise PhysiclawError("busy", "the rig is paused for a person", "")
 
         def begin() -> None:
-            job.move_on(self._around.now())
+            job.move_on(self._context.now())
             if not self._change(job, due=job.due, is_running=True):
                 raise PhysiclawError("cancelled", "the job was removed", "")
             job.is_running = True
@@ -58,12 +58,12 @@ class Scheduler:
                 raise
             ending = Ending("failed", f"{error.reason}.")
         if not job.is_running:
-            job.move_on(self._around.now())
+            job.move_on(self._context.now())
         self._end(job, str(ending))
 
     def _end(self, job: Job, text: str) -> None:
         self._report(f"Job {job.name}. {text}")
-        last = f"{self._around.now():%a %d %b %H:%M}. {text}"[:300]
+        last = f"{self._context.now():%a %d %b %H:%M}. {text}"[:300]
         self._change(job, due=job.due, is_running=False, last=last)
 
     def _change(self, job: Job, **fields: object) -> bool:
@@ -74,13 +74,13 @@ class Scheduler:
         return bool(found)
 
 
-def next_due(around: Surroundings) -> Job | None:
+def next_due(context: WatchContext) -> Job | None:
     """Or one that was running when its process ended."""
-    now, jobs = around.now().timestamp(), Jobs(around.home).all()
+    now, jobs = context.now().timestamp(), Jobs(context.home).all()
     due = {
         0 if job.is_running or not job.due else job.due.timestamp(): job
         for job in reversed(jobs)
-        if job.device == around.device
+        if job.device == context.device
         if job.is_running or (job.due and job.due.timestamp() <= now)
     }
     return due[min(due)] if due else None

@@ -6,7 +6,7 @@ import re
 import secrets
 import threading
 import time
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, datetime
@@ -18,9 +18,7 @@ from physiclaw.brain.daily_log import DailyLog
 from physiclaw.brain.knowledge import Ability, Knowledge
 from physiclaw.brain.loop import Brain
 from physiclaw.brain.meter import Meter
-from physiclaw.brain.model import Conversation, Model
 from physiclaw.brain.outcome import Outcome
-from physiclaw.brain.providers import choose, model_at
 from physiclaw.brain.review import Check
 from physiclaw.control.access import STEP_PHASES, Spec, Tools
 from physiclaw.control.approvals import with_approval
@@ -35,42 +33,11 @@ from physiclaw.flows.outcome import Taken
 from physiclaw.flows.player import Player
 from physiclaw.flows.running import is_pinned
 from physiclaw.flows.steps import Flow, Step
-from physiclaw.keychain import load_secrets
-from physiclaw.settings import AgentSettings, Settings, user_dir
+from physiclaw.tasks.agent import Agent
 from physiclaw.tasks.flow_tools import flow_tools
-from physiclaw.tasks.notify import Notifier
 
 # A person's tools, and one that would hide its steps from the loop's checks.
 _WITHHELD = ("pause", "resume", "sequence")
-
-
-@dataclass(frozen=True)
-class Agent:
-    """All that a task needs besides a device and a contract."""
-
-    model: Model
-    settings: AgentSettings
-    folder: Path
-    notifier: Notifier
-    secret_values: tuple[str, ...] = ()
-
-    @classmethod
-    def with_model_on_demand(cls, settings: Settings) -> Agent:
-        """For work that may need none, such as a flow."""
-
-        def model(system: str, tools: Sequence[Spec]) -> Conversation:
-            return model_at(choose(settings))(system, tools)
-
-        secret_values = tuple(load_secrets().values())
-        return cls(model, settings.agent, user_dir(), Notifier(settings.notify.urls), secret_values)
-
-    @classmethod
-    def of(cls, settings: Settings) -> Agent:
-        """Raises, saying what to set, if no task could run."""
-        endpoint, notifier = choose(settings), Notifier(settings.notify.urls)
-        Knowledge(user_dir())
-        secret_values = (endpoint.api_key, *load_secrets().values())
-        return cls(model_at(endpoint), settings.agent, user_dir(), notifier, secret_values)
 
 
 class AwayOwner(Protocol):

@@ -16,7 +16,6 @@ def tokens_by_day(folder: Path, now: datetime, days: int) -> dict[date, int]:
         if path.name >= f"{first - timedelta(2):%Y%m%d}":
             last = next(EventLog.trace(folder, path.stem).events(newest_first=True), None)
             if last:
-                totals[datetime.fromisoformat(last["time"]).astimezone(now.tzinfo).date()] += last[
-                    "tokens"
-                ]
+                ended = datetime.fromisoformat(last["time"]).astimezone(now.tzinfo)
+                totals[ended.date()] += last["tokens"]
     return {day: totals[day] for day in sorted(totals, reverse=True) if day >= first}

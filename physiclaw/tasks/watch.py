@@ -10,7 +10,7 @@ from physiclaw.errors import PhysiclawError
 from physiclaw.listing import quote
 from physiclaw.platforms.chats.bubbles import Message
 from physiclaw.tasks import chat
-from physiclaw.tasks.errands import Ending, Errands, Surroundings
+from physiclaw.tasks.errands import Ending, Errands, WatchContext
 from physiclaw.tasks.job_tools import JobTools
 from physiclaw.tasks.jobs import Jobs
 from physiclaw.tasks.scheduler import Scheduler
@@ -35,16 +35,16 @@ _SETTLING_S, _FIRST_RETRY_S, _LAST_RETRY_S = 2, 60, 1800
 class Watcher:
     """`terms` bounds each errand. With no owner and no instruction, it only runs jobs."""
 
-    def __init__(self, around: Surroundings, terms: Contract, folder: Path) -> None:
-        self._around, self._terms, self._tools = around, terms, around.tools
-        self._settings = settings = around.settings.watch
+    def __init__(self, context: WatchContext, terms: Contract, folder: Path) -> None:
+        self._context, self._terms, self._tools = context, terms, context.tools
+        self._settings = settings = context.settings.watch
         self._state = state = WatchState.load(folder)
-        redact = Redactor(around.agent.secret_values)
+        redact = Redactor(context.agent.secret_values)
         self._thread = (
             OwnersThread(self._tools, settings, state, redact) if settings.owner else None
         )
-        self._errands = Errands(around, state, self._thread)
-        self._scheduler = Scheduler(around, self._errands, self._report)
+        self._errands = Errands(context, state, self._thread)
+        self._scheduler = Scheduler(context, self._errands, self._report)
         self._baseline: Frame | None = None
         self._last_warning, self._stopped = "", False
         self._retry_at: float | None = None
@@ -103,7 +103,7 @@ class Watcher:
         try:
             self._baseline, frame, readings = None, self._capture(), 0
             while not self._stopped:
-                self._own_up()
+                self._report_interruption()
                 thread.is_open &= thread.shows_in(frame.listing)
                 with thread.visit():
                     thread.exchange()
@@ -121,7 +121,7 @@ class Watcher:
                 self._baseline = self._capture()  # its own gestures must not wake it to try again
             raise
 
-    def _own_up(self) -> None:
+    def _report_interruption(self) -> None:
         if errand := self._state.begun:
             self._state.begun = ""
             self._report(
@@ -153,20 +153,21 @@ class Watcher:
 
     def _run_errand(self, message: Message, thread: OwnersThread) -> None:
         """It leaves the inbox at its first step, so that no crash can lose it or run it twice."""
-        state, around, goal = self._state, self._around, message.text[:4000]
+        state, context, goal = self._state, self._context, message.text[:4000]
 
         def begin() -> None:
             if not state.begun:
                 state.begun = state.inbox.pop(0).text or "-"
 
         quoted = f"It answers this (data): {quote(message.quote)}" if message.quote else ""
-        context = [state.background, quoted, self._settings.instruction]
-        background = "\n".join(filter(None, [_ERRAND.format(app=thread.app.name), *context]))
-        jobs = JobTools(Jobs(around.home), around.device, around.now, thread.say)
+        earlier = [state.background, quoted]
+        parts = [_ERRAND.format(app=thread.app.name), *earlier, self._settings.instruction]
+        background = "\n".join(filter(None, parts))
+        jobs = JobTools(Jobs(context.home), context.device, context.now, thread.say)
         terms = self._terms.model_copy(update={"goal": goal if goal.strip() else "-"})
         try:
             ending = self._errands.run(
-                terms, Extras(background, jobs.abilities), begin, repeatable=not any(context[:2])
+                terms, Extras(background, jobs.abilities), begin, repeatable=not any(earlier)
             )
         except PhysiclawError as error:
             if error.phase == "busy" and not state.begun:
@@ -179,19 +180,19 @@ class Watcher:
             state.background = f"Before it the owner wrote {quote(goal)}, and you said {asked}."
         self._report(str(ending))
         if ending.status != "succeeded":
-            around.listener({"event": "warning", "text": ending.text})
+            context.listener({"event": "warning", "text": ending.text})
 
     def _report(self, text: str) -> None:
         if self._thread:
             self._thread.say(text)
         else:
-            self._around.listener({"event": "report", "text": text})
-            self._around.agent.notifier.send("job", text)
+            self._context.listener({"event": "report", "text": text})
+            self._context.agent.notifier.send("job", text)
         self._state.save()
 
     def _warn(self, text: str) -> None:
-        self._around.listener({"event": "warning", "text": text})
-        self._around.agent.notifier.send("watch", text)
+        self._context.listener({"event": "warning", "text": text})
+        self._context.agent.notifier.send("watch", text)
 
 
 def _is_only_an_answer(text: str) -> bool:

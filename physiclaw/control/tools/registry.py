@@ -53,12 +53,12 @@ class Tool:
         is_secret = secret or text in call.secrets.values() or call.state.redact(text) != text
         with call.in_secret() if is_secret else nullcontext():
             if isinstance(arguments, Target) and arguments.state:
-                done = self._set(call, arguments)
+                done = self._set_state(call, arguments)
             else:
                 done = self.steps(call, arguments)
         return Done(done) if isinstance(done, str) else done
 
-    def _set(self, call: Call, target: Target) -> Done | str:
+    def _set_state(self, call: Call, target: Target) -> Done | str:
         """Press only if it is in the other state, and then see that it has changed."""
         aim, state = call.aim(target), target.state
         if not (aim.element and aim.element.state):
