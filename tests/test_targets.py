@@ -8,7 +8,7 @@ from physiclaw.control.targets import Target
 from physiclaw.flows.checks import Check
 from physiclaw.listing import Box, Element, Listing
 
-SPOILT = ["Remove >", "Remove.", "Rem ove", "Rem0ve", "remove"]
+SPOILT = ["Remove >", "Rem ove", "Rem0ve"]
 
 
 def shop(*buttons):
@@ -24,33 +24,43 @@ def holds(listing, **check):
 
 
 @pytest.mark.parametrize("spoilt", SPOILT)
-@pytest.mark.parametrize("place", [{"below": "Basket"}, {"index": 0}, {"right_of": "Tea"}])
-def test_a_misread_copy_keeps_its_place_among_clean_ones(spoilt, place):
-    assert Target(label="Remove", **place).find(shop(spoilt, "Remove", "Remove")).label == spoilt
+@pytest.mark.parametrize("place", [{"below": "Basket"}, {"index": 0}])
+def test_a_clean_copy_is_not_pressed_in_place_of_a_misread_one(spoilt, place):
+    with pytest.raises(PhysiclawError, match="2 elements match"):
+        Target(label="Remove", **place).find(shop(spoilt, "Remove", "Remove"))
+    assert Target(label="Remove", **place).find(shop("Remove", spoilt, "Remove")).id == 2
 
 
 @pytest.mark.parametrize("spoilt", SPOILT)
-def test_a_misread_copy_is_counted(spoilt):
+def test_a_misread_copy_is_found_in_its_row_and_counted(spoilt):
     listing = shop("Remove", spoilt, "Remove")
+    assert Target(label="Remove", right_of="Cake").find(listing).label == spoilt
     assert [holds(listing, label="Remove", count=n) for n in (2, 3)] == [False, True]
+    assert holds(listing, label="remove", count=3)
+    assert holds(listing, label="Remove", inside=[0.5, 0.28, 1, 0.35])
 
 
-@pytest.mark.parametrize("other", ["REMOVE", "Remove?", "Remove:", "< Remove", "Removed"])
-def test_a_heading_or_a_question_is_no_copy(other):
-    listing = shop(other, "Remove", "Remove")
-    assert Target(label="Remove", index=0).find(listing).label == "Remove"
-    assert holds(listing, label="Remove", count=2)
+@pytest.mark.parametrize(
+    ("label", "other"),
+    [
+        *(("Remove", each) for each in ("REMOVE", "remove", "Remove?", "Remove.", "< Remove")),
+        ("Jose", "José"),
+        ("王士", "王土"),
+        ("Coop", "Co-op"),
+        ("Paid", "To be paid"),
+    ],
+)
+def test_another_name_a_heading_or_a_sentence_is_no_copy(label, other):
+    listing = shop(other, label, label)
+    assert Target(label=label, index=0).find(listing).label == label
+    assert holds(listing, label=label, count=2)
+    assert not holds(listing, label=label, right_of="Tea")
 
 
-@pytest.mark.parametrize("place", [{"right_of": "Tea"}, {"inside": [0.5, 0.18, 1, 0.25]}])
-def test_a_whole_label_elsewhere_does_not_hide_the_words_in_this_place(place):
-    assert holds(shop("Sold out today", "Sold out"), label="Sold out", **place)
-    assert not holds(shop("In stock", "Sold out"), label="Sold out", **place)
-
-
-def test_the_index_that_an_error_suggests_counts_misread_copies_too():
-    rows = enumerate(["Remove >", "Remove", "Remove"], 2)
+def test_an_error_suggests_no_index_that_a_misread_copy_puts_in_doubt():
+    rows = enumerate(["Remove", "Remove >", "Remove"], 2)
     listing = Listing.of(Element(0, "text", s, Box(0.1, n / 9, 0.3, n / 8.5), 1) for n, s in rows)
     with pytest.raises(PhysiclawError) as error:
         Target(label="Remove").find(listing)
-    assert "index 2 for id 2" in error.value.recovery
+    assert "for id 0" in error.value.recovery
+    assert "index 1" not in error.value.recovery

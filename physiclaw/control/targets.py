@@ -14,7 +14,6 @@ from physiclaw.control.views import View
 from physiclaw.errors import PhysiclawError
 from physiclaw.listing import Box, Element, Listing, quote
 from physiclaw.listing.diff import boxes
-from physiclaw.listing.labels import is_copy
 from physiclaw.listing.names import AREAS, ICONS, NAMES, name_for
 from physiclaw.platforms.messages import empty_field
 
@@ -116,22 +115,35 @@ class Target(Arguments):
         self, listing: Listing, jpeg: bytes | None, *, check: bool = False
     ) -> list[Element]:
         """For a `check`, the words may be a part of a longer label."""
-        found = self.candidates(listing, jpeg, check=check)
-        if self.index is not None:
-            return found[self.index :][:1]
-        return found[:1] if self.sides else found
+        found = self._chosen(self.candidates(listing, jpeg, check=check))
+        if check or not (self.sides or self.index is not None):
+            return found
+        # If a misread copy would be chosen in its place, both are given, and neither is pressed.
+        with_copies = self._chosen(self.candidates(listing, jpeg, check=False, copies=True))
+        return [*found, *(e for e in with_copies if e not in found)]
 
-    def candidates(self, listing: Listing, jpeg: bytes | None, *, check: bool) -> list[Element]:
-        """In reading order, or nearest first."""
-        anywhere = self._anywhere(listing, check=check)
-        found = self._in_place(anywhere, listing)
-        if check and self.label and anywhere and not found:
-            # A whole label elsewhere must not hide the same words within a longer one here.
-            elsewhere = {e.id for e in anywhere}
-            rest = tuple(e for e in listing.elements if e.id not in elsewhere)
-            found = self._in_place(
-                self._anywhere(replace(listing, elements=rest), check=True), listing
-            )
+    def _chosen(self, candidates: list[Element]) -> list[Element]:
+        if self.index is not None:
+            return candidates[self.index :][:1]
+        return candidates[:1] if self.sides else candidates
+
+    def candidates(
+        self, listing: Listing, jpeg: bytes | None, *, check: bool, copies: bool = False
+    ) -> list[Element]:
+        """In reading order, or nearest first. A check always counts misread `copies` too."""
+        found = self._anywhere(listing, check=check)
+        if (check or copies) and (words := self.label or self.switch):
+            ids = {e.id for e in found}
+            more = {e.id for e in self._anywhere(listing.with_copies_mended(words), check=check)}
+            others = (e for e in listing.elements if e.id in more - ids)
+            found = sorted([*found, *others], key=lambda e: e.id)
+        gaps = dict.fromkeys(found, 0.0)
+        for side, label in self.sides.items():
+            anchors = listing.find_all(label)
+            # Which of two equal labels is meant cannot be told, so neither is taken.
+            anchor = anchors[0].bbox if len(anchors) == 1 else None
+            gaps = {e: gap + _gap(e.bbox, side, anchor) for e, gap in gaps.items() if anchor}
+        found = sorted((e for e in gaps if gaps[e] < math.inf), key=gaps.__getitem__)
         if self.icon == "any":
             found = [e for e in found if e.name not in (*AREAS, "radio")] or found
         elif self.icon and self.needs_picture:
@@ -140,32 +152,10 @@ class Target(Arguments):
             found = most_alike(self.icon, found, jpeg)
         return found
 
-    def _in_place(self, found: list[Element], listing: Listing) -> list[Element]:
-        gaps = dict.fromkeys(found, 0.0)
-        for side, label in self.sides.items():
-            anchors = listing.find_all(label)
-            # Which of two equal labels is meant cannot be told, so neither is taken.
-            anchor = anchors[0].bbox if len(anchors) == 1 else None
-            gaps = {e: gap + _gap(e.bbox, side, anchor) for e, gap in gaps.items() if anchor}
-        return sorted((e for e in gaps if gaps[e] < math.inf), key=gaps.__getitem__)
-
-    @property
-    def _is_among_copies(self) -> bool:
-        """Whether the label may show several times, and each copy has to be found."""
-        return bool(self.sides) or self.index is not None
-
-    def _as_equal(self, element: Element) -> Element:
-        """So that a copy which is read more cleanly, or lies in front, does not stand in for it."""
-        if self.sides:
-            element = replace(element, blocked=None)
-        words = self.label or self.switch
-        if words and self._is_among_copies and is_copy(words, element.label):
-            element = replace(element, label=words)
-        return element
-
     def _anywhere(self, listing: Listing, *, check: bool) -> list[Element]:
-        real = {self._as_equal(e): e for e in listing.elements}
-        listing = replace(listing, elements=tuple(real))
+        real = {replace(e, blocked=None): e for e in listing.elements}
+        if self.sides:  # a covered copy on that side is the one meant, and no other stands in
+            listing = replace(listing, elements=tuple(real))
         found = list(listing.elements)
         if words := self.switch or (self.state and self.label):
             found = listing.switches_beside(words)
@@ -185,8 +175,13 @@ class Target(Arguments):
         if found:
             what = quote(self.label) if self.label else self
             reason = f"{len(found)} elements match {what}: {'; '.join(map(str, found))}"
-            ways = (f"{self._settled(e, listing, jpeg)} for id {e.id}" for e in found[:6])
-            raise PhysiclawError("target", reason, f"Choose one: add {', or '.join(ways)}.")
+            ways = [
+                f"{way} for id {e.id}"
+                for e in found[:6]
+                if (way := self._settled(e, listing, jpeg))
+            ]
+            recovery = f"Choose one: add {', or '.join(ways)}." if ways else "Choose one by its id."
+            raise PhysiclawError("target", reason, recovery)
         for label in self.sides.values():
             if (count := len(listing.find_all(label))) > 1:
                 reason = f"{quote(label)} shows {count} times, so it cannot place another target"
@@ -195,8 +190,8 @@ class Target(Arguments):
             return listing.find(self.label)  # its error names the nearest labels
         raise self.missing()
 
-    def _settled(self, element: Element, listing: Listing, jpeg: bytes | None) -> str:
-        """The argument that makes this target mean `element` alone."""
+    def _settled(self, element: Element, listing: Listing, jpeg: bytes | None) -> str | None:
+        """The argument that makes this target mean `element` alone, if there is one."""
         words = [e for e in listing.elements if len(e.label) > 1 and e != element]
         near = sorted(
             (gap * (1 if side.endswith("_of") else 5), side, e.label)
@@ -207,8 +202,11 @@ class Target(Arguments):
         for _, side, label in [] if self.needs_picture else near[:4]:
             if self.model_copy(update={side: label}).matches(listing, None) == [element]:
                 return f"{side} {quote(label)}"
-        every = self.model_copy(update={"index": 0}).candidates(listing, jpeg, check=False)
-        return f"index {sum(e.id < element.id for e in every)}"
+        found = self.candidates(listing, jpeg, check=False)
+        if element not in found:
+            return None
+        by_index = self.model_copy(update={"index": found.index(element)})
+        return f"index {by_index.index}" if by_index.matches(listing, jpeg) == [element] else None
 
     def missing(self) -> PhysiclawError:
         recovery = "Look at the screen, and correct the target if the app has changed."

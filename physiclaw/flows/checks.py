@@ -86,17 +86,15 @@ class Sought(Target):
         found = super()._anywhere(listing, check=check)
         if self.regex:
             found = [e for e in found if e.label and self.search(e.label)]
+        return [e for e in found if not self.inside or Box(*self.inside).holds(*e.bbox.centre)]
+
+    def candidates(
+        self, listing: Listing, jpeg: bytes | None, *, check: bool, copies: bool = False
+    ) -> list[Element]:
+        found = super().candidates(listing, jpeg, check=check, copies=copies)
         if self.exact and not self.state:
-            found = [e for e in found if _is_exactly(e.label, self.label or "")]
+            return [e for e in found if _is_exactly(e.label, self.label or "")]
         return found
-
-    def _in_place(self, found: list[Element], listing: Listing) -> list[Element]:
-        inside = [e for e in found if not self.inside or Box(*self.inside).holds(*e.bbox.centre)]
-        return super()._in_place(inside, listing)
-
-    @property
-    def _is_among_copies(self) -> bool:
-        return super()._is_among_copies or bool(self.inside or self.exact)
 
 
 class Check(Sought):
@@ -130,10 +128,6 @@ class Check(Sought):
             raise ValueError("count, enabled, state, index and inside go with a target")
         if self.value is not None and not self.variable:
             raise ValueError("`is` goes with a variable")
-
-    @property
-    def _is_among_copies(self) -> bool:
-        return super()._is_among_copies or self.count is not None
 
     def walk(self) -> Iterator[Check]:
         yield self

@@ -164,14 +164,16 @@ def read_exactly(wanted: str, seen: str) -> bool:
     return found is not None and found < Match.MISREAD
 
 
-def is_copy(wanted: str, seen: str) -> bool:
-    """Whether `seen` may be `wanted` itself, read less well.
+def is_copy(clean: str, seen: str) -> bool:
+    """Whether `seen` is `clean` but for spaces, a row's chevron or look-alike strokes.
 
-    Capitals throughout, a colon, a question mark or a back arrow make it another thing.
+    Case, accents and other punctuation count here, as they can make another name or a sentence.
     """
-    a, b = tidy(wanted), tidy(seen)
-    is_alike = a.isupper() == b.isupper() and all((c in a) == (c in b) for c in ":?<‹")
-    return is_alike and difference(wanted, seen) not in (None, Match.CUT_SHORT)
+    a, b = (tidy(each).rstrip(" >›·|") for each in (clean, seen))
+    if _SPACES.sub("", a) == _SPACES.sub("", b):
+        return bool(a)
+    same_marks = re.sub(r"[\w !|]", "", a) == re.sub(r"[\w !|]", "", b)
+    return (a + b).isascii() and same_marks and difference(a, b) in (Match.NOTHING, Match.MISREAD)
 
 
 def ends_in_negation(text: str) -> bool:

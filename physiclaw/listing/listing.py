@@ -68,6 +68,15 @@ class Listing:
         best = min((score for score, _ in scored), default=None)
         return [element for score, element in scored if score == best]
 
+    def with_copies_mended(self, label: str) -> Listing:
+        """Each misread copy of this label's best match gets that match's words."""
+        clean = sorted({e.label for e in self.find_all(label)})
+
+        def mended(e: Element) -> Element:
+            return replace(e, label=next((c for c in clean if labels.is_copy(c, e.label)), e.label))
+
+        return replace(self, elements=tuple(map(mended, self.elements)))
+
     def _is_under_bar(self, element: Element) -> bool:
         return not self.desk_pt and element.bbox.y < STATUS_BAR
 
