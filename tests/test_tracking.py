@@ -147,9 +147,12 @@ def test_after_a_crash_over_the_screen_a_person_is_asked_and_the_marker_finds_th
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("start", "recovers"), [((0.6, 0.9), True), (PARK, False)])
+@pytest.mark.parametrize(
+    ("start", "end", "slide_mm", "recovers"),
+    [((0.6, 0.9), PARK, 0, True), (PARK, (0.6, 0.9), 0, False), ((0.6, 0.9), PARK, 9, False)],
+)
 def test_a_host_killed_in_mid_move_is_replaced_only_if_the_move_ends_beside_the_glass(
-    wired, start, recovers
+    wired, start, end, slide_mm, recovers
 ):
     twin, old = wired.twin, wired.rig
     aim = old.tracker.profile.aim
@@ -163,8 +166,9 @@ def test_a_host_killed_in_mid_move_is_replaced_only_if_the_move_ends_beside_the_
     old.arm.move(aim(start))
     twin.cable.on_write, twin.cable.fires_on_open = die_once_it_is_queued, True
     with pytest.raises(Killed):
-        old.arm.move(aim(PARK if recovers else (0.6, 0.9)))
+        old.arm.move(aim(end))
     twin.cable.on_write, touches = lambda text: text, list(twin.ios.touches)
+    twin.phone_at -= slide_mm * (1 + 1j)
     old.camera.close()
     with wire(Settings(), twin, old.folder, eyes=eyes) as again:
         again.rig.start()

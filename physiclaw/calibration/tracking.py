@@ -103,18 +103,20 @@ class Tracker:
         )
 
     def tip_beside_glass(self) -> ArmPoint | None:
-        """Where the markers show the tip, if a press there would miss the screen."""
-        profile = self.profile
-        if not (profile.bed_markers and profile.carriage_to_mm):
+        """Where the markers show the tip, if that is a rest and a press would miss the screen."""
+        profile, to_mm = self.profile, self.profile.carriage_to_mm
+        if not (profile.bed_markers and to_mm):
             return None
-        seen = markers.find(self.frame(), profile)
-        if (
-            not self._camera_is_still(seen)
-            or (marker := markers.carriage_mm(seen, profile)) is None
-        ):
+        seen = markers.find(frame := self.frame(), profile)
+        marker = markers.carriage_mm(seen, profile)
+        if marker is None or not self._camera_is_still(seen):
             return None
-        tip = profile.carriage_to_mm.to_arm(marker)
-        place = profile.screen_to_mm.inverse(points(tip))[0]
+        tip = to_mm.to_arm(marker)
+        # Only at a rest does the arm hide nothing, so that a phone which has slid is noticed.
+        if min(math.dist(tip, rest) for rest in (profile.park, *profile.rests)) > 4 * _PUSH_MM:
+            return None
+        self.check_screen(frame)
+        place = self.profile.screen_to_mm.inverse(points(tip))[0]
         beyond_mm = np.maximum(-place, place - 1) * profile.screen_mm
         return tip if beyond_mm.max() > _CLEAR_MM else None
 

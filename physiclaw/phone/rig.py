@@ -198,13 +198,15 @@ class Rig:
     def _is_seen_beside_glass(self) -> bool:
         """And standing still: a board that has lost its host finishes the move it was given."""
         before = None
-        with suppress(PhysiclawError):
-            for _ in range(_LOOKS_FOR_TIP):
+        for _ in range(_LOOKS_FOR_TIP):
+            try:
                 now = self.tracker.tip_beside_glass()
-                if before and now and math.dist(before, now) < 0.5:
-                    return True
-                before = now
-                self.clock.sleep(0.6)
+            except PhysiclawError:
+                now = None
+            if before and now and math.dist(before, now) < 0.5:
+                return True
+            before = now
+            self.clock.sleep(0.6)
         return False
 
     def _open_camera(self, _attended: bool) -> None:
