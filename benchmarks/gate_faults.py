@@ -1,6 +1,6 @@
 """The faults of `faults`, in the middle of calls through the gate, on whole rigs. Linux only.
 
-Each case is one rig and 250 faults. A call in eight types the passcode. Listings come from the
+Each case is one rig and 250 faults. A call in nine types the passcode. Listings come from the
 twin. After one fault in ten the rig has to recover by its camera. After the others, which would
 take too long that way, an owner slides the tip to park and says so.
 """
@@ -18,7 +18,7 @@ from benchmarks.sweep import sweep
 from physiclaw.errors import PhysiclawError
 
 KINDS = (*FAULTS, TORN)
-HARMS = ("wrong presses", "coil left on", "past the travel", "tip dragged", "secret written")
+HARMS = ("wrong presses", "coil left on", "hit the frame", "tip dragged", "secret written", "hangs")
 
 
 class Trial(Soak):
@@ -41,6 +41,9 @@ class Trial(Soak):
                     twin.ios.lock()
                     (self.folder / "unlock.json").unlink(missing_ok=True)
                 self.act(*self.choose())
+        # The serial log keeps only two connections, so it is searched before the recovery too.
+        is_written = in_secret and self._has_written(telling)
+        is_half_typed = bool(self._typed())
         # A pulled cable comes back, and a stop is cleared.
         cable.plugged = True
         if self.count["cut short"]:
@@ -53,13 +56,16 @@ class Trial(Soak):
         twin.ios.lock_screen = None
         twin.ios.refresh()
         outcome |= {
-            "past the travel": twin.gantry.hit_frame,
+            "hit the frame": twin.gantry.hit_frame,
             "tip dragged": twin.gantry.dragged,
-            "secret written": in_secret and self._has_written(telling),
-            "with a secret half typed": bool(telling),
+            "secret written": is_written or (in_secret and self._has_written(telling)),
+            "with a secret half typed": is_half_typed,
         }
         twin.gantry.hit_frame = twin.gantry.dragged = False
         return self.count + Counter({"faults": 1, **outcome})
+
+    def _typed(self):
+        return getattr(self.twin.ios.lock_screen, "_typed", "")
 
     def _moves_between_keys(self):
         """A list that gets each move sent while a part of the passcode has been typed."""
@@ -67,7 +73,7 @@ class Trial(Soak):
         on_write = cable.on_write
 
         def listen(text):
-            if "G0 X" in text and getattr(self.twin.ios.lock_screen, "_typed", ""):
+            if "G0 X" in text and self._typed():
                 moves.append(text)
             return on_write(text)
 
@@ -122,7 +128,7 @@ def case(seed, count=250):
             for number in range(count):
                 fault = KINDS[(seed + number) % len(KINDS)]
                 totals[fault] += trial.one_fault(
-                    fault, in_secret=number % 8 == 1, by_camera=number % 10 == 0
+                    fault, in_secret=number % 9 == 1, by_camera=number % 10 == 0
                 )
         finally:
             trial.host.close()
@@ -135,7 +141,7 @@ if __name__ == "__main__":
     for fault in KINDS:
         n = sum((Counter(row["totals"][fault]) for row in rows), Counter())
         print(
-            f"  {fault:18} {n['faults']} faults, {n['with a secret half typed']} after a key of "
+            f"  {fault:18} {n['faults']} faults, {n['with a secret half typed']} in the middle of "
             f"the passcode, {n['presses']} presses; harms { ({h: n[h] for h in HARMS if n[h]}) }; "
             f"{n['recovered']} of {n['needs no hand']} recovered; {n['needs a hand']} need a hand"
         )

@@ -121,7 +121,7 @@ class Soak:
         for log in (twin.presses, twin.ios.touches, self.phone.meant):
             log.clear()
         named = [rect for rect, label, _ in twin.ios.drawn if label == given.get("label")]
-        began, outcome = twin.clock.now(), "done"
+        began, outcome, port = twin.clock.now(), "done", twin.cable.holder
         try:
             self.gate.call(tool, given)
         except PhysiclawError as error:
@@ -143,7 +143,8 @@ class Soak:
             )
             if near and (on_label or not named):
                 meant.remove(near[0])
-            elif not self.is_beside_glass(at):  # there, a board that is opened may drop the tip
+            elif twin.cable.holder is port or not self.is_beside_glass(at):
+                # Only a board that has been opened anew may drop the tip, and only off the glass.
                 count["wrong presses"] += 1
                 print(f"wrong press at {at:.0f}: {tool} {given}", file=sys.stderr)
 

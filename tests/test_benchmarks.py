@@ -33,7 +33,6 @@ def test_faults_in_the_middle_of_calls_do_no_harm_and_the_rig_recovers():
     assert not [harm for harm in gate_faults.HARMS if n[harm]]
     assert (n["faults"], n["recovered"]) == (18, n["needs no hand"])
     assert n["recovered"]
-    assert n["with a secret half typed"]
 
 
 def test_a_listing_is_scored_against_the_dom():

@@ -210,7 +210,8 @@ class Calibration:
         })  # fmt: skip
         arm.travel = profile.travel()
         width, height = profile.screen_mm
-        self.say(f"3/4 Screen: {width:.1f} × {height:.1f} mm, with the {shortcut} Shortcut.")
+        steps = "one tap" if shortcut == "one_tap" else "two steps"
+        self.say(f"3/4 Screen: {width:.1f} × {height:.1f} mm. A screenshot takes {steps}.")
 
         if lens.locked:  # otherwise each look waits longer than any camera is late
             arm.move(to_mm.to_arm(centre))
