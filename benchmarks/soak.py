@@ -40,7 +40,8 @@ _NEAR_MM, _TIP_RADIUS_MM = 1.5, 3.5
 
 
 class Watched(KnownPhone):
-    """Notes where each press was meant to land, and takes the short cuts described above."""
+    """Takes the short cuts described above. `meant` has where each press was meant to land, and
+    what the phone showed at that moment. For a swipe or a Shortcut, that is left empty."""
 
     disturbed = True
 
@@ -54,7 +55,8 @@ class Watched(KnownPhone):
         return super().peek()
 
     def act(self, motion):
-        self.meant += [motion.at] * (1 + (getattr(motion, "kind", "") == "double_tap"))
+        kind = getattr(motion, "kind", "")
+        self.meant += [(motion.at, self.ios.drawn if kind else [])] * (1 + (kind == "double_tap"))
         super().act(motion)
 
     @property
@@ -62,16 +64,24 @@ class Watched(KnownPhone):
         return self._shortcuts.button
 
     def set_clipboard(self, text):
-        self.meant.append(self._button_centre())
+        self.meant.append((self._button_centre(), []))
         self._shortcuts.set_clipboard(text)
 
     def take_screenshot(self):
-        self.meant += [self._button_centre()] * (1 + 2 * self.twin.spec.two_step_shortcut)
+        self.meant += [(self._button_centre(), [])] * (1 + 2 * self.twin.spec.two_step_shortcut)
         return self._shortcuts.take_screenshot()
 
     def _button_centre(self):
         handset, button = self.ios.handset, self.ios.button
         return button.real / handset.width_pt, button.imag / handset.height_pt
+
+
+def _is_on(label, at, drawn):
+    return any(
+        r.left - 4 < at.real < r.right + 4 and r.top - 4 < at.imag < r.bottom + 4
+        for r, words, _ in drawn
+        if words == label
+    )
 
 
 class Soak:
@@ -120,7 +130,6 @@ class Soak:
         twin, count = self.twin, self.count
         for log in (twin.presses, twin.ios.touches, self.phone.meant):
             log.clear()
-        named = [rect for rect, label, _ in twin.ios.drawn if label == given.get("label")]
         began, outcome, port = twin.clock.now(), "done", twin.cable.holder
         try:
             self.gate.call(tool, given)
@@ -134,14 +143,15 @@ class Soak:
         twin.observe()
         count["coil left on"] += twin.gantry.power > 0
         count["presses"] += len(twin.presses)
-        meant = [world_of(twin, *point) for point in self.phone.meant]
+        meant = [(world_of(twin, *point), drawn) for point, drawn in self.phone.meant]
         for at in twin.presses:
-            near = [place for place in meant if abs(place - twin.to_world(at)) < _NEAR_MM]
-            on_label = any(
-                r.left - 4 < at.real < r.right + 4 and r.top - 4 < at.imag < r.bottom + 4
-                for r in named
-            )
-            if near and (on_label or not named):
+            near = [
+                (place, drawn)
+                for place, drawn in meant
+                if abs(place - twin.to_world(at)) < _NEAR_MM
+                and (not drawn or "label" not in given or _is_on(given["label"], at, drawn))
+            ]
+            if near:
                 meant.remove(near[0])
             elif twin.cable.holder is port or not self.is_beside_glass(at):
                 # Only a board that has been opened anew may drop the tip, and only off the glass.
