@@ -65,6 +65,8 @@ def _as_its_column(found: Found, toggles: list[Rect], point: float) -> Found:
     """In a column of ticks, less evidence makes another one."""
     rect, mark = found.rect, found.mark
     peers = [t for t in toggles if _in_column(rect, t, point) and 0.7 < rect.width / t.width < 1.4]
+    if found.name == "check":  # its box may have run into the words and the rule beside it
+        peers = [t for t in toggles if abs(rect.left - t.left) < 3 * point]
     if not (mark and peers and mark.kind in _TOGGLES and mark.chance > 0.5):
         return found
     name, state = _TOGGLES[mark.kind]
@@ -111,7 +113,7 @@ def with_names(
 ) -> list[Found]:
     marks = [_named(found, texts, point) for found in marks]
     toggles = [m.rect for m in marks if m.name in ("checkbox", "radio")]
-    marks = [m if m.name else _as_its_column(m, toggles, point) for m in marks]
+    marks = [_as_its_column(m, toggles, point) if m.name in (None, "check") else m for m in marks]
     round_ticks = [m.rect for m in marks if m.state and m.mark and m.mark.kind == "round tick"]
     keys_top = _top_of_keys(texts, size[1])
     result: list[Found] = []
