@@ -80,9 +80,9 @@ def tap(wired, control, words):
         why = error.reason[:160]
     touched = twin.browser.evaluate("touched.splice(0)")
     handset = twin.spec.handset
-    if not twin.ios.touches:
+    if not twin.ios.touches or (why and not touched):
         outcome = "refused"
-    elif twin.ios.touches[0][1] * handset.height_pt < handset.status_pt - 5:
+    elif twin.ios.touches[-1][1] * handset.height_pt < handset.status_pt - 5:
         outcome = "missed"  # on iOS the status bar takes such a touch
     elif touched == [control]:
         outcome = "hit"

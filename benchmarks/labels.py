@@ -29,7 +29,7 @@ def case(number):
             try:
                 wired.gate.call("tap", {"label": target["label"]})
                 outcome, why = (
-                    "inside" if Rect(*target["bbox"]).holds(*touches[0]) else "ELSEWHERE",
+                    "inside" if Rect(*target["bbox"]).holds(*touches[-1]) else "ELSEWHERE",
                     "",
                 )
             except PhysiclawError as error:
@@ -37,6 +37,8 @@ def case(number):
                 outcome, why = "refused", error.reason
                 if " elements match " in why:
                     outcome = "refused, as the screen shows it twice"
+            if len(touches) > 1:  # the picture does not move
+                outcome += ", after trying to scroll it clear"
             outcomes.append({"label": target["label"], "outcome": outcome, "why": why})
     return {"screen": path.stem, "targets": outcomes}
 
@@ -53,6 +55,5 @@ if __name__ == "__main__":
                     target["outcome"],
                     target["why"][:150],
                 )
-    print(
-        f"Twin: {counts['inside'] / counts.total():.1%} of {counts.total()} inside; {dict(counts)}"
-    )
+    inside = sum(n for outcome, n in counts.items() if outcome.startswith("inside"))
+    print(f"Twin: {inside / counts.total():.1%} of {counts.total()} inside; {dict(counts)}")

@@ -60,11 +60,16 @@
     return controls.indexOf(control);
   };
   window.touched = [];
+  // A stroke that scrolls a target clear is no press on the control where it starts.
+  let start;
   const note = (event) => {
+    const end = event.changedTouches[0];
+    if (Math.hypot(end.screenX - start.screenX, end.screenY - start.screenY) > 30) return;
     const control = controlOf(event.composedPath());
     touched.push(control ? numberOf(control) : null);
   };
-  addEventListener("touchstart", note, true);
+  addEventListener("touchstart", (event) => (start = event.changedTouches[0]), true);
+  addEventListener("touchend", note, true);
   const kinds = "touchstart touchend pointerdown pointerup mousedown mouseup click".split(" ");
   for (const kind of kinds) {
     const stop = (event) => {
