@@ -55,7 +55,7 @@ def load_eyes(settings: Settings, *, fetch: bool = False) -> Eyes:
         try:
             install()
         except PhysiclawError as error:
-            why = f" It was tried just now: {error.reason}. {error.recovery}"
+            why = f" That failed just now: {error.reason}. To use a file, add `--from FILE`."
     if not (model := weights.installed(models_dir(), providers)):
         tell(weights.MISSING + why)
     return Eyes(model, providers)
