@@ -18,8 +18,9 @@ from physiclaw.vision.pictures import Picture, resize
 
 # Smaller movements than these are within the noise of measuring them.
 _BUMP_MM, _PUSH_MM, _SHIFT_MM = 0.2, 0.35, 0.45
-# The tip's radius, and what the carriage's marker can be out by away from park.
-_CLEAR_MM = 3.5 + 4 * _PUSH_MM
+# The carriage's fit is exact at park, and can be out by this much elsewhere.
+_OFF_PARK_MM = 4 * _PUSH_MM
+_TIP_RADIUS_MM = 3.5
 # Fractions of the screen. Here the beam leaves the carriage's marker in view.
 _CARRIAGE_STOPS = ((0.5, 0.05), (0.5, 0.5), (0.05, 0.5))
 _RECALIBRATE = "run `physiclaw calibrate`."
@@ -113,12 +114,12 @@ class Tracker:
             return None
         tip = to_mm.to_arm(marker)
         # Only at a rest does the arm hide nothing, so that a phone which has slid is noticed.
-        if min(math.dist(tip, rest) for rest in (profile.park, *profile.rests)) > 4 * _PUSH_MM:
+        if min(math.dist(tip, rest) for rest in (profile.park, *profile.rests)) > _OFF_PARK_MM:
             return None
         self.check_screen(frame)
         place = self.profile.screen_to_mm.inverse(points(tip))[0]
         beyond_mm = np.maximum(-place, place - 1) * profile.screen_mm
-        return tip if beyond_mm.max() > _CLEAR_MM else None
+        return tip if beyond_mm.max() > _TIP_RADIUS_MM + _OFF_PARK_MM else None
 
     def _is_as_calibrated(self, seen: dict[int, Points]) -> bool:
         profile, believed = self.profile, self._arm.position
@@ -142,8 +143,7 @@ class Tracker:
 
     @property
     def _slack_mm(self) -> float:
-        """The carriage's fit is exact at park, and looser elsewhere."""
-        return _PUSH_MM if self._arm.parked else 4 * _PUSH_MM
+        return _PUSH_MM if self._arm.parked else _OFF_PARK_MM
 
     def _adopt(self, correction: str, **changes: object) -> None:
         profile = self.profile.model_copy(update=changes)
