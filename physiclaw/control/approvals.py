@@ -37,7 +37,8 @@ class Action:
             parts.append(f"on or beside {', '.join(others)}")
         if amounts:
             parts.append(f"with {', '.join(amounts)} on the screen")
-        return ", ".join(parts)
+        why = f" ({self.danger.why})" if self.danger and self.danger.why else ""
+        return ", ".join(parts) + why
 
     def covers(self, other: Action) -> bool:
         here, there = self.at, other.at
