@@ -2,7 +2,17 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Sequence
 from typing import Any
+
+# Control characters but for tabs and line ends, and the marks that reorder a line.
+_OBEYED = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]|\r(?!\n)")
+
+
+def escaped(text: str) -> str:
+    """With nothing that a terminal would obey. JSON keeps its meaning."""
+    return _OBEYED.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
 class PhysiclawError(Exception):
@@ -25,7 +35,7 @@ class PhysiclawError(Exception):
         return f"{self}\n{self.listing['text']}" if self.listing else str(self)
 
     def __str__(self) -> str:
-        return f"phase: {self.phase}\nreason: {self.reason}\nrecovery: {self.recovery}"
+        return escaped(f"phase: {self.phase}\nreason: {self.reason}\nrecovery: {self.recovery}")
 
     def to_json(self) -> dict[str, Any]:
         fields = {"phase": self.phase, "reason": self.reason, "recovery": self.recovery}
@@ -35,20 +45,35 @@ class PhysiclawError(Exception):
 
 
 class ApprovalPendingError(PhysiclawError):
-    """The same call goes through once the owner has approved `approval`."""
+    """The same call goes through once the owner has approved `approval`.
 
-    def __init__(self, approval: str, reason: str, recovery: str, *, gestures: int = 0) -> None:
+    `amounts` are the sums of money on the screen. With `spends`, its words say that it pays.
+    """
+
+    def __init__(
+        self,
+        approval: str,
+        reason: str,
+        recovery: str,
+        *,
+        gestures: int = 0,
+        amounts: Sequence[str] = (),
+        spends: bool = False,
+    ) -> None:
         super().__init__("approval", reason, recovery, gestures=gestures)
-        self.approval = approval
+        self.approval, self.amounts, self.spends = approval, tuple(amounts), spends
 
     def to_json(self) -> dict[str, Any]:
-        return super().to_json() | {"approval": self.approval}
+        about = {"approval": self.approval, "amounts": list(self.amounts), "spends": self.spends}
+        return super().to_json() | about
 
 
 def error_from_json(fields: dict[str, Any]) -> PhysiclawError:
     kind = ApprovalPendingError if "approval" in fields else PhysiclawError
     first = fields.get("approval", fields["phase"])
     error = kind(first, fields["reason"], fields["recovery"], gestures=fields.get("gestures", 0))
+    if isinstance(error, ApprovalPendingError):  # if it is not said, it may spend any amount
+        error.amounts, error.spends = tuple(fields.get("amounts", ())), fields.get("spends", True)
     error.risky = fields.get("risky", False)
     if "view" in fields and not fields.get("failed"):
         error.listing = {key: fields[key] for key in ("text", "elements", "view")}

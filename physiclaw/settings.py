@@ -17,16 +17,12 @@ from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDic
 
 from physiclaw.errors import PhysiclawError
 from physiclaw.files import write_atomically
+from physiclaw.files.home import user_dir as user_dir
 
 _MOST_BYTES = 200_000
 _ODD_CHARACTER = re.compile("[\xa0\u2000-\u200b\u202f\u3000“”‘’＝]")
 MOST_WAIT_S = 4200
 """For an owner who is asked in their thread, with the time to write and to read."""
-
-
-def user_dir() -> Path:
-    default = platformdirs.user_data_dir("physiclaw", appauthor=False)
-    return Path(os.environ.get("PHYSICLAW_DIR") or default).expanduser()
 
 
 def models_dir() -> Path:
@@ -152,6 +148,10 @@ class DesktopSettings(_Section):
     shell: bool = False
 
 
+class BrowserSettings(_Section):
+    remote_pages_without_sandbox: bool = False
+
+
 class Settings(_Section):
     arm: ArmSettings = ArmSettings()
     camera: CameraSettings = CameraSettings()
@@ -167,6 +167,7 @@ class Settings(_Section):
     notify: NotifySettings = NotifySettings()
     flows: FlowSettings = FlowSettings()
     desktop: DesktopSettings = DesktopSettings()
+    browser: BrowserSettings = BrowserSettings()
 
 
 def _lower_keys(table: dict[str, Any]) -> dict[str, Any]:

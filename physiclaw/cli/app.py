@@ -31,7 +31,8 @@ from physiclaw.cli import (
 from physiclaw.cli.importing.command import import_folder
 from physiclaw.cli.options import DASHES, tell
 from physiclaw.control.tools import EVERY_TOOL, TOOLS
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import PhysiclawError, escaped
+from physiclaw.files.home import put_in_order
 from physiclaw.proxies import correct_environment
 
 app = typer.Typer(
@@ -108,11 +109,20 @@ def _run() -> None:
         raise PhysiclawError("storage", reason, recovery) from error
 
 
+def _make_safe(stream: io.TextIOWrapper) -> None:
+    """Any file's or screen's text may be printed: Chinese, whatever the locale, and escapes."""
+    stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    write = stream.write
+    stream.write = lambda text: write(escaped(text))  # type: ignore[method-assign]
+
+
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):  # listings hold Chinese, whatever the locale
+    for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+            _make_safe(stream)
     correct_environment()
+    if sys.argv[1:2] != ["stop"]:  # which waits for nothing
+        put_in_order()
     try:
         _run()
     except PhysiclawError as error:
@@ -122,3 +132,5 @@ def main() -> None:
         else:
             tell(error.with_listing)
         sys.exit(1)
+    finally:
+        put_in_order()

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
+from physiclaw.control.event_shapes import event_in
 from physiclaw.files import append_line
 
 
@@ -20,14 +20,15 @@ class EventLog:
     path: Path
     version: int
     most_bytes: int
+    kind: Literal["journal", "trace"]
 
     @classmethod
     def journal(cls, folder: Path) -> EventLog:
-        return cls(folder / "journal.jsonl", 2, 10**7)
+        return cls(folder / "journal.jsonl", 2, 10**7, "journal")
 
     @classmethod
     def trace(cls, folder: Path, run: str) -> EventLog:
-        return cls(folder / "runs" / f"{run}.jsonl", 1, 10**9)
+        return cls(folder / "runs" / f"{run}.jsonl", 1, 10**9, "trace")
 
     def add(self, event: dict[str, Any]) -> dict[str, Any]:
         time = datetime.now(UTC).isoformat(timespec="seconds")
@@ -39,5 +40,5 @@ class EventLog:
         order = -1 if newest_first else 1
         for path in (self.path.with_suffix(".previous.jsonl"), self.path)[::order]:
             for line in path.read_bytes().splitlines()[::order] if path.is_file() else ():
-                with suppress(ValueError):  # a crash cut the line short
-                    yield json.loads(line)
+                if event := event_in(line, self.kind):
+                    yield event

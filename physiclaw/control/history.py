@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -13,6 +12,7 @@ from typing import Any
 from physiclaw.control.contract import LOOKING
 from physiclaw.control.event_log import EventLog
 from physiclaw.errors import PhysiclawError
+from physiclaw.listing import quote
 
 Entry = dict[str, Any]
 NEW_TWIN = {"tool": "new twin", "view": ""}
@@ -58,8 +58,9 @@ def whole(entry: Entry) -> Entry:
         entry |= {"error": _UNFINISHED.to_json(), "touched": entry["intent"].get("path", [])}
     elif entry["version"] == 1:  # it told what appeared only in words
         line = re.search(r"^appeared: (.*)", entry.get("report", ""), re.MULTILINE)
-        named = [*map(json.loads, re.findall(r'"(?:[^"\\]|\\.)*"', line[1] if line else ""))]
-        entry["diff"] = {"appeared": [e for e in entry.get("after", ()) if e["label"] in named]}
+        named = re.findall(r'"(?:[^"\\]|\\.)*"', line[1] if line else "")
+        rows = entry.get("after", ())
+        entry["diff"] = {"appeared": [e for e in rows if quote(e["label"]) in named]}
     return entry
 
 

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import json
 import threading
 from contextlib import suppress
 from pathlib import Path
 
 from physiclaw.control.event_log import EventLog
+from physiclaw.control.event_shapes import event_in
 from physiclaw.control.history import Entry, Run, grouped, whole
 
 _KEPT = ("time", "tool", "arguments", "run", "chat", "ending", "error")
@@ -30,12 +30,10 @@ class JournalIndex:
         found = []
         for outline in outlines:
             path, offset = outline["at"]
-            with suppress(OSError, ValueError), path.open("rb") as file:  # it has just been rotated
+            with suppress(OSError), path.open("rb") as file:  # it has just been rotated
                 file.seek(offset)
-                found.append(
-                    whole(json.loads(file.readline()))
-                    | {"approved": outline.get("approved", False)}
-                )
+                if entry := event_in(file.readline(), "journal"):
+                    found.append(whole(entry) | {"approved": outline.get("approved", False)})
         return found
 
     def _catch_up(self) -> None:
@@ -55,8 +53,7 @@ class JournalIndex:
             for line in file:
                 if not line.endswith(b"\n"):
                     break
-                with suppress(ValueError):  # a crash cut the line short
-                    entry = json.loads(line)
+                if entry := event_in(line, "journal"):
                     outline = {key: entry[key] for key in _KEPT if key in entry}
                     self._calls[entry.get("call", (path, offset))] = outline | {
                         "at": (path, offset)

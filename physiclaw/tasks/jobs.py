@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self
 from zoneinfo import ZoneInfo, available_timezones
 
 import tzlocal
 from cronsim import CronSim, CronSimError
-from pydantic import AwareDatetime, BaseModel, ConfigDict
+from pydantic import AwareDatetime, BaseModel, ConfigDict, model_validator
 
 from physiclaw.control.contract import Contract
 from physiclaw.errors import PhysiclawError
@@ -91,6 +91,24 @@ class Job(BaseModel):
     is_running: bool = False
     last: str = ""
     """When its latest run was, and how that ended."""
+
+    @model_validator(mode="after")
+    def _can_be_scheduled(self) -> Self:
+        """The file may have been edited by hand."""
+        try:
+            zone = ZoneInfo(self.zone)
+        except (LookupError, ValueError, OSError):
+            raise ValueError(f"there is no time zone {quote(self.zone)}") from None
+        try:
+            if self.due:
+                self.due.astimezone(UTC).astimezone(zone)
+            if self.cron:
+                next_time(self.cron, datetime.now(zone))
+        except OverflowError:
+            raise ValueError("`due` is out of range") from None
+        except PhysiclawError as error:
+            raise ValueError(error.reason) from None
+        return self
 
     def __str__(self) -> str:
         due = self.due and self.due.astimezone(ZoneInfo(self.zone))

@@ -19,24 +19,26 @@ class Scheduler:
     ) -> None:
         self._context, self._errands, self._report = context, errands, report
         self._jobs = Jobs(context.home)
+        self._unrecorded: tuple[Job, dict[str, object]] | None = None
+        """An ending that has been reported, and that the disk has not yet taken."""
 
     def run_next(self) -> bool:
         """Whether there was one. Raises, and leaves it due, while the rig is busy or broken."""
+        self._record()
         if not (job := next_due(self._context)):
             return False
+        self._change(job)  # raises on a full disk: what cannot be recorded would come again
         now, due = self._context.now().astimezone(UTC), job.due
         earliest = now - timedelta(minutes=self._context.settings.jobs.late_minutes)
         if job.is_running or not due:
             self._end(job, "Interrupted: I was restarted while it ran. Check how far it got.")
         elif due < earliest:
             missed = f"{due.astimezone(ZoneInfo(job.zone)):%a %d %b %H:%M}"
-            self._report(
-                f"Job {job.name}. Missed: it was due on {missed}, and that is too long ago."
-            )
             # Of a repeating one, a later run may still be in time.
             after = earliest.astimezone(ZoneInfo(job.zone))
             later = next_time(job.cron, after) if job.cron else None
-            self._change(job, due=later, last=f"Missed on {missed}.")
+            text = f"Missed: it was due on {missed}, and that is too long ago."
+            self._conclude(job, text, due=later, last=f"Missed on {missed}.")
         else:
             self._run(job)
         return True
@@ -62,9 +64,19 @@ class Scheduler:
         self._end(job, str(ending))
 
     def _end(self, job: Job, text: str) -> None:
-        self._report(f"Job {job.name}. {text}")
         last = f"{self._context.now():%a %d %b %H:%M}. {text}"[:300]
-        self._change(job, due=job.due, is_running=False, last=last)
+        self._conclude(job, text, due=job.due, is_running=False, last=last)
+
+    def _conclude(self, job: Job, text: str, **fields: object) -> None:
+        self._unrecorded = job, fields
+        self._report(f"Job {job.name}. {text}")
+        self._record()
+
+    def _record(self) -> None:
+        if self._unrecorded:
+            job, fields = self._unrecorded
+            self._change(job, **fields)
+            self._unrecorded = None
 
     def _change(self, job: Job, **fields: object) -> bool:
         with self._jobs.changing() as jobs:

@@ -6,6 +6,8 @@ import errno
 import os
 import secrets
 import shutil
+import stat
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -16,8 +18,9 @@ from filelock import FileLock, Timeout
 from pydantic import BaseModel, ValidationError
 
 from physiclaw.errors import PhysiclawError
+from physiclaw.files.home import FILE_MODE, clear_drafts_of, is_in_user_dir, make_folder, set_mode
 
-_PACKAGE = Path(__file__).parent
+_PACKAGE = Path(__file__).parents[1]
 _REPLACE_TRIES, _LEAST_FREE_BYTES = 60, 100_000
 Record = TypeVar("Record", bound=BaseModel)
 
@@ -39,6 +42,7 @@ def read_record(path: Path, kind: type[Record], phase: str, recovery: str) -> Re
         if isinstance(error, ValidationError):
             problem = error.errors()[0]
             reason = f"{'.'.join(map(str, problem['loc'])) or 'the file'}: {problem['msg']}"
+            reason = reason.replace("Value error, ", "", 1)
             if problem["loc"] == ("version",) and problem["type"] != "missing":
                 reason = f"its version, {problem['input']!r}, is not one that this release reads"
         raise PhysiclawError(phase, f"cannot use {path}: {reason}", recovery) from error
@@ -50,10 +54,12 @@ def append_line(path: Path, line: str, limit: int) -> None:
     A log that cannot be written is no reason to drop an action half-way, so this never fails.
     """
     with suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
+        make_folder(path.parent)
         if path.exists() and path.stat().st_size >= limit:
             with suppress(PermissionError):  # on Windows a reader prevents it; the next line tries
                 path.replace(path.with_suffix(f".previous{path.suffix}"))
+        if not path.exists():
+            touch_private(path)
         with path.open("a+b") as file:
             # A line that a crash or a full disk cut short must not spoil this one too.
             file.seek(max(0, file.tell() - 1))
@@ -61,22 +67,64 @@ def append_line(path: Path, line: str, limit: int) -> None:
             file.write((f"\n{line}\n" if torn else f"{line}\n").encode())
 
 
+def touch_private(path: Path) -> None:
+    """Make a file, and its folder, that no other account can read."""
+    make_folder(path.parent)
+    path.touch(FILE_MODE)
+    set_mode(path, FILE_MODE)
+
+
 def write_atomically(path: Path, content: bytes, *, private: bool = False) -> None:
-    """Leave `path` with its old content or the new, whenever the process or the power dies."""
-    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}")
+    """Leave `path` with its old content or the new, whenever the process or the power dies.
+
+    A link is written through, and a pipe or a device into. All in PHYSICLAW_DIR is `private`.
+    """
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            draft.touch(0o600 if private else 0o666)
-            with draft.open("wb") as file:
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
-            _replace(draft, path)
-        finally:
-            draft.unlink(missing_ok=True)
+        if not _wrote_to_stream(path, content):
+            _write_file(Path(os.path.realpath(path)), content, private or is_in_user_dir(path))
     except OSError as error:
         raise _unwritable(path, error) from error
+
+
+def _wrote_to_stream(path: Path, content: bytes) -> bool:
+    if not path.exists():
+        return False
+    # /dev/stdout may lead to a plain file, which holds what has been printed.
+    for number, stream in ((1, sys.stdout), (2, sys.stderr)):
+        if _is_open_as(path, number):
+            stream.flush()
+            with open(number, "wb", closefd=False) as file:
+                file.write(content)
+            return True
+    if path.is_file():
+        return False
+    path.write_bytes(content)
+    return True
+
+
+def _is_open_as(path: Path, descriptor: int) -> bool:
+    try:
+        return os.path.samestat(path.stat(), os.fstat(descriptor))
+    except OSError:  # it is closed
+        return False
+
+
+def _write_file(path: Path, content: bytes, private: bool) -> None:
+    make_folder(path.parent)
+    clear_drafts_of(path)
+    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}")
+    try:
+        if private:
+            touch_private(draft)
+        with draft.open("wb") as file:
+            if not private and path.exists():
+                set_mode(draft, stat.S_IMODE(path.stat().st_mode))
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        _replace(draft, path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def _replace(draft: Path, path: Path) -> None:
@@ -92,8 +140,9 @@ def _replace(draft: Path, path: Path) -> None:
 @contextmanager
 def locked(folder: Path, name: str = "lock", *, wait: bool = False) -> Iterator[bool]:
     """Yields False if another process has the folder. The lock ends with its process."""
-    lock = FileLock(folder / name, blocking=wait)
+    lock = FileLock(folder / name, blocking=wait, mode=FILE_MODE)
     try:
+        make_folder(folder)
         lock.acquire()
     except Timeout:
         pass
