@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import logging
 import threading
 from collections.abc import Coroutine
 from contextlib import AsyncExitStack, suppress
@@ -11,12 +12,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from physiclaw.errors import PhysiclawError
-from physiclaw.sim.browser.launch import launch
+from physiclaw.sim.browser.launch import is_local, launch, not_local
 from physiclaw.sim.browser.tab import Job, Tab
 from physiclaw.sim.spec import Handset
 
 if TYPE_CHECKING:
-    from playwright.async_api import BrowserContext, Page
+    from playwright.async_api import BrowserContext, Page, Request
 
 T = TypeVar("T")
 _LOADING_S = 30
@@ -28,6 +29,9 @@ class Browser:
         self._tabs: list[Tab] = []
         """The page that was opened, and then those that it opened. The last one shows."""
         self._loading: list[Tab] = []
+        self._is_confined, self._refused = False, ""
+        """Whether it is kept to local pages, and the last other page that was asked for."""
+        self._told: set[str] = set()
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, name="browser", daemon=True)
         self._thread.start()
@@ -51,7 +55,15 @@ class Browser:
 
     def open(self, url: str, *, dark: bool) -> None:
         """If it cannot be loaded, the page before stays."""
-        self._wait(self._open(url, "dark" if dark else "light"), f"load {url[:200]}")
+        if self._is_confined and not is_local(url):
+            raise not_local(url)
+        self._refused = ""
+        try:
+            self._wait(self._open(url, "dark" if dark else "light"), f"load {url[:200]}")
+        except PhysiclawError:
+            if self._refused:  # it was sent on to there
+                raise not_local(self._refused) from None
+            raise
 
     def evaluate(self, script: str, argument: object = None) -> Any:
         """The page's own truth, for tests and benchmarks."""
@@ -86,10 +98,23 @@ class Browser:
             ) from error
 
     async def _launch(self) -> BrowserContext:
-        context = await launch(self._handset, self._stack)
+        context, self._is_confined = await launch(self._handset, self._stack)
+        if self._is_confined:
+            context.on("request", self._tell_if_refused)
         await context.expose_binding("__tellTwin", self._hear)
         await context.add_init_script(path=Path(__file__).with_name("system.js"))
         return context
+
+    def _tell_if_refused(self, request: Request) -> None:
+        """Once for each site. It is Chromium's proxy setting that does the refusing."""
+        if is_local(request.url):
+            return
+        if request.is_navigation_request():
+            self._refused = request.url
+        if (site := "/".join(request.url.split("/")[:3])) not in self._told:
+            self._told.add(site)
+            refusal = not_local(site)
+            logging.getLogger(__name__).warning("%s. %s", refusal.reason, refusal.recovery)
 
     def _hear(self, source: dict[str, Any], message: dict[str, Any]) -> None:
         for tab in (*self._tabs, *self._loading):

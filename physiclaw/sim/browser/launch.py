@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+import os
 import re
 import shutil
-from contextlib import AsyncExitStack
+import sys
+from contextlib import AsyncExitStack, suppress
+from ipaddress import ip_address
 from pathlib import Path
 from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
 
 from physiclaw.errors import PhysiclawError
+from physiclaw.settings import load_settings
 from physiclaw.sim.spec import Handset
 
 if TYPE_CHECKING:
@@ -32,6 +37,10 @@ _ARGUMENTS = (
     f"--proxy-server=http://{_NO_PROXY}",
     f"--host-resolver-rules=MAP {_NO_PROXY} ~NOTFOUND",
 )
+# With no sandbox only these pass the proxy by, so no redirect, frame, socket or worker gets out.
+# The first rule takes back Chromium's own list, which has link-local addresses too.
+_LOOPBACK = "<-loopback>,localhost,*.localhost,127.0.0.0/8,[::1]"
+_NO_PEERS = "--webrtc-ip-handling-policy=disable_non_proxied_udp"
 
 
 def installed_chromium() -> str | None:
@@ -57,10 +66,33 @@ def address_of(given: str) -> str:
     )
 
 
-async def launch(handset: Handset, stack: AsyncExitStack) -> BrowserContext:
-    """`stack` closes it again."""
+def is_local(url: str) -> bool:
+    """A file, a page that is written out in its address, or a server on loopback."""
+    with suppress(ValueError):
+        parts = urlsplit(url)
+        host = parts.hostname or ""
+        is_ours = not host or host == "localhost" or host.endswith(".localhost")
+        return parts.scheme == "data" or is_ours or ip_address(host).is_loopback
+    return False
+
+
+def not_local(url: str) -> PhysiclawError:
+    return PhysiclawError(
+        "browser",
+        f"Chromium has no sandbox here, so it loads only local pages, and not {url[:200]}",
+        "Run it as a user other than root, on a system that allows user namespaces. Or, if you "
+        "trust the site with this account, set `browser.remote_pages_without_sandbox = true`.",
+    )
+
+
+def _is_root() -> bool:
+    return sys.platform != "win32" and os.geteuid() == 0
+
+
+async def launch(handset: Handset, stack: AsyncExitStack) -> tuple[BrowserContext, bool]:
+    """Also whether it is kept to local pages. `stack` closes it again."""
     try:
-        from playwright.async_api import async_playwright
+        from playwright.async_api import Error, async_playwright
     except ImportError:
         raise PhysiclawError(
             "browser",
@@ -77,14 +109,22 @@ async def launch(handset: Handset, stack: AsyncExitStack) -> BrowserContext:
         )
     # Without the switch, the page is laid out at this scale but its frames come at scale 1.
     arguments = [*_ARGUMENTS, f"--force-device-scale-factor={handset.scale}"]
-    chromium = await playwright.chromium.launch(executable_path=path, args=arguments)
+    start, chromium, is_confined = playwright.chromium.launch, None, False
+    if not _is_root():
+        with suppress(Error):  # the system forbids it
+            chromium = await start(executable_path=path, args=arguments, chromium_sandbox=True)
+    if not chromium:
+        if is_confined := not load_settings().browser.remote_pages_without_sandbox:
+            arguments.append(_NO_PEERS)
+        chromium = await start(executable_path=path, args=arguments, chromium_sandbox=False)
     stack.push_async_callback(chromium.close)
-    return await chromium.new_context(
+    context = await chromium.new_context(
         viewport={"width": handset.width_pt, "height": handset.height_pt},
         device_scale_factor=handset.scale,
         is_mobile=True,
         has_touch=True,
         user_agent=playwright.devices["iPhone 15"]["user_agent"],
         accept_downloads=False,
-        proxy={"server": f"http://{_NO_PROXY}", "bypass": "*"},
+        proxy={"server": f"http://{_NO_PROXY}", "bypass": _LOOPBACK if is_confined else "*"},
     )
+    return context, is_confined
