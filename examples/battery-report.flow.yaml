@@ -13,7 +13,7 @@ steps:
       text: The battery is at ${health}
       into: Message
   - tap: Send
-  - expect: Message # the field is empty again
+  - expect: Message  # the field is empty again
   - expect: The battery is at ${health}
   - go_back
 teardown:

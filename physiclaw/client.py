@@ -207,8 +207,17 @@ class Client:
         how = {"direction": direction, "within": _target(within) or None}
         return self.call("scroll_to", {"label": label, **how})
 
-    def wait_for(self, label: str, *, gone: bool = False, timeout_s: float = 10) -> Result:
-        return self.call("wait_for", {"label": label, "gone": gone, "timeout_s": timeout_s})
+    def wait_for(
+        self,
+        label: str | None = None,
+        *,
+        contains: str | None = None,
+        gone: bool = False,
+        timeout_s: float = 10,
+    ) -> Result:
+        """For a whole `label`, or for one that `contains` these words."""
+        words = {"label": label} | ({} if contains is None else {"contains": contains})
+        return self.call("wait_for", words | {"gone": gone, "timeout_s": timeout_s})
 
     def type_text(
         self,

@@ -11,9 +11,13 @@ import yaml
 from yaml import MappingNode, Mark, Node, ScalarNode, SequenceNode
 
 from physiclaw.errors import PhysiclawError
+from physiclaw.listing import quote
 
 MOST_BYTES, MOST_NODES, _MOST_DEPTH = 200_000, 20_000, 100
 _ODD_SPACE = re.compile(r"^[ -]*(?:\w+[:：])?[\xa0\u2000-\u200b\u202f\u3000]", re.MULTILINE)
+_MARK = re.compile(r"[!&]\S*")
+# A comment that is set off by two spaces, and has one after its sign, is meant as one.
+_DOUBTFUL_COMMENT = re.compile(r"(?: #|[ \t]+#(?=[^\s\0]))[^\r\n\0]*")
 
 
 def mistake(path: Path, at: Mark | None, reason: str, recovery: str) -> PhysiclawError:
@@ -39,7 +43,7 @@ def read_documents(path: Path) -> list[Node]:
 
 
 def documents(content: str | bytes, path: Path) -> list[Node]:
-    """Aliases cannot make them large, nor endless."""
+    """Aliases cannot make them large, nor endless, and no word of a value is dropped."""
     try:
         roots: list[Node] = list(yaml.compose_all(content, yaml.BaseLoader))
     except yaml.MarkedYAMLError as error:
@@ -57,6 +61,7 @@ def documents(content: str | bytes, path: Path) -> list[Node]:
         if count > MOST_NODES:
             reason = f"it comes to over {MOST_NODES} keys and values"
             raise mistake(path, node.start_mark, reason, "Make it shorter.")
+        _require_nothing_dropped(node, path)
     return roots
 
 
@@ -77,17 +82,19 @@ def plain(node: Node) -> Any:
     return list(map(plain, node.value)) if isinstance(node, SequenceNode) else node.value
 
 
-def dropped_words(root: Node) -> Iterator[tuple[int, str, str]]:
-    """Each line where YAML takes words of a value for its own: what it drops, and what is left."""
-    nodes = [node for node, _ in _walk([root])]
-    for node in nodes:
-        if not (isinstance(node, ScalarNode) and (text := node.start_mark.buffer)):
-            continue
-        start, end = node.start_mark.pointer, node.end_mark.pointer
-        mark = re.compile(r"[!&]\S*").match(text, start, end)
-        if mark and (mark[0].startswith("!") or f"*{mark[0][1:]}" not in text):
-            yield node.start_mark.line + 1, mark[0], node.value
-        # A comment that is set off by two spaces, and has one after its sign, is meant as one.
-        comment = re.compile(r"(?:[ \t]#|[ \t]+#(?=\S))[^\r\n\0]*").match(text, end)
-        if comment and not node.style:
-            yield node.end_mark.line + 1, comment[0].strip(), node.value
+def _require_nothing_dropped(node: Node, path: Path) -> None:
+    """YAML takes ` #1234` for a comment, and a leading `!word` or `&word` for a mark of its own."""
+    if not (isinstance(node, ScalarNode) and (text := node.start_mark.buffer)):
+        return
+    start, end = node.start_mark.pointer, node.end_mark.pointer
+    recovery = "If it belongs to the value, put quotes round the whole value."
+    mark = _MARK.match(text, start, end)
+    if mark and (mark[0].startswith("!") or f"*{mark[0][1:]}" not in text):
+        at, dropped = node.start_mark, mark[0]
+    elif not node.style and (comment := _DOUBTFUL_COMMENT.match(text, end)):
+        at, dropped = node.end_mark, comment[0].strip()
+        recovery += " If it is a comment, write two spaces before the # and one after it."
+    else:
+        return
+    reason = f"{quote(dropped)} is ambiguous: YAML would drop it, and leave {quote(node.value)}"
+    raise mistake(path, at, reason, recovery)

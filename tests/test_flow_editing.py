@@ -55,7 +55,7 @@ def test_a_check_is_never_put_to_the_model_and_a_risky_choice_still_needs_the_ow
     outcome, changes = healed(bare, tmp_path, "steps:\n- {expect: Sittings, timeout_s: 0}")
     assert (outcome.status, changes) == ("failed", [])
     bare.ios.switches["Shop visited"] = True
-    text = "steps:\n- open_app: Shop\n- expect: Total\n- {tap: Look, timeout_s: 0}"
+    text = "steps:\n- open_app: Shop\n- expect: Pay\n- {tap: Look, timeout_s: 0}"
     outcome, _ = healed(bare, tmp_path, text, row("choose", "Pay"))
     assert (outcome.status, bare.ios.screen.title) == ("unapproved", "Shop")
 

@@ -43,7 +43,7 @@ def verdicts(outcome):
         ("{label: Tea, count: 3}", False),
         ("{regex: '^\\$', count: 2}", True),
         ("{label: Cake, count: 0}", True),
-        ("{label: Order, enabled: true}", True),
+        ("{contains: Order, enabled: true}", True),
         ("{label: Order, enabled: false}", False),
         ("{label: Order, inside: [0, 0, 1, 0.5]}", False),
         ("{any_of: [Cake, Tea]}", True),
@@ -58,7 +58,7 @@ def verdicts(outcome):
 def test_a_check_passes_only_if_it_holds_and_its_opposite_only_if_not(bare, tmp_path, check, holds):
     Buttons(bare.ios, *BILL)
     reads = """steps:
-- read: {label: Total, as: total}
+- read: {contains: Total, as: total}
 - read: {right_of: Green Tea, as: green}
 - read: {regex: '#(\\d+)', as: order}
 """
@@ -133,7 +133,8 @@ def test_a_retry_that_succeeds_passes(bare, tmp_path):
 
 
 def test_a_pop_up_is_handled_at_whichever_step_it_comes(bare, tmp_path):
-    text = "popups:\n- {when: offers by post, tap: Not now}\nsteps:\n- open_app: Shop\n- tap: Add"
+    text = "popups:\n- {when: Get our offers by post, tap: Not now}\n"
+    text += "steps:\n- open_app: Shop\n- tap: Add"
     outcome = played(bare, tmp_path, text)
     assert [str(each.step) for each in outcome.taken][1:] == ['tap: "Not now"', 'tap: "Add"']
     assert bare.ios.screen.cents == 1650
@@ -148,14 +149,20 @@ def test_a_pop_up_is_handled_at_whichever_step_it_comes(bare, tmp_path):
         ("type_text: &more tea", "&more"),
         ("tap: Save  # a real comment", None),
         ('expect: "Order #1234" # so is this', None),
+        ("type_text: #1234", "#1234"),
+        ("type_text: Order  #1234", "#1234"),
         ("tap: C# basics", None),
     ],
 )
-def test_words_that_yaml_drops_are_warned_of(tmp_path, step, dropped):
-    warnings = flow_of(tmp_path, f"# About\r\nsteps:\r\n  - {step}\r\n").warnings
-    assert [re.search(r':3: YAML drops "(.*?)".*quotes', w)[1] for w in warnings] == [
-        dropped
-    ] * bool(dropped)
+def test_words_that_yaml_would_drop_are_refused(tmp_path, step, dropped):
+    text = f"# About\r\nsteps:\r\n  - {step}\r\n"
+    if not dropped:
+        assert flow_of(tmp_path, text).steps
+        return
+    with pytest.raises(
+        PhysiclawError, match=rf':3: "{re.escape(dropped)}" is ambiguous.*\n.*quotes'
+    ):
+        flow_of(tmp_path, text)
 
 
 @pytest.mark.parametrize(

@@ -1,17 +1,21 @@
 """Jobs, learned flows and the daily log."""
 
+import errno
 import json
+import os
 from datetime import datetime
 
 import pytest
 
 from benchmarks.errands import app, tap
-from benchmarks.household import BUY_TEA, LONDON
+from benchmarks.household import BUY_TEA, LONDON, Household
 from benchmarks.rigs import served
 from benchmarks.scripted import call, finish
 from physiclaw import PhysiclawError
+from physiclaw.files import write_atomically
 from physiclaw.settings import user_dir
-from physiclaw.tasks.jobs import Jobs, first_time, next_time
+from physiclaw.tasks.jobs import Job, Jobs, first_time, next_time
+from physiclaw.tasks.learned import LearnedFlows
 from tests.commands import refusal, run, serving
 from tests.test_watch import goals, household
 
@@ -24,8 +28,8 @@ def tokens(house):
     return [event["tokens"] for event in house.events if event["event"] == "end"]
 
 
-def test_a_job_from_a_message_outlives_a_restart_and_its_second_run_needs_no_model(bare):
-    house = household(bare, *DAILY, *WEATHER)
+def test_a_job_from_a_message_outlives_a_restart_and_reads_its_answer_anew(bare):
+    house = household(bare, *DAILY, *WEATHER, *WEATHER)
     house.ask(ASKED)
     assert "next on Wed 2027-03-24 at 08:00 Europe/London" in house.sent[0]
     for hours in (0, 1, 0, 24):
@@ -34,7 +38,7 @@ def test_a_job_from_a_message_outlives_a_restart_and_its_second_run_needs_no_mod
         house.watcher.look()
     reports = [text for text in house.sent if text.startswith("Job tell-me-the-weather. ")]
     assert ["Done: Sunny all day." in text for text in reports] == [True, True]
-    assert tokens(house)[2] == 0
+    assert tokens(house)[2] == tokens(house)[1]
 
 
 def test_a_late_run_is_made_once_and_one_too_late_is_reported(bare):
@@ -116,7 +120,7 @@ def test_a_repeated_purchase_is_replayed_and_still_asks_and_the_log_remembers(ba
     house.reply_to("Allow this?", "yes")
     assert "kept the steps" in house.ask("Buy the green tea")
     assert house.ask("buy the green tea, please!") == "Done: I repeated the steps of last time."
-    assert (bare.ios.payments, tokens(house)[1]) == ([1650, 1650], 0)
+    assert (bare.ios.payments, tokens(house)[1]) == ([1650, 1650], 500)  # the review
     assert sum("Allow this?" in text for text in house.sent) == 2
     house.skip(days=2)
     house.ask("What did I order on Wednesday?")
@@ -151,6 +155,67 @@ def test_the_brain_goes_on_from_the_step_that_fails(bare):
 def test_steps_that_may_mean_something_else_next_time_are_not_kept(bare, message, steps):
     assert "kept" not in household(bare, *steps).ask(message)
     assert not (user_dir() / "learned").exists()
+
+
+@pytest.mark.parametrize("message", ["Tell me the weather", "Weather"])
+def test_an_answer_is_never_replayed_even_if_an_older_release_kept_it(bare, message):
+    house = household(bare, *WEATHER, app("Weather"), finish(answer="Rain"))
+    assert "kept" not in house.ask(message)
+    steps = "steps: [{open_app: Weather}, {expect: {label: Sunny all day, exact: true}}]"
+    path = LearnedFlows(user_dir(), [])._path(message)
+    write_atomically(path, f"description: Sunny all day\n{steps}".encode())
+    assert house.ask(message).startswith("Done: Rain")
+
+
+def test_a_replay_that_the_review_rejects_is_no_success(bare):
+    house = household(bare, app("Notes"), tap("Note 3"), finish(), finish("It has gone.", "failed"))
+    assert "kept" in house.ask("Open my list")
+    house.model.judge = lambda _: False
+    assert house.ask("Open my list") == "Failed: It has gone."
+    assert 'tap: "Note 3"' in house.model.evidence[-1]
+    assert "the review rejected" in house.model.heard[-1].text
+
+
+@pytest.mark.parametrize(
+    "mistake",
+    [
+        {"zone": "Europe/Londn"},
+        {"zone": "Europe"},
+        {"zone": "../x"},
+        {"cron": "often"},
+        {"due": "0001-01-01T00:00:00+09:00"},
+    ],
+)
+def test_a_mistake_in_the_jobs_file_is_named(user_dir, mistake):
+    job = {"name": "a", "device": "rig", "contract": {"goal": "b"}, "zone": "UTC", "due": None}
+    (user_dir / "jobs.json").write_text(json.dumps({"jobs": [job | mistake]}))
+    assert "jobs.json: jobs.0" in refusal(run("job", "list"))[1]
+
+
+@pytest.mark.parametrize(("fills_at", "notes"), [("start", 0), ("step", 1)])
+def test_on_a_full_disk_a_job_is_neither_run_nor_reported_again(bare, monkeypatch, fills_at, notes):
+    house = Household(bare, bare.ios, user_dir(), owner="")
+    flow = user_dir() / "a.yaml"
+    flow.write_text("steps: [open_app: Notes, tap: New note, type_text: Once, tap: Done]")
+    job = {"name": "a", "device": "twin", "contract": {"goal": "b"}, "zone": "UTC"}
+    Jobs(user_dir()).add(Job(**job, flow=str(flow), due=house.now()))
+
+    def fsync(_):
+        if fills_at == "start" or "Once" in bare.ios.notes:
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    def told(kind):
+        return sum(event["event"] == kind for event in house.events)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", fsync)
+        for _ in range(6):
+            house.watcher.look()
+    assert (bare.ios.notes.count("Once"), told("report")) == (notes, notes)
+    assert 0 < told("warning") <= 2  # one for each file
+    house.watcher.look()
+    assert (bare.ios.notes.count("Once"), told("report")) == (1, 1)
+    assert Jobs(user_dir()).all()[0].due is None
 
 
 def test_the_commands_add_list_run_and_remove(bare, tmp_path):

@@ -42,7 +42,7 @@ def verdicts(wanted, seen):
         bool(found)
         for found in (
             listing.find_all(wanted),
-            listing.showing(wanted),
+            listing.labelled(wanted),
             listing.showing(wanted, whole=True),
         )
     ]
@@ -75,8 +75,10 @@ def test_the_shared_cases(shared):
         ("Mail", "Open MaiI now"),
     ],
 )
-def test_a_check_finds_whole_words_within_a_label(words, label):
+def test_whole_words_within_a_label_are_a_part_of_it_and_are_not_absent(words, label):
+    assert page(label).containing(words)
     assert page(label).showing(words)
+    assert not page(label).labelled(words)
 
 
 def test_a_check_is_stricter_than_a_tap():
@@ -85,7 +87,8 @@ def test_a_check_is_stricter_than_a_tap():
         "Your payment went to the bank on the high street",
     ):
         assert verdicts(wanted, "Your payment w…") == [True, False, False]
-    assert not Listing.of([text("Not", 0.5), text("Delivered", 0.523)]).showing("Delivered")
+    denied = Listing.of([text("Not", 0.5), text("Delivered", 0.523)])
+    assert (denied.labelled("Delivered"), denied.showing("Delivered")) == ([], [])
 
 
 def test_a_near_miss_is_named():

@@ -1,6 +1,7 @@
 """The two promises: what was written against a release keeps working, and what it stored opens."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -13,12 +14,19 @@ from benchmarks.bare import bare_gate
 from benchmarks.rigs import served
 from benchmarks.scripted import Scripted, finish
 from physiclaw.arm.state import Inspection, Rest
+from physiclaw.brain.daily_log import DailyLog
 from physiclaw.bridge.pairing import Pairing
 from physiclaw.calibration.profile import Profile
+from physiclaw.control.contract import LOOKING, Contract
+from physiclaw.control.event_log import EventLog
 from physiclaw.files import read_record
+from physiclaw.files.home import put_in_order
 from physiclaw.flows.reading import load, saved_flows
 from physiclaw.flows.running import run_flow
 from physiclaw.settings import load_settings
+from physiclaw.tasks.jobs import Jobs
+from physiclaw.tasks.learned import LearnedFlows
+from physiclaw.tasks.watch_state import WatchState
 from tests.agents import task_for
 
 
@@ -43,8 +51,11 @@ def test_the_files_of_every_release_open_whole(shared, tmp_path, monkeypatch):
         for folder in (copy, *copy.rglob("*/")):
             folder.chmod(0o700)
         monkeypatch.setenv("PHYSICLAW_DIR", str(copy))
+        put_in_order()
         for check in (settings_open, records_open, past_runs_show, memory_is_used, flows_run):
             check(copy)
+        if (copy / "watch.json").exists():
+            the_assistant_remembers(copy)
 
 
 def settings_open(home):
@@ -68,12 +79,16 @@ def records_open(home):
     assert Pairing(home).is_phone(written("pairing.json")["address"])
 
 
+def is_step(line):
+    return line["tool"] not in (*LOOKING, "", "new twin") and not {"chat", "intent"} & set(line)
+
+
 def past_runs_show(home):
     lines = map(json.loads, (home / "journal.jsonl").read_text("utf-8").splitlines())
     with served(bare_gate(home)) as url, httpx2.Client(base_url=f"{url}/api/console") as http:
         runs = reversed(http.get("/runs").json())
         steps = [step for run in runs for step in http.get(f"/runs/{run['name']}").json()]
-    for line, step in zip([line for line in lines if "touched" in line], steps, strict=True):
+    for line, step in zip([line for line in lines if is_step(line)], steps, strict=True):
         assert line.items() <= step.items()
 
 
@@ -84,12 +99,33 @@ def memory_is_used(home):
 
 
 def flows_run(home):
-    """Their approvals in advance are all that lets them pay."""
-    paid = []
+    """An old approval in advance pays nothing, and says how to give it again."""
+    paid, old = [], load_settings().flows.approved
     assert len(saved_flows()) == len(list((home / "flows").iterdir()))
     for path in saved_flows():
-        gate = bare_gate(home, settings=(settings := load_settings()))
-        outcome = run_flow(load(path), gate, {}, settings.flows.approved)
+        outcome = run_flow(load(path), gate := bare_gate(home), {}, old)
+        assert not gate.ios.payments
+        if outcome.status == "unapproved":
+            assert f'"{old[0]}" in `flows.approved` is no longer honoured' in outcome.error.recovery
+            new = re.findall(r'add "(.*)" to', outcome.error.recovery)
+            outcome = run_flow(load(path), gate := bare_gate(home), {}, new)
         assert outcome.status == "passed", outcome.explained()
         paid += gate.ios.payments
     assert paid
+
+
+def the_assistant_remembers(home):
+    jobs = [job.model_dump(mode="json") for job in Jobs(home).all()]
+    assert jobs == json.loads((home / "jobs.json").read_bytes())["jobs"]
+    state = WatchState.load(home).model_dump(mode="json")
+    assert json.loads((home / "watch.json").read_bytes()).items() <= state.items()
+    (log,) = DailyLog(home).abilities()
+    assert "Turn Bluetooth off -> succeeded" in log.use({"words": "bluetooth"})
+    for path in (home / "runs").iterdir():
+        lines = list(map(json.loads, path.read_text("utf-8").splitlines()))
+        assert list(EventLog.trace(home, path.stem).events()) == lines
+    gate, goal = bare_gate(home), Contract(goal="Turn Bluetooth off")
+    gate.ios.switches["Bluetooth"] = True
+    learned = LearnedFlows(home, []).find(goal, gate.tools)
+    assert run_flow(learned, gate, {}).status == "passed"
+    assert not gate.ios.switches["Bluetooth"]

@@ -92,24 +92,36 @@ def _skill(path: Path) -> _Skill:
     text = read_text(path)
     found = FRONT_MATTER.match(text)
     try:
-        roots = documents("\n" + found[1], path) if found else []
+        roots = (
+            documents("\n" * text.count("\n", 0, found.start(1)) + found[1], path) if found else []
+        )
         front = plain(roots[0]) if roots else {}
         about = {key.lower(): " ".join(str(value).split()) for key, value in front.items()}
-    except (PhysiclawError, AttributeError) as error:
+    except PhysiclawError as error:
+        reason = f"the front matter cannot be used: {error.reason}"
+        raise PhysiclawError("knowledge", reason, error.recovery) from None
+    except AttributeError:
         reason = f"the front matter of {path} is not `key: value` lines"
-        reason += f": {error.reason}" if isinstance(error, PhysiclawError) else ""
-        raise PhysiclawError(
-            "knowledge", reason, "Put quotes round a value with a colon."
-        ) from None
+        raise PhysiclawError("knowledge", reason, "Write `name:` and `description:`.") from None
     body, name = text[found.end() :] if found else text, about.get("name") or path.parent.name
     return _Skill(name, about.get("description", ""), body.strip(), path.parent / "references")
+
+
+def _skills(folder: Path) -> dict[str, _Skill]:
+    skills, paths = {}, dict[str, Path]()
+    for path in filter(Path.is_file, (named(f, "SKILL.md") for f in sorted(folder.glob("*")))):
+        skill = _skill(path)
+        if (first := paths.setdefault(skill.name.casefold(), path)) != path:
+            reason = f"two skills are named {quote(skill.name)}: {first} and {path}"
+            raise PhysiclawError("knowledge", reason, "Change the `name` of one, or delete it.")
+        skills[skill.name] = skill
+    return skills
 
 
 class Knowledge:
     def __init__(self, folder: Path) -> None:
         self._memory, self._user = named(folder, "memory.md"), named(folder, "USER.md")
-        paths = [named(each, "SKILL.md") for each in sorted((folder / "skills").glob("*"))]
-        self._skills = {skill.name: skill for skill in map(_skill, filter(Path.is_file, paths))}
+        self._skills = _skills(folder / "skills")
         self.prompt = self._prompt()
 
     def abilities(self, redact: Callable[[Any], Any]) -> list[Ability]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, Literal, Protocol
@@ -14,6 +13,7 @@ from physiclaw.brain.meter import Meter
 from physiclaw.brain.model import Answer, Call, Model, Reply
 from physiclaw.brain.outcome import Outcome
 from physiclaw.brain.repetition import RepetitionGuard
+from physiclaw.brain.secret_questions import asks_for_secret
 from physiclaw.control.access import STEP_PHASES, Spec
 from physiclaw.control.contract import Contract, limit_reached
 from physiclaw.control.result import Result
@@ -22,12 +22,6 @@ from physiclaw.errors import PhysiclawError
 from physiclaw.listing import quote
 
 _MOST_CLAIMS, _MOST_MISHAPS = 3, 3
-# If a model does not say whether an answer is secret, these words keep it out of the records.
-_SECRET_WORDS = re.compile(
-    r"(?<![a-z])(pin|pass ?(code|word|phrase)|cv[vc]|otp)(?![a-z])|密码|密碼|验证码|驗證碼"
-    r"|(?<!zip )(?<!post )(?<!postal )(?<!area )(?<!promo )\bcode\b",
-    re.IGNORECASE,
-)
 
 
 class RunningTask(Protocol):
@@ -59,7 +53,7 @@ class Ask(Arguments):
 
     @property
     def is_secret(self) -> bool:
-        return bool(_SECRET_WORDS.search(self.question)) if self.secret is None else self.secret
+        return self.secret or asks_for_secret(self.question)
 
 
 _OWN = [
@@ -179,7 +173,7 @@ class Brain:
         if call.tool == "ask_owner":
             ask = checked(call.tool, Ask, call.arguments)
             reply, name = self._task.ask(ask.question, ask.is_secret)
-            if ask.secret:
+            if ask.is_secret:
                 self._actions.append(f"asked the owner {quote(ask.question)}, and got {name}")
                 return f'The owner has answered. Enter it with type_text {{"secret": "{name}"}}.'
             self._actions.append(f"asked the owner {quote(ask.question)}, who said {quote(reply)}")
@@ -191,18 +185,23 @@ class Brain:
             return done
         return self._task.call(call.tool, call.arguments)
 
-    def _deliver(self, claim: Finish) -> Outcome:
-        outcome = Outcome(claim.status, claim.summary, claim.answer)
-        if claim.status != "succeeded":
-            return outcome
+    def check_claim(
+        self, actions: Sequence[str], answer: str = ""
+    ) -> tuple[list[review.Check], Result]:
+        """Of a claim of success, on a fresh look, which is returned too."""
 
         def judge(evidence: str) -> Reply:
             chat = self._model(review.SYSTEM, [review.VERDICT])
             return self._task.meter.send(chat, [Answer(evidence)], len(review.SYSTEM) // 2)
 
-        screen = self._task.call("peek", {})
-        recent = self._actions[-40:]
-        checks = review.review(self._task.contract, recent, screen.listing, claim.answer, judge)
+        screen, contract = self._task.call("peek", {}), self._task.contract
+        return review.review(contract, actions[-40:], screen.listing, answer, judge), screen
+
+    def _deliver(self, claim: Finish) -> Outcome:
+        outcome = Outcome(claim.status, claim.summary, claim.answer)
+        if claim.status != "succeeded":
+            return outcome
+        checks, screen = self.check_claim(self._actions, claim.answer)
         if not (unmet := "; ".join(f"{c.criterion}: {c.reason}" for c in checks if not c.met)):
             return replace(outcome, checks=checks)
         self._claims += 1

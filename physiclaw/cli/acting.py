@@ -87,7 +87,7 @@ def _parameters(tool: Tool) -> Iterator[tuple[str, Any, Any]]:
             yield name, Annotated[int | None, typer.Option(help=about)], None
         elif name == "image":
             yield name, _PictureFile, None
-        elif field.is_required() or name == "text":
+        elif field.is_required() or name in ("text", "label"):
             default = Parameter.empty if field.is_required() else None
             yield name, Annotated[str, typer.Argument(help=about)], default
         else:

@@ -33,15 +33,11 @@ Inputs = Annotated[list[str] | None, typer.Option("--input", metavar="NAME=VALUE
 
 
 def flow_named(path: Path) -> Flow:
-    """Its warnings are told."""
     from physiclaw.flows.reading import load, saved_flows
     from physiclaw.flows.running import slug
 
     saved = (each for each in saved_flows() if slug(each.name.split(".")[0]) == slug(str(path)))
-    loaded = load(path if path.exists() else next(saved, path))
-    for warning in loaded.warnings:
-        tell(printable(f"Warning: {warning}"))
-    return loaded
+    return load(path if path.exists() else next(saved, path))
 
 
 def _paths(files: list[Path]) -> list[Path]:
@@ -59,9 +55,9 @@ def input_values(pairs: list[str] | None) -> dict[str, str]:
 @flow.command()
 def check(files: Files) -> None:
     """Find mistakes, with file and line. Nothing moves."""
-    from physiclaw.flows.running import pin
+    from physiclaw.flows.advance import outdated
 
-    mistakes = 0
+    mistakes, approved = 0, load_settings().flows.approved
     for path in _paths(files):
         try:
             loaded = flow_named(path)
@@ -70,8 +66,8 @@ def check(files: Files) -> None:
             mistakes += 1
             continue
         print(printable(f"{loaded.path}: ok, {len(list(loaded.walk()))} steps, hash {loaded.hash}"))
-        for each in dict.fromkeys(pin(loaded, s) for s in loaded.walk() if s.manner.name):
-            print(printable(f"  for flows.approved: {json.dumps(each, ensure_ascii=False)}"))
+        for warning in outdated(loaded, approved):
+            tell(printable(f"Warning: {warning}"))
     raise typer.Exit(2 if mistakes else 0)
 
 

@@ -11,6 +11,7 @@ from typing import TypeVar
 from physiclaw.clock import Clock
 from physiclaw.control.observer import Observer
 from physiclaw.control.risk import Danger
+from physiclaw.control.vocabulary import mentions
 from physiclaw.errors import ApprovalPendingError, PhysiclawError
 from physiclaw.listing import Listing, ScreenPoint, quote
 
@@ -39,6 +40,12 @@ class Action:
             parts.append(f"with {', '.join(amounts)} on the screen")
         why = f" ({self.danger.why})" if self.danger and self.danger.why else ""
         return ", ".join(parts) + why
+
+    @property
+    def spends(self) -> bool:
+        words = self.danger.words if self.danger else ()
+        pays = any(mentions(word, "purchase", "transfer") for word in words)
+        return pays or bool(self.danger and self.danger.only_buys)
 
     def covers(self, other: Action) -> bool:
         here, there = self.at, other.at
@@ -112,6 +119,8 @@ class Approvals:
             f"approval pending: {action}",
             f"That was not done. Only the owner may answer, with `{self.answer_with} {name}` "
             f"within {LASTS_S // 60} minutes; then make the same call again.",
+            amounts=[*map(self._redact, action.danger.amounts)] if action.danger else (),
+            spends=action.spends,
         )
 
     def hold(self, lease: str, seconds: float) -> None:

@@ -23,8 +23,9 @@ class Contract(Arguments):
     goal: Annotated[str, Field(pattern=r"\S", max_length=4000)]
     """The task, in words."""
     criteria: list[Label] = Field(default=[], max_length=20)
-    """What must hold at the end; by default, the goal. "shows: LABEL", "lacks: LABEL", "on: SWITCH"
-    and "off: SWITCH" are checked in code, and any other wording by a second model call."""
+    """What must hold at the end; by default, the goal. "shows: WHOLE LABEL", "contains: WORDS",
+    "lacks: WORDS", "on: SWITCH" and "off: SWITCH" are checked in code, and any other wording by a
+    second model call."""
     tools: list[Label] | None = None
     """The tools that it may use; by default, all. Looking is always allowed."""
     secrets: list[Label] = Field(default=[])
@@ -44,7 +45,9 @@ class Contract(Arguments):
     @classmethod
     def _each_names_something(cls, criteria: list[str]) -> list[str]:
         for criterion in criteria:
-            if re.fullmatch(r"\s*(shows|lacks|on|off)\s*[:：]\s*", criterion, re.IGNORECASE):
+            if re.fullmatch(
+                r"\s*(shows|contains|lacks|on|off)\s*[:：]\s*", criterion, re.IGNORECASE
+            ):
                 raise ValueError(f"`{criterion.strip()}` needs a label after it")
         return criteria
 

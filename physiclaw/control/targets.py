@@ -114,7 +114,7 @@ class Target(Arguments):
     def matches(
         self, listing: Listing, jpeg: bytes | None, *, check: bool = False
     ) -> list[Element]:
-        """For a `check`, the words may be a part of a longer label."""
+        """For a `check`, a label has to be a whole one."""
         found = self._chosen(self.candidates(listing, jpeg, check=check))
         if check or not (self.sides or self.index is not None):
             return found
@@ -153,21 +153,32 @@ class Target(Arguments):
         return found
 
     def _anywhere(self, listing: Listing, *, check: bool) -> list[Element]:
-        real = {replace(e, blocked=None): e for e in listing.elements}
-        if self.sides:  # a covered copy on that side is the one meant, and no other stands in
-            listing = replace(listing, elements=tuple(real))
+        if not self.sides:
+            return self._among(listing, check=check)
+        # A covered copy on that side is the one meant, and no other stands in.
+        bared = replace(listing, elements=tuple(replace(e, blocked=None) for e in listing.elements))
+        blocked = {e.id: e.blocked for e in listing.elements}
+        covered = [e for e in listing.elements if e.label and e.blocked == "covered"]
+
+        def as_it_is(e: Element) -> Element:
+            hidden = any(c.label in e.label and e.bbox.holds(*c.bbox.centre) for c in covered)
+            return replace(e, blocked="covered" if hidden else blocked[e.id])
+
+        return list(map(as_it_is, self._among(bared, check=check)))
+
+    def _among(self, listing: Listing, *, check: bool) -> list[Element]:
         found = list(listing.elements)
         if words := self.switch or (self.state and self.label):
             found = listing.switches_beside(words)
         elif self.label and check:
-            found = listing.showing(self.label) or empty_field(listing, self.label)
+            found = listing.labelled(self.label) or empty_field(listing, self.label)
         elif self.label:
             found = empty_field(listing, self.label) or listing.meant_by(self.label)
         elif self.icon and self.icon in NAMES:
             found = listing.named(self.icon)
         elif self.icon:
             found = [e for e in found if e.kind == "icon"]
-        return [real.get(e, e) for e in found]
+        return found
 
     def find(self, listing: Listing, jpeg: bytes | None = None) -> Element:
         if len(found := self.matches(listing, jpeg)) == 1:

@@ -13,7 +13,8 @@ from physiclaw.control.targets import SIDES, Edges, Label, Target
 from physiclaw.errors import PhysiclawError
 from physiclaw.flows.sums import Comparison
 from physiclaw.listing import Box, Element, Listing, quote
-from physiclaw.listing.labels import difference, tidy
+from physiclaw.listing.labels import tidy
+from physiclaw.listing.sentences import Run, joined, shortest
 
 GROUPS = ("any_of", "all_of", "none_of")
 _REGEX_S, _MOST_REPEATS = 0.2, 100_000
@@ -28,6 +29,8 @@ def _is_exactly(label: str, wanted: str) -> bool:
 class Sought(Target):
     """A target that is only looked at."""
 
+    contains: Label | None = None
+    """Words that are all or a part of a label."""
     regex: Label | None = None
     """A regular expression that a label has to contain."""
     exact: bool = False
@@ -50,14 +53,19 @@ class Sought(Target):
 
     @property
     def names_something(self) -> bool:
-        return bool(self.label or self.switch or self.icon or self.regex or self.sides)
+        return bool(self.words or self.icon or self.regex)
+
+    @property
+    def words(self) -> str:
+        return self.contains or super().words
 
     @model_validator(mode="after")
     def _makes_sense(self) -> Self:
         if self.bbox:
             raise ValueError("a box is always there: name a label instead")
-        if sum(way is not None for way in (self.label, self.switch, self.icon, self.regex)) > 1:
-            raise ValueError("give exactly one of label, switch, icon and regex")
+        ways = self.label, self.contains, self.switch, self.icon, self.regex
+        if sum(way is not None for way in ways) > 1:
+            raise ValueError("give exactly one of label, contains, switch, icon and regex")
         if self.exact and not self.label:
             raise ValueError("exact goes with a label")
         if self.inside:
@@ -67,12 +75,15 @@ class Sought(Target):
 
     def _is_complete(self) -> None:
         if not self.names_something:
-            raise ValueError(f"give a label, switch, icon or regex, or one of {', '.join(SIDES)}")
+            ways = ", ".join(("label", "contains", "switch", "icon", "regex", *SIDES))
+            raise ValueError(f"give one of {ways}")
 
     def __str__(self) -> str:
         text = super().__str__()
         if self.regex:
             text = text.replace("anything", f"anything like {quote(self.regex)}", 1)
+        if self.contains:
+            text = text.replace("anything", f"anything with {quote(self.contains)}", 1)
         return f"exactly {text}" if self.exact else text
 
     def search(self, label: str) -> Any:
@@ -82,10 +93,19 @@ class Sought(Target):
             reason = f"the regular expression takes too long on {quote(label)}"
             raise PhysiclawError("flow", reason, "Simplify its repeats.") from None
 
-    def _anywhere(self, listing: Listing, *, check: bool) -> list[Element]:
-        found = super()._anywhere(listing, check=check)
+    def _among(self, listing: Listing, *, check: bool) -> list[Element]:
         if self.regex:
-            found = [e for e in found if e.label and self.search(e.label)]
+            found = self._like(listing.whole_runs())
+        elif self.contains:
+            found = listing.containing(self.contains)
+        else:
+            found = super()._among(listing, check=check)
+        return self._inside(found)
+
+    def _like(self, runs: list[Run]) -> list[Element]:
+        return shortest([run for run in runs if self.search(joined(run).label)])
+
+    def _inside(self, found: list[Element]) -> list[Element]:
         return [e for e in found if not self.inside or Box(*self.inside).holds(*e.bbox.centre)]
 
     def candidates(
@@ -96,10 +116,43 @@ class Sought(Target):
             return [e for e in found if _is_exactly(e.label, self.label or "")]
         return found
 
+    def in_sight(self, screen: Result, *, every: bool = False) -> list[Element]:
+        """Not what is covered. With `every`, a side or an index does not choose just one."""
+        find = self.candidates if every else self.matches
+        found = find(screen.listing, screen.image, check=True)
+        return [e for e in found if self.state in (None, e.state) and e.blocked != "covered"]
+
+    def traces(self, screen: Result) -> list[Element]:
+        """All that keeps it from being absent."""
+        fields = {name: getattr(self, name) for name in Sought.model_fields}
+        found = _Trace.model_construct(**fields).matches(screen.listing, screen.image, check=True)
+        return [e for e in (*self.in_sight(screen), *found) if self.state in (None, e.state)]
+
+    def why_unseen(self, screen: Result) -> str:
+        reason = self.missing().reason
+        part = {"label": None, "exact": False, "contains": self.label}
+        if self.label and not self.exact and self.model_copy(update=part).in_sight(screen):
+            return f"{reason} ({screen.listing.why_not_labelled(self.label)})"
+        is_covered = any(e.blocked == "covered" for e in self.traces(screen))
+        return f"{self} is covered" if is_covered else reason
+
+
+class _Trace(Sought):
+    """It is also found where it is covered, or is one line or a part of a longer label."""
+
+    def _among(self, listing: Listing, *, check: bool) -> list[Element]:
+        if self.regex:
+            return self._inside(self._like(listing.runs()))
+        if self.contains:
+            return self._inside(listing.containing(self.contains, covered_too=True))
+        if self.label and not self.state:
+            return self._inside(listing.showing(self.label, whole=self.exact))
+        return super()._among(listing, check=check)
+
 
 class Check(Sought):
     count: Annotated[int, Field(ge=0)] | None = None
-    """So many have to show. A label then has to be a whole one."""
+    """So many have to show."""
     enabled: bool | None = None
     that: Label | None = None
     """A comparison, such as ${total} == ${tea} + ${cake}."""
@@ -169,33 +222,49 @@ class Check(Sought):
         """None if it is sure not to hold."""
         if self.looks and not screen.elements:
             return "the screen is blank, which proves nothing"
-        if self.why_not(screen, values):
+        if self.any_of:
+            return next(filter(None, (each.why_so(screen, values) for each in self.any_of)), None)
+        if self.all_of:
+            reasons = [each.why_so(screen, values) for each in self.all_of]
+            return "; ".join(filter(None, reasons)) if all(reasons) else None
+        if self.none_of:
+            reasons = [each.why_not(screen, values) for each in self.none_of]
+            return "it holds after all" if all(reasons) else None
+        if self.names_something and self.count is None:
+            return self._why_present(screen)
+        return None if self.why_not(screen, values) else "it holds after all"
+
+    def _able(self, found: list[Element]) -> list[Element]:
+        wanted = None if self.enabled else "disabled"
+        return [e for e in found if self.enabled is None or e.blocked == wanted]
+
+    def _why_present(self, screen: Result) -> str | None:
+        if not (found := self._able(self.traces(screen))):
             return None
-        return f"the screen still shows {self}" if self.names_something else "it holds after all"
+        reason = f"the screen still shows {self}"
+        if self.in_sight(screen):
+            return reason
+        if found[0].blocked == "covered":
+            return f"{reason}, though it is covered"
+        reason += f", in {quote(screen.listing.sentence_at(found[0]).label)}"
+        return reason + (
+            ": `exact` asks for a whole label" if self.label and not self.exact else ""
+        )
 
     def _why_not_shown(self, screen: Result) -> str | None:
-        listing, counting = screen.listing, self.count is not None
-        if counting:
-            found = self.candidates(listing, screen.image, check=True)
-            if self.label and not self.state:
-                found = [
-                    e for e in found if difference(self.label, e.label, strict=True) is not None
-                ]
-        else:
-            found = self.matches(listing, screen.image, check=True)
-        found = [e for e in found if self.state in (None, e.state)]
-        wanted = {True: (None,), False: ("disabled",), None: (None, "disabled", "covered")}
-        able = [e for e in found if e.blocked in wanted[self.enabled]]
-        if counting and not screen.elements:
+        able = self._able(found := self.in_sight(screen, every=self.count is not None))
+        if self.count is not None and not screen.elements:
             return "the screen is blank, which proves nothing"
-        if counting:
+        if self.count == 0:
+            return self._why_present(screen)
+        if self.count is not None and found:
             is_right = len(able) == self.count
             return (
                 None if is_right else f"the screen shows {self} {len(able)} times, not {self.count}"
             )
         if found and not able:
             return f"{self} is {found[0].blocked or 'enabled'}"
-        return None if able else self.missing().reason
+        return None if able else self.why_unseen(screen)
 
 
 def _bare(text: str) -> str:

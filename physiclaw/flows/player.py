@@ -9,17 +9,17 @@ from dataclasses import replace
 
 from physiclaw.clock import Clock
 from physiclaw.control.result import Result
-from physiclaw.control.targets import Target
 from physiclaw.errors import PhysiclawError
 from physiclaw.flows.checks import Check
 from physiclaw.flows.outcome import Outcome, Taken, status_of
 from physiclaw.flows.single_step import AbsentError, Call, StepTaker
-from physiclaw.flows.steps import Flow, Step, target_in
+from physiclaw.flows.steps import Flow, Step
 
 Mend = Callable[[Step, Mapping[str, str]], Step | None]
 """Given a step whose target did not come: another to take in its place."""
 
 _MOST_POPUPS = 3
+_ONLY_LOOK = ("expect", "expect_not", "wait_for", "picture", "repeat")
 
 
 class Player:
@@ -39,6 +39,9 @@ class Player:
         self._popups: list[tuple[Step, dict[str, str]]] = []
         self._handled: Counter[str] = Counter()
         self._in_popup = False
+        self._read: set[str] = set()
+        self.acted_on: set[tuple[str, str]] = set()
+        """Each variable that was read from the screen and has gone into a step, with its value."""
 
     def play(self, flow: Flow, values: Mapping[str, str]) -> Outcome:
         self._outcome = outcome = Outcome(flow.name, values=dict(values))
@@ -143,10 +146,14 @@ class Player:
 
     def _take(self, step: Step, values: dict[str, str]) -> str:
         given = step.arguments(values)
+        if step.kind == "read":
+            self._read.add(given.variable.lower())
+        if step.kind not in _ONLY_LOOK:
+            self.acted_on |= {(name, values[name]) for name in step.variables & self._read}
         if step.flow:
             self._flow(step.flow, step.flow.bound(given.inputs))
         elif step.kind == "repeat":
-            self._repeat(step, given.times, target_in(given), values)
+            self._repeat(step, given.times, given.until, values)
         elif step.kind == "retry":
             self._retry(step, given.times, values)
         elif step.body:
@@ -160,8 +167,7 @@ class Player:
                 return self._taker.take(other, other.arguments(values), values)
         return ""
 
-    def _repeat(self, step: Step, times: int, until: Target | None, values: dict[str, str]) -> None:
-        check = Check(**until.model_dump()) if until else None
+    def _repeat(self, step: Step, times: int, check: Check | None, values: dict[str, str]) -> None:
         for _ in range(times):
             if check and not self._taker.why_not(step, check, values):
                 return

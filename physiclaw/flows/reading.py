@@ -17,6 +17,7 @@ from physiclaw.flows.checks import GROUPS
 from physiclaw.flows.steps import (
     CHECK_KEYS,
     HAVE_STEPS,
+    HOLD_CHECKS,
     HOLD_TARGETS,
     KINDS,
     NAME,
@@ -27,9 +28,8 @@ from physiclaw.flows.steps import (
     Step,
     keys_of,
 )
-from physiclaw.listing import quote
 from physiclaw.settings import user_dir
-from physiclaw.yaml_files import MOST_NODES, dropped_words, mistake, read_documents
+from physiclaw.yaml_files import MOST_NODES, mistake, read_documents
 
 SUFFIXES = (".yaml", ".yml")
 TOP_KEYS = ("version", "name", "description", "inputs", "tags", *PARTS)
@@ -54,7 +54,6 @@ class _Reader:
 
     def __init__(self, path: Path, callers: tuple[Path, ...], allowance: Iterator[int]) -> None:
         self._path, self._callers, self._allowance = path, callers, allowance
-        self._warnings: list[str] = []
 
     def flow(self) -> Flow:
         if not (roots := read_documents(self._path)):
@@ -62,11 +61,6 @@ class _Reader:
         if len(roots) > 1:
             recovery = "If it is Maestro's, convert it with `physiclaw flow import`."
             raise mistake(self._path, roots[1].start_mark, "a second document begins", recovery)
-        self._warnings += [
-            f"{self._path}:{line}: YAML drops {quote(dropped)}, which leaves {quote(left)}. "
-            "If it belongs to the value, put quotes round the whole value."
-            for line, dropped, left in dropped_words(roots[0])
-        ]
         top = self._mapping(roots[0], TOP_KEYS)
         about = {key: self._text(top[key]) for key in TOP_KEYS[:3] if key in top}
         if about.get("version", "1") != "1":
@@ -87,7 +81,6 @@ class _Reader:
             description=about.get("description", ""),
             inputs={name: self._text(node) for name, node in inputs.items()},
             tags=self._tags(top["tags"]) if "tags" in top else (),
-            warnings=tuple(dict.fromkeys(self._warnings)),
             **parts,
         )
         flow.check(flow.inputs)
@@ -142,15 +135,13 @@ class _Reader:
         if path.resolve() in callers:
             raise self._mistake(node, f"{path.name} would run itself")
         with self._at(node):
-            flow = _Reader(path, callers, self._allowance).flow()
-        self._warnings += flow.warnings
-        return flow
+            return _Reader(path, callers, self._allowance).flow()
 
     def _value(self, key: str, node: Node) -> Any:
         self._count(node)
         if key in GROUPS and isinstance(node, SequenceNode):
             return [self._value("when", each) for each in node.value]
-        if key in ("when", "unless"):
+        if key in HOLD_CHECKS:
             if isinstance(node, ScalarNode):
                 return {"label": node.value}
             return {k: self._value(k, n) for k, n in self._mapping(node, CHECK_KEYS).items()}

@@ -30,6 +30,8 @@ _DISMISSES = re.compile(
     r"|跳过|以后再说|暂不|知道了",
     re.IGNORECASE,
 )
+# In characters. OCR is likely to misread something in a longer label.
+LONGEST_CHECK = 120
 _UNRECORDED = ("screenshot", "pause", "resume")
 
 
@@ -43,7 +45,7 @@ def as_yaml(flow: dict[str, Any]) -> str:
 
 def draft(name: str, entries: Sequence[Entry], pictures: PictureStore) -> dict[str, Any]:
     kept = [e for e in entries if "error" not in e and e["tool"] not in _UNRECORDED]
-    kept = [part for entry in kept for part in entry.get("parts", [entry])]
+    kept = [_completed(part) for entry in kept for part in entry.get("parts", [entry])]
     recorder = _Recorder(pictures)
     for entry, following in zip(kept, [*kept[1:], None], strict=False):
         recorder.add(entry, following)
@@ -56,7 +58,7 @@ def draft(name: str, entries: Sequence[Entry], pictures: PictureStore) -> dict[s
 def save(name: str, text: str, path: Path | None = None) -> Path:
     """By default among the saved flows, which the brain is offered."""
     path = path or user_dir() / "flows" / f"{slug(name)}.flow.yaml"
-    if path.exists():
+    if path.is_file():
         raise PhysiclawError("flow", f"{path} exists already", "Give another name, or delete it.")
     write_atomically(path, text.encode())
     return path
@@ -64,6 +66,22 @@ def save(name: str, text: str, path: Path | None = None) -> Path:
 
 def _listing(entry: Entry, key: str) -> Listing:
     return Listing(tuple(map(Element.from_json, entry.get(key, ()))))
+
+
+def _completed(entry: Entry) -> Entry:
+    """A switch that was in its state already was not touched, but its step has to be kept."""
+    entry = {"arguments": {}} | entry
+    given = entry["arguments"]
+    if not given.get("state") or entry.get("target") or "after" not in entry:
+        return entry
+    screen = _listing(entry, "after")
+    with suppress(PhysiclawError, ValueError, IndexError):
+        target = Target(**{key: given[key] for key in Target.model_fields if key in given})
+        box = target.bbox or list(
+            (target.find(screen) if target.id is None else screen.elements[target.id]).bbox
+        )
+        return entry | {"before": entry["after"], "target": box, "changed": False}
+    return entry
 
 
 def _scrolls(entry: Entry) -> bool:
@@ -97,7 +115,7 @@ class _Recorder:
         self._scrolling: list[Entry] = []
 
     def add(self, entry: Entry, following: Entry | None) -> None:
-        tool = entry["tool"]
+        tool, state = entry["tool"], entry["arguments"].get("state")
         if _scrolls(entry) and following:
             self._scrolling.append(entry)
             return
@@ -106,7 +124,7 @@ class _Recorder:
             self._step(each)
         self._scrolling = []
         focuses = following and following["tool"] in ("type_text", "press_key")
-        if tool == "tap" and entry.get("changed") is False and not focuses:
+        if tool == "tap" and entry.get("changed") is False and not (focuses or state):
             return
         if not self._step(entry).get("state"):  # a switch's step checks itself
             self._check(entry, following)
@@ -155,13 +173,15 @@ class _Recorder:
         jpeg = self._pictures.get(entry.get("pictures", [None])[0])
         screen = _listing(entry, "before")
         element = None if entry.get("tool") in ("swipe", "scroll") else _touched(entry)
-        for way in ways_to_name(element, screen, jpeg) if element else ():
+        state = {"state": target["state"]} if target.get("state") else {}
+        for named in ways_to_name(element, screen, jpeg) if element else ():
+            way = named | state
             with suppress(PhysiclawError, ValueError):
                 if Target(**way).find(screen, jpeg) == element:
                     return {
                         k: v if k in ("icon", "state") else self._text(v) for k, v in way.items()
                     }
-        return {"bbox": entry["target"]}
+        return {"bbox": entry["target"], **state}
 
     def _second(self, entry: Entry, target: dict[str, Any]) -> dict[str, Any]:
         rows = _listing(entry, "before").elements
@@ -180,7 +200,6 @@ class _Recorder:
         typed = (
             [*self.inputs.values()][-1:] if entry["tool"] == "type_text" or not following else []
         )
-        shown = [text for text in typed if after.showing(text)]
         next_target = following and _touched(following)
         awaited = next_target and next_target.label and not before.showing(next_target.label)
         # A list may open scrolled elsewhere next time, with other rows in sight.
@@ -189,16 +208,22 @@ class _Recorder:
         if entry["tool"] != "type_text" and not (awaited or scrolls):
             # The diff leaves out what changes by itself, such as a carousel.
             appeared = (e.label for e in _listing(entry.get("diff", {}), "appeared").elements)
+            sentences = (after.sentence_at(e).label for a in appeared for e in after.find_all(a))
             fresh = [
                 label
-                for label in appeared
+                for label in sentences
                 if sum(map(str.isalnum, label)) > 1
-                and any(e.bbox.y > STATUS_BAR and e.conf > 0.9 for e in later.find_all(label))
+                and len(label) <= LONGEST_CHECK
+                and any(e.bbox.y > STATUS_BAR and e.conf > 0.9 for e in later.labelled(label))
                 and not (before.showing(label) or LOADING.match(label))
             ]
             fresh.sort(key=lambda label: (label in ("Back", "返回"), bool(re.search(r"\d", label))))
-        for text in dict.fromkeys(map(self._text, [*fresh[:1], *shown])):
+        whole = [text for text in typed if after.labelled(text)]
+        for text in dict.fromkeys(map(self._text, [*fresh[:1], *whole])):
             self.steps.append({"expect": text})
+        for text in typed:
+            if text not in whole and after.containing(text):
+                self.steps.append({"expect": Inline(contains=self._text(text))})
 
 
 def ways_to_name(element: Element, screen: Listing, jpeg: bytes | None) -> Iterator[dict[str, Any]]:

@@ -14,6 +14,8 @@ from physiclaw.control.approvals import with_approval
 from physiclaw.control.contract import Contract
 from physiclaw.control.result import Result
 from physiclaw.errors import ApprovalPendingError, PhysiclawError
+from physiclaw.flows.advance import AdvanceApprovals
+from physiclaw.flows.advance import pin as pin
 from physiclaw.flows.outcome import Outcome, Taken
 from physiclaw.flows.player import Player
 from physiclaw.flows.single_step import Call
@@ -24,19 +26,9 @@ def slug(name: str) -> str:
     return "-".join(re.findall(r"\w+", name.lower()))[:40] or "flow"
 
 
-def pin(flow: Flow, step: Step) -> str:
-    """What the owner writes in `flows.approved` to let this step through."""
-    return f"{flow.hash}:{step.manner.name}"
-
-
 def terms_of(flow: Flow) -> Contract:
     goal = f"Flow: {flow.name}"[:4000]
     return Contract(goal=goal, secrets=flow.secrets, max_steps=10_000, max_seconds=86_400)
-
-
-def is_pinned(flow: Flow, step: Step, approved: Collection[str]) -> bool:
-    pins = {re.sub(r"\s*:\s*", ":", each.casefold(), count=1) for each in approved}
-    return bool(step.manner.name) and pin(flow, step).casefold() in pins
 
 
 def run_flow(
@@ -55,10 +47,10 @@ def run_flow(
     approved_steps: list[Step] = []
 
     def get_answer(step: Step, pending: ApprovalPendingError) -> None:
-        if (yes := is_pinned(flow, step, approved) or ask(pending.reason)) is None:
-            how = "give the step a `name` and run it again"
-            how = f'add "{pin(flow, step)}" to `flows.approved`' if step.manner.name else how
-            raise PhysiclawError("approval", pending.reason, f"To let it run unattended, {how}.")
+        advance = AdvanceApprovals(flow, approved, values, player.acted_on)
+        advice = advance.advice(step, pending)
+        if (yes := advance.cover(step, pending) or ask(f"{pending.reason}\n{advice}")) is None:
+            raise PhysiclawError("approval", pending.reason, advice)
         tools.answer(pending.approval, yes)
         approved_steps.extend([step] if yes else [])
 

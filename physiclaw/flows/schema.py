@@ -12,6 +12,7 @@ from physiclaw.flows.checks import GROUPS
 from physiclaw.flows.steps import (
     CHECK_KEYS,
     HAVE_STEPS,
+    HOLD_CHECKS,
     HOLD_TARGETS,
     KINDS,
     PARTS,
@@ -34,7 +35,7 @@ def _object(properties: Schema, **more: object) -> Schema:
 def _properties(fields: Mapping[str, FieldInfo]) -> Schema:
     shapes = {key: _ref("target") for key in HOLD_TARGETS}
     shapes |= {"bbox": _ref("box"), "inputs": _ref("inputs"), "actions": {"type": "array"}}
-    shapes |= {"inside": _ref("box"), "when": _ref("check"), "unless": _ref("check")}
+    shapes |= {"inside": _ref("box")} | {key: _ref("check") for key in HOLD_CHECKS}
     shapes |= {key: {"type": "array", "items": _ref("check")} for key in GROUPS}
     return {
         key: shapes.get(key, _ref("text"))

@@ -13,6 +13,7 @@ from physiclaw.control.tools.looking import WaitFor
 from physiclaw.errors import PhysiclawError
 from physiclaw.flows.checks import Check
 from physiclaw.flows.steps import MIDDLE, Read, Step, target_in
+from physiclaw.listing.labels import within
 
 T = TypeVar("T")
 Call = Callable[[Step, str, dict[str, Any]], Result]
@@ -35,6 +36,21 @@ def _require(why_not: str | None) -> None:
 
 def _words(screen: Result) -> set[str]:
     return {e.label for e in screen.elements if len(e.label) > 1}
+
+
+def _has_brought(gesture: Result, check: Check) -> bool:
+    if not (diff := gesture.diff):
+        return False
+    new = {e.label for e in diff.appeared}
+    appeared = any(label in e.label for e in check.in_sight(gesture) for label in new if label)
+    return appeared or bool(check.in_sight(replace(gesture, elements=diff.flashed)))
+
+
+def _is_left(check: Check, screen: Result) -> bool:
+    return bool(
+        check.traces(screen)
+        or (check.words and screen.listing.containing(check.words, covered_too=True))
+    )
 
 
 class StepTaker:
@@ -73,9 +89,8 @@ class StepTaker:
     def take(self, step: Step, given: Any, values: dict[str, str]) -> str:
         """Returns its report."""
         target = target_in(given)
-        self.wanted = (
-            target.words if target else getattr(given, "label", getattr(given, "name", ""))
-        )
+        names = (getattr(target or given, key, "") for key in ("words", "label", "name"))
+        self.wanted = next(filter(None, names), "")
         match step.kind:
             case "read":
                 values[given.variable.lower()] = text = self._read(step, given)
@@ -105,12 +120,13 @@ class StepTaker:
 
     def expect(self, step: Step, check: Check, values: Mapping[str, str]) -> None:
         self.wanted, last = check.words, self.screen
-        # A toast that the last gesture brought may have gone by the time that this looks.
-        passed_by = (*last.diff.flashed, *last.diff.appeared) if last and last.diff else ()
-        is_words = check.model_fields_set <= {"label", "regex", "exact"}
+        is_words = check.model_fields_set <= {"label", "contains", "regex", "exact"}
+        was_brought = is_words and last and _has_brought(last, check)
 
         def attempt(screen: Result) -> None:
-            if is_words and not check.why_not(replace(screen, elements=passed_by), values):
+            # A toast may have gone by the time that this looks. What has been covered since, or
+            # has become a part of other words, is no toast.
+            if was_brought and not _is_left(check, screen):
                 return
             _require(check.why_not(screen, values))
             if check.count is not None or check.none_of:  # a page may be half drawn
@@ -134,9 +150,13 @@ class StepTaker:
 
     def _read(self, step: Step, read: Read) -> str:
         def attempt(screen: Result) -> str:
-            texts = replace(screen.listing, elements=tuple(e for e in screen.elements if e.label))
-            found = read.matches(texts, screen.image, check=True)
-            label = (found[0] if len(found) == 1 else read.find(texts, screen.image)).label
+            texts = replace(screen, elements=tuple(e for e in screen.elements if e.label))
+            if len(found := read.in_sight(texts)) > 1:
+                _require(f"{len(found)} elements match {read}: {'; '.join(map(str, found))}")
+            _require(None if found else read.why_unseen(texts))
+            label, whole = found[0].label, texts.listing.sentence_at(found[0]).label
+            if not any(within(anchor, whole) for anchor in read.sides.values()):
+                label = whole
             part = read.search(label) if read.regex else None
             return part[1 if part.lastindex else 0] or "" if part else label
 
@@ -150,9 +170,9 @@ class StepTaker:
 
         def check(screen: Result) -> None:
             if not wait.is_over(screen.listing):
-                raise wait.failure()
+                raise wait.failure(screen.listing)
 
-        self._wait(step, Target(label=wait.label), check)
+        self._wait(step, Target(label=wait.words), check)
 
     def _use(self, step: Step, arguments: Arguments, target: Target | None) -> Result:
         given = arguments.model_dump(exclude_unset=True)

@@ -24,7 +24,8 @@ from physiclaw.listing.labels import tidy
 
 VARIABLE = re.compile(r"\$(\$?)\{([^{}]*)\}")
 NAME = r"[^\W\d]\w*"
-HOLD_TARGETS = ("into", "at", "until", "start", "end", "within")
+HOLD_CHECKS = ("when", "unless", "until")
+HOLD_TARGETS = ("into", "at", "start", "end", "within")
 TARGET_KEYS = {k: f for k, f in Target.model_fields.items() if k not in ("id", "view")}
 """An id means nothing on another day."""
 CHECK_KEYS = {f.alias or k: f for k, f in Check.model_fields.items() if k not in ("id", "view")}
@@ -83,8 +84,8 @@ class Repeat(Arguments):
     """Take some steps several times."""
 
     times: int = Field(ge=1, le=100)
-    until: Target | None = None
-    """Stop once this shows. If it never does, the flow fails."""
+    until: Check | None = None
+    """Stop once this holds. If it never does, the flow fails."""
 
 
 class RunFlow(Arguments):
@@ -163,6 +164,15 @@ def filled(value: Any, values: Mapping[str, str], key: str = "") -> Any:
     return VARIABLE.sub(one, value)
 
 
+def _variables(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield from (name.strip().lower() for plain, name in VARIABLE.findall(value) if not plain)
+    elif isinstance(value, dict):
+        yield from _variables([each for key, each in value.items() if key not in _UNFILLED])
+    elif isinstance(value, list):
+        yield from (name for each in value for name in _variables(each))
+
+
 @dataclass(frozen=True)
 class Step:
     kind: str
@@ -180,6 +190,11 @@ class Step:
         given = next(iter(self.given.values())) if bare and self.given else self.given
         text = f"{self.kind}: {json.dumps(given, ensure_ascii=False)}" if given else self.kind
         return f"{self.manner.name} ({text})" if self.manner.name else text
+
+    @property
+    def variables(self) -> set[str]:
+        """Those that are put into its arguments."""
+        return set(_variables(self.given))
 
     def arguments(self, values: Mapping[str, str]) -> Any:
         """An instance of the step's class in `KINDS`."""
@@ -228,7 +243,6 @@ class Flow:
     popups: tuple[Step, ...] = ()
     """Each is taken whenever its `when` holds."""
     tags: tuple[str, ...] = ()
-    warnings: tuple[str, ...] = ()
 
     @property
     def own_steps(self) -> list[Step]:
@@ -288,7 +302,8 @@ def _check(steps: list[Step], values: dict[str, str]) -> None:
         try:
             known = {name: value or "1" for name, value in values.items()}
             given = step.arguments(known)
-            for check in (given, *(each for each, _ in step.conditions(known))):
+            until = getattr(given, "until", None)
+            for check in (given, until, *(each for each, _ in step.conditions(known))):
                 for name in check.variables if isinstance(check, Check) else ():
                     filled(f"${{{name}}}", known)
             used = VARIABLE.findall(step.given.get("command", ""))

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import csv
-import io
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -13,8 +11,8 @@ from pathlib import Path
 from physiclaw.errors import PhysiclawError
 from physiclaw.flows.reading import SUFFIXES, load
 from physiclaw.flows.steps import Flow
+from physiclaw.flows.tables import read_table
 
-_MOST_BYTES, _MOST_ROWS = 1_000_000, 1000
 Case = tuple[Flow, dict[str, str]]
 
 
@@ -56,45 +54,10 @@ def tagged(flows: Sequence[Flow], wanted: Collection[str], unwanted: Collection[
     return chosen
 
 
-def read_table(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
-    """Each row with its line, less its empty cells. The first row names the inputs."""
-
-    def refusal(reason: str, recovery: str = "Correct the file.") -> PhysiclawError:
-        return PhysiclawError("flow", f"{path}{reason}", recovery)
-
-    try:
-        if path.stat().st_size > _MOST_BYTES:
-            raise refusal(" is over 1 MB", "Split it.")
-        text = path.read_text("utf-8-sig")
-    except OSError as error:
-        raise refusal(f" cannot be read: {error.strerror}", "Check the path.") from None
-    except ValueError:
-        raise refusal(" is not UTF-8", 'Save it as "CSV UTF-8".') from None
-    text = re.sub(r"(?i)\Asep=.$", "", text, count=1, flags=re.MULTILINE)
-    # An input's name has none of these in it, so the first row shows which one is meant.
-    heading = text.lstrip().partition("\n")[0]
-    reader = csv.reader(io.StringIO(text), delimiter=max(",;\t", key=heading.count), strict=True)
-    try:
-        rows = [
-            (reader.line_num, [c.strip() for c in row]) for row in reader if "".join(row).strip()
-        ]
-    except csv.Error as error:
-        raise refusal(f":{reader.line_num}: {error}") from None
-    if not 1 < len(rows) <= _MOST_ROWS + 1:
-        raise refusal(f" needs a row of names, and 1 to {_MOST_ROWS} rows of values")
-    names = [name.lower() for name in rows[0][1]]
-    if twice := [name for name in names if name and names.count(name) > 1]:
-        raise refusal(f":{rows[0][0]}: `{twice[0]}` heads two columns")
-    for line, cells in rows[1:]:
-        if any(cell and not "".join(names[n : n + 1]) for n, cell in enumerate(cells)):
-            raise refusal(f":{line}: a value has no name above it", "Put quotes round a comma.")
-        yield line, {name: cell for name, cell in zip(names, cells, strict=False) if cell}
-
-
 def cases(flows: Sequence[Flow], given: Mapping[str, str], table: Path | None = None) -> list[Case]:
     """A flow runs once for each row, if it takes any of the table's inputs."""
-    rows = list(read_table(table)) if table else []
     known = {name for flow in flows for name in flow.inputs}
+    rows = read_table(table, known) if table else []
     columns = {name for _, row in rows for name in row}
     found = []
     for flow in flows:

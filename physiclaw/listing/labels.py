@@ -24,14 +24,15 @@ _FAINT_MARKS = re.compile(r"(?<=[^\W\d])(?:[-',](?= ?[^\W\d])|\.(?= [^\W\d])|:)"
 # A space tells two numbers apart, and means nothing elsewhere.
 _SPACES = re.compile(r"(?<![\d.,]) | (?![\d.,])|(?<=\D[.,]) ")
 _ELLIPSIS = re.compile(r" ?\.{2,}$")
-_NEGATION = (
-    r"(?:\b(?:not|no|non|never|cannot|unable|failed|without|out of|couldnt|cant|dont)|n't)\b"
-)
-_NEGATED = re.compile(
-    rf"{_NEGATION}[- ]*(?:[\w']+ +){{0,3}}[\"']?$|[不未没无非勿别][{_CHINESE}]{{0,2}} ?$",
+# What follows one of these is denied, even on the next line.
+_DENIAL = re.compile(
+    r"(?:(?<!: )\b(?:not?|non|never|nicht|kein\w*|pas|não|niet|не)|n't)(?: yet| be| longer)*[ -]*$"
+    r"|(?:[不未没无非]|无法|取消) ?$",
     re.IGNORECASE,
 )
-_BAD_NEWS = re.compile(rf"{_NEGATION}|[不未没无]|失败", re.IGNORECASE)
+_BAD_NEWS = re.compile(
+    r"\b(?:not?|never|cannot|unable|failed)\b|n't|[不未没无]|失败", re.IGNORECASE
+)
 # In shorter words these slips make other words: Mail and Mall, modern and modem, Emilia and Emila.
 _LETTERS_FOR_RN, _LETTERS_FOR_I, _LETTERS_FOR_ANY = 7, 8, 12
 # No word has an l between these consonants, so "slx" can only be "six".
@@ -176,36 +177,33 @@ def is_copy(clean: str, seen: str) -> bool:
     return (a + b).isascii() and same_marks and difference(a, b) in (Match.NOTHING, Match.MISREAD)
 
 
-def ends_in_negation(text: str) -> bool:
-    return bool(re.search(rf"{_NEGATION}(?: yet| be| to| longer)*$", tidy(text), re.IGNORECASE))
+def ends_in_denial(text: str) -> bool:
+    return bool(_DENIAL.search(tidy(text)))
 
 
-def within(wanted: str, seen: str) -> bool:
-    """Whether `seen` says `wanted`: not as a part of a longer word or number, and not denied."""
+def within(wanted: str, seen: str, *, unless_denied: bool = False) -> bool:
+    """Whether `wanted` is in `seen`, and not as a part of a longer word or number."""
     words, label = tidy(wanted).replace(" ", ""), tidy(seen)
     strokes = {} if label.isupper() else _SAME_STROKE
     pattern = " ?".join(strokes.get(c) or re.escape(c) for c in words)
     return bool(words) and any(
-        _stands_alone(label[: found.start()], found[0], label[found.end() :])
+        _stands_alone(before, found[0], label[found.end() :])
         for found in re.finditer(pattern, label, re.IGNORECASE)
+        for before in [label[: found.start()]]
+        if not (unless_denied and _DENIAL.search(before))
     )
 
 
 def _stands_alone(before: str, words: str, after: str) -> bool:
-    if _NEGATED.search(before):
-        return False
-    if re.match(rf"[{_CHINESE}]", words):
-        # Chinese has no spaces. One more character makes another word or name; two are a word.
-        joined_before = re.search(rf"(?<![{_CHINESE}])[{_CHINESE}]$", before)
-    elif re.match(r"[$€£¥]? ?\d", words):
+    """Chinese has no spaces, so any of its characters may begin or end a word."""
+    joined_before = joined_after = None
+    if re.match(r"[$€£¥]? ?\d", words):
         joined_before = re.search(r"(?:[A-Za-z\d]|\d[.,:/]|(?<!\S)\.|[-<>] ?[$€£¥]?)$", before)
         joined_before = None if re.search(r"\w [->] $", before) else joined_before
-    else:
+    elif re.match(rf"[^\W{_CHINESE}]", words):
         joined_before = re.search(rf"[^\W{_CHINESE}][-.'@]?$", before)
-    if re.search(rf"[{_CHINESE}]$", words):
-        joined_after = re.match(rf"(?![了啦的])[{_CHINESE}](?![{_CHINESE}])|失败", after)
-    elif words[-1].isdecimal():
+    if words[-1].isdecimal():
         joined_after = re.match(rf"[^\W{_CHINESE}]|[万千亿]|[.,:/]\d", after)
-    else:
+    elif re.match(rf"[^\W{_CHINESE}]", words[-1]):
         joined_after = re.match(rf"[-.'@]?[^\W{_CHINESE}]|\+", after)
     return not (joined_before or joined_after)

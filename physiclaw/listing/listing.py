@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -13,11 +13,12 @@ from physiclaw.listing import labels
 from physiclaw.listing.diff import PHONE_PT, STATUS_BAR, Diff, Pixels, compare
 from physiclaw.listing.element import Element, quote
 from physiclaw.listing.names import ICONS, name_for
+from physiclaw.listing.sentences import Run, joined, runs, shortest, whole_runs
+from physiclaw.listing.sentences import continues as continues
 from physiclaw.listing.toggles import words_of
 from physiclaw.listing.wording import listing_text
 
 Screen = Literal["home", "lock", "passcode", "switcher", "alert", "keyboard"]
-_MOST_WRAPPED_LINES = 6
 
 
 @dataclass(frozen=True)
@@ -53,17 +54,25 @@ class Listing:
 
     def find_all(self, label: str) -> list[Element]:
         """The elements that match this label best."""
-        return self._best(label, strict=False)
+        return self._best(label, self.runs(), strict=False)
 
-    def _best(self, label: str, *, strict: bool) -> list[Element]:
-        texts = [e for e in self.elements if e.label]
+    def runs(self) -> list[Run]:
+        """Each line of text, and each run of closely stacked lines."""
+        return list(runs([e for e in self.elements if e.label]))
+
+    def whole_runs(self) -> list[Run]:
+        """The whole labels that are not covered."""
+        whole = whole_runs([e for e in self.elements if e.label], self.size_pt)
+        return [run for run in whole if all(line.blocked != "covered" for line in run)]
+
+    def _best(self, label: str, among: list[Run], *, strict: bool) -> list[Element]:
         # What is in front beats a covered copy. At an equal difference, a line on its own beats a
         # wrapped label, and the page beats whatever has scrolled under the status bar.
         scored = [
-            ((element.blocked == "covered", found, wrapped, self._is_under_bar(element)), element)
-            for wrapped, group in enumerate((texts, _wrapped_labels(texts)))
-            for element in group
-            if (found := labels.difference(label, element.label, strict=strict)) is not None
+            ((e.blocked == "covered", found, len(run) > 1, self._is_under_bar(e)), e)
+            for run in among
+            for e in [joined(run)]
+            if (found := labels.difference(label, e.label, strict=strict)) is not None
         ]
         best = min((score for score, _ in scored), default=None)
         return [element for score, element in scored if score == best]
@@ -109,17 +118,49 @@ class Listing:
             )
         return matches[0]
 
-    def showing(self, words: str, *, whole: bool = False) -> list[Element]:
-        """What bears out a check for these words: a label or, unless `whole`, a part of one.
+    def labelled(self, words: str) -> list[Element]:
+        """What bears out a check for these words: a whole label that is not covered."""
+        found = self._best(words, self.whole_runs(), strict=True)
+        return [e for e in found if labels.tidy(words).endswith(":") or not self._has_value(e)]
 
-        Words that follow a negation do not count, even if it ends the line above.
+    def _has_value(self, caption: Element) -> bool:
+        """OCR may read "Paid: No" as two labels."""
+        box = caption.bbox
+        beside = (e for e in self.elements if e.label and e.bbox.shares_line_with(box))
+        return labels.tidy(caption.label).endswith(":") and any(
+            e.bbox.x > box.right for e in beside
+        )
+
+    def containing(self, words: str, *, covered_too: bool = False) -> list[Element]:
+        """The labels that these words are all or a part of."""
+        found = shortest([run for run in self.runs() if labels.within(words, joined(run).label)])
+        return [e for e in found if covered_too or e.blocked != "covered"] or self.labelled(words)
+
+    def showing(self, words: str, *, whole: bool = False) -> list[Element]:
+        """What keeps these words from being absent: lines, covered or not, that say them.
+
+        Unless `whole`, a part of a line counts too. Words that follow a denial do not.
         """
-        texts = [e for e in self.elements if e.label]
-        found = self._best(words, strict=True)
-        if not (found or whole):
-            found = [e for e in (*texts, *_wrapped_labels(texts)) if labels.within(words, e.label)]
-        denials = [e for e in texts if labels.ends_in_negation(e.label)]
-        return [e for e in found if not any(continues(line, e) for line in denials)]
+        every = self.runs()
+        found = self._best(words, every, strict=True)
+        if not whole:
+            says = [r for r in every if labels.within(words, joined(r).label, unless_denied=True)]
+            found += [e for e in shortest(says) if e not in found]
+        denied = {run[1].id for run in every if run[1:] and labels.ends_in_denial(run[0].label)}
+        return [e for e in found if e.id not in denied or labels.difference(words, e.label) is None]
+
+    def why_not_labelled(self, words: str) -> str:
+        """For a check that has failed: what came near, or nothing."""
+        if longer := self.containing(words):
+            whole = quote(self.sentence_at(longer[0]).label)
+            return f"{quote(words)} shows only as a part of {whole}: `contains` asks for a part"
+        covered = self.containing(words, covered_too=True)
+        return f"{quote(words)} is covered" if covered else ""
+
+    def sentence_at(self, line: Element) -> Element:
+        """The whole label that this line is a part of."""
+        found = [run for run in self.whole_runs() if line.id in (e.id for e in run)]
+        return next((e for e in shortest(found) if len(e.label) > len(line.label)), line)
 
     def switches_beside(self, label: str) -> list[Element]:
         """Each switch, checkbox, radio button or tab that has this label."""
@@ -143,24 +184,3 @@ class Listing:
         if self._pixels is not None and later._pixels is not None:
             regions = later._pixels.changes_since(self._pixels)
         return compare(self.elements, later.elements, regions, later.desk_pt)
-
-
-def _wrapped_labels(texts: list[Element]) -> Iterator[Element]:
-    """Each run of closely stacked lines as one element, under the id of its first line."""
-    for first in texts:
-        joined = line = first
-        for _ in range(_MOST_WRAPPED_LINES - 1):
-            below = next((e for e in texts if continues(line, e)), None)
-            if below is None:
-                break
-            line = below
-            label, box = f"{joined.label} {line.label}", joined.bbox.union(line.bbox)
-            joined = replace(joined, label=label, bbox=box, conf=min(joined.conf, line.conf))
-            yield joined
-
-
-def continues(upper: Element, lower: Element) -> bool:
-    """Whether `lower` stands as the next line of the same text would."""
-    a, b = upper.bbox, lower.bbox
-    stacked = b.y > a.bottom and b.top - a.bottom < min(a.height, b.height) * 0.6
-    return stacked and (a.left < b.x < a.right or b.left < a.x < b.right)

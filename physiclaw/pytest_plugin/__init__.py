@@ -14,7 +14,7 @@ from _pytest.runner import runtestprotocol
 
 from physiclaw.client import Client, Connection, server_url
 from physiclaw.control.result import Result
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import PhysiclawError, escaped
 from physiclaw.pytest_plugin.rigs import Rigs
 from physiclaw.settings import load_settings
 from physiclaw.yaml_files import plain, read_documents
@@ -213,8 +213,6 @@ class FlowItem(pytest.Item):
         from physiclaw.flows.running import run_flow
 
         flow, approved = load(self.path), load_settings().flows.approved
-        for warning in flow.warnings:
-            self.warn(pytest.PytestWarning(warning))
         inputs = {name: v for name, v in _inputs(self.config).items() if name in flow.inputs}
         outcome = run_flow(flow, Connection(_ready_rig(self)).as_owner(), inputs, approved)
         self.stash[_RISKY], self.explanation = outcome.risky, ""
@@ -224,7 +222,7 @@ class FlowItem(pytest.Item):
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
         if isinstance(excinfo.value, PhysiclawError):
-            return f"{excinfo.value.reason}\n{self.explanation or excinfo.value}"
+            return escaped(f"{excinfo.value.reason}\n{self.explanation or excinfo.value}")
         return super().repr_failure(excinfo, style)
 
     def reportinfo(self) -> tuple[Path, int, str]:

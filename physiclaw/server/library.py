@@ -11,6 +11,7 @@ from pydantic import Field
 
 from physiclaw.control.targets import Arguments, checked
 from physiclaw.errors import PhysiclawError
+from physiclaw.flows.advance import outdated
 from physiclaw.flows.reading import load, saved_flows
 from physiclaw.flows.running import terms_of
 from physiclaw.server.bodies import Body
@@ -46,7 +47,8 @@ def library_routes(tasks: Delegation, rights: Rights) -> APIRouter:
         path = _saved(file)
         try:
             loaded = load(path)
-            about = {"name": loaded.name, "inputs": loaded.inputs, "warnings": loaded.warnings}
+            warnings = outdated(loaded, load_settings().flows.approved)
+            about = {"name": loaded.name, "inputs": loaded.inputs, "warnings": warnings}
         except PhysiclawError as error:
             about = {"name": file, "error": error.to_json()}
         text = (

@@ -83,7 +83,7 @@ class Errands:
         offered = [spec.name for spec in context.tools.offered()]
         replay = self._learned.find(terms, offered) if repeatable else None
         spent, has_begun = state.tokens, False
-        if (left := watch.daily_tokens - spent) < _LEAST_TOKENS and not (replay or extras.flow):
+        if (left := watch.daily_tokens - spent) < _LEAST_TOKENS and not extras.flow:
             text = f"today's {watch.daily_tokens} tokens (watch.daily_tokens) are used up"
             return Ending("stopped", text)
 
@@ -113,7 +113,7 @@ class Errands:
         parts = [ended["answer"], ended["summary"]]
         if ended["status"] == "failed" and ended["error"]:
             parts.append(ended["error"]["recovery"])
-        is_solved_by_model = ended["status"] == "succeeded" and ended["tokens"]
+        is_solved_by_model = ended["status"] == "succeeded" and not task.was_replayed
         if repeatable and is_solved_by_model and self._learned.learn(task):
             parts.append("I have kept the steps, and will repeat them next time.")
         return Ending(ended["status"], " ".join(map(_sentence, filter(None, parts))))

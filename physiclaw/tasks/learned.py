@@ -29,6 +29,10 @@ _DEPENDS = re.compile(
     r"|those|any|all|every|most|least|best|\w+est|today|tonight|tomorrow|yesterday|toggle|flip"
     r"|switch|\w+day)\b|如果|最|今天|明天|昨天|再|这|那|新|所有|未读|切换"
 )
+# A model may put what it has read into its summary, and give no answer.
+_ASKS = re.compile(
+    r"\b(?:tell me|let me know|what|which|who|where|how|why|read|check)\b|\?|告诉我|什么|多少|吗|查"
+)
 _QUIT: tuple[str, Entry] = "force_quit", {}
 
 
@@ -52,12 +56,19 @@ class LearnedFlows:
         with suppress(PhysiclawError):
             flow = load(self._path(contract.goal))
             is_allowed = all(t in offered and not contract.objection(t) for t in flow.tools)
-            return flow if is_allowed and not contract.criteria else None
+            # An older release kept an errand's answer as the flow's description.
+            is_question = flow.description or _ASKS.search(_key(contract.goal))
+            return flow if is_allowed and not (contract.criteria or is_question) else None
         return None
 
     def learn(self, task: Task) -> bool:
-        """From a checked success, if its steps would mean the same on another day."""
+        """From a checked success, if its steps would mean the same on another day.
+
+        An answer has to be read anew each time, so a task that gave one is not kept.
+        """
         goal, state = task.contract.goal, task.state()
+        if state["answer"] or _ASKS.search(_key(goal)):
+            return False
         used = {event["tool"] for event in task.events if event["event"] == "step"}
         needs_thought = any(t not in (*EVERY_TOOL, "finish", "load_skill") for t in used)
         found = (run for f in self._journals for run in runs(f) if run.name == task.name)
@@ -72,12 +83,10 @@ class LearnedFlows:
         except PhysiclawError:
             return False
         steps = _from_a_known_start(flow["steps"])
-        ending = _last_checks(steps, entries, state["evidence"]["screen"], state["answer"])
+        ending = _last_checks(steps, entries, task.screen)
         if ending is None or "bbox" in str(steps):  # a bare place may hold anything next time
             return False
-        answer = {"description": state["answer"]} if state["answer"] else {}
-        head = {key: value for key, value in flow.items() if key != "steps"}
-        text = recorder.as_yaml(head | answer | {"steps": steps + ending})
+        text = recorder.as_yaml(flow | {"steps": steps + ending})
         write_atomically(self._path(goal), text.encode())
         return True
 
@@ -103,20 +112,17 @@ def _from_a_known_start(steps: list[Any]) -> list[Any]:
     return result
 
 
-def _last_checks(
-    steps: list[Any], entries: list[Entry], screen: list[str], answer: str
-) -> list[Any] | None:
+def _last_checks(steps: list[Any], entries: list[Entry], screen: Listing) -> list[Any] | None:
     """What proves the end of a replay. None if nothing would."""
-    if answer:  # it is given again only while the screen still says just that
-        same = [label for label in screen if _key(label) == _key(answer)]
-        return (
-            [{"expect": {"label": same[0].replace("${", "$${"), "exact": True}}] if same else None
-        )
     if isinstance(last := steps[-1], dict) and ("expect" in last or "'state'" in str(last)):
         return []
     rows = entries[-1].get("before") or entries[-1].get("shown", ())
     before = Listing(tuple(map(Element.from_json, rows)))
+    whole = dict.fromkeys(screen.sentence_at(e).label for e in screen.elements if e.label)
     fresh = [
-        t for t in screen if len(t) > 3 and not re.search(r"[\d$]", t) and not before.showing(t)
+        label
+        for label in whole
+        if 3 < len(label) <= recorder.LONGEST_CHECK and not re.search(r"[\d$]", label)
+        if screen.labelled(label) and not before.showing(label)
     ]
     return [{"expect": label} for label in fresh[:2]] or None

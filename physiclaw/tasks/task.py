@@ -10,6 +10,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -19,7 +20,6 @@ from physiclaw.brain.knowledge import Ability, Knowledge
 from physiclaw.brain.loop import Brain
 from physiclaw.brain.meter import Meter
 from physiclaw.brain.outcome import Outcome
-from physiclaw.brain.review import Check
 from physiclaw.control.access import STEP_PHASES, Spec, Tools
 from physiclaw.control.approvals import with_approval
 from physiclaw.control.contract import LOOKING, Contract
@@ -28,11 +28,12 @@ from physiclaw.control.redactor import Redactor
 from physiclaw.control.result import Result
 from physiclaw.errors import ApprovalPendingError, PhysiclawError
 from physiclaw.events import Listener
+from physiclaw.flows.advance import AdvanceApprovals
 from physiclaw.flows.outcome import Outcome as Played
 from physiclaw.flows.outcome import Taken
 from physiclaw.flows.player import Player
-from physiclaw.flows.running import is_pinned
 from physiclaw.flows.steps import Flow, Step
+from physiclaw.listing import Listing
 from physiclaw.tasks.agent import Agent
 from physiclaw.tasks.flow_tools import flow_tools
 
@@ -62,7 +63,7 @@ class Extras:
     abilities: Callable[[Task], Iterable[Ability]] = lambda _: ()
     owner: AwayOwner | None = None
     replay: Flow | None = None
-    """Learned steps to try first, with no model."""
+    """Learned steps to try first. A model then only reviews the result."""
     flow: Flow | None = None
     """The owner's own steps, to take in place of thinking."""
     inputs: Mapping[str, str] = field(default_factory=dict)
@@ -97,9 +98,12 @@ class Task:
         self.secret = False
         """Whether the answer to the open question is one."""
         self._report: dict[str, Any] = {"status": "running"}
-        self._screen: list[str] = []
+        self.screen = Listing(())
+        """As its latest call left it."""
         self.has_acted = False
         """Whether it has done more on the device than look."""
+        self.was_replayed = False
+        """Whether learned steps were enough."""
         self._asked_to_approve: list[str] = []
         self.lease = tools.take_lease(contract, self.name)
         if owner := self._extras.owner:
@@ -124,7 +128,8 @@ class Task:
         finally:
             self._release()
             report = asdict(outcome)
-            report["evidence"] = {"checks": report.pop("checks"), "screen": self._screen}
+            labels = [e.label for e in self.screen.elements if e.label]
+            report["evidence"] = {"checks": report.pop("checks"), "screen": labels}
             self._report = self._redact(report) | {"seconds": round(self.meter.seconds, 1)}
             self._log(outcome)
             self._notify(outcome.status, f"{self.contract.goal}\n{outcome.summary}")
@@ -187,28 +192,30 @@ class Task:
         result = self._call(tool, arguments)
         return result if self._agent.settings.images else replace(result, image=None)
 
-    def _call(self, tool: str, arguments: dict[str, Any], is_approved: bool = False) -> Result:
+    def _call(
+        self,
+        tool: str,
+        arguments: dict[str, Any],
+        get_answer: Callable[[ApprovalPendingError], object] | None = None,
+    ) -> Result:
         """An approval is waited for here, where waiting costs no tokens."""
 
         def once() -> Result:
             self.meter.check()
             return self._tools.call(tool, arguments, lease=self.lease)
 
-        def allow(pending: ApprovalPendingError) -> None:
-            self._tools.answer(pending.approval, True)
-
         if (owner := self._extras.owner) and not self._extras.flow:
             owner.check(tool, arguments)
         self.has_acted |= tool not in LOOKING
-        result = with_approval(once, allow if is_approved else self._await_approval)
+        result = with_approval(once, get_answer or self._await_approval)
         if owner:
             owner.saw(self, tool, arguments, result)
         if result.error and result.error.phase not in STEP_PHASES:
             raise result.error
-        self._screen = [e.label for e in result.elements if e.label]
+        self.screen = result.listing
         return result
 
-    def _await_approval(self, pending: ApprovalPendingError) -> None:
+    def _await_approval(self, pending: ApprovalPendingError, advice: str = "") -> None:
         self.approval = f"{pending.approval}: {pending.reason}"
         try:
             self.tell("approval", id=pending.approval, text=pending.reason)
@@ -220,7 +227,7 @@ class Task:
                 owner.approve(self, pending)
             elif not self._wait_for(lambda: pending.approval not in self._tools.approvals()):
                 recovery = "Run it again and answer, or give it an allowance with --allow-pay."
-                raise PhysiclawError("help", pending.reason, recovery)
+                raise PhysiclawError("help", pending.reason, advice or recovery)
         finally:
             self.approval = ""
 
@@ -247,19 +254,30 @@ class Task:
         abilities += flow_tools(allowed, self._call, self._tools.clock, warn)
         abilities += [*DailyLog(agent.folder).abilities(), *self._extras.abilities(self)]
         background = [f"It is now {self._extras.now():%A %Y-%m-%d %H:%M}.", self._extras.background]
+        brain = Brain(agent.model, self, system, specs, abilities, agent.settings.context_tokens)
         done: list[str] = []
         if flow := self._extras.replay:
-            if outcome := self._replay(flow, done):
+            if outcome := self._replay(flow, brain, done):
                 return outcome
             background += ["A replay of the last time has got this far. Go on from here:", *done]
-        brain = Brain(agent.model, self, system, specs, abilities, agent.settings.context_tokens)
         return brain.run("\n".join(filter(None, background)), done)
 
     def _play(self, flow: Flow) -> Played:
+        values = flow.bound(self._extras.inputs)
+
+        def get_answer(step: Step, pending: ApprovalPendingError) -> None:
+            advance = AdvanceApprovals(flow, self._extras.approved, values, player.acted_on)
+            if advance.cover(step, pending):
+                self._tools.answer(pending.approval, True)
+                return
+            if advice := advance.advice(step, pending) if self._extras.flow else "":
+                self.tell("warning", text=advice)
+            self._await_approval(pending, advice)
+
         def call(step: Step, tool: str, arguments: dict[str, Any]) -> Result:
             if tool not in LOOKING:
                 self.tell("step", tool=tool, arguments=arguments, said="")
-            return self._call(tool, arguments, is_pinned(flow, step, self._extras.approved))
+            return self._call(tool, arguments, partial(get_answer, step))
 
         def tell(taken: Taken) -> None:
             if self._extras.flow:
@@ -269,9 +287,8 @@ class Task:
                     "flow", text=text, verdict=taken.verdict, file=Path(file).name, line=int(line)
                 )
 
-        return Player(call, self._tools.clock, tell=tell).play(
-            flow, flow.bound(self._extras.inputs)
-        )
+        player = Player(call, self._tools.clock, tell=tell)
+        return player.play(flow, values)
 
     def _follow(self, flow: Flow) -> Outcome:
         if (played := self._play(flow)).error:
@@ -281,7 +298,7 @@ class Task:
         read = [each.report for each in played.taken if each.step.kind == "read"]
         return Outcome("succeeded", f"The flow {flow.name} passed.", "; ".join(read))
 
-    def _replay(self, flow: Flow, done: list[str]) -> Outcome | None:
+    def _replay(self, flow: Flow, brain: Brain, done: list[str]) -> Outcome | None:
         """None if the brain should take over. `done` gets a line for each step."""
         played = self._play(flow)
         done += [f"{each.verdict} {each.step} {each.report}".strip() for each in played.taken]
@@ -290,12 +307,13 @@ class Task:
         if played.error:
             self.tell("warning", text=f"The replay stopped at {played.step}: {played.error.reason}")
             return None
-        checks = [
-            Check(str(each.step), True, "code", "the replay saw it")
-            for each in played.taken
-            if each.step.kind == "expect" or "state" in each.step.given
-        ]
-        return Outcome("succeeded", "I repeated the steps of last time.", flow.description, checks)
+        checks = brain.check_claim(done)[0]
+        if unmet := "; ".join(check.reason for check in checks if not check.met):
+            self.tell("warning", text=f"The review rejected the replay: {unmet}")
+            done.append(f"the review rejected that: {unmet}")
+            return None
+        self.was_replayed = True
+        return Outcome("succeeded", "I repeated the steps of last time.", checks=checks)
 
     def _log(self, outcome: Outcome) -> None:
         asked = [f"Asked to approve: {each}." for each in self._asked_to_approve]

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
 
+from physiclaw.brain.secret_questions import asks_for_secret, may_be_secret
 from physiclaw.control.contract import Contract
 from physiclaw.control.redactor import Redactor
 from physiclaw.errors import PhysiclawError
@@ -144,6 +146,14 @@ class Watcher:
             return False
         elif inbox[0].kind != "text":
             self._report(_UNREADABLE[inbox.pop(0).kind])
+        elif asks_for_secret(self._state.background) and may_be_secret(inbox[0].text):
+            # As an errand, it would go to the model and into the log.
+            answer, self._state.background = inbox.pop(0), ""
+            self._state.thread = [
+                replace(m, text=chat.HIDDEN) if m.text == answer.text else m
+                for m in self._state.thread
+            ]
+            self._report("That may be secret, so I left it. Send the errand again; I will ask.")
         elif _is_only_an_answer(inbox[0].text) and not self._state.background:
             inbox.pop(0)
             self._report("No question is open, so nothing was done.")

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from pydantic import Field
+from typing import Self
+
+from pydantic import Field, model_validator
 
 from physiclaw.body import Screenshot
 from physiclaw.control.call import Call, Gesture
@@ -24,16 +26,35 @@ class Peek(Look):
 
 
 class WaitFor(Arguments):
-    label: Label
+    label: Label | None = None
+    """A whole label."""
+    contains: Label | None = None
+    """Or a part of one."""
     gone: bool = False
     """Wait for the label to go instead."""
     timeout_s: float = Field(default=10, ge=0, le=30)
 
-    def is_over(self, listing: Listing) -> bool:
-        return bool(listing.showing(self.label, whole=True)) != self.gone
+    @model_validator(mode="after")
+    def _names_one(self) -> Self:
+        if bool(self.label) == bool(self.contains):
+            raise ValueError("give either label or contains")
+        return self
 
-    def failure(self, when: str = "") -> PhysiclawError:
-        reason = f"{quote(self.label)} is {'still' if self.gone else 'not'} on the screen{when}"
+    @property
+    def words(self) -> str:
+        return self.label or self.contains or ""
+
+    def is_over(self, listing: Listing) -> bool:
+        if self.contains:  # what is covered has neither come nor gone
+            return bool(listing.containing(self.contains, covered_too=self.gone)) != self.gone
+        if self.gone:
+            return not listing.showing(self.words, whole=True)
+        return bool(listing.labelled(self.words))
+
+    def failure(self, listing: Listing, when: str = "") -> PhysiclawError:
+        reason = f"{quote(self.words)} is {'still' if self.gone else 'not'} on the screen{when}"
+        if not self.gone and (why := listing.why_not_labelled(self.words)):
+            reason += f" ({why})"
         return PhysiclawError("target", reason, "Peek to see what is there.")
 
 
@@ -58,14 +79,14 @@ def wait_for(call: Call, wait: WaitFor) -> str:
     deadline = clock.now() + wait.timeout_s
     while True:
         if not screen.wait_until(wait.is_over, deadline - clock.now()):
-            raise wait.failure(f" after {wait.timeout_s:g} s")
+            raise wait.failure(screen.seen, f" after {wait.timeout_s:g} s")
         # It may have been caught as it faded in. A label that only passed by has still shown, but
         # one that blinked off has not gone.
         if screen.seen == screen.first or wait.is_over(screen.settle()):
             break
         if not wait.gone:
-            return f"{quote(wait.label)} showed for a moment, and has gone again"
-    return f"{quote(wait.label)} is {'gone' if wait.gone else 'there'}"
+            return f"{quote(wait.words)} showed for a moment, and has gone again"
+    return f"{quote(wait.words)} is {'gone' if wait.gone else 'there'}"
 
 
 @tool(Risk.NONE, Arguments, BOTH, effect="harmless")

@@ -71,7 +71,10 @@ def describe_scene(call: Call, _: Arguments) -> str:
 def locate_element(call: Call, wanted: Locate) -> str:
     """Find whatever has this label, or these words in its label. It touches nothing."""
     found = call.screen.look().showing(wanted.label) or [call.screen.seen.find(wanted.label)]
-    return "\n".join(f"found {quote(e.label)}: id {e.id} at {e.bbox}" for e in found)
+    return "\n".join(
+        f"found {quote(e.label)}: id {e.id} at {e.bbox}" + (f", {e.blocked}" if e.blocked else "")
+        for e in found
+    )
 
 
 @tool(Risk.NONE, Region, BOTH)
