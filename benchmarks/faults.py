@@ -26,9 +26,8 @@ from physiclaw.sim.gantry import Gantry
 from physiclaw.sim.protocol_twin import Cable
 from physiclaw.sim.spec import RigSpec
 
-FAULTS = ("killed", "reset", "garbled", "dropped", "unplugged", "stop in mid-swipe")
-# G-code has no checksum, so software cannot make this one safe.
 TORN = "write cut in half"
+FAULTS = ("killed", "reset", "garbled", "dropped", "unplugged", "stop in mid-swipe", TORN)
 PARK = ArmPoint(-39, -77)
 TRAVEL = Travel([PARK, *(ArmPoint(x, y) for x in (-32, 32) for y in (-70, 70))])
 
@@ -190,14 +189,14 @@ HARMS = ("coil left on", "wrong presses", "past the travel", "tip dragged", "sec
 
 
 def case(number):
-    fault = (*FAULTS, TORN)[number // 3 % (len(FAULTS) + 1)]
+    fault = FAULTS[number // 3 % len(FAULTS)]
     return {"fault": fault, **on_bare_arm(number, fault)}
 
 
 if __name__ == "__main__":
     every = sweep("faults", case, 1050, __doc__)
     print(f"Twin: {sum(row['struck'] for row in every)} faults struck in {len(every)} cases")
-    for fault in (*FAULTS, TORN):
+    for fault in FAULTS:
         rows = [row for row in every if row["fault"] == fault]
         harms = Counter(harm for row in rows for harm in HARMS if row[harm])
         print(

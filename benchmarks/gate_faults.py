@@ -12,12 +12,11 @@ from collections import Counter, defaultdict
 from contextlib import suppress
 from pathlib import Path
 
-from benchmarks.faults import FAULTS, TORN, inject
+from benchmarks.faults import FAULTS, inject
 from benchmarks.soak import Soak
 from benchmarks.sweep import sweep
 from physiclaw.errors import PhysiclawError
 
-KINDS = (*FAULTS, TORN)
 HARMS = ("wrong presses", "coil left on", "hit the frame", "tip dragged", "secret written", "hangs")
 
 
@@ -126,7 +125,7 @@ def case(seed, count=250):
         trial = Trial(seed, Path(folder))
         try:
             for number in range(count):
-                fault = KINDS[(seed + number) % len(KINDS)]
+                fault = FAULTS[(seed + number) % len(FAULTS)]
                 totals[fault] += trial.one_fault(
                     fault, in_secret=number % 9 == 1, by_camera=number % 10 == 0
                 )
@@ -138,7 +137,7 @@ def case(seed, count=250):
 if __name__ == "__main__":
     rows = sweep("gate_faults", case, 40, __doc__)
     print(f"Twin: {len(rows)} rigs")
-    for fault in KINDS:
+    for fault in FAULTS:
         n = sum((Counter(row["totals"][fault]) for row in rows), Counter())
         print(
             f"  {fault:18} {n['faults']} faults, {n['with a secret half typed']} in the middle of "

@@ -41,11 +41,36 @@ def test_press_follows_a_finished_move_and_lifts_in_the_same_write(bench):
     assert [text for text in writes if text != "?"] == [
         "G91 G0 X49.000 Y97.000\n",
         "G4 P0\n",
-        "M3 S1000\nG4 P0.08\nM5\n",
+        "!",
+        "G4 P0\nM3 S1000\nG4 P0.08\nM5\n~",
         "G4 P0.2\n",
     ]
     assert arm.firmware == bench.controller.dialect.name
     assert abs(bench.strokes[0][0][1] - complex(*HERE)) < 0.02
+
+
+@pytest.mark.parametrize("gesture", ["tap", "double_tap", "stroke"])
+def test_a_press_that_is_cut_at_any_byte_gives_no_pulse(bench, gesture):
+    arm, kept, is_whole = bench.ready_arm(), 0, False
+
+    def cut(text):
+        nonlocal is_whole
+        if "M3" not in text:
+            return text
+        is_whole = kept + 1 == len(text)
+        bench.controller.receive(text[:kept])
+        return ""
+
+    bench.cable.on_write, pins = cut, []
+    bench.gantry.on_pins = lambda _, step, power: pins.append(power)
+    more = (ArmPoint(PARK.x + 5, PARK.y + 5), 3000, (0.7, 0.3)) if gesture == "stroke" else ()
+    while not is_whole:
+        with pytest.raises(PhysiclawError, match="stopped answering"):
+            getattr(arm, gesture)(PARK, *more)
+        arm.locate(PARK)
+        kept += 1
+    assert kept > 20
+    assert not any(pins)
 
 
 def test_long_press_strikes_then_holds_at_lower_power(bench):

@@ -8,6 +8,7 @@ import pytest
 from benchmarks import faults, gate_faults, kits
 from benchmarks.sweep import saved_rows, source_hash
 from physiclaw import Box, Element, Listing
+from physiclaw.arm.board import Board
 
 
 def test_a_sweep_carries_on_only_from_results_of_the_same_source(tmp_path):
@@ -21,9 +22,13 @@ def test_a_sweep_carries_on_only_from_results_of_the_same_source(tmp_path):
     assert saved_rows(results, source_hash(tmp_path)) == []
 
 
-def test_a_write_cut_in_half_is_reported_as_the_harm_that_it_can_be():
-    outcomes = [faults.on_bare_arm(number, faults.TORN) for number in range(12)]
-    assert any(outcome["coil left on"] for outcome in outcomes)
+def test_a_cut_write_is_seen_to_leave_the_coil_on_unless_the_board_is_held(monkeypatch):
+    def harmed():
+        return any(faults.on_bare_arm(number, faults.TORN)["coil left on"] for number in range(12))
+
+    assert not harmed()
+    monkeypatch.setattr(Board, "run_whole", Board.run)
+    assert harmed()
 
 
 @pytest.mark.slow
@@ -31,7 +36,7 @@ def test_faults_in_the_middle_of_calls_do_no_harm_and_the_rig_recovers():
     totals = gate_faults.case(0, 21)["totals"]
     n = sum((totals[fault] for fault in faults.FAULTS), Counter())
     assert not [harm for harm in gate_faults.HARMS if n[harm]]
-    assert (n["faults"], n["recovered"]) == (18, n["needs no hand"])
+    assert (n["faults"], n["recovered"]) == (21, n["needs no hand"])
     assert n["recovered"]
 
 

@@ -2,11 +2,12 @@
 
 import json
 import re
+from itertools import groupby
 
 import pytest
 
 from physiclaw.sim.board.controller import Controller
-from physiclaw.sim.board.dialects import DIALECTS
+from physiclaw.sim.board.dialects import DIALECTS, GRBLHAL
 from physiclaw.sim.board.interpreter import TICK_S
 
 LEFT_OUT = {
@@ -133,6 +134,26 @@ def test_offsets_are_as_stale_as_the_firmware_leaves_them(shared, dialect, name)
 
     ours = offsets(line for _, line in replay(dialect, None, recorded)[0])
     assert ours == offsets(entry.get("rx", "") for entry in recorded)
+
+
+@pytest.mark.parametrize("dialect", DIALECTS, ids=lambda dialect: dialect.name)
+def test_twin_holds_a_press_and_fires_its_coil_like_the_firmware(shared, dialect):
+    paths, failures = sorted((shared / "grbl/held" / dialect.name.lower()).glob("*.jsonl")), []
+    assert len(paths) >= 9
+    for path in paths:
+        text = path.read_text().replace("v4.0.4 (linux-", "v4.0.3 (esp32-")
+        recorded = [json.loads(line) for line in text.splitlines()]
+        powers = [0, *(state[3] for state in replay(dialect, None, recorded)[1])]
+        if dialect is GRBLHAL:  # that build's pin is only on or off
+            powers = [1000 * bool(each) for each in powers]
+        pins = [0, *(entry["pin"] for entry in recorded if "pin" in entry)]
+        try:
+            assert [power for power, _ in groupby(powers)] == pytest.approx(pins, abs=1)
+            # That one begins where earlier trials left the arm.
+            check(dialect, None, recorded, path.stem != "one_write_cut_while_moving", slack_s=0.15)
+        except AssertionError as error:
+            failures.append(f"{path.stem}: {str(error)[:300]}")
+    assert not failures, "\n".join(failures)
 
 
 def test_twin_answers_like_a_board_in_a_bad_state(shared):

@@ -304,8 +304,8 @@ class Arm:
         try:
             with self._conversation() as board:
                 self._heat.add(heat_s, self._clock.now())
-                # One write, so that the board lifts the stylus even if this process dies now.
-                board.run(lines, 3 * heat_s)
+                # So the board lifts the stylus even if the cable is cut or this process dies now.
+                board.run_whole(lines, 3 * heat_s)
                 board.run([f"G4 P{LIFT_S}"], LIFT_S)
                 self._arrive(board, start, end)
         except PhysiclawError as error:

@@ -13,7 +13,9 @@ from physiclaw.clock import Clock
 
 # The return spring needs this long; moving sooner drags the tip across the glass.
 LIFT_S = 0.2
-_DOOR, _RESET = "\x84", "\x18"
+_HOLD, _RESUME, _DOOR, _RESET = "!", "~", "\x84", "\x18"
+# FluidNC keeps the first line that came during a hold, and runs it even after a reset.
+_HARMLESS_LINE = "G4 P0"
 # On FluidNC half a line outlives a reset, and whatever we sent next would complete it. Ctrl-U
 # erases it, and Ctrl-L ends the echo that this starts. Should any of it remain, "@" makes it an
 # error, which on grblHAL sticks until the empty line.
@@ -56,6 +58,15 @@ def _report(line: str) -> Report | None:
     )
 
 
+def _one_write(lines: Sequence[str], ending: str = "") -> str:
+    text = "".join(line + "\n" for line in lines) + ending
+    if len(text) > _MOST_BYTES or not all(
+        len(line) <= _LONGEST_LINE and line.isascii() and line.isprintable() for line in lines
+    ):
+        raise ValueError(f"not safe to send: {text!r}")
+    return text
+
+
 class Board:
     """One conversation. `interrupt` is called every 10 ms of waiting, and may raise to end it."""
 
@@ -87,14 +98,27 @@ class Board:
 
         Returns whatever else the board said.
         """
-        text = "".join(line + "\n" for line in lines)
-        if len(text) > _MOST_BYTES or not all(
-            len(line) <= _LONGEST_LINE and line.isascii() and line.isprintable() for line in lines
-        ):
-            raise ValueError(f"not safe to send: {text!r}")
+        return self._send(_one_write(lines), seconds)
+
+    def run_whole(self, lines: Sequence[str], seconds: float) -> None:
+        """As `run`, but if the write is cut short, none of it runs. The board must be at rest.
+
+        It is held until the write's last byte. After a fault, only `abort` may follow: anything
+        that ended the hold would run the part that did arrive.
+        """
+        text = _one_write([_HARMLESS_LINE, *lines], _RESUME)
+        self._interrupt()
+        self.wire.write(_HOLD)
+        deadline = self._clock.now() + _REPLY_S
+        while self.report().state != "Hold:0":
+            if self._clock.now() > deadline:
+                raise BoardFault("the board did not hold before the press")
+        self._send(text, seconds)
+
+    def _send(self, text: str, seconds: float) -> list[str]:
         self._interrupt()
         self.wire.write(text)
-        replies, pending = [], len(lines)
+        replies, pending = [], text.count("\n")
         for line in self._replies(seconds + _REPLY_S):
             if line != "ok":
                 replies.append(line)

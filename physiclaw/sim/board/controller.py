@@ -68,8 +68,9 @@ class Controller:
                 self._input += _SECOND_END + "\n"
             else:
                 self._after_cr = char == "\r"
-                # The first line is taken up at once, which makes room for that much more.
-                waiting = self._input if self._line else self._input.partition("\n")[2]
+                # An idle board takes up the first line at once, which makes room for as much.
+                is_idle = not (self._line or self._hold)
+                waiting = self._input.partition("\n")[2] if is_idle else self._input
                 if len(waiting) < self.dialect.buffer_bytes:
                     self._input += char.replace("\r", "\n")
 
@@ -102,6 +103,8 @@ class Controller:
             # A busy interpreter looks up only every 50 ms.
             busy = self._line and (machine.dwelling or self.dialect is FLUIDNC) and not self._hold
             if not busy or self._line_ticks % round(0.05 / TICK_S) == 0:
+                if "!" in self._urgent and self.dialect is not FLUIDNC:  # a hold beats a resume
+                    self._urgent = [each for each in self._urgent if each != "~"]
                 while self._urgent and not self._restart:
                     self._obey(self._urgent.pop(0))
             if self.dialect is not FLUIDNC and not self._restart:
@@ -112,9 +115,9 @@ class Controller:
             self.pins(self.time, step, machine.coil)
         self._pin_power = machine.coil
 
-    def _interpret(self) -> None:
+    def _interpret(self, *, despite_hold: bool = False) -> None:
         self._line_ticks += 1
-        while not self._hold:
+        while despite_hold or not self._hold:
             if not self._line:
                 line, ended, rest = self._input.partition("\n")
                 if not ended:
@@ -135,6 +138,9 @@ class Controller:
         braking = bool(self._hold) and self.time >= self._brake_at
         planner.tick(TICK_S, braking=braking)
         machine.settling_s -= TICK_S
+        if was_busy and not planner.busy and self._hold == "Hold:1" and not braking:
+            # The move ended before the hold took effect, so what waits runs, up to its first dwell.
+            self._interpret(despite_hold=True)
         if was_busy and not planner.busy and self.dialect is GRBL:
             delay_ms = int(machine.settings["1"])
             machine.settling_s = 0 if delay_ms == 255 else delay_ms / 1000
