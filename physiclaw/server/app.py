@@ -31,6 +31,7 @@ from physiclaw.server.library import library_routes
 from physiclaw.server.mcp import mcp_server
 from physiclaw.server.rights import Rights
 from physiclaw.server.run_history import history_routes
+from physiclaw.server.threads import in_own_thread
 from physiclaw.server.tools import every_tool, tool_routes
 from physiclaw.tasks.delegation import CALLS, Delegation
 
@@ -112,10 +113,7 @@ def control_app(
     async def refuse(_: Request, error: PhysiclawError) -> Response:
         return refusal(error, _STATUS.get(error.phase, 503))
 
-    # These two must answer even when waiting calls hold every worker thread.
-    @app.get("/api/status")
-    async def status() -> dict[str, Any]:
-        """Whether the rig is ready and, if not, why."""
+    def rig_status() -> dict[str, Any]:
         now = rig.status()
         preparing = gate.doing in ("starting", "calibration")
         return now | {
@@ -125,17 +123,22 @@ def control_app(
             "twin": helper is not None,
         }
 
+    @app.get("/api/status")
+    async def status() -> dict[str, Any]:
+        """Whether the rig is ready and, if not, why."""
+        return await in_own_thread(rig_status)
+
     @app.post("/api/stop")
     async def stop() -> dict[str, Any]:
         """Emergency stop. It latches until cleared."""
-        await asyncio.to_thread(rig.stop)
+        await in_own_thread(rig.stop)
         gate.state.approvals.withdraw(lambda _: True)
         return await status()
 
     @app.delete("/api/stop", dependencies=guarded)
     async def clear_stop() -> dict[str, Any]:
         """Clear the emergency stop."""
-        rig.clear_stop()
+        await in_own_thread(rig.clear_stop)
         return await status()
 
     @app.post("/api/retry", dependencies=guarded)
@@ -159,7 +162,7 @@ def control_app(
         return StreamingResponse(stream(), media_type="text/event-stream")
 
     add_page(app)
-    live = console_routes(status, gate, tasks, rights, guide, by_hand)
+    live = console_routes(rig_status, gate, tasks, rights, guide, by_hand)
     for routes in (live, history_routes(gate), library_routes(tasks, rights)):
         app.include_router(routes, dependencies=guarded, include_in_schema=False)
     return app

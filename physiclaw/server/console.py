@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import asyncio
 import json
+import math
 import mimetypes
 import threading
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
@@ -26,6 +27,7 @@ from physiclaw.server.bodies import Body, as_data_url
 from physiclaw.server.by_hand import ByHand
 from physiclaw.server.guide import Guide
 from physiclaw.server.rights import Rights
+from physiclaw.server.threads import in_own_thread
 from physiclaw.server.wording import error_in_words, sentence
 from physiclaw.settings import load_settings
 from physiclaw.tasks.delegation import Delegation
@@ -47,6 +49,8 @@ _HEADERS = {
 _TICK_S = 0.2
 # A caller that is at work calls again sooner than this, and so never queues behind a glance.
 _IDLE_S = 1.5
+# A key that has just been set shows within this.
+_MODEL_KNOWN_S = 3
 
 
 class _Files(StaticFiles):
@@ -66,13 +70,32 @@ def add_page(app: FastAPI) -> None:
         return await files.get_response("index.html", request.scope)
 
 
-def _model(tasks: Delegation) -> dict[str, Any]:
-    try:
-        name = choose(load_settings()).model
-    except PhysiclawError as error:
-        return {"state": "not set up", "error": error.to_json()}
-    failure = tasks.latest.state().get("error") if tasks.latest else None
-    return {"state": name, "error": failure if failure and failure["phase"] == "model" else None}
+class _ModelState:
+    """Which model is set up. A keychain can take long to tell, so nothing waits for it."""
+
+    def __init__(self, tasks: Delegation) -> None:
+        self._tasks, self._reading, self._read_at = tasks, threading.Lock(), -math.inf
+        self._known: dict[str, Any] = {"state": "being looked up", "error": None}
+
+    def _read(self) -> None:
+        try:
+            self._known = {"state": choose(load_settings()).model, "error": None}
+        except PhysiclawError as error:
+            self._known = {"state": "not set up", "error": error.to_json()}
+        finally:
+            self._read_at = time.monotonic()
+            self._reading.release()
+
+    def __call__(self) -> dict[str, Any]:
+        is_stale = time.monotonic() - self._read_at > _MODEL_KNOWN_S
+        if is_stale and self._reading.acquire(blocking=False):
+            (reader := threading.Thread(target=self._read, name="model", daemon=True)).start()
+            reader.join(_TICK_S)
+        known, task = self._known, self._tasks.latest
+        failure = task.state().get("error") if task else None
+        if failure and failure["phase"] == "model" and not known["error"]:
+            return known | {"error": failure}
+        return known
 
 
 def _for_a_person(value: Any) -> Any:
@@ -87,7 +110,7 @@ def _for_a_person(value: Any) -> Any:
 
 
 def console_routes(
-    status: Callable[[], Awaitable[dict[str, Any]]],
+    status: Callable[[], dict[str, Any]],
     gate: Gate,
     tasks: Delegation,
     rights: Rights,
@@ -95,6 +118,7 @@ def console_routes(
     by_hand: ByHand,
 ) -> APIRouter:
     routes, glancing = APIRouter(prefix="/api/console"), threading.Lock()
+    model = _ModelState(tasks)
 
     def glance() -> None:
         try:
@@ -110,8 +134,8 @@ def console_routes(
         if still and idle and glancing.acquire(blocking=False):
             threading.Thread(target=glance, name="glance", daemon=True).start()
 
-    async def state(request: Request) -> dict[str, Any]:
-        now, task = await status(), tasks.latest
+    def state(request: Request) -> dict[str, Any]:
+        now, task = status(), tasks.latest
         if request.query_params.get("live"):
             keep_fresh(now)
         if guide and by_hand.has_pressed and "tap" not in guide.state()["done"]:
@@ -125,7 +149,7 @@ def console_routes(
             "approved": approvals.pending(True),
             "refused": approvals.pending(False),
             "owner": rights.is_owner(request),
-            "model": _model(tasks),
+            "model": model(),
             "tools": list(gate.tools),
             "look": str(hash(gate.latest)),
             "approvals": gate.approvals(),
@@ -153,7 +177,7 @@ def console_routes(
         async def lines() -> AsyncIterator[str]:
             sent = ""
             while True:
-                if (line := json.dumps(await state(request))) != sent:
+                if (line := json.dumps(await in_own_thread(lambda: state(request)))) != sent:
                     yield (sent := line) + "\n"
                 await asyncio.sleep(_TICK_S)
 

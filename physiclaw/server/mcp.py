@@ -8,7 +8,7 @@ from functools import partial
 from importlib.metadata import version
 from typing import Any
 
-from anyio import CapacityLimiter, from_thread, to_thread
+from anyio import from_thread
 from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
 
@@ -16,6 +16,7 @@ from physiclaw.control.access import Spec
 from physiclaw.control.approvals import with_approval
 from physiclaw.control.result import Result
 from physiclaw.errors import ApprovalPendingError, PhysiclawError
+from physiclaw.server.threads import in_own_thread
 
 Call = Callable[[str, Mapping[str, Any]], Coroutine[Any, Any, Result]]
 Answer = Callable[[str, bool], object]
@@ -86,7 +87,7 @@ def mcp_server(offered: Callable[[], list[Spec]], call: Call, answer: Answer | N
 
         # It has a thread outside the shared pool, as the call within it needs one of those.
         waiting = partial(with_approval, partial(from_thread.run, once), ask)
-        return _content(await to_thread.run_sync(waiting, limiter=CapacityLimiter(1)))
+        return _content(await in_own_thread(waiting))
 
     async def call_tool(
         context: ServerRequestContext[Any], params: types.CallToolRequestParams

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import threading
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 from fastapi import APIRouter, Depends, Request, Response
@@ -20,6 +21,7 @@ from physiclaw.errors import PhysiclawError
 from physiclaw.server.bodies import json_object
 from physiclaw.server.guard import matches, refusal
 from physiclaw.server.rights import Rights
+from physiclaw.server.threads import in_own_thread
 from physiclaw.tasks.delegation import DELEGATED
 
 
@@ -95,7 +97,7 @@ def tool_routes(gate: Gate, rights: Rights) -> APIRouter:
     async def end_lease(request: Request) -> dict[str, bool]:
         body = await json_object(request)
         ending = (str(body.get(key, ""))[:1000] for key in ("status", "summary"))
-        gate.end_lease(request.headers.get(LEASE_HEADER, ""), *ending)
+        await in_own_thread(partial(gate.end_lease, request.headers.get(LEASE_HEADER, ""), *ending))
         return {"ok": True}
 
     @routes.get("/approvals")
