@@ -11,9 +11,11 @@ from physiclaw import PhysiclawError
 from physiclaw.control.gate import Gate
 from physiclaw.phone.phone import Phone
 from physiclaw.settings import Settings
+from physiclaw.sim.ios.home import Switcher
 from physiclaw.sim.ios.table import Row, Table
 from physiclaw.sim.spec import HANDSETS
 from physiclaw.vision.eyes import Eyes
+from tests.pages import Buttons
 from tests.test_tools import caller, launch
 
 
@@ -45,6 +47,31 @@ def test_home_screen_never_ends_in_the_switcher(bare):
     bare.call("swipe", {"bbox": [0.4, 0.96, 0.6, 0.98], "direction": "up", "size": "l"})
     assert bare.ios.screen.title == "App Switcher"
     assert (bare.call("home_screen", {}).screen, list(bare.ios.running)) == ("home", ["Notes"])
+
+
+@pytest.mark.slow
+def test_force_quit_with_two_apps_open_closes_one_and_goes_home(wired):
+    for name in ("Notes", "Settings"):
+        launch(wired, name)
+    assert wired.gate.call("force_quit", {}).screen == "home"
+    assert list(wired.twin.ios.running) == ["Notes"]
+
+
+def test_a_switcher_that_is_not_recognised_is_left_all_the_same(bare, monkeypatch):
+    monkeypatch.setattr(Switcher, "kind", None)
+    for name in ("Notes", "Settings"):
+        bare.call("open_app", {"name": name})
+    with pytest.raises(PhysiclawError, match="no app was closed"):
+        bare.call("force_quit", {})
+    assert bare.ios.screen.title == "Home"
+
+
+def test_a_page_that_ignores_the_swipe_home_is_not_tapped_where_it_has_a_button(bare):
+    page = Buttons(bare.ios, ("Play", 0.5, 0.93))
+    bare.ios._goes_home = lambda *_: False
+    with pytest.raises(PhysiclawError, match="did not come"):
+        bare.call("home_screen", {})
+    assert page.pressed == []
 
 
 def test_force_quit_at_home_closes_nothing(bare):

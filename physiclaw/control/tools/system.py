@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from physiclaw.body import Press, Swipe
 from physiclaw.control.call import Call, Gesture
+from physiclaw.control.observer import Observer
 from physiclaw.control.risk import Risk
 from physiclaw.control.targets import Aim, Arguments, Label
 from physiclaw.control.tools.keys import press_keys
@@ -11,7 +12,7 @@ from physiclaw.control.tools.registry import tool
 from physiclaw.control.tools.text import paste
 from physiclaw.errors import PhysiclawError
 from physiclaw.listing import Diff, Listing, quote
-from physiclaw.platforms.ios import gestures
+from physiclaw.platforms.ios import gestures, places
 from physiclaw.platforms.ios.apps import clear_button, find_app, icon_of
 from physiclaw.platforms.ios.keyboard import find_keyboard
 from physiclaw.platforms.ios.lock import has_status_clock
@@ -42,7 +43,15 @@ def _require_unlocked(call: Call) -> None:
         raise PhysiclawError("phone", "the phone is locked", "Call unlock_phone first.")
 
 
+def _may_be_switcher(screen: Observer) -> bool:
+    """Whether a tap beside the switcher's cards would, on this screen too, press nothing."""
+    low = (e for e in screen.seen.elements if e.bbox.bottom > places.BOTTOM_BAR)
+    is_bare = all(e.name == "picture" for e in low)
+    return is_bare and not (screen.seen.screen or has_status_clock(screen.seen) or screen.is_dark())
+
+
 def _go_home(call: Call) -> None:
+    """Each way out is tried in turn, so a screen that is not recognised is left too."""
     require_swipes(call)
     screen = call.screen
     call.look_first()
@@ -57,6 +66,8 @@ def _go_home(call: Call) -> None:
         # Only a home screen answers the swipe with the switcher, even one that we did not know.
         if make(call, gestures.LEAVE_SWITCHER).changed and swiped:
             return
+    elif _may_be_switcher(screen):
+        make(call, gestures.LEAVE_SWITCHER)
     if screen.seen.screen != "home":
         fix = (
             "Call unlock_phone first." if screen.is_dark() else "Peek, and close what is in front."
@@ -88,12 +99,14 @@ def force_quit(call: Call, _: Arguments) -> str:
     _require_unlocked(call)
     if screen.seen.screen != "switcher":
         make(call, gestures.OPEN_SWITCHER)
-    if screen.seen.screen != "switcher":
-        raise PhysiclawError("phone", "the app switcher did not open", "Peek, and try again.")
-    make(call, gestures.CENTRE_NEWEST_CARD)
-    if not make(call, gestures.THROW_CARD_AWAY).changed:
-        raise PhysiclawError("phone", "the app's card did not go", "Peek, and try again.")
-    _go_home(call)
+    failure = "the app switcher was not seen to open"
+    if screen.seen.screen == "switcher":
+        make(call, gestures.CENTRE_NEWEST_CARD)
+        has_gone = make(call, gestures.THROW_CARD_AWAY).changed
+        failure = "" if has_gone else "the app's card did not go"
+    _go_home(call)  # whatever happened, the phone is not left in the switcher
+    if failure:
+        raise PhysiclawError("phone", f"{failure}, so no app was closed", "Peek, and try again.")
     return "swiped the app away"
 
 

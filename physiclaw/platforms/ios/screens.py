@@ -45,7 +45,8 @@ def _is_home(listing: Listing, dock: list[DockIcon]) -> bool:
 
 def _is_switcher(points: Pixels, listing: Listing) -> bool:
     """Cards on the wallpaper, with no status bar and no dock."""
-    if any(not 0.09 < e.bbox.y < places.BOTTOM_BAR for e in listing.elements):
+    # Only words count, as bare wallpaper can be taken for a picture. The pixels rule out icons.
+    if any(e.label and not 0.09 < e.bbox.y < places.BOTTOM_BAR for e in listing.elements):
         return False
     steps = brightest(np.abs(points[4:] - points[:-4]))
     top, bottom, below = (
