@@ -110,10 +110,11 @@ def test_without_markers_a_shift_stops_the_rig_and_a_lost_arm_needs_a_check():
         twin = wired.twin
         for name, by in (("phone_at", 3j), ("camera_shift", 2), ("camera_nudge", 10)):
             setattr(twin, name, by)
-            refused(wired, "shifted|unclear")
+            refused(wired, "shifted|unclear|camera has been moved")
             setattr(twin, name, 0j)
         assert tap_error_mm(wired, 0.4, 0.8) < MOST_MM
 
+        wired.rig.arm.move(wired.rig.tracker.profile.aim((0.5, 0.5)))
         twin.controller.reboot()
         twin.clock.sleep(2)
         refused(wired, "restarted")
@@ -129,6 +130,32 @@ def test_without_markers_a_shift_stops_the_rig_and_a_lost_arm_needs_a_check():
         refused(wired, "position is unknown")
         wired.rig.calibrate(wired.helper, print, check=True)
         assert tap_error_mm(wired, 0.4, 0.8) < MOST_MM
+
+
+@pytest.mark.slow
+def test_without_markers_a_pushed_carriage_is_noticed_in_the_picture():
+    with twin_rig(1, markers=False) as wired:
+        twin, rig = wired.twin, wired.rig
+        for by in (2, 2j, 12):  # the last is along the beam
+            assert tap_error_mm(wired, 0.4, 0.8) < MOST_MM
+            twin.gantry.push(by)
+            refused(wired, "does not show the carriage")
+            assert not rig.status()["ready"]
+            twin.gantry.push(-by)
+
+        rig.tracker.profile = rig.tracker.profile.model_copy(update={"carriage_views": ()})
+        refused(wired, "no way to notice a pushed carriage")
+        rig.arm.locate(None)
+        rig.calibrate(wired.helper, print, check=True)
+        assert tap_error_mm(wired, 0.4, 0.8) < MOST_MM
+
+
+@pytest.mark.slow
+def test_a_rig_whose_arm_cannot_be_made_out_needs_the_marker():
+    with twin_rig(3, markers=False, calibrate=False, room_light=0) as wired:
+        with pytest.raises(PhysiclawError, match="Fix the marker on the carriage"):
+            wired.start()
+        assert not (wired.rig.folder / "profile.json").exists()
 
 
 @pytest.mark.slow

@@ -18,6 +18,7 @@ from physiclaw.arm.travel import ArmPoint, Travel
 from physiclaw.bridge.bridge import Bridge
 from physiclaw.bridge.page import PagePoint, PageSize
 from physiclaw.calibration import (
+    carriage,
     edges,
     landmarks,
     lateness,
@@ -107,7 +108,7 @@ class Calibration:
                 self._find_arm(prober, profile.page_to_screen.then(profile.screen_to_mm))
                 self.arm.travel, self.arm.park_at = profile.travel(), profile.park
                 self.arm.park()
-            tracker = Tracker(self.arm, profile, self.folder, self._look)
+            tracker = Tracker(self.arm, profile, self.folder, self._look, checks_carriage=False)
             tracker.check_screen(tracker.parked_frame())
             profile = tracker.profile
             to_mm = profile.page_to_screen.then(profile.screen_to_mm)
@@ -121,8 +122,8 @@ class Calibration:
                 ) from error
         except ResizedError:
             raise _restless() from None
+        profile = self._with_carriage_views(profile.model_copy(update={"error_mm": _worst(checks)}))
         self.arm.park()
-        profile = profile.model_copy(update={"error_mm": _worst(checks)})
         profile.save(self.folder)
         self._finish("The profile holds.")
         return profile
@@ -225,6 +226,7 @@ class Calibration:
         if lens.locked:
             places = rests.learn(arm, profile, self._look)
             profile = profile.model_copy(update={"rests_mm": tuple(map(tuple, places))})
+        profile = self._with_carriage_views(profile)
         pixels, corners = board.find(frame)
         misses = {
             "camera": list(zip(to_mm(corners), camera.to_mm(pixels), strict=True)),
@@ -286,10 +288,10 @@ class Calibration:
             for number in markers.BED
             if number in seen
         }
-        carriage = markers.CARRIAGE in seen and fit_carriage(self.arm, profile, self._look)
+        marked = markers.CARRIAGE in seen and fit_carriage(self.arm, profile, self._look)
         self.say(
             f"Markers: {len(bed)} on the bed{' (3 are needed)' if 0 < len(bed) < 3 else ''}, "
-            f"{'one' if carriage else 'none'} on the carriage."
+            f"{'one' if marked else 'none'} on the carriage."
         )
         screen, button = (
             rectify(frame, profile.camera_map, profile.screen_to_mm),
@@ -304,8 +306,26 @@ class Calibration:
                 "body_mm": edges.learn_body(edges.measure(frame, profile)[1]),
                 "landmarks": landmarks.learn(frame, profile),
                 "bed_markers": bed if len(bed) >= 3 else {},
-                "carriage_to_mm": carriage or None,
+                "carriage_to_mm": marked or None,
             }
+        )
+
+    def _with_carriage_views(self, profile: Profile) -> Profile:
+        """With no marker on the carriage, only the rests where a push would show are kept."""
+        if profile.carriage_to_mm:
+            return profile
+        places = (profile.park, *profile.rests)
+        at_park, *others = (carriage.learn(self.arm, profile, self._look, at) for at in places)
+        if not at_park:
+            raise PhysiclawError(
+                "calibration",
+                "the camera cannot make out the parked arm, so a push would go unnoticed",
+                "Fix the marker on the carriage (`physiclaw calibrate --markers sheet.svg` saves "
+                "it), or light the room and bring the parked arm into view. Then calibrate again.",
+            )
+        kept = [view for view in others if view]
+        return profile.model_copy(
+            update={"carriage_views": (at_park, *kept), "rests_mm": tuple(v.at_mm for v in kept)}
         )
 
     def _finish(self, message: str) -> None:

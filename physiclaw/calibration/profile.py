@@ -13,6 +13,7 @@ from physiclaw.bridge.page import PageSize
 from physiclaw.calibration.geometry import Affine, CameraMap
 from physiclaw.camera.devices import Identity
 from physiclaw.camera.optics import Optics
+from physiclaw.errors import PhysiclawError
 from physiclaw.files import read_record, write_atomically
 from physiclaw.listing import Box, ScreenPoint
 
@@ -23,6 +24,7 @@ PARK = ScreenPoint(-0.1, -0.05)
 _Point = tuple[FiniteFloat, FiniteFloat]
 Quad = tuple[_Point, _Point, _Point, _Point]
 _Fraction = Annotated[float, Field(ge=0, le=1)]
+_Base64 = Annotated[str, Field(pattern=r"^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}[A-Za-z0-9+/=]=)?$")]
 
 
 class Landmark(BaseModel):
@@ -31,8 +33,18 @@ class Landmark(BaseModel):
     model_config = ConfigDict(frozen=True, use_attribute_docstrings=True, extra="forbid")
 
     box: tuple[_Fraction, _Fraction, _Fraction, _Fraction]
-    png: str = Field(pattern=r"^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}[A-Za-z0-9+/=]=)?$")
+    png: _Base64
     """Its outlines, in base64."""
+
+
+class CarriageView(BaseModel):
+    """The arm at one of its rests, as the camera saw it when calibrating."""
+
+    model_config = ConfigDict(frozen=True, use_attribute_docstrings=True, extra="forbid")
+
+    at_mm: _Point
+    edges: tuple[_Base64, _Base64]
+    """Those that move with it across the screen, and down it: two PNGs, in base64."""
 
 
 class Profile(BaseModel):
@@ -64,6 +76,8 @@ class Profile(BaseModel):
     """The corners of each, in millimetres."""
     carriage_to_mm: Affine | None = None
     """From where the carriage's marker seems to lie on the glass, to where the tip stands."""
+    carriage_views: tuple[CarriageView, ...] = ()
+    """They stand in for a marker on the carriage. With neither, nothing is pressed."""
     scatter_mm: FiniteFloat
     """The standard deviation of touches, along each axis."""
     error_mm: FiniteFloat
@@ -100,3 +114,19 @@ class Profile(BaseModel):
 
     def travel(self) -> Travel:
         return Travel([*map(self.screen_to_mm.to_arm, CORNERS), self.park, *self.rests])
+
+
+def is_calibrated(folder: Path) -> bool:
+    """Even if the profile cannot be read, or another camera has been chosen since."""
+    return (folder / "profile.json").exists()
+
+
+def refuse_blind_press(folder: Path) -> None:
+    """Once a rig has been calibrated, a phone lies under its stylus."""
+    if is_calibrated(folder):
+        raise PhysiclawError(
+            "owner",
+            "this rig is calibrated, so the stylus is not fired without a look at the screen",
+            "Tap on the console's live screen, or with `physiclaw tap`. "
+            f"To test the bare arm, take the phone away and delete {folder / 'profile.json'}.",
+        )

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 
 from physiclaw.arm.arm import Arm
 from physiclaw.arm.travel import ArmPoint
-from physiclaw.calibration import edges, landmarks, markers
+from physiclaw.calibration import carriage, edges, landmarks, markers
 from physiclaw.calibration.geometry import Affine, CameraMap, Points, distances, points
 from physiclaw.calibration.profile import CORNERS, Profile
 from physiclaw.errors import PhysiclawError
@@ -23,6 +24,8 @@ _OFF_PARK_MM = 4 * _PUSH_MM
 _TIP_RADIUS_MM = 3.5
 # Fractions of the screen. Here the beam leaves the carriage's marker in view.
 _CARRIAGE_STOPS = ((0.5, 0.05), (0.5, 0.5), (0.05, 0.5))
+# One frame may be spoilt by a hand that passes, or by noise.
+_LOOKS_FOR_CARRIAGE = 3
 _RECALIBRATE = "run `physiclaw calibrate`."
 
 Look = Callable[[], Picture]
@@ -31,6 +34,15 @@ Look = Callable[[], Picture]
 
 class UnverifiedError(PhysiclawError):
     """The frame is good to read, but does not show that a press would land true."""
+
+
+def require_carriage_check(profile: Profile) -> None:
+    if not (profile.carriage_to_mm or profile.carriage_views):
+        raise PhysiclawError(
+            "tracking",
+            "this profile has no way to notice a pushed carriage",
+            "Run `physiclaw calibrate --check` once, which learns how the arm looks.",
+        )
 
 
 def fit_carriage(arm: Arm, profile: Profile, look: Look) -> Affine | None:
@@ -52,8 +64,13 @@ def fit_carriage(arm: Arm, profile: Profile, look: Look) -> Affine | None:
 
 
 class Tracker:
-    def __init__(self, arm: Arm, profile: Profile, folder: Path, look: Look) -> None:
+    """Without `checks_carriage`, it is for the caller to prove where an unmarked arm stands."""
+
+    def __init__(
+        self, arm: Arm, profile: Profile, folder: Path, look: Look, *, checks_carriage: bool = True
+    ) -> None:
         self._arm, self._folder, self._look = arm, folder, look
+        self._checks_carriage = checks_carriage
         self.profile = profile
         self.corrections: list[str] = []
         arm.travel, arm.park_at, arm.rests = profile.travel(), profile.park, profile.rests
@@ -80,27 +97,54 @@ class Tracker:
         """
         profile, look = self.profile, first if first and self._arm.aside else self._look
         if not profile.bed_markers and not profile.carriage_to_mm:
-            self._arm.retreat()
-            return self.sized(look())
+            if self._arm.position:
+                self._arm.retreat()
+            return self._with_arm_in_place(self.sized(look()))
         for _ in range(6):
             frame, look = self.sized(look()), self._look
             seen = markers.find(frame, self.profile)
             if self._arm.aside and not self._arm.parked:
                 # Park is where the carriage's fit is exact, so whatever is amiss is settled there.
                 if self._is_as_calibrated(seen):
-                    return frame
+                    return self._with_arm_in_place(frame)
                 self._arm.park()
                 continue
             if self._correct_camera(seen):
                 continue
             self._find_arm(seen)
-            if self._arm.parked:
-                return frame
+            if self._arm.parked or not self._arm.position:
+                return self._with_arm_in_place(frame)
             self._arm.park()
         raise PhysiclawError(
             "tracking",
             "the arm or the camera keeps moving",
             "Check the belts and the camera's mount, then run `physiclaw calibrate --check`.",
+        )
+
+    def _with_arm_in_place(self, frame: Picture) -> Picture:
+        """With no marker to find it by, the arm has to look as it did at one of its rests."""
+        profile, arm = self.profile, self._arm
+        if profile.carriage_to_mm or not self._checks_carriage:
+            return frame
+        require_carriage_check(profile)
+        believed = arm.position
+        views = sorted(profile.carriage_views, key=lambda v: math.dist(v.at_mm, believed or (0, 0)))
+        for tried in range(_LOOKS_FOR_CARRIAGE):
+            frame = self.frame() if tried else frame
+            for view in views[:1] if believed else views:
+                if carriage.shows(view, frame, profile):
+                    if not believed:
+                        arm.locate(ArmPoint(*view.at_mm))
+                        self.corrections.append("The arm was found at one of its rests.")
+                    return frame
+        with suppress(UnverifiedError):  # a camera that was bumped has a better message
+            self.check_screen(frame)
+        arm.locate(None)
+        raise PhysiclawError(
+            "tracking",
+            "the camera does not show the carriage at its rest, so its position is unknown",
+            "Take away what hides it, or light the room. If it or the camera has been moved, run "
+            "`physiclaw calibrate --check`.",
         )
 
     def tip_beside_glass(self) -> ArmPoint | None:
@@ -178,11 +222,11 @@ class Tracker:
                 "Point the camera back at the phone.",
             )
         bump_mm = self._slips_mm(seen)[-1]
-        carriage = self._refit_carriage(
+        refitted = self._refit_carriage(
             profile.model_copy(update={"camera_map": camera}), seen, bump_mm
         )
         correction = f"The camera had moved by {bump_mm:.1f} mm; corrected."
-        self._adopt(correction, camera_map=camera, carriage_to_mm=carriage)
+        self._adopt(correction, camera_map=camera, carriage_to_mm=refitted)
         return True
 
     def _refit_carriage(
@@ -196,8 +240,8 @@ class Tracker:
         if marker is not None and believed:
             if math.dist(old.to_arm(marker), believed) > self._slack_mm + 1.3 * parallax * bump_mm:
                 self._arm.locate(None)
-            elif carriage := fit_carriage(self._arm, profile, self.frame):
-                return carriage
+            elif fit := fit_carriage(self._arm, profile, self.frame):
+                return fit
         raise PhysiclawError(
             "tracking",
             "the camera has moved, and the arm's position cannot be confirmed",

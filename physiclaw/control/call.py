@@ -73,6 +73,10 @@ class GateState:
         self.redact, self.journal = Redactor(self.secrets.values()), EventLog.journal(self.folder)
         self.approvals, self.views = Approvals(self.clock, self.redact), Views(self.journal)
 
+    def require_not_paused(self) -> None:
+        if self.paused:
+            raise PhysiclawError("busy", "the rig is paused for a person", "Peek, or call resume.")
+
 
 class Call:
     """All that a tool is given. `check` raises once the call is cancelled or out of time."""
@@ -196,8 +200,7 @@ class Call:
         """Judge a gesture, record the intent, make it, and return its effect on the screen."""
         motion, screen, companion = gesture.motion, self.screen, self._body.companion
         self._check()
-        if self.state.paused:
-            raise PhysiclawError("busy", "the rig is paused for a person", "Peek, or call resume.")
+        self.state.require_not_paused()
         if not screen.first:
             self.look_first()
         self.mention_late_effect()

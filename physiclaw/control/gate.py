@@ -188,6 +188,14 @@ class Gate:
             finally:
                 self._lease_ends = self.clock.now() + LEASE_S
 
+    @contextmanager
+    def bare_arm(self, doing: str, check: Callable[[], None] = lambda: None) -> Iterator[None]:
+        """As `exclusive`, for Set-up's moves. They have no screen to be judged by."""
+        with self.exclusive(doing, check=check):
+            self.state.require_not_paused()
+            self.state.journal.add({"tool": "", "bare_arm": doing})
+            yield
+
     def call(
         self,
         tool: str,

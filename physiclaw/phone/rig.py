@@ -12,7 +12,7 @@ from physiclaw.arm.arm import Arm
 from physiclaw.bridge.bridge import Bridge
 from physiclaw.calibration.procedure import Calibration, Person
 from physiclaw.calibration.profile import Profile
-from physiclaw.calibration.tracking import Look, Tracker
+from physiclaw.calibration.tracking import Look, Tracker, require_carriage_check
 from physiclaw.camera.camera import Camera
 from physiclaw.camera.devices import Identity
 from physiclaw.camera.optics import HUNTING_S
@@ -107,6 +107,7 @@ class Rig:
         try:
             require_room(self.folder, by_writing=arm.could_not_write)
             profile = self.require().profile
+            require_carriage_check(profile)
             if not profile.carriage_to_mm:
                 arm.check_move(profile.park)
         except PhysiclawError as error:

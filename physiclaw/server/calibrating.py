@@ -61,7 +61,7 @@ class CalibrationJob:
 
     def _run(self, gate: Gate, check: bool) -> None:
         try:
-            with gate.exclusive("calibration", check=self._check_interrupt):
+            with gate.bare_arm("calibration", self._check_interrupt):
                 self._rig.calibrate(
                     self, lambda say: self._messages.append({"say": say}), check=check
                 )

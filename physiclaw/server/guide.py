@@ -12,6 +12,7 @@ import segno
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
+from physiclaw.calibration.profile import is_calibrated, refuse_blind_press
 from physiclaw.camera.devices import Identity
 from physiclaw.camera.framing import hints
 from physiclaw.control.gate import Gate
@@ -68,6 +69,7 @@ class Guide:
         facts["phone"] = bridge.pairing.paired
         return {
             "done": [*self._progress.done, *(step for step, true in facts.items() if true)],
+            "may_fire": not is_calibrated(self.rig.folder),
             "page_open": bridge.page.size is not None,
             "refusal": bridge.refusal,
             "proposed_camera": self.proposed_camera and self.proposed_camera.name,
@@ -92,7 +94,9 @@ class Guide:
         return {"port": self.rig.arm.find_port(), "firmware": self.rig.arm.firmware}
 
     def jog(self, jog: _Jog) -> None:
-        with self._gate.exclusive("set-up"):
+        if jog.tap:
+            refuse_blind_press(self.rig.folder)
+        with self._gate.bare_arm("a test of the stylus" if jog.tap else "a jog"):
             self.rig.arm.jog(jog.x, jog.y, tap=jog.tap)
 
     def begin_test(self, name: str) -> None:

@@ -95,6 +95,7 @@ export function show(latest) {
   $("#proposal").hidden = !proposed;
   $("#proposal strong").textContent = `The rig was calibrated with another camera. To use ${proposed}, you will have to calibrate again.`;
   $("#jog").disabled = state.arm.state !== "running" || state.busy;
+  $("#jog [data-tap]").hidden = !state.guide.may_fire;
   $("#find-board").disabled = state.busy;
   $("#board-found").textContent = state.arm.state === "running" ? `${state.arm.firmware} is connected, and set up safely.` : "";
   const paired = state.guide.done.includes("phone") ? "A phone has been paired, but its page is not open." : "Waiting for the phone.";
