@@ -55,6 +55,9 @@ class KnownPhone(Phone):
         self.twin.clock.sleep(1)
         return self.peek()
 
+    def act(self, motion):
+        super().act(motion if self.perceiving else replace(motion, expects=()))
+
     def is_dark(self):
         return super().is_dark() if self.perceiving else BarePhone.is_dark(self)
 

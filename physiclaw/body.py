@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
+from physiclaw.errors import PhysiclawError
 from physiclaw.events import Events
 from physiclaw.listing import Box, Listing, Rect, ScreenPoint
 
@@ -27,6 +28,8 @@ class Press:
     button: Button = "left"
     hold_s: float = 1.2
     """Of a long press."""
+    expects: tuple[Box, ...] = ()
+    """If these no longer look as they did at the latest look, nothing is pressed."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,8 @@ class Swipe:
     speed: Speed = "medium"
     rest_s: tuple[float, float] = (0, 0)
     """How long to stay down before and after the slide."""
+    expects: tuple[Box, ...] = ()
+    """As in `Press`."""
 
 
 @dataclass(frozen=True)
@@ -79,6 +84,12 @@ class Screenshot:
 
 
 Motion = Press | Swipe | Wheel | Write | Chord | OpenUrl | RunShell
+
+
+class TargetMovedError(PhysiclawError):
+    def __init__(self) -> None:
+        reason = "the target moved or changed just before the press, so nothing was pressed"
+        super().__init__("target", reason, "Peek, and choose again.")
 
 
 class Devices(Protocol):

@@ -40,6 +40,8 @@ _STRIKE = ["M3 S1000", f"G4 P{STRIKE_S}"]
 
 
 P = ParamSpec("P")
+Mover = Callable[[ArmPoint], None]
+"""Brings the arm to a press once the coil is cool enough. It may raise, to call the press off."""
 
 
 def _one_at_a_time(
@@ -261,11 +263,11 @@ class Arm:
         finally:
             self.position, self.travel, self.park_at = None, travel, park_at
 
-    def tap(self, at: ArmPoint) -> None:
-        self._press(at, [*_STRIKE, "M5"], at, STRIKE_S)
+    def tap(self, at: ArmPoint, *, approach: Mover | None = None) -> None:
+        self._press(at, [*_STRIKE, "M5"], at, STRIKE_S, approach)
 
-    def double_tap(self, at: ArmPoint) -> None:
-        self._press(at, [*_STRIKE, "M5", "G4 P0.1", *_STRIKE, "M5"], at, 2 * STRIKE_S)
+    def double_tap(self, at: ArmPoint, *, approach: Mover | None = None) -> None:
+        self._press(at, [*_STRIKE, "M5", "G4 P0.1", *_STRIKE, "M5"], at, 2 * STRIKE_S, approach)
 
     def stroke(
         self,
@@ -273,6 +275,8 @@ class Arm:
         end: ArmPoint,
         mm_per_min: float,
         rest_s: tuple[float, float] = (0, 0),
+        *,
+        approach: Mover | None = None,
     ) -> None:
         """Press at `start`, slide to `end` and lift, resting before and after the slide.
 
@@ -286,10 +290,17 @@ class Arm:
         held_s = sum(rest_s) + (math.dist(start, end) / mm_s + 0.2 if slide else 0)
         # After a rejected line grblHAL rejects M5 too, unless an empty line comes first.
         lines = [*_STRIKE, f"M3 S{HOLD_POWER}", *before, *slide, *after, "", "M5"]
-        self._press(start, lines, end, STRIKE_S + held_s * HOLD_POWER / 1000)
+        self._press(start, lines, end, STRIKE_S + held_s * HOLD_POWER / 1000, approach)
 
     @_one_at_a_time
-    def _press(self, start: ArmPoint, lines: list[str], end: ArmPoint, heat_s: float) -> None:
+    def _press(
+        self,
+        start: ArmPoint,
+        lines: list[str],
+        end: ArmPoint,
+        heat_s: float,
+        approach: Mover | None,
+    ) -> None:
         self.check_move(start)
         wait_s = self._heat.wait_s(heat_s, self._clock.now())
         if not wait_s <= _MOST_COOLING_S:
@@ -299,6 +310,8 @@ class Arm:
                 f"Let it cool for {wait_s:.0f} s." if wait_s < math.inf else "Press for less long.",
             )
         self.wait_for(lambda: False, wait_s)
+        if approach:
+            approach(start)
         self.move(start)
         self.check_interrupt()
         try:

@@ -19,7 +19,7 @@ from physiclaw.calibration.geometry import points
 from physiclaw.calibration.profile import CarriageView, Profile
 from physiclaw.vision.pictures import Picture, decode, encode
 
-Plane = NDArray[np.float32]
+Plane, Mask = NDArray[np.float32], NDArray[np.bool_]
 
 # The carriage, and a part of its beam, lie this near the tip.
 _REACH_MM = 36
@@ -40,7 +40,7 @@ _LEAST_LIKENESS = 0.7
 _LEFT_OUT, _ZERO = 0, 128
 
 
-def _slopes(frame: Picture, profile: Profile, at: ArmPoint) -> tuple[list[Plane], Plane]:
+def _slopes(frame: Picture, profile: Profile, at: ArmPoint) -> tuple[list[Plane], Mask]:
     """How the brightness around `at` changes across and down the phone, and where the glass is."""
     steps = np.arange(-_REACH_MM, _REACH_MM, 1 / _PX_PER_MM)
     grid = np.dstack(np.meshgrid(steps, steps))

@@ -6,30 +6,35 @@ import json
 import secrets
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
 from physiclaw import body as motions
 from physiclaw.clock import Clock
+from physiclaw.control import row_swipes
 from physiclaw.control.approvals import Action, Approvals, Asker
 from physiclaw.control.contract import ActiveContract
 from physiclaw.control.event_log import EventLog
 from physiclaw.control.observer import Observer
 from physiclaw.control.redactor import Redactor
 from physiclaw.control.risk import Danger, Judge, Risk
+from physiclaw.control.stillness import Stillness, identifying_boxes
 from physiclaw.control.targets import Aim, Target, resolve
 from physiclaw.control.uncovering import clear_part, uncovered
 from physiclaw.control.unprompted import Unprompted
 from physiclaw.control.views import View, Views
+from physiclaw.control.watching import still_target
 from physiclaw.errors import PhysiclawError
-from physiclaw.listing import Box, Diff, Listing, ScreenPoint
+from physiclaw.listing import Box, Diff, Listing, Rect, ScreenPoint
 from physiclaw.platforms.ios.keyboard import is_return_key, is_typing_key, shows_keys
 from physiclaw.settings import PolicySettings
 
 # With this a call still ends within the 60 s that MCP clients allow.
 _MOST_EXTRA_S = 12.0
+# From a control's words to its edge, in fractions of the screen.
+_PADDING = 0.03, 0.014
 
 
 @dataclass(frozen=True)
@@ -39,6 +44,8 @@ class Gesture:
     target: Aim | None = None
     look_after: bool = True
     """False only between the keys of a pad that cannot move."""
+    in_field: bool = False
+    """It lands where a caret was seen, so the words there are only what was typed."""
 
     @classmethod
     def press(cls, target: Aim, *how: Any) -> Gesture:
@@ -68,6 +75,7 @@ class GateState:
     secrets: Mapping[str, str]
     paused: bool = False
     unprompted: Unprompted = field(default_factory=Unprompted)
+    stillness: Stillness = field(default_factory=Stillness)
 
     def __post_init__(self) -> None:
         self.redact, self.journal = Redactor(self.secrets.values()), EventLog.journal(self.folder)
@@ -90,7 +98,9 @@ class Call:
         contract: ActiveContract | None = None,
     ) -> None:
         self._body, self.state, self._check, self.contract = body, state, check, contract
-        self.screen = Observer(body, state.clock, state.redact, state.unprompted, check)
+        self.screen = Observer(
+            body, state.clock, state.redact, state.unprompted, state.stillness, check
+        )
         self.has_companion, self.asker = body.companion is not None, Asker(lease, [])
         self.secrets = {**state.secrets, **(contract.answers if contract else {})}
         self.entry: dict[str, Any] = {"call": secrets.token_hex(6)}
@@ -134,14 +144,14 @@ class Call:
         if note := self.state.unprompted.late_effect(self.screen.seen):
             self.screen.notes.append(note)
 
-    def aim(self, target: Target) -> Aim:
-        """Look, and find the target in what is there now."""
+    def aim(self, target: Target, *, once_still: bool = True) -> Aim:
+        """Look, and find the target in what is there now. A scroll need not wait for it to rest."""
         view = self._view_of(target)
         self.look_first()
         # After this call's own gestures, a bare box is a place and not a row of the old listing.
-        find = partial(
-            resolve, target, None if self.gestures and target.bbox else view, self.screen
-        )
+        view = None if self.gestures and target.bbox else view
+        find: Callable[[], Aim] = partial(resolve, target, view, self.screen)
+        find = partial(still_target, find, self.screen, self.state.clock) if once_still else find
         if companion := self._body.companion:
             aim = uncovered(target, find, self.screen, companion.button, self._uncover)
         else:
@@ -206,8 +216,7 @@ class Call:
         self.mention_late_effect()
         if gesture.target and gesture.why == "press":
             gesture.target.require_in_reach()
-        if not self.private:  # there, our own question's amount would hold up its Send button
-            self._permit(gesture)
+        (self._permit_in_thread if self.private else self._permit)(gesture)
         self._record_intent(gesture)
         if isinstance(motion, motions.Screenshot | motions.SetClipboard):
             assert companion, "the tools that need one are not offered without it"
@@ -222,8 +231,9 @@ class Call:
         self.picture_before = self.picture_before if self.gestures else self.picture()
         # Other requests were about a screen that this gesture may take away.
         self.state.approvals.withdraw(lambda r: not (r.held or r.is_of(self.asker)))
-        screen.acted()
-        self.shell_output = self._body.act(motion)
+        if gesture.why == "press" and isinstance(motion, motions.Press | motions.Swipe):
+            motion = replace(motion, expects=self._aimed_at(gesture))
+        self.shell_output = self._act(motion)
         if self.shell_output:
             return Diff()
         self.gestures.append(gesture)
@@ -232,6 +242,25 @@ class Call:
             scrolls = gesture.why == "scroll" and isinstance(motion, motions.Swipe)
             self.effect = screen.effect(gesture.at, watch=watch, scrolls=scrolls)
         return self.effect
+
+    def _aimed_at(self, gesture: Gesture) -> tuple[Box, ...]:
+        """A bare place stands for the words that the press was judged by."""
+        seen, at = self.screen.unredacted, gesture.at
+        if gesture.target and gesture.target.element:
+            return identifying_boxes(gesture.target.element, seen)
+        return tuple(e.bbox for e in seen.elements if at and e.label and e.bbox.holds(*at))
+
+    def _act(self, motion: motions.Motion) -> tuple[str, str] | None:
+        try:
+            output = self._body.act(motion)
+        except motions.TargetMovedError:
+            self.screen.look()  # what has changed was none of our doing
+            raise
+        except BaseException:
+            self.screen.acted()
+            raise
+        self.screen.acted()
+        return output
 
     @contextmanager
     def _waiting_for_phone(self) -> Iterator[None]:
@@ -246,7 +275,8 @@ class Call:
         if risk < Risk[self.state.policy.approve.upper()] or self._already_approved(danger):
             self.risky |= bool(danger)
             return
-        what = str(gesture) if gesture.kind == self._tool and gesture.target else self._step
+        is_whole_step = gesture.kind == self._tool and isinstance(gesture.motion, motions.Press)
+        what = str(gesture) if is_whole_step and gesture.target else self._step
         self._approved = action = Action(what, danger, gesture.at if danger or self.aimed else None)
         allowance = self.contract.allowance if self.contract else None
         if danger and allowance and "double" not in gesture.kind and allowance.spend(danger):
@@ -255,6 +285,24 @@ class Call:
         else:
             self.state.approvals.require(action, self.asker, self.screen, self.picture)
         self.risky = True
+
+    def _permit_in_thread(self, gesture: Gesture) -> None:
+        """A chat's messages, our own questions among them, say nothing of what a press does.
+
+        So only the control itself is judged, or a dialog in front. Nobody can be asked from here.
+        """
+        seen, at = self.screen.unredacted, gesture.at
+        if not at or gesture.why in ("key", "scroll") or gesture.in_field:
+            return
+        rows = [e for e in seen.elements if e.blocked != "covered"]
+        if seen.screen != "alert" and not any(e.label[1:] for e in seen.elements if e not in rows):
+            across, down = _PADDING
+            around = Rect(at.x - across, at.y - down, at.x + across, at.y + down)
+            rows = [e for e in rows if e.bbox.overlap(around) and gesture.why == "press"]
+        judge = Judge(replace(seen, elements=tuple(rows)), self.state.policy.words)
+        if danger := judge.motion(gesture.motion, pressing=gesture.why == "press"):
+            reason = f"this needs approval, so it was not done: {Action(str(gesture), danger)}"
+            raise PhysiclawError("phone", reason, "Look at the phone, and close what is in front.")
 
     def _already_approved(self, danger: Danger | None) -> bool:
         if not (self._approved and danger):
@@ -274,6 +322,8 @@ class Call:
         dangers = [each.motion(gesture.motion, pressing=gesture.why == "press") for each in judges]
         if at and is_return_key(listings[0], at):
             dangers += [each.motion(motions.Chord(("enter",)), pressing=True) for each in judges]
+        if gesture.why == "press" and isinstance(gesture.motion, motions.Swipe):
+            dangers.append(row_swipes.danger_of(gesture.motion, listings[0]))
         return Danger.joined(list(filter(None, dangers)))
 
     def _record_intent(self, gesture: Gesture) -> None:

@@ -10,6 +10,7 @@ from rapidfuzz import fuzz
 from physiclaw.body import Display
 from physiclaw.clock import Clock
 from physiclaw.control.redactor import Redactor
+from physiclaw.control.stillness import Stillness
 from physiclaw.control.unprompted import Unprompted, bands
 from physiclaw.listing import STATUS_BAR, Box, Diff, Element, Listing, ScreenPoint
 from physiclaw.listing.diff import apart_from, boxes
@@ -30,10 +31,11 @@ class Observer:
         clock: Clock,
         redact: Redactor,
         unprompted: Unprompted,
+        stillness: Stillness,
         check: Callable[[], None],
     ) -> None:
         self._display, self._clock, self._redact = display, clock, redact
-        self._unprompted, self._check = unprompted, check
+        self._unprompted, self._stillness, self._check = unprompted, stillness, check
         self.is_dark, self.find_caret = display.is_dark, display.find_caret
         self.jpeg, self.retreat = display.jpeg, display.retreat
         self.take_corrections = display.take_corrections
@@ -52,6 +54,7 @@ class Observer:
 
     def acted(self) -> None:
         self._unprompted.latest = self._unprompted.unanswered = None
+        self._stillness.acted()
 
     def settle(self) -> Listing:
         return self._saw(self._display.settle())
@@ -73,7 +76,14 @@ class Observer:
         seen: Listing = self._redact(listing)
         self.unredacted, self.seen, self.first = listing, seen, self.first or seen
         self._unprompted.saw(seen)
+        self._stillness.saw(seen, self._clock.now())
         return seen
+
+    def holds_still(self, target: Element) -> bool:
+        """The system's own screens have no carousels, and a mouse is there at once."""
+        if self.seen.desk_pt or self.seen.screen not in (None, "keyboard"):
+            return self._stillness.is_at_rest(target)
+        return self._stillness.will_hold(target, self._clock.now())
 
     def effect(self, at: ScreenPoint | None, *, watch: bool, scrolls: bool) -> Diff:
         """What a gesture has just done, less what the page does by itself.

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 import cv2
 import numpy as np
 
-from physiclaw.body import Chord, Motion, OpenUrl, Press, RunShell, Wheel, Write
+from physiclaw.body import Chord, Motion, OpenUrl, Press, RunShell, TargetMovedError, Wheel, Write
 from physiclaw.clock import Clock
 from physiclaw.desktop import programs
 from physiclaw.desktop.worker_manager import WorkerManager
-from physiclaw.listing import Listing
+from physiclaw.listing import Box, Listing
 from physiclaw.vision.eyes import Eyes
+from physiclaw.vision.likeness import is_unchanged
 from physiclaw.vision.pictures import Picture, encode, scaled
 from physiclaw.vision.sight import Sight
 
@@ -89,6 +90,7 @@ class Desktop:
         self._check()
         match motion:
             case Press(at, kind, button):
+                self._require_unchanged(motion.expects)
                 count = 2 if kind == "double_click" else 1
                 self._order("click", x=at.x, y=at.y, button=button, count=count)
             case Wheel(at, across, down):
@@ -109,6 +111,14 @@ class Desktop:
     def _check(self) -> None:
         self._worker.latch.check()
         self._check_interrupt()
+
+    def _require_unchanged(self, boxes: Sequence[Box]) -> None:
+        """Reading the screen has taken a while."""
+        seen = self._picture
+        if boxes and self._capture():
+            now = self._picture
+            if now.shape != seen.shape or not is_unchanged(seen, now, boxes, self._point):
+                raise TargetMovedError
 
     def _order(self, action: str, **given: object) -> None:
         self._check_interrupt()

@@ -17,6 +17,7 @@ from physiclaw.camera.quality import Quality
 from physiclaw.errors import PhysiclawError
 from physiclaw.listing import Box, Listing, Rect, ScreenPoint
 from physiclaw.phone.agreement import check_screenshot
+from physiclaw.phone.approach import Approach
 from physiclaw.phone.button import Button
 from physiclaw.phone.rig import Rig
 from physiclaw.phone.settling import Settling, may_be_caret
@@ -49,6 +50,9 @@ class Phone:
         self._glimpses: list[Listing] = []
         self.picture: Picture | None = None
         """What the latest listing was read from."""
+        self._seen: Picture | None = None
+        """The camera's latest, which `picture` is not after a screenshot."""
+        self._approach = Approach(rig, lambda frame: self._screen_in(rig.tracker.sized(frame)))
         self._listing, self._assistive_touch = Listing(()), Button(rig)
         self.companion: Companion | None = Shortcuts(rig, self, self._assistive_touch)
 
@@ -137,12 +141,16 @@ class Phone:
         assert isinstance(motion, Press | Swipe), "no tool of the phone's orders anything else"
         self._keep_off_button(motion.at, motion.end if isinstance(motion, Swipe) else motion.at)
         arm, at = self._rig.arm, self.aim(motion.at)
+        approach = None
+        if motion.expects and self._seen is not None and arm.aside:
+            approach = partial(self._approach.move, boxes=motion.expects, seen=self._seen)
         if isinstance(motion, Swipe):
-            arm.stroke(at, self.aim(motion.end), _MM_PER_MIN[motion.speed], motion.rest_s)
+            speed = _MM_PER_MIN[motion.speed]
+            arm.stroke(at, self.aim(motion.end), speed, motion.rest_s, approach=approach)
         elif motion.kind == "long_press":
-            arm.stroke(at, at, _MM_PER_MIN["slow"], (motion.hold_s, 0))
+            arm.stroke(at, at, _MM_PER_MIN["slow"], (motion.hold_s, 0), approach=approach)
         else:
-            (arm.tap if motion.kind == "tap" else arm.double_tap)(at)
+            (arm.tap if motion.kind == "tap" else arm.double_tap)(at, approach=approach)
 
     def retreat(self) -> None:
         self._rig.require()
@@ -226,6 +234,7 @@ class Phone:
         self._assistive_touch.look_for(picture)
         old = self._sight if button == self._button else None
         self._sight, self.picture = self._eyes().see(picture, old, self._button), picture
+        self._seen = picture
         if self._sight is not old:
             self._listing = recognised(self._sight.listing, picture, self._button)
         return replace(self._listing, notes=(*self._listing.notes, *notes))

@@ -105,7 +105,7 @@ def double_click(call: Call, target: Target) -> Done:
 @tool(Risk.LOW, Scroll, [DESKTOP])
 def scroll(call: Call, wheel: Scroll) -> str:
     """Turn the mouse's wheel."""
-    at = call.aim(wheel.at).box.centre if wheel.at else ScreenPoint(0.5, 0.5)
+    at = call.aim(wheel.at, once_still=False).box.centre if wheel.at else ScreenPoint(0.5, 0.5)
     across, down = (way * wheel.amount for way in WAYS[wheel.direction])
     call.perform(Gesture(body.Wheel(at, across, down), "scroll"))
     return f"scrolled {wheel.direction}"

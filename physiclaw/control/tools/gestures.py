@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 from typing import Literal
 
-from physiclaw.body import SYSTEM_HOLD_S, Speed
+from physiclaw.body import NO_GLIDE, SYSTEM_HOLD_S, Speed
 from physiclaw.body import Swipe as Slide
 from physiclaw.control.call import Call, Gesture
 from physiclaw.control.risk import Risk
+from physiclaw.control.row_swipes import row_at
 from physiclaw.control.targets import Arguments, Target
 from physiclaw.control.tools.registry import Done, tool
 from physiclaw.errors import PhysiclawError
@@ -18,6 +20,8 @@ WAYS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 _LENGTHS = {"s": 0.1, "m": 0.3, "l": 0.5, "xl": 0.75, "xxl": 0.9}
 # Anything shorter would be felt as a tap.
 _SHORTEST, _SLOP_PT = 0.05, 12
+# A sideways stroke that the edge cuts to less than this would not show a row's buttons.
+_ENOUGH_ACROSS = 0.15
 
 
 class Swipe(Target):
@@ -71,20 +75,24 @@ def long_press(call: Call, target: Target) -> Done:
 @tool(Risk.LOW, Swipe)
 def swipe(call: Call, swipe: Swipe) -> str:
     """Swipe from the centre of a target."""
-    aim, (across, down) = call.aim(swipe), WAYS[swipe.direction]
+    across, down = WAYS[swipe.direction]
+    aim = call.aim(swipe, once_still=bool(across))
     start = aim.box.centre
     length = _LENGTHS[swipe.size]
     end = ScreenPoint(
         *(min(1, max(0, a + way * length)) for a, way in zip(start, (across, down), strict=True))
     )
-    if math.dist(start, end) < _SHORTEST:
+    if math.dist(start, end) < max(_SHORTEST, min(length / 2, _ENOUGH_ACROSS) if across else 0):
         raise PhysiclawError("target", "there is no room to swipe that way", "Start further in.")
     # A sideways swipe can work a slider, such as "slide to pay".
     if across:
-        aim.require_in_reach()
-    call.perform(
-        Gesture(Slide(start, end, swipe.speed), "press" if across else "scroll"), watch=True
-    )
+        slide = Slide(start, end, swipe.speed)
+        # A row that is let go in motion flies on, however short the stroke was.
+        if swipe.speed != "fast" and row_at(start.y, call.screen.seen):
+            slide = replace(slide, rest_s=NO_GLIDE)
+        call.perform(Gesture(slide, "press", aim), watch=True)
+    else:
+        call.perform(Gesture(Slide(start, end, swipe.speed), "scroll"), watch=True)
     return f"swiped {swipe.direction}"
 
 

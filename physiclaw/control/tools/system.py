@@ -46,7 +46,7 @@ def _require_unlocked(call: Call) -> None:
 def _may_be_switcher(screen: Observer) -> bool:
     """Whether a tap beside the switcher's cards would, on this screen too, press nothing."""
     low = (e for e in screen.seen.elements if e.bbox.bottom > places.BOTTOM_BAR)
-    is_bare = all(e.name == "picture" for e in low)
+    is_bare = all(not e.label and e.bbox.width > 0.5 for e in low)  # wallpaper can get a box
     return is_bare and not (screen.seen.screen or has_status_clock(screen.seen) or screen.is_dark())
 
 

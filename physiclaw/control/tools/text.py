@@ -21,6 +21,7 @@ from physiclaw.platforms.ios import places, words
 from physiclaw.platforms.ios.keyboard import PUNCTUATION, keypad, shows_keys
 
 _MENU_S = 1
+_WIDEST_CARET = 0.02
 Text = Annotated[str, Field(min_length=1, max_length=10000)]
 
 
@@ -175,7 +176,8 @@ def _choose(call: Call, names: tuple[str, ...], field: Box) -> bool:
 def _open_menu(call: Call, field: Box, *, select_all: bool) -> bool:
     """Whether the field's text was selected. An empty field offers no such thing."""
     call.look_first()
-    call.perform(Gesture.press(Aim(field), "long_press", "left", SYSTEM_HOLD_S))
+    hold = Gesture.press(Aim(field), "long_press", "left", SYSTEM_HOLD_S)
+    call.perform(replace(hold, in_field=field.width < _WIDEST_CARET))
     return select_all and _choose(call, words.SELECT_ALL, field)
 
 

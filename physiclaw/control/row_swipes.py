@@ -1,0 +1,53 @@
+"""A sideways stroke on a list's row can delete it, with no button and no question."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+
+from physiclaw.body import Swipe
+from physiclaw.control.risk import Danger
+from physiclaw.listing import PHONE_PT, Element, Listing
+
+# A row acts once it is pulled half of its width. This leaves room for an inset list.
+_ACTS_FROM = 0.4
+# Of the screen's height: from a row's words to its edge.
+_HALF_ROW = 0.045
+# Words that begin further in than this, and are centred, are a page's and not a row's.
+_INDENT, _OFF_CENTRE = 0.2, 0.04
+# A strip of chips or tabs has no such gap between neighbours, as a row has before its value.
+_CHIP_GAP = 0.15
+
+
+def is_sideways(stroke: Swipe) -> bool:
+    across, down = (
+        abs(a - b) * pt for a, b, pt in zip(stroke.at, stroke.end, PHONE_PT, strict=True)
+    )
+    return across > down
+
+
+def row_at(y: float, listing: Listing) -> list[Element]:
+    """The words of what may be a list's row. None only where something else is sure to be."""
+    if listing.screen in ("home", "switcher"):
+        return []
+    near = [e for e in listing.elements if abs(e.bbox.y - y) < _HALF_ROW and e.blocked != "covered"]
+    if any(e.name in ("slider", "knob") and e.bbox.top < y < e.bbox.bottom for e in near):
+        return []
+    words = [e for e in near if e.label or e.name == "unreadable"]
+    if not words:
+        return []
+    nearest = min(words, key=lambda e: abs(e.bbox.y - y)).bbox
+    line = sorted((e.bbox for e in words if e.bbox.shares_line_with(nearest)), key=lambda b: b.x)
+    gaps = [right.left - left.right for left, right in pairwise(line)]
+    is_strip = len(line) > 2 and max(gaps) < _CHIP_GAP
+    is_centred = all(e.bbox.left > _INDENT and abs(e.bbox.x - 0.5) < _OFF_CENTRE for e in words)
+    return [] if is_strip or is_centred else words
+
+
+def danger_of(stroke: Swipe, listing: Listing) -> Danger | None:
+    """A short stroke that rests before it lifts only shows the row's buttons."""
+    if not (is_sideways(stroke) and (row := row_at(stroke.at.y, listing))):
+        return None
+    if abs(stroke.end.x - stroke.at.x) < _ACTS_FROM and stroke.rest_s[1]:
+        return None
+    why = "a stroke so long or fast may delete the row; a shorter one only shows its buttons"
+    return Danger(tuple(sorted({e.label for e in row if e.label})), why=why)
