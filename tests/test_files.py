@@ -13,6 +13,7 @@ from benchmarks.rigs import served
 from benchmarks.scripted import Scripted, finish
 from physiclaw import PhysiclawError
 from physiclaw.brain.knowledge import Knowledge
+from physiclaw.control.event_log import EventLog
 from physiclaw.files import locked, write_atomically
 from physiclaw.flows import suites
 from physiclaw.flows.maestro import Converter
@@ -115,6 +116,11 @@ def test_a_line_of_another_shape_in_a_journal_or_a_trace_is_passed_over(user_dir
     with served(bare_gate(user_dir)) as url, httpx2.Client(base_url=f"{url}/api/console") as http:
         (found,) = http.get("/runs").json()
         assert [step["tool"] for step in http.get(f"/runs/{found['name']}").json()] == ["tap"]
+
+
+def test_a_call_that_is_no_step_of_a_flow_is_named(user_dir):
+    EventLog.journal(user_dir).add({"tool": "dance"})
+    assert '"dance" cannot be made into a step' in run("flow", "record").stderr
 
 
 def test_a_skill_or_a_maestro_file_is_not_cut_at_a_number_sign(tmp_path):

@@ -17,7 +17,7 @@ from physiclaw.errors import PhysiclawError
 from physiclaw.files import write_atomically
 from physiclaw.flows.running import slug
 from physiclaw.flows.steps import HOLD_TARGETS, KINDS, TARGET_KEYS, keys_of
-from physiclaw.listing import STATUS_BAR, Box, Element, Listing
+from physiclaw.listing import STATUS_BAR, Box, Element, Listing, quote
 from physiclaw.listing.labels import read_exactly
 from physiclaw.platforms.ios.places import BOTTOM_BAR, TITLE_BAR
 from physiclaw.platforms.ios.words import LOADING
@@ -48,7 +48,11 @@ def draft(name: str, entries: Sequence[Entry], pictures: PictureStore) -> dict[s
     kept = [_completed(part) for entry in kept for part in entry.get("parts", [entry])]
     recorder = _Recorder(pictures)
     for entry, following in zip(kept, [*kept[1:], None], strict=False):
-        recorder.add(entry, following)
+        try:
+            recorder.add(entry, following)
+        except (LookupError, TypeError, AttributeError):  # its tool, or its arguments, are unknown
+            reason = f"the journal's {quote(entry['tool'])} cannot be made into a step"
+            raise PhysiclawError("flow", reason, "Record only the steps after it.") from None
     if not (steps := recorder.steps):
         raise PhysiclawError("flow", "that run has no step to record", "Choose another.")
     inputs = {"inputs": Inline(recorder.inputs)} if recorder.inputs else {}

@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
+from itertools import combinations
 
 from physiclaw.listing.box import Box
 from physiclaw.listing.element import Element
@@ -126,4 +127,11 @@ def joined(run: Run) -> Element:
 
 def shortest(found: Sequence[Run]) -> list[Element]:
     """One for each place: not the runs that hold another of these."""
-    return [joined(run) for run in found if not any({*other} < {*run} for other in found)]
+    ids = [tuple(line.id for line in run) for run in found]
+    known = set(ids)
+
+    def holds_another(run: tuple[int, ...]) -> bool:
+        spans = combinations(range(len(run) + 1), 2)
+        return any(run[start:end] in known for start, end in spans if end - start < len(run))
+
+    return [joined(run) for run, key in zip(found, ids, strict=True) if not holds_another(key)]
