@@ -10,6 +10,7 @@ from typing import Any, Protocol
 from physiclaw.listing import labels
 from physiclaw.listing.box import Box
 from physiclaw.listing.element import Element, quote
+from physiclaw.listing.names import UNREADABLE
 
 # The clock and the battery live above this fraction of the screen, and change by themselves.
 STATUS_BAR = 0.052
@@ -137,6 +138,8 @@ def _name(element: Element) -> str:
     label = element.label
     if label:
         return quote(label if len(label) <= _LONGEST_NAME else f"{label[:_LONGEST_NAME]}…")
+    if element.name == UNREADABLE:
+        return "unreadable writing"
     return f"icon {element.name}" if element.name else "an icon"
 
 

@@ -13,6 +13,8 @@ ICONS = (
     "lock", "location", "play", "pause", "refresh", "download", "info", "filter", "scan",
     "backspace", "return", "shift", "globe", "emoji", "bookmark", "help",
 )  # fmt: skip
+UNREADABLE = "unreadable"
+"""A line of writing that OCR cannot read. Its label is empty."""
 NAMES = (*ICONS, *TOGGLES, *AREAS, "knob")
 _ALSO = {
     "add": "+ plus 添加",

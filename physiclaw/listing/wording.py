@@ -7,7 +7,7 @@ from itertools import groupby
 
 from physiclaw.listing.element import Element, quote
 from physiclaw.listing.keys import index_letters, keyboard_rows
-from physiclaw.listing.names import TOGGLES
+from physiclaw.listing.names import TOGGLES, UNREADABLE
 from physiclaw.listing.toggles import words_of
 
 HEADER = 'id [kind] "label" [left,top,right,bottom] conf'
@@ -29,9 +29,11 @@ def ids(elements: Iterable[Element]) -> str:
 
 
 def _notes(rows: Sequence[Element]) -> Iterator[str]:
-    names = dict.fromkeys(e.name for e in rows if e.name and e.name not in TOGGLES)
+    names = dict.fromkeys(e.name for e in rows if e.name and e.name not in (*TOGGLES, UNREADABLE))
     if named := [f"{name} {ids(e for e in rows if e.name == name)}" for name in names]:
         yield ", ".join(named)
+    if unreadable := [e for e in rows if e.name == UNREADABLE]:
+        yield f"writing that cannot be read, as in a script that OCR lacks: {ids(unreadable)}"
     for toggle in (e for e in rows if e.state and not e.label):
         beside = next((f", beside {quote(e.label)}" for e in words_of(toggle, rows)), "")
         yield f"{toggle.name or 'switch'} {toggle.id} is {toggle.state}{beside}"

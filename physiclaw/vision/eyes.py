@@ -14,6 +14,7 @@ from physiclaw.vision.found import Found, grown
 from physiclaw.vision.glyphs import find_glyphs
 from physiclaw.vision.icons import IconFinder
 from physiclaw.vision.index import find_index, within_index
+from physiclaw.vision.legibility import sifted
 from physiclaw.vision.marks import MarkReader
 from physiclaw.vision.merge import merge
 from physiclaw.vision.pictures import Picture, crop, scaled
@@ -161,7 +162,7 @@ class Eyes:
         ]
         reader = Reader(self.text, self.marks, picture, point, unchanged)
         lines += self._pool.map(reader.line, sorted(rects, key=lambda rect: -rect.width))
-        phrases = [phrase for line in lines for phrase in line.phrases]
+        phrases, unreadable = sifted(lines)
         halves = [submit(reader.glyphs, new_glyphs[start::2], phrases) for start in (0, 1)]
         icons += reader.shapes(new_icons, phrases)
         glyphs += [glyph for half in halves for glyph in half.result()]
@@ -172,6 +173,7 @@ class Eyes:
             blind := old.imprint.blind,
             desktop=bool(desk_pt),
             phrases=phrases,
+            unreadable=unreadable,
             icons=icons,
             glyphs=glyphs,
             switches=switches,

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from physiclaw.listing import STATUS_BAR, Box, Element, Listing, Rect
+from physiclaw.listing.names import UNREADABLE
 from physiclaw.vision.found import Found, distinct, inside
 from physiclaw.vision.glyphs import DOUBTFUL_GLYPH
 from physiclaw.vision.icons import MIN_CONF
@@ -40,6 +41,14 @@ def _is_under(rect: Rect, blind: Rect | None) -> bool:
     return rect.union(blind).width < 1.2 * blind.width or rect.height < 0.7 * blind.height
 
 
+def _is_the_button(line: Found, blind: Rect | None) -> bool:
+    return bool(blind and line.rect.overlap(blind) > line.rect.area / 2)
+
+
+def _is_letter_of(glyph: Found, lines: list[Found]) -> bool:
+    return any(inside(glyph, line, 0.35) for line in lines)
+
+
 def _is_believed(shape: Found, blind: Rect | None) -> bool:
     """AssistiveTouch is translucent. It is a disc with rings, so no ring under it is believed."""
     if not (blind and _is_under(shape.rect, blind)):
@@ -66,7 +75,8 @@ def _elements(
             continue
         if thinnest >= (1 if found.name else _TINY_POINTS):
             box, conf = Box(left, top, right, bottom), max(found.conf, MIN_CONF)
-            row = Element(0, "text" if found.label else "icon", found.label, box, conf)
+            is_text = found.label or found.name == UNREADABLE
+            row = Element(0, "text" if is_text else "icon", found.label, box, conf)
             yield replace(
                 row, state=found.state, name=found.name, blocked="covered" if under else None
             )
@@ -79,6 +89,7 @@ def merge(
     *,
     desktop: bool,
     phrases: list[Found],
+    unreadable: list[Found],
     icons: list[Found],
     glyphs: list[Found],
     switches: list[Found],
@@ -89,7 +100,10 @@ def merge(
     width, height = size
     phrases = [p for p in distinct(phrases, 0.5) if not any(inside(p, s) for s in switches)]
     words = words_among(phrases)
+    top_bar = 0 if desktop else STATUS_BAR * height
+    unreadable = [u for u in unreadable if u.rect.y > top_bar and not _is_the_button(u, blind)]
     glyphs = [g for g in glyphs if not any(inside(g, f, 0.35) for f in (*words, *switches))]
+    glyphs = [g for g in glyphs if not _is_letter_of(g, unreadable)]
     glyphs = [g for g in glyphs if g.conf > DOUBTFUL_GLYPH or is_known(g, 0.93)]
     texts = words + characters_among(phrases, glyphs, words, desktop=desktop)
     if not desktop:
@@ -100,8 +114,8 @@ def merge(
         if icon.rect.area < width * height / 4
         and not any(inside(s, icon) or inside(icon, s) for s in (*switches, *index))
     ]
+    texts += unreadable
     shapes = joined(icons, glyphs + _symbols(phrases, texts, glyphs, point), texts, point)
-    top_bar = 0 if desktop else STATUS_BAR * height
     shapes = [replace(f, label="") for f in shapes if f.rect.y > top_bar and not _is_nothing(f)]
     shapes = [s for s in shapes if _is_believed(s, blind)]
     shapes = [s for s in shapes if not any(inside(switch, s) for switch in switches)]

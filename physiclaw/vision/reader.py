@@ -37,7 +37,7 @@ class Reader:
             icon = Found(rect, 0.1, "?", mark=self._look(rect))
             if is_known(icon, 0.95) and not is_toggle(icon):
                 return Line(rect, [icon])
-        return Line(rect, self.text.read(self.picture, rect, self._look))
+        return self.text.read(self.picture, rect, self.point, self._look)
 
     def shapes(self, shapes: list[Found], phrases: list[Found]) -> list[Found]:
         """Each with its mark, unless it is a word or too large to be one."""

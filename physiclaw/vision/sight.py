@@ -4,18 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from physiclaw.listing import Listing, Rect
 from physiclaw.vision.change import Imprint, Plane
 from physiclaw.vision.found import Found, moved
 from physiclaw.vision.pictures import crop
 
+Legibility = Literal["read", "doubtful", "poor", "unread"]
+"""Of a line. Only an unread one is, on its own evidence, writing that OCR cannot read."""
+
 
 @dataclass(frozen=True)
 class Line:
     rect: Rect
     phrases: list[Found]
+    legibility: Legibility = "read"
 
 
 Thing = TypeVar("Thing", Line, Found)
@@ -56,7 +60,8 @@ class Unchanged:
         if not (same := self._same(self._lines, rect)):
             return None
         line, down = same
-        return Line(moved(line.rect, 0, down), [phrase.moved(0, down) for phrase in line.phrases])
+        phrases = [phrase.moved(0, down) for phrase in line.phrases]
+        return Line(moved(line.rect, 0, down), phrases, line.legibility)
 
     def mark_at(self, rect: Rect) -> Found | None:
         same = self._same(self._marked, rect)

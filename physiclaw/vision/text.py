@@ -14,10 +14,12 @@ import onnx
 from physiclaw.listing import Rect
 from physiclaw.vision import ocr_graph
 from physiclaw.vision.found import Found, Mark
+from physiclaw.vision.legibility import legibility
 from physiclaw.vision.misreadings import was_caret, with_dollars, without_caret
 from physiclaw.vision.phrases import Character, Ink, split_line
 from physiclaw.vision.pictures import Picture, crop, resize
 from physiclaw.vision.runtime import CORES, CPU, Model, fit
+from physiclaw.vision.sight import Line
 
 MIN_CONF = 0.7
 # Lines are found on a picture of this size, then read from the full-size one.
@@ -140,7 +142,9 @@ class TextReader:
             if best[i]
         ]
 
-    def read(self, picture: Picture, line: Rect, look: Callable[[Rect], Mark]) -> list[Found]:
+    def read(
+        self, picture: Picture, line: Rect, point: float, look: Callable[[Rect], Mark]
+    ) -> Line:
         """The separate phrases of one line. Those that could be an icon have a `mark`."""
         characters = self.characters(pixels := crop(picture, line))
         ink = Ink.of(pixels)
@@ -154,4 +158,5 @@ class TextReader:
             else p
             for p in split_line(ink, line, with_dollars(characters, line, look), look)
         ]
-        return [p for p in phrases if p.conf >= MIN_CONF or (p.mark and p.mark.is_sure)]
+        kept = [p for p in phrases if p.conf >= MIN_CONF or (p.mark and p.mark.is_sure)]
+        return Line(line, kept, legibility(ink, line, characters, point, look))
