@@ -18,10 +18,14 @@ def screen_of(rows):
     )
 
 
-def asks(case):
+def pressed_at(case):
     """Of two rows with the label that is pressed, the last is the button."""
     *_, (_, *edges) = (row for row in case["screen"] if row[0] == case["tap"])
-    return Judge(screen_of(case["screen"])).press(Box(*edges).centre) is not None
+    return Box(*edges).centre
+
+
+def asks(case):
+    return Judge(screen_of(case["screen"])).press(pressed_at(case)) is not None
 
 
 def read_cases(path):

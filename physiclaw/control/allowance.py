@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from physiclaw.control.risk import Danger
-from physiclaw.listing.amounts import money
+from physiclaw.listing.amounts import is_well_formed, money
 
 
 class Allowance:
@@ -15,13 +15,17 @@ class Allowance:
         self.left, self._sign = allowed
 
     def spend(self, danger: Danger) -> bool:
-        """Whether it covers that. The largest amount on the screen is then taken off it."""
-        prices = list(filter(None, map(money, danger.amounts)))
+        """Whether it covers that. The largest amount on the screen is then taken off it.
+
+        One that names no currency takes that of the first purchase.
+        """
+        prices = list(filter(None, map(money, filter(is_well_formed, danger.amounts))))
         if not (danger.only_buys and prices and len(prices) == len(danger.amounts)):
             return False
-        if self._sign and any(sign not in ("", self._sign) for _, sign in prices):
+        signs = {sign for _, sign in prices if sign}
+        if len(signs) > 1 or (self._sign and signs != {self._sign}):
             return False
         if (price := max(prices).amount) > self.left:
             return False
-        self.left -= price
+        self.left, self._sign = self.left - price, "".join(signs)
         return True
