@@ -162,6 +162,14 @@ def test_unreadable_writing_is_listed_and_a_yes_to_it_asks(fonts, question):
     ]
 
 
+def test_a_bare_number_asks_beside_unreadable_writing_which_may_have_been_its_currency():
+    rows = [*menu("Back", "Monument Valley", "Top games"), row("360P", 0.5)]
+    listing = screen_of(rows)
+    line = replace(listing.elements[0], label="", name=UNREADABLE, bbox=Box(0.6, 0.8, 0.9, 0.82))
+    spoilt = Listing.of([*listing.elements, line])
+    assert [bool(danger_of(rows, None, each)) for each in (listing, spoilt)] == [False, True]
+
+
 def test_stars_dots_and_keys_are_not_unreadable_writing(fonts, shared):
     marks = drawn(menu("Back", "★★★★★", "••••••••••", "* * * * * *", "............"))
     keys = decode((shared / "screens/ios/keyboard_azerty_ios26.webp").read_bytes(), "keys")

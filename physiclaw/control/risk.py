@@ -170,7 +170,9 @@ class Judge:
             return unknown
         if controls and all(self._is_only(e.label, "harmless") for e in controls):
             return None
-        if self._is_illegible:
+        # A number's currency may be what could not be read.
+        is_number = any(re.fullmatch(r"\D{0,2}\d[\d., ]*\D{0,2}", e.label) for e in controls)
+        if self._is_illegible or (is_number and self._unreadable):
             return Danger((), why=_CANNOT_READ)
         if not controls and self._words.languages.is_foreign:
             return Danger((), why=_UNKNOWN_LANGUAGE)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from physiclaw.listing import STATUS_BAR, Box, Element, Listing, Rect
@@ -45,7 +45,7 @@ def _is_the_button(line: Found, blind: Rect | None) -> bool:
     return bool(blind and line.rect.overlap(blind) > line.rect.area / 2)
 
 
-def _is_letter_of(glyph: Found, lines: list[Found]) -> bool:
+def _is_letter_of(glyph: Found, lines: Sequence[Found]) -> bool:
     return any(inside(glyph, line, 0.35) for line in lines)
 
 
@@ -89,12 +89,12 @@ def merge(
     *,
     desktop: bool,
     phrases: list[Found],
-    unreadable: list[Found],
     icons: list[Found],
     glyphs: list[Found],
     switches: list[Found],
     hidden: list[Found],
     index: list[Found],
+    unreadable: Sequence[Found] = (),
 ) -> Listing:
     """`size` is the picture's width and height. `hidden` are toggles that no finder saw."""
     width, height = size
