@@ -11,7 +11,7 @@ from functools import lru_cache
 
 import regex
 
-from physiclaw.control.lexicon import LANGUAGES, UNLISTED_ZIPF, zipfs
+from physiclaw.control.lexicon import DERIVED_ZIPF, LANGUAGES, UNLISTED_ZIPF, zipfs
 from physiclaw.control.word_lists import unaccented, word_lists
 from physiclaw.listing.amounts import AMOUNT
 from physiclaw.listing.labels import tidy
@@ -127,7 +127,8 @@ class Languages:
             return False
         covered = max(score for each, score in scores.items() if each in word_lists())
         known = [max(z[self._main], z["en"]) for z in map(zipfs, map(unaccented, words))]
-        if self._is_unsure and min(known) < _OTHER_ZIPF:
+        # With too few words to tell the screen's language, each of them has to be known.
+        if self._is_unsure and min(known) <= DERIVED_ZIPF:
             return True
         # On an English screen, a word that no language has is a brand. Elsewhere it may be a verb.
         if self._main != "en" and max(known) <= UNLISTED_ZIPF:

@@ -19,7 +19,7 @@ LANGUAGES = (
 )  # fmt: skip
 # The lists end at 3. A word that one lacks is rarer, and less so if it begins or ends with one
 # that is there, as a compound or an inflection does.
-UNLISTED_ZIPF, _DERIVED_ZIPF = 1.5, 2.5
+UNLISTED_ZIPF, DERIVED_ZIPF = 1.5, 2.5
 # In letters and in Zipfs. A shorter or rarer word turns up inside others by chance.
 _SHORTEST_STEM, _LEAST_STEM_ZIPF = 5, 3.0
 # Apps use the words of the policy's own lists far more than books do.
@@ -59,5 +59,5 @@ def zipfs(word: str) -> dict[str, float]:
         places = np.searchsorted(hashes, wanted) % len(hashes)
         listed = np.where(hashes[places] == wanted, values[places], 0)
         is_derived = (listed[1:] > _LEAST_STEM_ZIPF).any()
-        found[language] = max(float(listed[0]), _DERIVED_ZIPF if is_derived else UNLISTED_ZIPF)
+        found[language] = max(float(listed[0]), DERIVED_ZIPF if is_derived else UNLISTED_ZIPF)
     return found

@@ -43,6 +43,8 @@ _PLAIN_RIM = 0.3
 _THICKEST_STROKE = 0.42
 # As a share of the ink's contrast: the core of a stroke, which blur does not join to the next.
 _CORE = 0.7
+# So many of one character are stars or asterisks, whatever they were read as.
+_ROW_OF_MARKS = 4
 # With this share of its lines in doubt, a screen is in another script, and is not merely blurred.
 _FOREIGN_SHARE = 0.4
 _NUMBER = re.compile(r"\d[\d.,:]*\d")
@@ -64,6 +66,8 @@ def legibility(
     if strength < _LEAST_CONTRAST or not _SMALLEST_PT < height / point < _LARGEST_PT:
         return "read"
     solid = [c for c in characters if c.text.strip()]
+    if len(solid) >= _ROW_OF_MARKS and len({c.text for c in solid}) == 1:
+        return "read"
     inked = (seen.contrast[height // 6 : height * 5 // 6] > 0.4 * strength).any(axis=0)
     unread = np.array(inked)
     for sure in (c for c in solid if c.conf > _SURE_OF_CHARACTER):
