@@ -83,7 +83,10 @@ class BarePhone:
     def act(self, motion):
         at = motion.at
         if isinstance(motion, Swipe):
-            self._stroke([(0, at), (0.5, motion.end), (0.5 + motion.rest_s[1], motion.end)])
+            arrives_s = motion.rest_s[0] + 0.5
+            self._stroke(
+                [(0, at), (arrives_s, motion.end), (arrives_s + motion.rest_s[1], motion.end)]
+            )
             return
         for _ in range(1 + (motion.kind == "double_tap")):
             self._stroke([(0, at), (1.2 if motion.kind == "long_press" else 0.08, at)])

@@ -96,13 +96,15 @@ def test_no_check_passes_on_other_words(bare, tmp_path, check, shown):
         ("12.75", "Amount", "$13", "mismatch"),
         ("1500", "Amount", "$500", "mismatch"),
         ("hunter2", "Password", "7/20", "unverifiable"),
-        ("Good morning", "Note", "Good mornin", "partial"),
+        ("Good morning", "Note", "Good mornin", "mismatch"),
     ],
 )
 def test_reading_back(typed, was, now, verdict):
-    done = read_back(typed, page("Title", was), after := page("Title", now), after.elements[1].bbox)
-    assert done.outcome.partition(": ")[2].startswith(verdict)
-    assert bool(done.error) == verdict.startswith("mismatch")
+    found = read_back(
+        typed, page("Title", was), after := page("Title", now), after.elements[1].bbox
+    )
+    assert f"{found.verdict} ({found.why})".startswith(verdict)
+    assert found.has_arrived == (verdict == "verified")
 
 
 def test_a_field_that_changes_the_number_fails_the_call_and_the_flow(bare, tmp_path):

@@ -108,7 +108,7 @@ def written(*folders):
     ],
 )
 def test_a_secret_answer_is_typed_and_never_written(bare, user_dir, question, typing, model_hears):
-    page = Form(bare.ios, "Done")
+    page = Form(bare.ios, "Done", shown=lambda text: "•" * len(text))
     steps = call("ask_owner", **question), call("type_text", **typing, into={"label": "Amount"})
     with served(bare) as url:
         note = call("remember", note=f"The PIN is {PIN}")

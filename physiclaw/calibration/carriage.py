@@ -19,7 +19,8 @@ from physiclaw.calibration.geometry import points
 from physiclaw.calibration.profile import CarriageView, Profile
 from physiclaw.vision.pictures import Picture, decode, encode
 
-Plane, Mask = NDArray[np.float32], NDArray[np.bool_]
+Plane = NDArray[np.float32]
+Mask = NDArray[np.bool_]
 
 # The carriage, and a part of its beam, lie this near the tip.
 _REACH_MM = 36

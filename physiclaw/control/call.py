@@ -28,7 +28,13 @@ from physiclaw.control.views import View, Views
 from physiclaw.control.watching import still_target
 from physiclaw.errors import PhysiclawError
 from physiclaw.listing import Box, Diff, Listing, Rect, ScreenPoint
-from physiclaw.platforms.ios.keyboard import is_return_key, is_typing_key, shows_keys
+from physiclaw.platforms.ios.keyboard import (
+    Keyboard,
+    find_keyboard,
+    is_return_key,
+    is_typing_key,
+    shows_keys,
+)
 from physiclaw.settings import PolicySettings
 
 # With this a call still ends within the 60 s that MCP clients allow.
@@ -44,6 +50,8 @@ class Gesture:
     target: Aim | None = None
     look_after: bool = True
     """False only between the keys of a pad that cannot move."""
+    keyboard: Keyboard | None = None
+    """The layer that a key is on, if that has turned since the latest look."""
     in_field: bool = False
     """It lands where a caret was seen, so the words there are only what was typed."""
 
@@ -58,6 +66,12 @@ class Gesture:
     @property
     def kind(self) -> str:
         return getattr(self.motion, "kind", type(self.motion).__name__.lower())
+
+    def only_types(self, listing: Listing) -> bool:
+        if not (at := self.at):
+            return False
+        is_foreseen = self.keyboard and find_keyboard(listing) and self.keyboard.only_types(at)
+        return bool(is_foreseen) or is_typing_key(listing, at)
 
     def __str__(self) -> str:
         button = getattr(self.motion, "button", "left")
@@ -202,9 +216,13 @@ class Call:
             yield
 
     def picture(self) -> bytes:
-        """The screen as last seen, for the record: empty if it might show a secret."""
-        shows = self.screen.shows_secret or self.state.redact(self.screenshot) != self.screenshot
-        return b"" if self.secret or shows else self.screen.jpeg()
+        """The screen as last seen: empty if it might show a secret. No other is given out."""
+        return b"" if self.may_show_secret else self.screen.jpeg()
+
+    @property
+    def may_show_secret(self) -> bool:
+        in_screenshot = self.screenshot and self.state.redact.may_show(self.screenshot)
+        return self.secret or self.screen.shows_secret or bool(in_screenshot)
 
     def perform(self, gesture: Gesture, *, watch: bool = False) -> Diff:
         """Judge a gesture, record the intent, make it, and return its effect on the screen."""
@@ -216,6 +234,7 @@ class Call:
         self.mention_late_effect()
         if gesture.target and gesture.why == "press":
             gesture.target.require_in_reach()
+        self._keep_secrets_off_network(motion)
         (self._permit_in_thread if self.private else self._permit)(gesture)
         self._record_intent(gesture)
         if isinstance(motion, motions.Screenshot | motions.SetClipboard):
@@ -242,6 +261,15 @@ class Call:
             scrolls = gesture.why == "scroll" and isinstance(motion, motions.Swipe)
             self.effect = screen.effect(gesture.at, watch=watch, scrolls=scrolls)
         return self.effect
+
+    def _keep_secrets_off_network(self, motion: object) -> None:
+        """The Shortcuts speak plain HTTP. Only the owner's thread cannot be read without them."""
+        if isinstance(motion, motions.SetClipboard) and self.secret:
+            reason = "that text holds a secret, which would cross the network in clear"
+            raise PhysiclawError("secret", reason, "Use type_text, which types it by keys.")
+        if isinstance(motion, motions.Screenshot) and self.may_show_secret and not self.private:
+            reason = "the screen may show a secret, and a screenshot crosses the network in clear"
+            raise PhysiclawError("secret", reason, "Peek instead.")
 
     def _aimed_at(self, gesture: Gesture) -> tuple[Box, ...]:
         """A bare place stands for the words that the press was judged by."""
@@ -286,6 +314,13 @@ class Call:
             self.state.approvals.require(action, self.asker, self.screen, self.picture)
         self.risky = True
 
+    def require_approval(self, danger: Danger) -> None:
+        """For a step whose danger lies in none of its gestures alone."""
+        if self.state.policy.approve != "never":
+            action = Action(self._step, danger)
+            self.state.approvals.require(action, self.asker, self.screen, self.picture)
+        self.risky = True
+
     def _permit_in_thread(self, gesture: Gesture) -> None:
         """A chat's messages, our own questions among them, say nothing of what a press does.
 
@@ -314,7 +349,7 @@ class Call:
     def _danger_of(self, gesture: Gesture) -> Danger | None:
         """Judged on the real words: the camera's, and a screenshot's if it is of this page."""
         listings, view, at = [self.screen.unredacted], self.state.views.get(), gesture.at
-        if at and gesture.why == "key" and is_typing_key(listings[0], at):
+        if at and gesture.why == "key" and gesture.only_types(listings[0]):
             return None
         if view and view.screenshot and not view.seen.diff(self.screen.seen).changed:
             listings.append(view.screenshot)

@@ -31,6 +31,7 @@ _QUEUE_S = 10
 # No press starts after this, so that the one under way and the look after it end within 45 s.
 _WORKING_S = 37
 LEASE_S = 120
+NO_PICTURE = "No picture is given, as it may show a secret."
 CAPTURE = Service(
     "capture_screen",
     "A picture of the screen and the words on it. It touches nothing, and works during a task.",
@@ -130,11 +131,12 @@ class Gate:
     def glance(self) -> Result:
         """Look on behalf of an onlooker, who may do so between the calls of a lease's holder."""
         with self._locked("a glance"):
-            screen = Call(self._body, self.state, lambda: None).screen
+            screen = (call := Call(self._body, self.state, lambda: None)).screen
             view = self.state.views.add_glance(seen := screen.look())
             words = "\n".join(quote(e.label) for e in seen.elements if e.label)
             data = {"paused": True} if self.state.paused else None
-            look = Result(words, seen.elements, None, view.name, screen.jpeg(), data)
+            words += f"\n{NO_PICTURE}" if screen.shows_secret else ""
+            look = Result(words, seen.elements, None, view.name, call.picture(), data)
             self.latest = replace(
                 look,
                 desk_pt=seen.desk_pt,
@@ -232,9 +234,14 @@ class Gate:
         try:
             result = result_of(call, tool.run(call, arguments))
             error, self.latest = result.error, replace(result, image=call.picture())
-            if (self._images or getattr(arguments, "image", False)) and not call.secret:
-                return replace(result, image=self.latest.image or call.screen.jpeg())
-            return result
+            if not (self._images or getattr(arguments, "image", False)):
+                return result
+            if call.private:  # the owner's own code reads the thread from its picture
+                return replace(result, image=call.screen.jpeg())
+            if call.may_show_secret:
+                notes, text = (*result.notes, NO_PICTURE), f"{result.text}\nnote: {NO_PICTURE}"
+                return replace(result, notes=notes, text=text)
+            return self.latest
         except PhysiclawError as raised:
             if raised.phase in ("time", "cancelled"):
                 with suppress(PhysiclawError):

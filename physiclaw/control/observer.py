@@ -70,11 +70,13 @@ class Observer:
 
     @property
     def shows_secret(self) -> bool:
-        return self.seen != self.unredacted
+        """Or may: a field can show one that OCR does not read."""
+        return self._redact.may_show(self.unredacted)
 
     def _saw(self, listing: Listing) -> Listing:
         seen: Listing = self._redact(listing)
         self.unredacted, self.seen, self.first = listing, seen, self.first or seen
+        self._redact.is_on_screen = self.shows_secret
         self._unprompted.saw(seen)
         self._stillness.saw(seen, self._clock.now())
         return seen

@@ -3,21 +3,38 @@
 from __future__ import annotations
 
 import re
+from collections import deque
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from physiclaw.listing import Listing
+from physiclaw.control import secret_places
+from physiclaw.control.secret_places import TypedPage
+from physiclaw.listing import Box, Element, Listing, quote
 
 # Shorter secrets would blank out half of every screen's numbers.
 _SHORTEST = 4
 # A field may punctuate a number. With fewer digits, any price or time could be taken for it.
 _LONG_NUMBER = 7
+# So many characters in a row are a piece of a secret that has been typed. Fewer could be guessed,
+# a few at a time, by a caller who watches what gets hidden.
+_PIECE = 6
+# Of a secret that has not been typed, this share has to show.
+_MOST_OF_IT = 0.75
+_MOST_PAGES, _MOST_ROWS = 20, 200
+HIDDEN = "(secret)"
 
 
 class Redactor:
     def __init__(self, secrets: Iterable[str]) -> None:
         self._patterns: list[str] = []
+        self._runs: dict[str, int] = {}
+        """How many characters of each secret give a row away."""
+        self._pages: deque[TypedPage] = deque(maxlen=_MOST_PAGES)
+        self._hidden_rows: deque[str] = deque(maxlen=_MOST_ROWS)
+        """Their real words, which an error or a request for approval may quote."""
+        self.is_on_screen = False
+        """Whether the latest look may have shown one."""
         for secret in secrets:
             self.add(secret)
 
@@ -29,17 +46,51 @@ class Redactor:
         if len(bare) >= _SHORTEST:
             pattern = between.join(map(re.escape, bare))
             self._patterns = sorted({*self._patterns, pattern}, key=len, reverse=True)
+        if (length := len(secret_places.plain(secret))) >= _LONG_NUMBER:
+            self._runs.setdefault(secret, max(_LONG_NUMBER, round(_MOST_OF_IT * length)))
+
+    def typed(self, secret: str, field: Box | None, before: Listing, now: Listing) -> None:
+        """From here on it is also hidden by its pieces, and by its place on the page `now`."""
+        if (length := len(secret_places.plain(secret))) >= _SHORTEST:
+            self._runs[secret] = max(_SHORTEST, min(_PIECE, length - 1))
+        if (page := TypedPage.of(secret, field, before, now)) not in self._pages:
+            self._pages.append(page)
+
+    def may_show(self, listing: Listing) -> bool:
+        """Whether a picture of this screen could give a secret away."""
+        is_typed_page = any(page.may_show_in(listing) for page in self._pages)
+        return is_typed_page or self(listing) != listing
 
     def __call__(self, value: Any) -> Any:
         """A text, a listing or JSON data, with "(secret)" in place of each secret."""
         match value:
-            case str() if self._patterns:
-                return re.sub("|".join(self._patterns), "(secret)", value, flags=re.IGNORECASE)
+            case str():
+                for label in sorted(self._hidden_rows, key=len, reverse=True):
+                    value = value.replace(quote(label), quote(HIDDEN))
+                    value = value.replace(label, HIDDEN) if len(label) >= _PIECE else value
+                return self._without_whole(value)
             case Listing():
-                rows = tuple(replace(e, label=self(e.label)) for e in value.elements)
-                return replace(value, elements=rows)
+                return self._listing(value)
             case dict():
                 return {key: self(each) for key, each in value.items()}
             case list() | tuple():
                 return [self(each) for each in value]
         return value
+
+    def _without_whole(self, text: str) -> str:
+        pattern = "|".join(self._patterns)
+        return re.sub(pattern, HIDDEN, text, flags=re.IGNORECASE) if pattern else text
+
+    def _listing(self, listing: Listing) -> Listing:
+        rows = tuple(replace(e, label=self._without_whole(e.label)) for e in listing.elements)
+        listing, found = replace(listing, elements=rows), set[Element]()
+        content = secret_places.content(listing) if self._runs else []
+        for secret, length in self._runs.items():
+            if pieces := secret_places.rows_with_run(content, secret, length):
+                alike = [e for e in content if secret_places.is_like_piece(e.label, secret)]
+                found |= secret_places.with_wrapped(pieces, alike)
+        for page in self._pages:
+            found |= page.rows_in(listing)
+        self._hidden_rows.extend({e.label for e in found} - {HIDDEN, *self._hidden_rows})
+        hidden = (replace(e, label=HIDDEN) if e in found else e for e in rows)
+        return replace(listing, elements=tuple(hidden))

@@ -43,7 +43,7 @@ def result_of(call: Call, done: Done) -> Result:
         diff=diff,
         notes=(*screen.take_corrections(), *screen.notes, *view.shown.notes),
         error=done.error and error_of(call, done.error),
-        secret=call.secret or screen.shows_secret,
+        secret=call.may_show_secret,
         risky=call.risky,
     )
     return in_words(result, done.target, may_be_late=bool(last and state.unprompted.unanswered))

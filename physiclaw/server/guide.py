@@ -77,6 +77,10 @@ class Guide:
             "calibration": self.job and self.job.progress(),
         }
 
+    @property
+    def may_show_secret(self) -> bool:
+        return self._gate.state.redact.is_on_screen
+
     def choose_camera(self, identity: Identity, *, confirmed: bool = False) -> None:
         if self.rig.calibrated and identity != self.rig.tracker.profile.camera and not confirmed:
             self.proposed_camera = identity
@@ -193,8 +197,8 @@ def guide_routes(guide: Guide) -> APIRouter:
     def preview(body: Body) -> dict[str, Any]:
         """A raw frame of the camera named, or else of the one in use."""
         frame = rig.camera.preview(named) if (named := connected(body)) else rig.camera.frame()
-        if rig.arm.hushed:
-            raise PhysiclawError("secret", "a secret is being entered", "Wait a moment.")
+        if rig.arm.hushed or guide.may_show_secret:
+            raise PhysiclawError("secret", "the screen may show a secret", "Leave that page.")
         small = encode(scaled(frame, min(1, 1280 / frame.shape[1])), ".jpg")
         return {"image": as_data_url(small), "hints": hints(frame) if named else []}
 

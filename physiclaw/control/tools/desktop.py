@@ -15,12 +15,15 @@ from pydantic.json_schema import SkipJsonSchema
 from physiclaw import body
 from physiclaw.control.call import Call, Gesture
 from physiclaw.control.risk import Risk
-from physiclaw.control.targets import Arguments, Label, Target
+from physiclaw.control.targets import Aim, Arguments, Label, Target
+from physiclaw.control.tools.fields import is_at
 from physiclaw.control.tools.gestures import WAYS
+from physiclaw.control.tools.read_back import ReadBack, read_back
 from physiclaw.control.tools.registry import DESKTOP, Done, Tool, tool
-from physiclaw.control.tools.text import TypeText, type_and_read
+from physiclaw.control.tools.secret_entry import UNMASKED
+from physiclaw.control.tools.text import TypeText, reported, text_of, unsent
 from physiclaw.errors import PhysiclawError
-from physiclaw.listing import Box, ScreenPoint, quote
+from physiclaw.listing import Listing, ScreenPoint, quote
 
 _MODIFIERS = ("ctrl", "shift", "alt", "cmd")
 _NAMED = "enter tab space esc backspace delete up down left right home end page_up page_down"
@@ -115,15 +118,39 @@ def scroll(call: Call, wheel: Scroll) -> str:
 def type_text(call: Call, typing: TypeKeys) -> Done:
     """Type text, or a secret by its name, and read it back. The report says verified, partial,
     mismatch or unverifiable. A line break presses Enter."""
-    return type_and_read(call, typing, "click", _enter)
-
-
-def _enter(call: Call, text: str, typing: TypeText) -> Box | None:
+    text, screen, aim = text_of(call, typing), call.screen, None
+    if typing.into:
+        call.perform(Gesture.press(aim := call.aim(typing.into), "click"))
+    call.look_first()
+    before, field = screen.unredacted, aim.box if aim else None
+    if call.secret:  # with no caret to go by, no field can be seen to mask it
+        call.require_approval(UNMASKED)
+        call.state.redact.typed(text, field, before, before)
     if typing.clear:
         select_all = body.Chord(("cmd" if sys.platform == "darwin" else "ctrl", "a"))
         call.perform(Gesture(select_all, "key", look_after=False))
-    call.perform(Gesture(body.Write(text.replace("\r\n", "\n")), "key"))
-    return call.aimed.box if call.aimed else None
+    # What ends in Enter is sent, so that waits until the rest has been seen to arrive.
+    lines = text.replace("\r\n", "\n")
+    words = lines.rstrip("\n") or lines
+    call.perform(Gesture(body.Write(words), "key"))
+    found = read_back(words, Listing(()) if typing.clear else before, screen.unredacted)
+    if found.has_arrived and aim and _went_elsewhere(aim, before, screen.unredacted):
+        found = ReadBack("mismatch", f"the text has gone to another field than {aim.name}")
+    if words != lines:
+        if found.verdict == "mismatch" or not (found.has_arrived or call.secret):
+            return unsent(reported(call, text, found))
+        call.perform(Gesture(body.Write(lines[len(words) :]), "key"))
+    return reported(call, text, found)
+
+
+def _went_elsewhere(aim: Aim, before: Listing, after: Listing) -> bool:
+    """A click on a caption leaves it showing, and leaves the focus where it was."""
+    diff = before.diff(after)
+    label = aim.element.label if aim.element else ""
+    is_caption = label and any(e.label == label for e in after.elements)
+    return bool(is_caption) and not any(
+        is_at(e.bbox, aim, diff.scrolled, after) for e in diff.appeared if e.label
+    )
 
 
 @tool(Risk.MEDIUM, PressKey, [DESKTOP])

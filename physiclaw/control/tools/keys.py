@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from string import ascii_letters, digits
+from string import ascii_letters, digits, punctuation
 
 from physiclaw.body import NO_GLIDE, Press, Swipe
 from physiclaw.control.call import Call, Gesture
@@ -10,7 +10,6 @@ from physiclaw.control.targets import Aim
 from physiclaw.errors import PhysiclawError
 from physiclaw.listing import ScreenPoint
 from physiclaw.platforms.ios.keyboard import (
-    PUNCTUATION,
     Keyboard,
     done_button,
     find_keyboard,
@@ -18,13 +17,16 @@ from physiclaw.platforms.ios.keyboard import (
     shows_keys,
 )
 
-# After a small letter or a digit the keyboard stays as it is. An alert could still come.
+ON_KEYS = frozenset(f" {ascii_letters}{digits}{punctuation}")
+# The keyboard can be foreseen for longer, but an alert could come.
 _MOST_WITHOUT_A_LOOK = 8
+# Letters, digits and the other signs, and a turn of Shift.
+_MOST_TURNS = 4
 
 
 def missing_key(typed: int) -> PhysiclawError:
     reason = f"not every key is on the screen; {typed} characters were typed"
-    return PhysiclawError("typing", reason, "Open the right keypad, or paste instead.")
+    return PhysiclawError("typing", reason, "Open the right keys, or paste what is no secret.")
 
 
 def press_key(call: Call, at: ScreenPoint, *, look: bool = True) -> None:
@@ -32,45 +34,75 @@ def press_key(call: Call, at: ScreenPoint, *, look: bool = True) -> None:
 
 
 def press_keys(call: Call, text: str) -> None:
-    if keyboard := find_keyboard(call.screen.seen):
-        _on_keyboard(call, text, keyboard)
+    if keyboard := find_keyboard(call.screen.unredacted):
+        _Typist(call, keyboard).type(text)
         return
     # An app's own keypad may shuffle its keys after each press.
     for typed, character in enumerate(text):
-        keys = lone_characters(call.screen.seen)
+        keys = lone_characters(call.screen.unredacted)
         if not set(text[typed:]) <= set(keys):
             raise missing_key(typed)
         press_key(call, keys[character].bbox.centre)
 
 
-def _on_keyboard(call: Call, text: str, first: Keyboard) -> None:
-    if not set(text) <= {" ", *ascii_letters, *digits, *("" if first.is_chinese else PUNCTUATION)}:
-        raise missing_key(0)
+class _Typist:
+    """It looks after a key only until it has seen what such a key does to the keyboard."""
 
-    def keyboard() -> Keyboard:
-        if not (found := find_keyboard(call.screen.seen)):
-            raise missing_key(typed)
-        return found
+    def __init__(self, call: Call, keyboard: Keyboard) -> None:
+        self._call, self._keyboard = call, keyboard
+        self._typed = self._unseen = 0
+        self._shows_case = True
+        self._results: dict[tuple[str, str], Keyboard] = {}
+        """By the layer and the kind of key."""
 
-    shows_case, unseen = True, 0
-    for typed, character in enumerate(text):
-        if character != " " and keyboard().has_letters != character.isalpha():
-            press_key(call, keyboard().other_layer)
-        if character.isalpha() and shows_case and character.swapcase() in keyboard().keys:
-            press_key(call, keyboard().shift)
+    def type(self, text: str) -> None:
+        allowed = ON_KEYS - set(punctuation if self._keyboard.is_chinese else "")
+        if not set(text) <= allowed:
+            raise missing_key(0)
+        for character in text[:-1]:
+            motion = self._reach(character)
+            self._typed += 1
+            # A space or an apostrophe may bring the letters back, or turn Shift on.
+            self._press(motion, None if character in " '`" else "character")
+        last = self._reach(text[-1])
+        self._call.perform(Gesture(last, "key", keyboard=self._keyboard))
+
+    def _reach(self, character: str) -> Press | Swipe:
+        """Turn to the layer that has it, and return how it is typed there."""
+        for _ in range(_MOST_TURNS):
+            keyboard = self._keyboard
+            if character.isalpha() and keyboard.has_letters:
+                return self._letter(character)
+            if motion := keyboard.motion_for(character):
+                return motion
+            if character.isalpha() or keyboard.has_letters:
+                self._press(Press(keyboard.other_layer), "layer")
+            else:
+                self._press(Press(keyboard.shift), "shift")
+        raise missing_key(self._typed)
+
+    def _letter(self, letter: str) -> Press:
+        is_other_case = self._shows_case and letter.swapcase() in self._keyboard.keys
+        if is_other_case or (letter.isupper() and not self._shows_case):
+            self._press(Press(self._keyboard.shift), "shift")
             # With "Show Lowercase Keys" off, the keys are always capitals.
-            shows_case = character in keyboard().keys
-        elif character.isupper() and not shows_case:
-            press_key(call, keyboard().shift)
-        keys = keyboard().keys
-        if not (at := keys.get(character) or (not shows_case and keys.get(character.swapcase()))):
-            raise missing_key(typed)
-        after = text[typed + 1 : typed + 2]
-        stays = (character.islower() and after and (after.islower() or after == " ")) or (
-            character.isdecimal() and after.isdecimal()
-        )
-        unseen = unseen + 1 if stays and unseen < _MOST_WITHOUT_A_LOOK else 0
-        press_key(call, at, look=not unseen)
+            self._shows_case &= letter in self._keyboard.keys
+        keys = self._keyboard.keys
+        if not (at := keys.get(letter) or (not self._shows_case and keys.get(letter.swapcase()))):
+            raise missing_key(self._typed)
+        return Press(at)
+
+    def _press(self, motion: Press | Swipe, kind: str | None) -> None:
+        """What a key of no `kind` does is always looked at."""
+        before, step = self._keyboard, (self._keyboard.layer, kind or "")
+        stays = kind == "character" and before.layer != "capitals"
+        foreseen = before if stays else self._results.get(step) if kind else None
+        is_blind = foreseen is not None and self._unseen < _MOST_WITHOUT_A_LOOK
+        self._unseen = self._unseen + 1 if is_blind else 0
+        self._call.perform(Gesture(motion, "key", look_after=not is_blind, keyboard=before))
+        if not (after := foreseen if is_blind else find_keyboard(self._call.screen.unredacted)):
+            raise missing_key(self._typed)
+        self._keyboard = self._results[step] = after
 
 
 def _keyboard(call: Call, for_key: str) -> Keyboard:
@@ -80,8 +112,10 @@ def _keyboard(call: Call, for_key: str) -> Keyboard:
     return keyboard
 
 
-def press_backspace(call: Call) -> None:
-    press_key(call, _keyboard(call, "Backspace").backspace)
+def press_backspace(call: Call, times: int = 1) -> None:
+    at = _keyboard(call, "Backspace").backspace
+    for left in reversed(range(times)):
+        press_key(call, at, look=not left)
 
 
 def press_return(call: Call) -> str:

@@ -4,16 +4,36 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from typing import Literal, NamedTuple
 
 from rapidfuzz import fuzz
+from rapidfuzz.distance import Hamming
 
-from physiclaw.control.tools.registry import Done
-from physiclaw.errors import PhysiclawError
-from physiclaw.listing import Box, Listing, quote
+from physiclaw.listing import Box, Diff, Element, Listing, quote
 from physiclaw.listing.amounts import money
-from physiclaw.listing.labels import tidy
+from physiclaw.listing.diff import boxes
+from physiclaw.listing.labels import Match, difference, tidy
+from physiclaw.listing.listing import continues
+from physiclaw.platforms.ios.keyboard import find_keyboard
 
+# Of 100: text this like what was typed is that text, however garbled.
+_RELATED = 60
+# Words that span this much of the screen may have filled their field, which then hides the rest.
+_FULL_FIELD = 0.45
+# OCR takes one character in so many for another.
+_MISREAD_ONE_IN = 20
+# OCR reads Latin letters, which end here in Unicode, and the Chinese and Japanese from there on.
+_LAST_LATIN, _FIRST_CJK, _LAST_CJK = "\u024f", "\u3040", "\u9fff"
+_LOOK_ALIKE = str.maketrans("i1|!0", "llllo")
 _NUMBER = re.compile(r"(?:(?<![\w)])-[$€£¥]?)?(?:(?<!\w)\.)?\d(?:[\d.,]*\d)?")
+
+
+class ReadBack(NamedTuple):
+    """With `has_arrived`, all that could be read is right, so Return may follow."""
+
+    verdict: Literal["verified", "partial", "mismatch", "unverifiable"]
+    why: str = ""
+    has_arrived: bool = False
 
 
 def _letters(text: str) -> str:
@@ -38,36 +58,103 @@ def _altered(number: str, was: str, now: str) -> bool:
     return any(digits in (other := _letters(each)) or other.strip("0") == digits for each in shown)
 
 
-def read_back(
-    text: str, before: Listing, after: Listing, field: Box | None = None, signs: str = ""
-) -> Done:
-    """Punctuation is passed over, but for `signs`."""
-    diff, typed = before.diff(after), f"typed {len(text)} characters"
-    was, now = (tidy(" ".join(e.label for e in rows)) for rows in (diff.vanished, diff.appeared))
+def _strokes(text: str) -> str:
+    """Its letters and digits, with those that OCR confuses made one."""
+    bare = unicodedata.normalize("NFD", tidy(text).casefold().replace("rn", "m"))
+    return "".join(c for c in bare.translate(_LOOK_ALIKE) if c.isalnum())
+
+
+def _rows_of(field: Box, rows: list[Element]) -> list[Element]:
+    """Those on its line, and the lines that they wrap onto."""
+    found = {e for e in rows if e.bbox.top < field.y < e.bbox.bottom or field.holds(*e.bbox.centre)}
+    while more := {e for e in rows for f in found if continues(e, f) or continues(f, e)} - found:
+        found |= more
+    return [e for e in rows if e in found]
+
+
+def has_changed(field: Box, diff: Diff) -> bool:
+    """Anywhere on its line."""
+    return any(box.top < field.bottom and field.top < box.bottom for box in boxes(diff))
+
+
+def _words(rows: list[Element]) -> str:
+    return tidy(" ".join(e.label for e in rows))
+
+
+def _has_other_number(text: str, was: str, now: str, in_field: str) -> bool:
     numbers, wanted = _NUMBER.findall(tidy(text)), _letters(text)
-    old, new = (_letters("".join(e.label for e in side.elements)) for side in (before, after))
     regrouped = len(numbers) > 1 and re.fullmatch(r"[\d ()+/:-]+", text) and wanted in _letters(now)
     rest_shows = re.sub(r"\d", "", wanted) in re.sub(r"\d", "", _letters(now))
-    in_field = " ".join(e.label for e in diff.appeared if field and e.bbox.shares_line_with(field))
-    shown = _NUMBER.findall(tidy(in_field)) if numbers == [text] else []
+    shown = _NUMBER.findall(in_field) if numbers == [text] else []
     replaced = shown and wanted not in _letters(in_field) and _value(text) not in map(_value, shown)
-    if replaced or (
-        rest_shows and not regrouped and any(_altered(number, was, now) for number in numbers)
-    ):
-        reason = f"the screen shows {quote(now[:200])}"
-        error = PhysiclawError("typing", reason, "Clear the field, and type it as the field wants.")
-        return Done(f"{typed}: mismatch ({reason})", error=error)
-    if wanted and new.count(wanted) > old.count(wanted):
-        if any(unicodedata.category(c) in ("So", "Sk", "Cf") for c in text):
-            return Done(f"{typed}: partial (the words are there, but emoji cannot be read)")
-        if not set(signs) <= set(now):
-            return Done(f"{typed}: partial (the screen shows {quote(now[:200])})")
-        return Done(f"{typed}: verified")
-    if numbers == [text] and _value(text) in map(_value, _NUMBER.findall(now)):
-        return Done(f"{typed}: verified")
+    altered = any(_altered(number, was, now) for number in numbers)
+    return bool(replaced or (rest_shows and not regrouped and altered))
+
+
+def _has_more_letters(text: str, was: str, now: str) -> bool:
+    """Whether its last word goes on, as it did not before. A caret can be read as an l."""
+    last = re.search(r"[A-Za-z]{2,}$", tidy(text))
+    endings = re.findall(rf"{last[0]}([A-Za-z]*)", now, re.IGNORECASE) if last else []
+    return bool(endings) and all(
+        _strokes(each) not in ("", "l") and each not in was for each in endings
+    )
+
+
+def _judge_words(text: str, was: str, rows: list[Element]) -> ReadBack | None:
+    """None if `rows` are not this text at all."""
+    now = _words(rows)
+    wanted, shown, shows = _strokes(text), _strokes(now), f"the screen shows {quote(now[:200])}"
+    if not (wanted and shown):
+        return None
+    if wanted in shown or difference(text, now) not in (None, Match.CUT_SHORT):
+        if _has_more_letters(text, was, now):
+            return ReadBack("mismatch", shows)
+        return ReadBack("verified", has_arrived=True)
     if (
-        min(len(wanted), len(_letters(now))) >= 3
-        and fuzz.partial_ratio(wanted, _letters(now)) >= 70
+        max(fuzz.ratio(wanted, shown), fuzz.partial_ratio(wanted, shown) * (len(shown) > 3))
+        < _RELATED
     ):
-        return Done(f"{typed}: partial (the screen shows {quote(now[:200])})")
-    return Done(f"{typed}: unverifiable")
+        return None
+    # The character at either edge of a full field may be cut in half.
+    is_full = max(e.bbox.right for e in rows) - min(e.bbox.left for e in rows) > _FULL_FIELD
+    if is_full and (
+        shown[1:] == wanted[1 - len(shown) :] or shown[:-1] == wanted[: len(shown) - 1]
+    ):
+        is_cut = len(shown) < len(wanted) - 2 or max(e.bbox.width for e in rows) > 1.6 * _FULL_FIELD
+        if is_cut:
+            return ReadBack("partial", shows, has_arrived=True)
+    last = shown[-len(wanted) :]
+    if len(last) == len(wanted) and Hamming.distance(wanted, last) <= len(wanted) / _MISREAD_ONE_IN:
+        return ReadBack("partial", f"{shows}, which may be misread")
+    return ReadBack("mismatch", shows)
+
+
+def read_back(
+    text: str, before: Listing, after: Listing, field: Box | None = None, signs: str = ""
+) -> ReadBack:
+    """Punctuation is passed over, but for `signs`."""
+    diff, keyboard = before.diff(after), find_keyboard(after)
+    new = [e for e in diff.appeared if e.label and not (keyboard and e.bbox.y > keyboard.area.top)]
+    in_field = _rows_of(field, new) if field else []
+    was, now = _words([*diff.vanished]), _words(new)
+    shows = f"the screen shows {quote(now[:200])}"
+    if _has_other_number(text, was, now, _words(in_field)):
+        return ReadBack("mismatch", shows)
+    if _NUMBER.fullmatch(text) and _value(text) in map(_value, _NUMBER.findall(now)):
+        return ReadBack("verified", has_arrived=True)
+    if any(c.isalpha() and c > _LAST_LATIN and not _FIRST_CJK <= c <= _LAST_CJK for c in text):
+        return ReadBack("unverifiable", "OCR cannot read that writing")
+    # The field's own words come first, since a suggestion elsewhere may have it right.
+    found = _judge_words(text, was, in_field)
+    if not found and (found := _judge_words(text, was, new)) and found.verdict == "mismatch":
+        likest = max(new, key=lambda e: fuzz.ratio(_strokes(text), _strokes(e.label)))
+        found = _judge_words(text, was, _rows_of(likest.bbox, new))
+    if not found:
+        if not field or has_changed(field, diff) or not text.strip():
+            return ReadBack("unverifiable")
+        return ReadBack("mismatch", "nothing has arrived in the field")
+    if found.verdict == "verified" and any(unicodedata.category(c) in ("So", "Cf") for c in text):
+        return ReadBack("partial", "the words are there, but emoji cannot be read", True)
+    if found.verdict == "verified" and not set(signs) <= set(now):
+        return ReadBack("partial", shows)
+    return found

@@ -7,6 +7,7 @@ from physiclaw.control.call import Call, Gesture
 from physiclaw.control.observer import Observer
 from physiclaw.control.risk import Risk
 from physiclaw.control.targets import Aim, Arguments, Label
+from physiclaw.control.tools.fields import Focus
 from physiclaw.control.tools.keys import press_keys
 from physiclaw.control.tools.registry import tool
 from physiclaw.control.tools.text import paste
@@ -127,7 +128,7 @@ def _search(call: Call, name: str) -> Aim | None:
     if cross := keyboard and clear_button(screen.seen, keyboard.area.top):
         call.perform(Gesture.press(Aim.at(cross)))
     if call.has_companion:
-        paste(call, name, None, clear=True)
+        paste(call, name, Focus(), clear=True)
     else:
         press_keys(call, name.lower())
     screen.wait_until(lambda now: find_app(now, name), _RESULTS_S)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import replace
+from string import punctuation
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
@@ -12,13 +12,16 @@ from physiclaw.body import SYSTEM_HOLD_S, SetClipboard
 from physiclaw.control.call import Call, Gesture
 from physiclaw.control.risk import Risk
 from physiclaw.control.targets import Aim, Arguments, Label, Target
+from physiclaw.control.tools import fields
+from physiclaw.control.tools.fields import Focus
 from physiclaw.control.tools.keys import close_keyboard, press_backspace, press_keys, press_return
-from physiclaw.control.tools.read_back import read_back
+from physiclaw.control.tools.read_back import ReadBack, has_changed, read_back
 from physiclaw.control.tools.registry import Done, tool
+from physiclaw.control.tools.secret_entry import permit_secret, require_typable, secret_named
 from physiclaw.errors import PhysiclawError
-from physiclaw.listing import STATUS_BAR, Box, Listing
+from physiclaw.listing import Box, Listing
 from physiclaw.platforms.ios import places, words
-from physiclaw.platforms.ios.keyboard import PUNCTUATION, keypad, shows_keys
+from physiclaw.platforms.ios.keyboard import keypad, shows_keys
 
 _MENU_S = 1
 _WIDEST_CARET = 0.02
@@ -38,7 +41,7 @@ class TypeText(Arguments):
     clear: bool = False
     """Replace what the field holds."""
     method: Literal["auto", "paste", "keys"] = "auto"
-    """Auto presses keys for digits when a keypad shows, and otherwise pastes."""
+    """Auto presses keys for digits when a keypad shows, and for a secret. It pastes the rest."""
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
@@ -74,13 +77,26 @@ def send_to_clipboard(call: Call, clip: Clip) -> str:
 def type_text(call: Call, typing: TypeOnPhone) -> Done:
     """Type any text, or a secret by its name, and read it back. The report says verified, partial,
     mismatch or unverifiable. Whatever it says, look before typing again."""
-    if typing.text or typing.secret:
-        done = type_and_read(call, typing, "tap", _enter)
+    text = text_of(call, typing)
+    if call.secret:
+        require_typable(text, typing.method)
+    focus = fields.focus(call, typing.into)
+    call.look_first()
+    if text:
+        found = (
+            _enter_secret(call, text, typing, focus)
+            if call.secret
+            else _enter(call, text, typing, focus)
+        )
+        done = reported(call, text, found)
+        if typing.submit and not found.has_arrived:
+            return unsent(done)
+        if done.error:
+            return done
+        steps = [done.outcome]
     else:
-        done = Done(_without_text(call, typing))
-    if done.error:
-        return done
-    steps = [done.outcome]
+        steps = [_clear(call, focus) if typing.clear else ""]
+        fields.require_sure(focus)
     if typing.submit:
         steps.append(press_return(call))
     if typing.close_keyboard:
@@ -88,76 +104,89 @@ def type_text(call: Call, typing: TypeOnPhone) -> Done:
     return Done("; ".join(filter(None, steps)))
 
 
-def _without_text(call: Call, typing: TypeText) -> str:
-    tapped = call.aim(typing.into) if typing.into else None
-    if tapped:
-        call.perform(Gesture.press(tapped))
-    call.look_first()
-    if not typing.clear:
-        return ""
-    if not _open_menu(call, _field(call, tapped.box if tapped else None), select_all=True):
+def text_of(call: Call, typing: TypeText) -> str:
+    return secret_named(call, typing.secret) if typing.secret else typing.text or ""
+
+
+def reported(call: Call, text: str, found: ReadBack) -> Done:
+    """Of a secret, neither its length nor what the screen shows."""
+    why = "" if call.secret and found.why.startswith("the screen") else found.why
+    typed = "typed the secret" if call.secret else f"typed {len(text)} characters"
+    outcome = f"{typed}: {found.verdict} ({why})" if why else f"{typed}: {found.verdict}"
+    if found.verdict != "mismatch":
+        return Done(outcome)
+    recovery = "Clear the field, and type it as the field wants. If it takes no paste, use keys."
+    reason = why or "the field does not show the secret as it was typed"
+    return Done(outcome, error=PhysiclawError("typing", reason, recovery))
+
+
+def unsent(done: Done) -> Done:
+    reason = "the text was not seen to arrive, so Return was not pressed"
+    recovery = "Look at the field. If it is right, press Return in a call of its own."
+    error = done.error or PhysiclawError("typing", reason, recovery)
+    return Done(f"{done.outcome}; Return was not pressed", error=error)
+
+
+def _clear(call: Call, focus: Focus) -> str:
+    if not _open_menu(call, fields.place_of(call, focus), select_all=True):
         return "the field offers no Select All, so it is empty or could not be cleared"
     press_backspace(call)
     return "selected all, and pressed Backspace"
 
 
-def secret_named(call: Call, name: str) -> str:
-    if value := call.secrets.get(name.lower()):
-        return value
-    recovery = (
-        "Run `physiclaw secret set NAME`, or set PHYSICLAW_SECRET_<NAME>. Restart the server."
-    )
-    raise PhysiclawError("secret", "there is no secret of that name", recovery)
-
-
-def type_and_read(
-    call: Call, typing: TypeText, press: str, enter: Callable[[Call, str, TypeText], Box | None]
-) -> Done:
-    """Give the field the focus with `press`, have `enter` type, and read back where it did."""
-    text = typing.text or secret_named(call, typing.secret or "")
-    if typing.into:
-        call.perform(Gesture.press(call.aim(typing.into), press))
-    before = call.look_first()
-    field = enter(call, text, typing)
-    if call.secret:
-        return Done("typed the secret: unverifiable")
-    # Where a sign's key is can only be inferred, so the sign itself has to show.
-    by_keys = any(gesture.why == "key" for gesture in call.gestures) and not before.desk_pt
-    signs = "".join(c for c in text if c in PUNCTUATION) if by_keys else ""
-    before = Listing(()) if typing.clear else before
-    return read_back(text, before, call.screen.seen, field, signs)
-
-
-def _enter(call: Call, text: str, typing: TypeText) -> Box | None:
-    on_keypad = text.isdecimal() and len(keypad(call.screen.seen)) == 10
-    tapped = call.aimed.box if call.aimed else None
+def _enter(call: Call, text: str, typing: TypeText, focus: Focus) -> ReadBack:
+    screen, signs = call.screen, ""
+    before = screen.seen
+    on_keypad = text.isdecimal() and len(keypad(before)) == 10
     if call.has_companion and (
         typing.method == "paste" or (typing.method == "auto" and not on_keypad)
     ):
-        return paste(call, text, tapped, clear=typing.clear)
+        field: Box | None = paste(call, text, focus, clear=typing.clear)
+    else:
+        field = _by_keys(call, text, typing, focus)
+        # Where a sign's key is can only be inferred, so the sign itself has to show.
+        signs = "".join(c for c in text if c in punctuation)
+    return _read(call, text, Listing(()) if typing.clear else before, field, signs)
+
+
+def _enter_secret(call: Call, secret: str, typing: TypeText, focus: Focus) -> ReadBack:
+    screen, redact = call.screen, call.state.redact
+    fields.require_sure(focus)
+    caret = focus.caret or (screen.find_caret() if shows_keys(screen.seen) else None)
+    permit_secret(call, secret, caret)
+    before = screen.unredacted
+    field = caret or (focus.tapped.box if focus.tapped else None)
+    redact.typed(secret, field, before, before)
+    _by_keys(call, secret, typing, focus._replace(caret=caret))
+    if caret and shows_keys(screen.unredacted):  # the page may have changed around the field
+        redact.typed(secret, caret, before, screen.unredacted)
+    return _read(call, secret, Listing(()) if typing.clear else before, caret)
+
+
+def _by_keys(call: Call, text: str, typing: TypeText, focus: Focus) -> Box | None:
+    """Returns where the field is, if that is known."""
+    fields.require_sure(focus)
     if typing.clear:
-        _open_menu(call, _field(call, tapped), select_all=True)
+        _open_menu(call, fields.place_of(call, focus), select_all=True)
     press_keys(call, text)
-    return tapped
+    return focus.caret
 
 
-def _field(call: Call, tapped: Box | None) -> Box:
-    """The caret, since a field moves when its keyboard comes up."""
-    screen, effect = call.screen, call.effect
-    caret = screen.find_caret()
-    if caret and tapped and not caret.shares_line_with(tapped):
-        caret = screen.find_caret()  # something that was still settling can pass for one
-    if caret:
-        return caret
-    if tapped and not (effect and effect.changed):
-        return tapped
-    # A caret at the start of an empty field can be lost in the field's outline.
-    if tapped and effect and shows_keys(screen.seen) and not (effect.scrolled or effect.moved):
-        kept = [e for e in screen.seen.elements if e.label and e not in effect.appeared]
-        if tapped.y < 0.55 and any(e.bbox.y > STATUS_BAR for e in kept):
-            return tapped
-    reason = "no field has a caret, so nothing was typed"
-    raise PhysiclawError("typing", reason, "Name the field in `into`.")
+def _read(call: Call, text: str, before: Listing, field: Box | None, signs: str = "") -> ReadBack:
+    """What seems wrong may be late or misread, so it is read once more."""
+    screen = call.screen
+
+    def read() -> ReadBack:
+        return read_back(
+            text, before, screen.unredacted if call.secret else screen.seen, field, signs
+        )
+
+    if (found := read()).has_arrived:
+        return found
+    if field and has_changed(field, before.diff(screen.unredacted)) and fields.shows_dots(call):
+        return ReadBack("unverifiable", "the field masks it, and was seen to fill", True)
+    screen.look(anew=found.verdict != "unverifiable")
+    return read()
 
 
 def _choose(call: Call, names: tuple[str, ...], field: Box) -> bool:
@@ -181,27 +210,15 @@ def _open_menu(call: Call, field: Box, *, select_all: bool) -> bool:
     return select_all and _choose(call, words.SELECT_ALL, field)
 
 
-def paste(call: Call, text: str, tapped: Box | None, *, clear: bool) -> Box:
+def paste(call: Call, text: str, focus: Focus, *, clear: bool) -> Box:
     """Paste once, and return where."""
-    field = _field(call, tapped)
+    field = fields.place_of(call, focus)
     call.perform(Gesture(SetClipboard(text), "system"))
-    try:
-        _open_menu(call, field, select_all=clear)
-        call.screen.wait_until(lambda now: any(map(now.find_all, words.PASTE)), _MENU_S)
-        if not _choose(call, words.PASTE, field):
-            reason = "the field offers no Paste, so nothing was typed"
-            raise PhysiclawError("typing", reason, "Try once more, or use `method` keys.")
-        if advice := words.prompt_advice(call.screen.seen):
-            raise PhysiclawError("typing", "the paste is waiting for the owner", advice)
-    finally:
-        if call.secret:
-            _overwrite_clipboard(call)
+    _open_menu(call, field, select_all=clear)
+    call.screen.wait_until(lambda now: any(map(now.find_all, words.PASTE)), _MENU_S)
+    if not _choose(call, words.PASTE, field):
+        reason = "the field offers no Paste, so nothing was typed"
+        raise PhysiclawError("typing", reason, "Try once more, or use `method` keys.")
+    if advice := words.prompt_advice(call.screen.seen):
+        raise PhysiclawError("typing", "the paste is waiting for the owner", advice)
     return field
-
-
-def _overwrite_clipboard(call: Call) -> None:
-    try:
-        call.perform(Gesture(SetClipboard(" "), "system"))
-    except PhysiclawError as error:
-        reason = f"{error.reason}; the secret may still be on the phone's clipboard"
-        raise PhysiclawError(error.phase, reason, "Overwrite it with send_to_clipboard.") from error

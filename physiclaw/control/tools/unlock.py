@@ -11,8 +11,8 @@ from physiclaw.control.risk import Risk
 from physiclaw.control.targets import Arguments
 from physiclaw.control.tools.keys import missing_key, press_key
 from physiclaw.control.tools.registry import tool
+from physiclaw.control.tools.secret_entry import secret_named
 from physiclaw.control.tools.system import make, require_swipes
-from physiclaw.control.tools.text import secret_named
 from physiclaw.errors import PhysiclawError
 from physiclaw.files import read_record, write_atomically
 from physiclaw.listing import Listing
@@ -62,7 +62,7 @@ def _bring_up_pad(call: Call) -> bool:
 
 def _enter(call: Call, passcode: str) -> None:
     """The pad does not last long enough to look again after each key."""
-    keys = lock.passcode_keys(call.screen.seen)
+    keys = lock.passcode_keys(call.screen.unredacted)
     if not set(passcode) <= set(keys):
         raise missing_key(0)
     for number, digit in enumerate(passcode, 1):

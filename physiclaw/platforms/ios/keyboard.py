@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from statistics import median
+from typing import Literal
 
+from physiclaw.body import SYSTEM_HOLD_S, Press, Swipe
 from physiclaw.listing import Element, Listing, Rect, ScreenPoint
 from physiclaw.listing.keys import KEYBOARDS, index_letters, keyboard_rows
 
@@ -12,12 +14,16 @@ from physiclaw.listing.keys import KEYBOARDS, index_letters, keyboard_rows
 _ROW = 0.063
 # The keys that change case or layer, and the space bar, which from iOS 26 has no word.
 _SHIFT_X, _LAYER_X, _SPACE_X, _RETURN_X = 0.065, 0.06, 0.42, 0.9
-# The 123 layer. Its currency sign depends on the region, so it is left out.
-_DIGITS, _SIGNS, _STOPS = "1234567890", '-/:;()\0&@"', ".,?!'"
-_STOP_X = (0.22, 0.36, 0.5, 0.64, 0.78)
-PUNCTUATION = _SIGNS.replace("\0", "") + _STOPS
+# The 123 layer and the #+= layer. Which of them has the dollar depends on the region.
+_DIGITS = "1234567890"
+_ROWS = {"digits": (_DIGITS, '-/:;()\0&@"'), "signs": ("[]{}#%^*+=", "_\\|~<>\0\0\0\0")}
+_CURRENCY_X, _OTHER_CURRENCIES = 0.65, frozenset("£€¥₹₩₽₺฿₱")
+_STOPS, _STOP_X = ".,?!'", (0.22, 0.36, 0.5, 0.64, 0.78)
+# Holding the apostrophe offers four signs. The backtick is the last, three keys to the left.
+_TO_BACKTICK = 0.3
 # A Chinese keyboard has other signs in those places.
 _CHINESE = {"空格", "换行", "換行", "选定", "拼", "拼音"}
+Layer = Literal["small", "capitals", "digits", "signs"]
 
 
 @dataclass(frozen=True)
@@ -29,11 +35,22 @@ class Keyboard:
     top: float
     """The middle of the top row."""
     row: float
-    has_letters: bool
+    layer: Layer
     is_chinese: bool
 
     @property
+    def has_letters(self) -> bool:
+        return self.layer in ("small", "capitals")
+
+    def motion_for(self, character: str) -> Press | Swipe | None:
+        """None if this layer lacks it."""
+        if character == "`" and (at := self.keys.get("'")):
+            return Swipe(at, ScreenPoint(at.x - _TO_BACKTICK, at.y), "slow", (SYSTEM_HOLD_S, 0.1))
+        return Press(self.keys[character]) if character in self.keys else None
+
+    @property
     def shift(self) -> ScreenPoint:
+        """On the other two layers, the key that turns from one to the other."""
         return ScreenPoint(_SHIFT_X, self.top + 2 * self.row)
 
     @property
@@ -72,6 +89,29 @@ def _digit_row(listing: Listing) -> float | None:
     return next((median(row) for row in rows if len(row) >= 6), None)
 
 
+def _signs_row(listing: Listing) -> float | None:
+    """Where the #+= layer's top row stands. Only that layer has 123 right above ABC."""
+    keys = {e.label: e.bbox for e in listing.elements if e.bbox.x < 0.2 and e.bbox.y > 0.7}
+    if "123" in keys and "ABC" in keys and abs(keys["ABC"].y - keys["123"].y - _ROW) < _ROW / 4:
+        return keys["123"].y - 2 * _ROW
+    return None
+
+
+def _sign_keys(layer: str, top: float, listing: Listing) -> dict[str, ScreenPoint]:
+    keys = {
+        sign: ScreenPoint((column + 0.5) / 10, top + number * _ROW)
+        for number, row in enumerate(_ROWS[layer])
+        for column, sign in enumerate(row)
+        if sign != "\0"
+    } | {stop: ScreenPoint(x, top + 2 * _ROW) for stop, x in zip(_STOPS, _STOP_X, strict=True)}
+    row = [e for e in listing.elements if abs(e.bbox.y - top - _ROW) < _ROW / 3 and e.bbox.x > 0.6]
+    if dollar := next((e for e in row if e.label in ("$", "S", "s", "5")), None):
+        keys["$"] = dollar.bbox.centre
+    elif layer == "digits" and not any(e.label in _OTHER_CURRENCIES for e in row):
+        keys["$"] = ScreenPoint(_CURRENCY_X, top + _ROW)
+    return keys
+
+
 def _top_row(rows: list[list[Element]], y: float) -> dict[str, ScreenPoint]:
     """It follows from the two below, unless narrower keys show that it has more letters."""
     spelt = ["".join(key.label for key in row) for row in rows]
@@ -90,26 +130,24 @@ def find_keyboard(listing: Listing) -> Keyboard | None:
         for row in rows
         for spelt in ["".join(key.label for key in row).lower()]
     }
+    layer: Layer
     if len(places) >= 2:
         (first, y), *_, (last, lowest) = sorted(places.items())
         step = (lowest - y) / (last - first)
         top, keys = y - first * step, {key.label: key.bbox.centre for row in rows for key in row}
         if first:
             keys |= _top_row(rows, top)
-    elif digits_y := _digit_row(listing):
-        top, step = digits_y, _ROW
-        keys = {
-            sign: ScreenPoint((column + 0.5) / 10, top + number * step)
-            for number, row in enumerate((_DIGITS, _SIGNS))
-            for column, sign in enumerate(row)
-        } | {stop: ScreenPoint(x, top + 2 * step) for stop, x in zip(_STOPS, _STOP_X, strict=True)}
+        layer = "capitals" if sum(map(str.isupper, keys)) > len(keys) / 2 else "small"
+    elif top_y := _digit_row(listing) or _signs_row(listing):
+        top, step, layer = top_y, _ROW, "digits" if _digit_row(listing) else "signs"
+        keys = _sign_keys(layer, top, listing)
     else:
         return None
     if top + 3 * step > 1:
         return None
     is_chinese = any(e.label in _CHINESE and e.bbox.y > top for e in listing.elements)
     keys[" "] = ScreenPoint(_SPACE_X, top + 3 * step)
-    return Keyboard(keys, top, step, len(places) >= 2, is_chinese)
+    return Keyboard(keys, top, step, layer, is_chinese)
 
 
 def lone_characters(listing: Listing) -> dict[str, Element]:

@@ -69,6 +69,8 @@ class Canvas:
         size = self.width * self._scale, self.height * self._scale
         self.painting = Painting(size, theme.page)
         self._touchable: list[tuple[Rect, dict[str, Action | None]]] = []
+        self.slides: list[tuple[Rect, Callable[[float], None]]] = []
+        """Each is told how far a finger slid sideways, in points, after it was held there."""
         self.caret: complex | None = None
         self.keyboard_top: float | None = None
         self.drawn: list[tuple[Rect, str, bool | str | None]] = []

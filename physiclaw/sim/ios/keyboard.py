@@ -26,9 +26,13 @@ class Keyboard:
         self._has_words, self._press = version < 26, press
         self._layer, self._typed_in_layer, self.shifted = "letters", False, False
 
+    def _slid_from_apostrophe(self, keys_left: float) -> None:
+        """Holding it offers three more signs, to its left."""
+        self._type("'’‘`"[max(0, min(3, round(keys_left)))])
+
     def _type(self, key: str) -> None:
         # A space after a digit or a sign brings the letters back, and so does an apostrophe.
-        if key == "'" or (key == " " and self._typed_in_layer):
+        if key in "'’‘`" or (key == " " and self._typed_in_layer):
             self._layer = "letters"
         self._typed_in_layer, self.shifted = self._layer != "letters", False
         self._press(key)
@@ -59,13 +63,10 @@ class Keyboard:
         for row, keys in enumerate(_LAYERS[self._layer]):
             width = 1.4 if len(keys) == 5 else 1
             for column, key in enumerate(keys.upper() if self.shifted else keys):
-                cap(
-                    partial(self._type, key),
-                    row,
-                    (column - (len(keys) - 1) / 2) * width,
-                    width,
-                    key,
-                )
+                place = (column - (len(keys) - 1) / 2) * width
+                rect = cap(partial(self._type, key), row, place, width, key)
+                if key == "'":
+                    canvas.slides.append((rect, lambda pt: self._slid_from_apostrophe(-pt / pitch)))
         if on_letters:
             symbol(cap(self._shift, 2, -4.35, 1.3), _SHIFT)
         else:

@@ -149,7 +149,15 @@ class Ios(PhoneState):
         arrived = next(time for time, place in stroke if abs(place - end) < 0.5)
         earlier = next(place for time, place in stroke if time >= min(arrived, lifted) - 0.1)
         rested_s = lifted - arrived
-        if self._goes_home(start, way):
+        held_s = (
+            next(time for time, place in stroke if abs(place - start) > _SLOP_PT) - stroke[0][0]
+        )
+        slid = next(
+            (on for at, on in self._canvas.slides if at.holds(start.real, start.imag)), None
+        )
+        if slid and held_s >= _LONG_PRESS_S:
+            slid(way.real)
+        elif self._goes_home(start, way):
             if not isinstance(self.screen, home.Switcher):
                 switching = rested_s > 0.4 or isinstance(self.screen, home.Home)
                 self.stack = [home.Switcher(self)] if switching and self.running else []

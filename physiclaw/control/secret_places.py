@@ -1,0 +1,115 @@
+"""Find what is left of a secret on the screen, once it is wrapped, cut or partly deleted."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import median
+
+from rapidfuzz import fuzz
+
+from physiclaw.listing import STATUS_BAR, Box, Element, Listing
+from physiclaw.listing.labels import tidy
+from physiclaw.listing.listing import continues
+from physiclaw.platforms.ios.keyboard import find_keyboard, keypad
+from physiclaw.platforms.ios.places import TITLE_BAR
+
+_LOOK_ALIKE = str.maketrans("il|!o", "11110")
+# Of 100. A piece of a secret is this like it, with one character in four misread.
+_LIKE_A_PIECE = 75
+# Of the screen: a caret and the box of its words may be this far apart.
+_SLACK = 0.015
+
+
+def plain(text: str) -> str:
+    """Without what OCR is unsure of: case, spaces, signs and look-alike characters."""
+    return "".join(c for c in tidy(text).casefold().translate(_LOOK_ALIKE) if c.isalnum())
+
+
+def content(listing: Listing) -> list[Element]:
+    """The rows with words, less the keys of a keyboard or a keypad and the status bar."""
+    rows = [e for e in listing.elements if e.label]
+    if listing.desk_pt:
+        return rows
+    keyboard, keys = find_keyboard(listing), keypad(listing).values()
+    floor = keyboard.area.top if keyboard else 1
+    return [e for e in rows if STATUS_BAR < e.bbox.y < floor and e not in keys]
+
+
+def is_like_piece(label: str, secret: str) -> bool:
+    return bool(plain(label)) and fuzz.partial_ratio(plain(label), plain(secret)) >= _LIKE_A_PIECE
+
+
+def rows_with_run(rows: Sequence[Element], secret: str, length: int) -> set[Element]:
+    """Those with `length` characters of the secret in a row, which may go on in the next."""
+    wanted, texts = plain(secret), [plain(e.label) for e in rows]
+    runs = {wanted[start : start + length] for start in range(len(wanted) - length + 1)}
+    whole, owners = "".join(texts), [e for e, text in zip(rows, texts, strict=True) for _ in text]
+    starts = (start for start in range(len(whole)) if whole[start : start + length] in runs)
+    return {row for start in starts for row in owners[start : start + length]}
+
+
+def with_wrapped(found: set[Element], others: Sequence[Element]) -> set[Element]:
+    """And those of `others` that carry their text on, above or below."""
+    more = {e for e in others for old in found if continues(old, e) or continues(e, old)}
+    return found if more <= found else with_wrapped(found | more, others)
+
+
+@dataclass(frozen=True)
+class TypedPage:
+    """A page that `secret` was typed into, at the height `field_y` if its field is known."""
+
+    secret: str
+    field_y: float | None
+    landmarks: dict[str, float]
+    """The words by which the page is known again, each with its height."""
+    known: frozenset[str]
+    """What showed before the secret was typed, and so is no part of it."""
+    placeholder: frozenset[str]
+
+    @classmethod
+    def of(cls, secret: str, field: Box | None, before: Listing, now: Listing) -> TypedPage:
+        def is_in_field(e: Element) -> bool:
+            return bool(field and _is_at(e, field.y))
+
+        def is_in_bar(e: Element) -> bool:  # Back and Done are on every page
+            return not now.desk_pt and e.bbox.y < TITLE_BAR and abs(e.bbox.x - 0.5) > 0.25
+
+        rows = (e for e in content(now) if e.label[1:] and not (is_in_field(e) or is_in_bar(e)))
+        return cls(
+            secret,
+            field.y if field else None,
+            {e.label: e.bbox.y for e in rows if not is_like_piece(e.label, secret)},
+            frozenset(e.label for e in before.elements),
+            # It begins at the caret. A caption beside the field stays, whatever the field holds.
+            frozenset(e.label for e in content(before) if field and _begins_at(e, field)),
+        )
+
+    def _shift(self, listing: Listing) -> float | None:
+        """How far the page has moved down since. None if this is another page."""
+        heights = {e.label: e.bbox.y for e in listing.elements}
+        shifts = [heights[label] - y for label, y in self.landmarks.items() if label in heights]
+        if not self.landmarks:  # a page with no words is known only while its keys show
+            return 0 if find_keyboard(listing) or keypad(listing) else None
+        return median(shifts) if 2 * len(shifts) >= len(self.landmarks) else None
+
+    def may_show_in(self, listing: Listing) -> bool:
+        """Unless this is another page, or the field shows its placeholder again."""
+        is_empty = self.placeholder and self.placeholder <= {e.label for e in listing.elements}
+        return self._shift(listing) is not None and not is_empty
+
+    def rows_in(self, listing: Listing) -> set[Element]:
+        """Whatever is new in the field, and what is new elsewhere and like a piece of it."""
+        if (shift := self._shift(listing)) is None:
+            return set()
+        new = [e for e in content(listing) if e.label not in self.known]
+        in_field = {e for e in new if self.field_y is not None and _is_at(e, self.field_y + shift)}
+        return with_wrapped(in_field, new) | {e for e in new if is_like_piece(e.label, self.secret)}
+
+
+def _begins_at(row: Element, caret: Box) -> bool:
+    return _is_at(row, caret.y) and row.bbox.left < caret.right + _SLACK < row.bbox.right
+
+
+def _is_at(row: Element, y: float) -> bool:
+    return row.bbox.top - _SLACK < y < row.bbox.bottom + _SLACK
