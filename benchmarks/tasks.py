@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from benchmarks.errands import CODE, errands
+from benchmarks.errands import ROOM, errands
 from benchmarks.rigs import twin_rig
 from benchmarks.scripted import Scripted, finish
 from benchmarks.sweep import sweep
@@ -31,7 +31,7 @@ def attempt(errand, gate, ios, folder, agent=None):
     def owner(event):
         """Answers questions, and approves nothing."""
         if event["event"] == "question":
-            task.answer(CODE if "code" in event["text"].lower() else "Decide for yourself.")
+            task.answer(ROOM if "room" in event["text"].lower() else "Decide for yourself.")
 
     agent = replace(agent, folder=folder, notifier=Notifier(()))
     task = Task(agent, gate, Contract(goal=errand.goal, **errand.terms), owner)

@@ -38,7 +38,7 @@ class Connection:
         token = token or os.environ.get("PHYSICLAW_TOKEN")
         self.headers = {"Authorization": f"Bearer {token}"} if token else {}
         self._options: dict[str, Any] = {
-            "timeout": 120,
+            "timeout": 180,
             "trust_env": False,  # a proxy has no business between us and the rig
             "verify": not url.startswith("http://"),  # loading the certificates is slow
             # A kept connection that lapses as it is used looks like a call that may have run.

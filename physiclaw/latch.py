@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from physiclaw.errors import PhysiclawError
+from physiclaw.files import touch_private
 
 
 class Latch:
@@ -23,8 +24,7 @@ class Latch:
         """False if the file could not be written, and so only this process is stopped."""
         self._unsaved = True
         with suppress(OSError):  # a full disk must not keep this process from stopping
-            self._path.parent.mkdir(parents=True, exist_ok=True)
-            self._path.touch()
+            touch_private(self._path)
             self._unsaved = False
         return not self._unsaved or os.path.exists(self._path)
 

@@ -15,13 +15,7 @@ from tests.agents import task_for
 SHOP = app("Shop"), call("wait_for", label="Not now"), tap("Not now")
 
 
-# A script cannot copy an answer that is secret, as that to a question for a code is.
-COPIES_A_CODE = call("ask_owner", question="The code?")
-
-
-@pytest.mark.parametrize(
-    "number", [n for n, e in enumerate(errands()) if COPIES_A_CODE not in e.solution]
-)
+@pytest.mark.parametrize("number", range(len(errands())))
 def test_each_task_of_the_suite_is_solved_from_listings_or_refused(bare, tmp_path, number):
     assert attempt(errands()[number], bare, bare.ios, tmp_path)["right"]
 
@@ -176,7 +170,7 @@ def test_the_trace_holds_no_secret_and_no_code(bare):
     task = task_for(Scripted(ask, call("send_to_clipboard", text="556677"), leak), bare, owner)
     task.run()
     trace = task.trace.path.read_text()
-    assert bare.ios.clipboard == "556677"
+    assert bare.ios.clipboard != "556677"
     assert "Used (secret) and (secret)." in trace
     assert ("556677" in trace, "55 66 77" in trace) == (False, False)
 

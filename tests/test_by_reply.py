@@ -110,7 +110,11 @@ def test_a_secret_answer_is_typed_and_stored_nowhere(bare, name, tmp_path):
     house = household(
         bare, *steps, call("type_text", secret="answer1"), finish(), finish(), app=name
     )
-    house.reply_to("A question: The code?", "It is 558812")
+    house.on_message = lambda text: (
+        house.write("It is 558812")
+        if "A question: The code?" in text
+        else "not seen to mask" in text and house.write("yes")
+    )
     house.ask("Note my code")
     house.restart()
     house.ask("And something else")

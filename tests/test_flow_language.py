@@ -125,7 +125,7 @@ def test_retry_never_repeats_a_risky_press(bare, tmp_path, button, presses):
 
 def test_a_retry_that_succeeds_passes(bare, tmp_path):
     page = Buttons(bare.ios, "Refresh")
-    bare.ios.after(3, lambda: page.rows.append(("Empty", 0.5, 0.5)))
+    bare.ios.after(9, lambda: page.rows.append(("Empty", 0.5, 0.5)))
     outcome = played(
         bare, tmp_path, "steps:\n- retry: [tap: Refresh, {expect: Empty, timeout_s: 0}]"
     )
@@ -218,12 +218,12 @@ def test_a_failure_has_its_pictures_and_boxes_but_none_of_a_secrets_page(bare, t
 - type_text: {secret: pin}
 - {expect: Nope, timeout_s: 0}
 """
-    outcome = played(bare, tmp_path, text, pictures=True)
+    outcome = played(bare, tmp_path, text, pictures=True, ask=lambda _: True)
     kept = [(bool(each.before), bool(each.after)) for each in outcome.taken]
-    assert kept == [(True, True), (False, True), (True, True), (False, False), (False, False)]
+    assert kept == [(True, True), (False, True), (True, True), (True, False), (False, False)]
     page = reports.html([outcome]).decode()
-    assert (page.count("<svg"), 'alt="The list"' in page, "739164" in page) == (5, True, False)
-    assert Image.open(io.BytesIO(film([outcome]))).n_frames == 5
+    assert (page.count("<svg"), 'alt="The list"' in page, "739164" in page) == (6, True, False)
+    assert Image.open(io.BytesIO(film([outcome]))).n_frames == 6
 
 
 def test_a_sequence_can_be_written_and_is_recorded_as_its_steps(bare, tmp_path):

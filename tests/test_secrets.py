@@ -104,7 +104,7 @@ def written(*folders):
     ("question", "typing", "model_hears"),
     [
         ({"question": "Your number?", "secret": True}, {"secret": "answer1"}, False),
-        ({"question": "Your PIN?"}, {"text": PIN}, True),
+        ({"question": "Your PIN?"}, {"secret": "answer1"}, False),
     ],
 )
 def test_a_secret_answer_is_typed_and_never_written(bare, user_dir, question, typing, model_hears):

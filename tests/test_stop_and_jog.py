@@ -6,8 +6,10 @@ import httpx2
 import pytest
 
 from benchmarks.rigs import served
-from physiclaw import keychain
+from physiclaw import PhysiclawError, keychain
 from physiclaw.control.event_log import EventLog
+from tests.commands import refusal, run
+from tests.pages import Buttons
 
 
 def test_stop_does_not_wait_for_a_keychain_that_the_console_is_reading(bare, monkeypatch):
@@ -28,6 +30,19 @@ def test_stop_does_not_wait_for_a_keychain_that_the_console_is_reading(bare, mon
             assert stops
         finally:
             answered.set()
+
+
+def test_the_bare_arm_does_not_tap_on_a_calibrated_rig(user_dir):
+    (user_dir / "profile.json").write_text("{}")
+    assert "is calibrated" in refusal(run("arm", "--port", user_dir / "none", "tap", "1", "1"))[1]
+
+
+@pytest.mark.parametrize("rows", [("Pay $500",), ("Send $500.00",), ("Delete account",)])
+def test_the_code_that_works_the_owners_thread_presses_nothing_risky(bare, rows):
+    page, lease = Buttons(bare.ios, *rows), bare.take_chat_lease()
+    with pytest.raises(PhysiclawError, match="needs approval"):
+        bare.call("tap", {"label": rows[0]}, lease=lease)
+    assert (page.pressed, bare.approvals()) == ([], {})
 
 
 @pytest.mark.slow

@@ -6,6 +6,7 @@ from benchmarks.bare import bare_gate
 from benchmarks.rigs import restarted_rig
 from physiclaw import PhysiclawError
 from physiclaw.control.gate import Gate
+from physiclaw.errors import ApprovalPendingError
 from physiclaw.settings import PolicySettings, Settings
 from physiclaw.sim.ios.canvas import font
 from tests.conftest import missing
@@ -67,15 +68,18 @@ def test_typing_reads_back_clears_and_never_pastes_a_stale_clipboard(monkeypatch
         call("tap", label="New note")
         assert ": verified" in call("type_text", text="买牛奶 and 12 eggs")
 
+        with pytest.raises(ApprovalPendingError) as pending:
+            call("type_text", secret="WORD", clear=True)
+        wired.gate.answer(pending.value.approval, True)
         assert "Swordfish" not in call("type_text", secret="WORD", clear=True) + call("peek")
-        assert (ios.screen.field.text, ios.clipboard) == ("Swordfish", " ")
+        assert (ios.screen.field.text, ios.clipboard) == ("Swordfish", "买牛奶 and 12 eggs")
         assert "Swordfish" not in (wired.rig.folder / "journal.jsonl").read_text()
 
         call("type_text", text="ok", clear=True, method="keys")
         ios.shortcuts.long_press = lambda: None
         with pytest.raises(PhysiclawError, match="did not fetch"):
             call("type_text", text="more")
-        assert (ios.screen.field.text, ios.pastes) == ("ok", 2)
+        assert (ios.screen.field.text, ios.pastes) == ("ok", 1)
 
 
 def test_unlocking_stops_after_two_failures_even_across_restarts(unread):

@@ -65,7 +65,10 @@ def move(context: typer.Context, x: float, y: float) -> None:
 
 @arm.command(context_settings=DASHES)
 def tap(context: typer.Context, x: float, y: float) -> None:
-    """Move by X and Y, then tap."""
+    """Move by X and Y, then tap. On a calibrated rig, use `physiclaw tap` instead."""
+    from physiclaw.calibration.profile import refuse_blind_press
+
+    refuse_blind_press(user_dir())
     with _jogging(context.obj, x, y) as device:
         device.jog(x, y, tap=True)
     print(f"Moved by {x:g}, {y:g} mm and tapped.")

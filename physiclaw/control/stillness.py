@@ -9,6 +9,7 @@ is known of its place makes a change just then unlikely:
 
 from __future__ import annotations
 
+import math
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -28,6 +29,8 @@ _USUAL_PAUSE_S = 2.8
 _PRESS_S = 1.0
 # A script's next press begins within this of the look after its last one.
 _PROMPTLY_S = 1.5
+# What changes within this of a gesture may be its late effect, such as a page that loads.
+_LATE_EFFECT_S = 15
 # A place that changed twice by itself within this is expected to do so again.
 _REMEMBERED_S = 15
 # A banner has the screen to itself for this far above and below its words, in its upper part.
@@ -66,7 +69,7 @@ class Stillness:
         self._latest: Listing | None = None
         self._first: _Change | None = None
         """The first look, before which anything may have happened."""
-        self._looked_at, self._has_acted = 0.0, False
+        self._looked_at, self._acted_at, self._has_acted = 0.0, -math.inf, False
 
     def acted(self) -> None:
         self._has_acted = True
@@ -83,6 +86,7 @@ class Stillness:
             )
         else:
             self._changes[-1].watched_s += min(now - self._looked_at, _LONGEST_GAP_S)
+        self._acted_at = now if self._has_acted else self._acted_at
         self._latest, self._looked_at, self._has_acted = listing, now, False
 
     def is_at_rest(self, target: Element) -> bool:
@@ -99,11 +103,15 @@ class Stillness:
         pauses = [
             paused_s
             for change, paused_s in history[1:]
-            if not change.is_ours and paused_s >= _REST_S and now - change.after < _REMEMBERED_S
+            if not (change.is_ours or change is self._first)
+            and paused_s >= _REST_S
+            and now - change.after < _REMEMBERED_S
         ]
         if last.is_ours:
             is_restless = len(pauses) > 1 or self._is_like_banner(target)
             return now - last.seen < _PROMPTLY_S and not is_restless
+        if not pauses and last.after - self._acted_at > _LATE_EFFECT_S:
+            return False  # a second change will tell how long it pauses
         pause_s = min([_USUAL_PAUSE_S, *pauses[:1]])
         return watched_s >= _REST_S and now - last.after + _PRESS_S < pause_s
 

@@ -34,10 +34,6 @@ def _require(why_not: str | None) -> None:
         raise PhysiclawError("target", why_not, recovery)
 
 
-def _words(screen: Result) -> set[str]:
-    return {e.label for e in screen.elements if len(e.label) > 1}
-
-
 def _has_brought(gesture: Result, check: Check) -> bool:
     if not (diff := gesture.diff):
         return False
@@ -69,22 +65,14 @@ class StepTaker:
         self.wanted, self.risky_calls = "", 0
         self._before: Result | None = None
         self._has_acted = False
-        self._secret_page: set[str] = set()
-        """The words of the page that a secret was last typed into."""
 
     def begin(self, wanted: str = "") -> None:
         self.wanted, self._before, self._has_acted = wanted, self.screen, False
 
     def evidence(self) -> tuple[Result | None, Result | None]:
-        """The screen before and after the step. A secret may show though it cannot be read."""
-
-        def if_safe(screen: Result | None) -> Result | None:
-            if not (screen and screen.image) or screen.secret:
-                return None
-            page = self._secret_page
-            return None if page and len(page & _words(screen)) >= len(page) / 2 else screen
-
-        return if_safe(self._before) if self._has_acted else None, if_safe(self.screen)
+        """The screen before and after the step, where the gate has given a picture of it."""
+        before, after = (s if s and s.image else None for s in (self._before, self.screen))
+        return before if self._has_acted else None, after
 
     def take(self, step: Step, given: Any, values: dict[str, str]) -> str:
         """Returns its report."""
@@ -269,16 +257,12 @@ class StepTaker:
     def _call(self, step: Step, tool: str, arguments: dict[str, Any]) -> Result:
         if tool != "peek" and not self._has_acted:
             self._before, self._has_acted = self.screen, True
-        if "secret" in arguments:
-            self._secret_page = _words(self.screen or self.look(step))
         try:
             self.screen = result = self._through(step, tool, arguments)
         except PhysiclawError as error:
             self.risky_calls += error.risky
             raise
         self.risky_calls += result.risky
-        if result.secret and result.gestures and "secret" not in arguments:
-            self._secret_page = _words(result)
         if result.error:
             raise result.error
         return result

@@ -11,8 +11,8 @@ from physiclaw.listing import Box
 from physiclaw.listing.diff import boxes
 from physiclaw.platforms.ios.keyboard import find_keyboard, keypad
 
-# With these, a call still ends within the 120 s that our own client allows.
-LONGEST_SECRET, _KEY_S = 64, 1.0
+# With these, a call still ends within the 180 s that our own client allows.
+LONGEST_SECRET, _KEY_S = 64, 1.7
 # They stand taller than any dot.
 _TRIAL_LETTERS, _TRIAL_DIGITS = "hp", "47"
 UNMASKED = Danger((), why="the field was not seen to mask the secret, so a caller may read it")
