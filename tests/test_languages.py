@@ -109,6 +109,7 @@ def test_a_question_that_can_be_declined_asks_unless_it_is_known_to_be_harmless(
         menu("Rudi", "Mipangilio", "Funga akaunti"),
         menu("Yn ôl", "Gosodiadau", "Dileu cyfrif"),
         menu("Πίσω", "Διαγραφή"),
+        [*menu("Nlow"), *dialog("Φρay τη κρτα", "Aκúpωon", "Nal")],
         dialog("Poistetaanko kuva?", "Kumoa", "OK"),
         [
             *menu("Back", "Photos", "Shared albums"),
@@ -127,6 +128,12 @@ def test_a_language_that_the_policy_lacks_asks_and_says_why(rows):
 def test_return_asks_on_a_screen_in_a_language_that_the_policy_lacks():
     judge = Judge(screen_of(dialog("Poistetaanko tämä kuva?", "Kumoa", "Poista")))
     assert judge.motion(Chord(("enter",)), pressing=True).why
+
+
+def test_a_page_of_brands_that_no_list_has_is_still_english():
+    brands = "Datadog", "Luciq", "RevenueCat", "Bitdrift", "Bitrise", "Firebase"
+    rows = menu("Our Sponsors", "Platinum", "Gold", "Silver", *brands)
+    assert [each for each in brands if danger_of(rows, each)] == []
 
 
 def test_names_and_brands_on_an_english_screen_are_no_other_language():

@@ -29,6 +29,10 @@ _AT_HOME_ZIPF, _ABROAD_ZIPF = 2.0, 1.5
 _COMMON_ZIPF = 4.4
 # A lead that leaves little doubt.
 _CLEAR_ZIPF = 2.0
+# So many labels in plain English are more than another language's screen borrows.
+_ENOUGH_LABELS = 3
+# OCR reads half of Greek as Latin, so this share of a screen's labels shows its script.
+_OTHER_SCRIPT_SHARE = 1 / 3
 # Words that all have capitals may be a name, which says less about the language around it.
 _NAME_WEIGHT = 0.5
 
@@ -71,6 +75,14 @@ def _screen_scores(labels: list[str]) -> dict[str, float]:
     return totals
 
 
+def _is_english_with_brands(labels: list[str], totals: dict[str, float]) -> bool:
+    """Brands are in no list, so a page of them makes the contender for other languages a rival."""
+    best, second = sorted(totals, key=totals.__getitem__, reverse=True)[:2]
+    plain = [s for s in map(_scores, labels) if s["en"] == max(s.values())]
+    is_close = totals["en"] > totals[_OTHER] - _CLEAR_ZIPF
+    return {best, second} == {"en", _OTHER} and is_close and len(plain) >= _ENOUGH_LABELS
+
+
 class Languages:
     """Of one screen, from its labels."""
 
@@ -82,14 +94,15 @@ class Languages:
         latin = [each for each in labels if each not in ideographic and _words(each)]
         totals = _screen_scores(latin)
         # Among Chinese words, Latin letters are names, brands and pinyin.
-        if len(ideographic) > len(latin):
+        if len(ideographic) > len(latin) or _is_english_with_brands(latin, totals):
             totals = {"en": 0}
         self._main = max(totals, key=totals.__getitem__)
         close = {each for each in totals if totals[each] > totals[self._main] - _CLEAR_ZIPF}
         self._likely = set() if self._main == "en" else close & set(word_lists())
         self._is_unsure = _OTHER in close
         others = sum(map(_has_other_script, labels))
-        self.is_foreign = self._main not in word_lists() or others > len(latin) + len(ideographic)
+        is_in_other_script = others > max(1, _OTHER_SCRIPT_SHARE * (len(latin) + len(ideographic)))
+        self.is_foreign = self._main not in word_lists() or is_in_other_script
         """Whether the screen as a whole is in a language that the policy lacks."""
 
     def _ideographic(self, label: str) -> set[str]:
