@@ -31,7 +31,7 @@ def true_listing(ios):
 
 
 class BarePhone:
-    has_home_button = False
+    has_home_button, opaque_s = False, 0
 
     def __init__(self, seed=0):
         spec = RigSpec.from_seed(seed)

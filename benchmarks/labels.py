@@ -26,6 +26,7 @@ def case(number):
         touches = wired.twin.ios.touches
         for target in unique_targets(path):
             touches.clear()
+            made = len(wired.twin.ios.gestures)
             try:
                 wired.gate.call("tap", {"label": target["label"]})
                 outcome, why = (
@@ -33,7 +34,7 @@ def case(number):
                     "",
                 )
             except PhysiclawError as error:
-                assert not touches
+                assert set(wired.twin.ios.gestures[made:]) <= {"swipe"}
                 outcome, why = "refused", error.reason
                 if " elements match " in why:
                     outcome = "refused, as the screen shows it twice"

@@ -147,6 +147,10 @@ class Companion(Protocol):
     def button(self) -> Rect:
         """Where AssistiveTouch was at the latest look. No other gesture may touch that."""
 
+    @property
+    def opaque_s(self) -> float:
+        """For how much longer AssistiveTouch, having been pressed, hides the words under it."""
+
     def take_screenshot(self) -> Listing:
         """The screen's own picture of itself. It follows a peek."""
 

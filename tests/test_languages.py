@@ -17,7 +17,7 @@ from physiclaw import Listing
 from physiclaw.body import Chord
 from physiclaw.control.allowance import Allowance
 from physiclaw.control.risk import Judge
-from physiclaw.control.vocabulary import is_one_of, mentions
+from physiclaw.control.vocabulary import Vocabulary
 from physiclaw.control.word_lists import word_lists
 from physiclaw.listing import Box
 from physiclaw.listing.names import UNREADABLE
@@ -88,7 +88,10 @@ def test_one_languages_words_do_not_count_in_another():
     assert danger_of(
         [*menu("Voltar", "Formas de pagamento"), row("R$ 90,00", 0.4), row("No cartão", 0.9)]
     )
-    assert (is_one_of("Abbrechen", "leaving"), mentions("Konto löschen", "destruction")) == (
+    assert (
+        Vocabulary(["Abbrechen"]).is_one_of("Abbrechen", "leaving"),
+        Vocabulary(["Konto löschen"]).mentions("Konto löschen", "destruction"),
+    ) == (
         True,
         True,
     )

@@ -37,7 +37,7 @@ def test_perform_is_the_only_caller_of_a_bodys_actuators():
         return {name for name in dir(protocol) if not name.startswith("_")}
 
     guards = {"companion", "interruptible", "in_secret", "park"}
-    facts = {"has_home_button", "button"}
+    facts = {"has_home_button", "button", "opaque_s"}
     actuators = (members(Body) | members(Companion)) - members(Display) - guards - facts
     assert actuators == {"act", "take_screenshot", "set_clipboard"}
     assert uses(actuators) == {("control/call.py", "perform")}

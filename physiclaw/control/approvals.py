@@ -11,7 +11,7 @@ from typing import TypeVar
 from physiclaw.clock import Clock
 from physiclaw.control.observer import Observer
 from physiclaw.control.risk import Danger
-from physiclaw.control.vocabulary import mentions
+from physiclaw.control.vocabulary import Vocabulary
 from physiclaw.errors import ApprovalPendingError, PhysiclawError
 from physiclaw.listing import Listing, ScreenPoint, quote
 
@@ -44,7 +44,7 @@ class Action:
     @property
     def spends(self) -> bool:
         words = self.danger.words if self.danger else ()
-        pays = any(mentions(word, "purchase", "transfer") for word in words)
+        pays = any(Vocabulary([word]).mentions(word, "purchase", "transfer") for word in words)
         return pays or bool(self.danger and self.danger.only_buys)
 
     def covers(self, other: Action) -> bool:

@@ -22,9 +22,10 @@ from physiclaw.control.redactor import Redactor
 from physiclaw.control.risk import Danger, Judge, Risk
 from physiclaw.control.stillness import Stillness, identifying_boxes
 from physiclaw.control.targets import Aim, Target, resolve
-from physiclaw.control.uncovering import clear_part, uncovered
+from physiclaw.control.uncovering import clear_part, require_no_hidden_copy, uncovered
 from physiclaw.control.unprompted import Unprompted
 from physiclaw.control.views import View, Views
+from physiclaw.control.vocabulary import load_word_lists
 from physiclaw.control.watching import still_target
 from physiclaw.errors import PhysiclawError
 from physiclaw.listing import Box, Diff, Listing, Rect, ScreenPoint
@@ -160,14 +161,18 @@ class Call:
 
     def aim(self, target: Target, *, once_still: bool = True) -> Aim:
         """Look, and find the target in what is there now. A scroll need not wait for it to rest."""
-        view = self._view_of(target)
+        view, companion = self._view_of(target), self._body.companion
+        load_word_lists()  # the first time this is slow, and would age the look
+        if companion and target.words and once_still:  # a copy of them may be under the button
+            self.state.clock.sleep(companion.opaque_s)
         self.look_first()
         # After this call's own gestures, a bare box is a place and not a row of the old listing.
         view = None if self.gestures and target.bbox else view
         find: Callable[[], Aim] = partial(resolve, target, view, self.screen)
         find = partial(still_target, find, self.screen, self.state.clock) if once_still else find
-        if companion := self._body.companion:
+        if companion:
             aim = uncovered(target, find, self.screen, companion.button, self._uncover)
+            require_no_hidden_copy(target, aim, companion.button, self.screen.seen)
         else:
             aim = find()
         self.aimed = self.aimed or aim

@@ -15,6 +15,8 @@ from physiclaw.platforms.ios.bars import may_be_under_bar
 # Of the screen's width: about 2 mm, which is four times a tap's usual error.
 _ROOM = 0.03
 _SCROLL = 0.14
+# So many characters may be listed as an icon, which is then no taller than this.
+_MAY_BE_MISSED, _TALLEST_LETTER = 2, 0.04
 
 
 def clear_part(aim: Aim, button: Rect) -> Aim | None:
@@ -43,6 +45,19 @@ def _rest_of_row(aim: Aim, button: Rect, listing: Listing) -> Aim | None:
         if e.bbox.right > place.left
     )
     return replace(aim, box=place) if has_chevron and not is_taken else None
+
+
+def require_no_hidden_copy(target: Target, aim: Aim, button: Rect, listing: Listing) -> None:
+    """Words are read through the button. An icon, or a character or two, may not be."""
+    if not aim.element or target.sides or target.bbox or target.id is not None:
+        return
+    meant = aim.element
+    if len(meant.label) > _MAY_BE_MISSED or meant.state or meant.bbox.overlap(button):
+        return
+    under = (e for e in listing.elements if not e.label and e.bbox.overlap(button))
+    if any(e.name == meant.name and e.bbox.height < _TALLEST_LETTER for e in under):
+        reason = f"something under AssistiveTouch may be {aim.name} too, so nothing was pressed"
+        raise PhysiclawError("target", reason, "Choose one by its id, or scroll a little first.")
 
 
 def uncovered(

@@ -83,18 +83,7 @@ class Vocabulary:
         return self._has("(?:(?<![a-z])|(?![a-z])){words}" + _WORD_ENDS, label, lists)
 
 
-def is_one_of(label: str, *lists: str) -> bool:
-    """This and the three below are for a label with no screen around it."""
-    return Vocabulary([label]).is_one_of(label, *lists)
-
-
-def starts_with(label: str, *lists: str) -> bool:
-    return Vocabulary([label]).starts_with(label, *lists)
-
-
-def ends_with(label: str, *lists: str) -> bool:
-    return Vocabulary([label]).ends_with(label, *lists)
-
-
-def mentions(label: str, *lists: str) -> bool:
-    return Vocabulary([label]).mentions(label, *lists)
+@cache
+def load_word_lists() -> None:
+    """It takes about a second, which should not fall between a look and its press."""
+    Vocabulary(["Some words"]).mentions("Some words", "purchase")

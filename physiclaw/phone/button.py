@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import math
+
 from physiclaw.errors import PhysiclawError
 from physiclaw.listing import Rect, ScreenPoint
 from physiclaw.phone.rig import Rig
-from physiclaw.platforms.ios.assistive_touch import find_button
+from physiclaw.platforms.ios.assistive_touch import OPAQUE_S, find_button
 from physiclaw.vision.pictures import Picture
 
 
@@ -13,6 +15,14 @@ class Button:
     def __init__(self, rig: Rig) -> None:
         self._rig, self._missing = rig, False
         self._moved_to: ScreenPoint | None = None
+        self._fades_at = -math.inf
+
+    @property
+    def opaque_s(self) -> float:
+        return max(0, self._fades_at - self._rig.clock.now())
+
+    def pressed(self) -> None:
+        self._fades_at = self._rig.clock.now() + OPAQUE_S
 
     @property
     def _centre(self) -> ScreenPoint:

@@ -46,7 +46,7 @@ class Phone:
         self._doubt: PhysiclawError | None = None
         self._secret, self._settling = False, Settling()
         self._settled: tuple[Listing | None, float] = None, 0
-        self._was_in_place = False
+        self._was_in_place = self._is_opaque = False
         self._glimpses: list[Listing] = []
         self.picture: Picture | None = None
         """What the latest listing was read from."""
@@ -232,7 +232,9 @@ class Phone:
     def _read(self, picture: Picture, notes: list[str]) -> Listing:
         button, self._settled = self._button, (None, 0)
         self._assistive_touch.look_for(picture)
-        old = self._sight if button == self._button else None
+        was_opaque, self._is_opaque = self._is_opaque, bool(self._assistive_touch.opaque_s)
+        has_faded = was_opaque and not self._is_opaque  # what it hid has yet to be read
+        old = self._sight if button == self._button and not has_faded else None
         self._sight, self.picture = self._eyes().see(picture, old, self._button), picture
         self._seen = picture
         if self._sight is not old:

@@ -35,6 +35,10 @@ class Shortcuts:
     def button(self) -> Rect:
         return self._button.area
 
+    @property
+    def opaque_s(self) -> float:
+        return self._button.opaque_s
+
     def take_screenshot(self) -> Listing:
         rig = self._rig
         with self._pressing() as button:
@@ -79,3 +83,5 @@ class Shortcuts:
                     error.recovery = refusal
                 self._rig.phone_fault = error
             raise
+        finally:
+            self._button.pressed()

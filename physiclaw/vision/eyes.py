@@ -21,6 +21,7 @@ from physiclaw.vision.pictures import Picture, crop, scaled
 from physiclaw.vision.reader import Reader
 from physiclaw.vision.regions import busy_parts, strips_around
 from physiclaw.vision.runtime import CORES, CPU
+from physiclaw.vision.see_through import without_disc
 from physiclaw.vision.shapes import under_each_app
 from physiclaw.vision.sight import Sight, Unchanged
 from physiclaw.vision.signs import with_signs
@@ -99,7 +100,7 @@ class Eyes:
         return [self._pool.submit(search, part) for part in parts]
 
     def _start_finders(
-        self, picture: Picture, old: Sight, strips: list[Rect]
+        self, picture: Picture, cleared: Picture, old: Sight, strips: list[Rect]
     ) -> tuple[Jobs, Jobs, Jobs, Jobs]:
         """For lines, icons, glyphs and iOS's switches. The first two take longest."""
         (height, width), point = picture.shape[:2], old.imprint.point
@@ -113,9 +114,9 @@ class Eyes:
             ends = [replace(strip, left=int(0.55 * width)) for strip in strips]
         for_icons = max(pixels, sum(part.area for part in parts) / _MOST_SCREENS)
         return (
-            self._search(picture, parts, self.text.find_lines, pixels),
+            self._search(cleared, parts, self.text.find_lines, pixels),
             self._search(picture, parts, self.icons.find, for_icons) if self.icons else [],
-            self._search(picture, around, find_glyphs, point),
+            self._search(cleared, around, find_glyphs, point),
             self._search(picture, ends, find_switches, point),
         )
 
@@ -130,7 +131,10 @@ class Eyes:
         """Search `strips`, and replace what is `stale` in `old` with what is found there."""
         height, width = picture.shape[:2]
         point, desk_pt, submit = old.imprint.point, old.listing.desk_pt, self._pool.submit
-        finders = self._start_finders(picture, old, strips)
+        blind = old.imprint.blind
+        # Words are read through AssistiveTouch. The networks know shapes with it lying over them.
+        cleared = without_disc(picture, blind) if blind else picture
+        finders = self._start_finders(picture, cleared, old, strips)
         index_job = None if desk_pt else submit(find_index, picture, point, self.text.characters)
         upright_phone = not desk_pt and height > 1.5 * width
         zone_job = submit(self.zones.find, picture) if upright_phone else None
@@ -161,16 +165,17 @@ class Eyes:
             and all(line.rect.overlap(r) < line.rect.area / 2 for r in rects)
         ]
         reader = Reader(self.text, self.marks, picture, point, unchanged)
-        lines += self._pool.map(reader.line, sorted(rects, key=lambda rect: -rect.width))
+        words = replace(reader, picture=cleared)
+        lines += self._pool.map(words.line, sorted(rects, key=lambda rect: -rect.width))
         phrases, unreadable = sifted(lines)
-        halves = [submit(reader.glyphs, new_glyphs[start::2], phrases) for start in (0, 1)]
+        halves = [submit(words.glyphs, new_glyphs[start::2], phrases) for start in (0, 1)]
         icons += reader.shapes(new_icons, phrases)
         glyphs += [glyph for half in halves for glyph in half.result()]
         switches += new_switches
         listing = merge(
             (width, height),
             point,
-            blind := old.imprint.blind,
+            blind,
             desktop=bool(desk_pt),
             phrases=phrases,
             unreadable=unreadable,

@@ -54,9 +54,10 @@ def _is_believed(shape: Found, blind: Rect | None) -> bool:
     if not (blind and _is_under(shape.rect, blind)):
         return True
     mark, is_the_button = shape.mark, shape.rect.height > 0.75 * blind.height
-    return bool(
-        mark and mark.is_sure and mark.kind in SEEN_THROUGH_ASSISTIVE_TOUCH and not is_the_button
-    )
+    if not mark or is_the_button:
+        return False
+    # A letter that could not be read is listed too, since it may be the one that is wanted.
+    return mark.text > 0.5 or (mark.is_sure and mark.kind in SEEN_THROUGH_ASSISTIVE_TOUCH)
 
 
 def _elements(
@@ -65,14 +66,10 @@ def _elements(
     width, height = size
     for found in things:
         rect = found.rect
-        under = _is_under(rect, blind) and len(found.label) < 2
+        under = _is_under(rect, blind) and not found.label
         left, right = max(0.0, rect.left / width), min(1.0, rect.right / width)
         top, bottom = max(0.0, rect.top / height), min(1.0, rect.bottom / height)
         thinnest = min((right - left) * width, (bottom - top) * height) / point
-        if (
-            under and found.label and found.label not in set("123456789")
-        ):  # the button's rings pass for a zero
-            continue
         if thinnest >= (1 if found.name else _TINY_POINTS):
             box, conf = Box(left, top, right, bottom), max(found.conf, MIN_CONF)
             is_text = found.label or found.name == UNREADABLE

@@ -15,6 +15,7 @@ Plane = NDArray[np.float32]
 
 # In pixels: its middle is known to within this, and its rings are measured this finely.
 _OFF_CENTRE, _RING = 3.0, 0.5
+_FLAT_MIDDLE, _LEFT_OF_STEP = 0.35, 0.3
 
 
 def _rings(shape: tuple[int, ...], x: float, y: float) -> NDArray[np.intp]:
@@ -51,9 +52,14 @@ def without_disc(picture: Picture, around: Rect) -> Picture:
     rings = _rings(grey.shape, *_middle(grey, around.x - left, around.y - top))
     last = int(min(around.width, around.height) / 2 / _RING) - 1
     ground = np.median(colours[(rings >= last - 2) & (rings <= last)], axis=0)
-    ink = colours - ground
+    # Its middle is one flat patch. Ring by ring, a letter there would be taken for a part of it.
+    rings = np.maximum(rings, round(_FLAT_MIDDLE * last))
+    disc = np.zeros_like(colours) + ground
     for ring in np.unique(rings[rings < last]):
-        ink[rings == ring] = colours[rings == ring] - np.median(colours[rings == ring], axis=0)
+        disc[rings == ring] = np.median(colours[rings == ring], axis=0)
+    # At the edge of a ring, a part of the step is left over.
+    ink, steps = colours - disc, cv2.morphologyEx(disc, cv2.MORPH_GRADIENT, np.ones((3, 3), "B"))
+    ink = np.sign(ink) * np.maximum(np.abs(ink) - _LEFT_OF_STEP * steps, 0)
     cleared = picture.copy()
     cleared[part] = (ground + ink).clip(0, 255).astype(np.uint8)
     return cleared

@@ -10,6 +10,8 @@ from physiclaw.platforms.ios.pixels import HEIGHT, WIDTH, Pixels, in_points
 
 # It snaps to an edge. In points: its radius, and from that edge to its middle.
 RADIUS_PT, FROM_EDGE_PT = 28, 39
+# After a press it is nearly opaque for this long, and then fades.
+OPAQUE_S = 4
 # The left edge has no switches, and words can be read through the button. Pages fill from the
 # top, so it stands as far down the calibration page as it can and be clear of a chat's field.
 HEIGHT_ON_PAGE = 0.54
