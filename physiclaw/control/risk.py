@@ -379,7 +379,7 @@ class Judge:
         dialog = [
             e for e in near if e.bbox.y > TITLE_BAR and (asked or assents or self._is_centred(e))
         ]
-        if in_dialog and controls:
+        if controls and (in_dialog or (assents and asked)):  # its other button may be misread
             found += [
                 e
                 for e in dialog
