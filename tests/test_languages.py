@@ -25,9 +25,10 @@ from physiclaw.vision.pictures import decode
 from tests.conftest import missing
 from tests.test_risk import row
 
+
 def test_a_yes_to_a_question_with_a_price_asks_though_the_other_button_is_misread():
-    rows = [row("1,600円で購入します。よろしいで", 0.5, 0.45), row("すか？", 0.5, 0.477)]
-    assert asks({"screen": [*rows, row("や女る", 0.3, 0.55), row("OK", 0.7, 0.55)], "tap": "OK"})
+    rows = [row("1,600円で購入します。よろしいで", 0.45), row("すか？", 0.477)]
+    assert asks({"screen": [*rows, row("や女る", 0.55, 0.25), row("OK", 0.55, 0.65)], "tap": "OK"})
 
 
 # For each language: Back, Cancel, rows of a menu that are risky, and rows that are not.

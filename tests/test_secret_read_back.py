@@ -63,6 +63,14 @@ def test_what_backspace_leaves_of_it_is_hidden_by_its_place(gate, name, left):
     assert f'"{left}' not in (everything_told(gate) + pressed).replace("\\", "")
 
 
+def test_a_button_that_comes_beside_the_field_is_not_hidden(gate):
+    page = Form(gate.ios, "Router", shown=lambda text: dots(text[:9]))
+    gate.call("type_text", TYPING)
+    page.rows.append(("Join", 0.92, 0.285))
+    gate.ios.refresh()
+    assert gate.call("peek", {}).listing.find("Join")
+
+
 def test_it_stays_hidden_when_another_page_wraps_it(gate):
     Form(gate.ios, "Router", shown=dots)
     gate.call("type_text", TYPING)

@@ -15,6 +15,6 @@ def test_a_copy_of_a_label_that_the_button_lies_over_is_not_taken_for_the_only_o
         wired.twin.clock.sleep(1)
         if after_shortcut:
             call("send_to_clipboard", {"text": "tea"})
-        with pytest.raises(PhysiclawError, match="2 elements match|under AssistiveTouch"):
+        with pytest.raises(PhysiclawError, match=r"2 elements match|under AssistiveTouch"):
             call("tap", {"label": label})
         assert page.pressed == []

@@ -69,6 +69,8 @@ class Request:
     expires: float
     screen: Listing
     picture: bytes
+    words: str
+    """The action as the owner is shown it."""
     answer: bool | None = None
     held: bool = False
     """It outlasts other gestures, as the owner is being asked on this very phone."""
@@ -112,7 +114,13 @@ class Approvals:
             self.withdraw(lambda r: r.is_of(asker), spare=asker.used)
             expires, calls = self._clock.now() + LASTS_S, frozenset(asker.calls)
             self._requests[name] = Request(
-                action, asker.lease, calls, expires, screen.seen, picture()
+                action,
+                asker.lease,
+                calls,
+                expires,
+                screen.seen,
+                picture(),
+                self._redact(str(action)),
             )
         raise ApprovalPendingError(
             name,
@@ -136,9 +144,7 @@ class Approvals:
                 self._requests.pop(name, None)
 
     def pending(self, answer: bool | None = None) -> dict[str, str]:
-        return {
-            n: self._redact(str(r.action)) for n, r in self.live().items() if r.answer is answer
-        }
+        return {n: self._redact(r.words) for n, r in self.live().items() if r.answer is answer}
 
     def answer(self, name: str, yes: bool) -> None:
         if not (request := self.live().get(name)) or request.answer is not None:

@@ -255,9 +255,17 @@ class Call:
         self.picture_before = self.picture_before if self.gestures else self.picture()
         # Other requests were about a screen that this gesture may take away.
         self.state.approvals.withdraw(lambda r: not (r.held or r.is_of(self.asker)))
+        checked = motion
         if gesture.why == "press" and isinstance(motion, motions.Press | motions.Swipe):
-            motion = replace(motion, expects=self._aimed_at(gesture))
-        self.shell_output = self._act(motion)
+            checked = replace(motion, expects=self._aimed_at(gesture))
+        try:
+            with screen.acting():
+                self.shell_output = self._body.act(checked)
+        except motions.TargetMovedError:
+            if screen.has_changed(gesture.target and gesture.target.element):
+                raise
+            with screen.acting():  # only the film behind its words had moved, or the focus
+                self._body.act(motion)
         if self.shell_output:
             return Diff()
         self.gestures.append(gesture)
@@ -282,18 +290,6 @@ class Call:
         if gesture.target and gesture.target.element:
             return identifying_boxes(gesture.target.element, seen)
         return tuple(e.bbox for e in seen.elements if at and e.label and e.bbox.holds(*at))
-
-    def _act(self, motion: motions.Motion) -> tuple[str, str] | None:
-        try:
-            output = self._body.act(motion)
-        except motions.TargetMovedError:
-            self.screen.look()  # what has changed was none of our doing
-            raise
-        except BaseException:
-            self.screen.acted()
-            raise
-        self.screen.acted()
-        return output
 
     @contextmanager
     def _waiting_for_phone(self) -> Iterator[None]:

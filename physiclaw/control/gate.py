@@ -221,6 +221,7 @@ class Gate:
                 raise PhysiclawError("time", "the call ran out of time", recovery)
 
         with self.exclusive(tool, lease, check):
+            self.state.redact.begin_call()
             call = Call(self._body, self.state, check, lease, contract)
             call.private = bool(self._chat and self._chat.name == lease)
             try:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 
 from rapidfuzz import fuzz
 
-from physiclaw.body import Display
+from physiclaw.body import Display, TargetMovedError
 from physiclaw.clock import Clock
 from physiclaw.control.redactor import Redactor
 from physiclaw.control.stillness import Stillness
@@ -55,6 +56,24 @@ class Observer:
     def acted(self) -> None:
         self._unprompted.latest = self._unprompted.unanswered = None
         self._stillness.acted()
+
+    @contextmanager
+    def acting(self) -> Iterator[None]:
+        """What changes meanwhile is our doing, unless the press was called off for it."""
+        is_ours = True
+        try:
+            yield
+        except TargetMovedError:
+            is_ours = False
+            raise
+        finally:
+            if is_ours:
+                self.acted()
+
+    def has_changed(self, target: Element | None) -> bool:
+        """Look again: at the rows, and for a target with no words at the pixels too."""
+        diff = self.seen.diff(self.look())
+        return (replace(diff, repainted=()) if target and target.label else diff).changed
 
     def settle(self) -> Listing:
         return self._saw(self._display.settle())

@@ -56,6 +56,10 @@ class Redactor:
         if (page := TypedPage.of(secret, field, before, now)) not in self._pages:
             self._pages.append(page)
 
+    def begin_call(self) -> None:
+        """A later page may have the same words as a row that was hidden only for its place."""
+        self._hidden_rows.clear()
+
     def may_show(self, listing: Listing) -> bool:
         """Whether a picture of this screen could give a secret away."""
         is_typed_page = any(page.may_show_in(listing) for page in self._pages)

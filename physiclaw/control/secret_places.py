@@ -57,10 +57,10 @@ def with_wrapped(found: set[Element], others: Sequence[Element]) -> set[Element]
 
 @dataclass(frozen=True)
 class TypedPage:
-    """A page that `secret` was typed into, at the height `field_y` if its field is known."""
+    """A page that `secret` was typed into. `field` is its caret or its box, if that is known."""
 
     secret: str
-    field_y: float | None
+    field: Box | None
     landmarks: dict[str, float]
     """The words by which the page is known again, each with its height."""
     known: frozenset[str]
@@ -78,7 +78,7 @@ class TypedPage:
         rows = (e for e in content(now) if e.label[1:] and not (is_in_field(e) or is_in_bar(e)))
         return cls(
             secret,
-            field.y if field else None,
+            field,
             {e.label: e.bbox.y for e in rows if not is_like_piece(e.label, secret)},
             frozenset(e.label for e in before.elements),
             # It begins at the caret. A caption beside the field stays, whatever the field holds.
@@ -103,7 +103,12 @@ class TypedPage:
         if (shift := self._shift(listing)) is None:
             return set()
         new = [e for e in content(listing) if e.label not in self.known]
-        in_field = {e for e in new if self.field_y is not None and _is_at(e, self.field_y + shift)}
+        # What begins further right, such as a Send button, is beside the field.
+        in_field = {
+            e
+            for e in new
+            if (at := self.field) and _is_at(e, at.y + shift) and e.bbox.left < at.right + _SLACK
+        }
         return with_wrapped(in_field, new) | {e for e in new if is_like_piece(e.label, self.secret)}
 
 

@@ -21,13 +21,21 @@ _CLOCK = re.compile(r"\d\d?[:.]\d\d(:\d\d)?( ?[ap]m)?", re.IGNORECASE)
 
 class Frame:
     def __init__(self, capture: Result) -> None:
-        picture = decode(capture.image or b"", "the capture")
-        self._imprint, self.dark = Imprint.of(picture), is_dim(picture)
-        self.listing = capture.listing
+        self.listing, self.dark = capture.listing, False
+        self._imprint: Imprint | None = None
+        """None for a screen that may show a secret, of which only the words are given."""
+        if capture.image:
+            picture = decode(capture.image, "the capture")
+            self._imprint, self.dark = Imprint.of(picture), is_dim(picture)
+
+    @property
+    def _words(self) -> set[str]:
+        return {e.label for e in self.listing.elements if not _CLOCK.fullmatch(e.label)}
 
     def change_since(self, old: Frame) -> float:
         """The share of the most changed tile that changed, less clocks and the caret."""
-        imprint = self._imprint
+        if not ((imprint := self._imprint) and old._imprint):
+            return float(not self.dark and self._words != old._words)
         if self.dark or old._imprint.grey.shape != imprint.grey.shape:
             return float(not self.dark)  # a phone that dims itself shows nothing new
         mask, _ = imprint.changed_from(old._imprint)

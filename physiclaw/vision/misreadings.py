@@ -58,10 +58,10 @@ def was_caret(without: list[Character], with_bar: list[Character]) -> bool:
     before, after = ("".join(c.text for c in each) for each in (with_bar, without))
     if any(before[:i] + before[i + 1 :] == after for i, c in enumerate(before) if c in _STROKES):
         return True
-    return (
-        bool(without)
-        and min(c.conf for c in without) > min((c.conf for c in with_bar), default=0) + 0.1
-    )
+    surest = min((c.conf for c in without), default=0)
+    # A bar that touches a letter is read as a stroke, and spoils that letter too.
+    is_one_more = len(before) == len(after) + 1 and before[-1] in _STROKES
+    return surest > min((c.conf for c in with_bar), default=0) + (0 if is_one_more else 0.1)
 
 
 def with_dollars(
