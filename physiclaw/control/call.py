@@ -262,7 +262,7 @@ class Call:
             with screen.acting():
                 self.shell_output = self._body.act(checked)
         except motions.TargetMovedError:
-            if screen.has_changed(gesture.target and gesture.target.element):
+            if screen.has_changed(gesture.target.element if gesture.target else None):
                 raise
             with screen.acting():  # only the film behind its words had moved, or the focus
                 self._body.act(motion)
