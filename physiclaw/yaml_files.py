@@ -17,7 +17,7 @@ MOST_BYTES, MOST_NODES, _MOST_DEPTH = 200_000, 20_000, 100
 _ODD_SPACE = re.compile(r"^[ -]*(?:\w+[:：])?[\xa0\u2000-\u200b\u202f\u3000]", re.MULTILINE)
 _MARK = re.compile(r"[!&]\S*")
 # A comment that is set off by two spaces, and has one after its sign, is meant as one.
-_DOUBTFUL_COMMENT = re.compile(r"(?: #|[ \t]+#(?=[^\s\0]))[^\r\n\0]*")
+_DOUBTFUL_COMMENT = re.compile(r"(?: #|[ \t]+#(?=[^\s\0])|\r?\n[ \t]+#(?=\d))[^\r\n\0]*")
 
 
 def mistake(path: Path, at: Mark | None, reason: str, recovery: str) -> PhysiclawError:

@@ -133,7 +133,7 @@ def test_a_retry_that_succeeds_passes(bare, tmp_path):
 
 
 def test_a_pop_up_is_handled_at_whichever_step_it_comes(bare, tmp_path):
-    text = "popups:\n- {when: Get our offers by post, tap: Not now}\n"
+    text = "popups:\n- {when: 'Get our offers by post?', tap: Not now}\n"
     text += "steps:\n- open_app: Shop\n- tap: Add"
     outcome = played(bare, tmp_path, text)
     assert [str(each.step) for each in outcome.taken][1:] == ['tap: "Not now"', 'tap: "Add"']

@@ -91,6 +91,12 @@ def test_a_stroke_that_could_delete_a_row_asks(bare, tool, stroke):
     assert bare.ios.touches == []
 
 
+def test_a_row_of_three_columns_is_no_strip_of_chips(bare):
+    Buttons(bare.ios, ("Milk", 0.3, 0.3), ("2 litres", 0.5, 0.3), ("Today", 0.72, 0.3))
+    with pytest.raises(ApprovalPendingError, match="may delete the row"):
+        bare.call("swipe", {"label": "Today", "direction": "left", "size": "xl"})
+
+
 def test_a_short_stroke_on_a_row_rests_before_it_lifts_and_a_long_one_elsewhere_is_free(bare):
     Buttons(bare.ios, *MAIL, ("Welcome", 0.5, 0.7))
     act, made = bare.phone.act, []

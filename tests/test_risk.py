@@ -102,3 +102,16 @@ def test_the_real_payment_sheets_ask_and_their_cancel_does_not(shared):
     asked, judge = verdicts("apple_pay_sheet", "Pay with Passcode")
     assert (asked, judge.press(ScreenPoint(0.92, 0.576))) == ([True], None)  # its Cancel is a cross
     assert verdicts("storekit_purchase_sheet", "Subscribe", "Cancel")[0] == [True, False, False]
+
+
+@pytest.mark.parametrize(
+    "rows", [[row("Amount 4999", 0.3)], [row("Amount", 0.3), row("4999", 0.33)]]
+)
+def test_a_sum_with_no_currency_counts_beside_a_fee_that_has_one(rows):
+    screen = screen_of([*rows, row("Fee $1.00", 0.5), row("Pay", 0.8)])
+    assert Judge(screen).press(screen.find("Pay").bbox.centre).amounts == ("$1.00", "4999")
+
+
+@pytest.mark.parametrize("rows", [[row("Paid?", 0.3)], [row("Paid:", 0.3), row("No", 0.325)]])
+def test_a_question_or_a_caption_bears_out_no_check(rows):
+    assert not screen_of(rows).labelled("Paid")

@@ -63,6 +63,22 @@ def test_what_backspace_leaves_of_it_is_hidden_by_its_place(gate, name, left):
     assert f'"{left}' not in (everything_told(gate) + pressed).replace("\\", "")
 
 
+def test_a_short_one_that_was_readable_stays_hidden_on_the_next_page(gate):
+    Form(gate.ios, "Comments")
+    approved(gate, TYPING | {"secret": "short"})
+    Buttons(gate.ios, "Review", "Amount $482")
+    assert "$482" not in everything_told(gate)
+
+
+def test_the_page_after_a_login_is_read_as_any_other(gate):
+    Form(gate.ios, "Acme Bank", shown=dots)
+    gate.call("type_text", TYPING)
+    Buttons(gate.ios, "Acme Bank", ("Wrong password", 0.3, 0.283), ("Plus", 0.5, 0.6))
+    assert "(secret)" not in gate.call("peek", {}).text
+    gate.clock.sleep(601)
+    assert gate.call("peek", {"image": True}).image
+
+
 def test_a_button_that_comes_beside_the_field_is_not_hidden(gate):
     page = Form(gate.ios, "Router", shown=lambda text: dots(text[:9]))
     gate.call("type_text", TYPING)

@@ -56,6 +56,8 @@ def test_a_caption_that_leaves_the_caret_in_another_field_gets_nothing_typed(bar
         (lambda text: text[1:], "mismatch"),
         (lambda text: text[:-1], "mismatch"),
         (lambda text: text + "way", "mismatch"),
+        (lambda text: "m" + text, "mismatch"),
+        (lambda text: "not " + text, "mismatch"),
         (lambda text: "", "nothing has arrived"),
         (lambda text: "7/20", "unverifiable"),
     ],
@@ -72,8 +74,27 @@ def test_return_follows_text_that_arrived_or_filled_a_masked_field(bare, shown):
     assert (submit(bare, "marigold lane").failed, page.pressed) == (False, ["marigold lane"])
 
 
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("john.doe@mail.com", lambda text: text.replace(".", "", 1)),
+        ("Do not send the parcel to the office", lambda text: text[7:]),
+        ("Send the parcel at noon, not tonight", lambda text: text[:-8]),
+    ],
+)
+def test_return_is_not_pressed_when_a_sign_or_an_end_is_missing(bare, text, shown):
+    page = sending(bare.ios, shown=shown)
+    assert (submit(bare, text).failed, page.pressed) == (True, [])
+
+
+def test_the_same_words_elsewhere_on_the_page_do_not_verify_a_cleared_field(bare):
+    page = sending(bare.ios, shown=lambda text: "")
+    typing = {"text": "Sign up", "into": {"label": "Account name"}, "clear": True, "submit": True}
+    assert (bare.call("type_text", typing).failed, page.pressed) == (True, [])
+
+
 def test_the_end_of_a_text_that_overflows_its_field_is_enough(bare):
-    page, text = sending(bare.ios, shown=lambda text: text[-28:]), "meet me by the old mill " * 3
+    page, text = sending(bare.ios, shown=lambda text: text[-34:]), "meet me by the old mill " * 3
     assert ("partial" in submit(bare, text.strip()).outcome, len(page.pressed)) == (True, 1)
 
 

@@ -7,8 +7,10 @@ import re
 from physiclaw.listing.labels import tidy
 
 _WORDS = (
-    r"pins?|pin-?\w*code|pass[ -]?(?:code|word|phrase|key)s?|cv[vc]2?|t?otps?|2fa|mfa|tan"
-    r"|(?<!zip )(?<!post )(?<!postal )(?<!area )(?<!promo )(?<!qr )(?<!dress )codes?"
+    r"pins?(?! (?:this|that|the|it|a|them)\b)|pin-?\w*code"
+    r"|pass[ -]?(?:code|word|phrase|key)s?|cv[vc]2?|t?otps?|2fa|mfa|(?-i:TAN)"
+    r"|(?<!zip )(?<!post )(?<!postal )(?<!area )(?<!promo )(?<!qr )(?<!dress )"
+    r"(?<!discount )(?<!coupon )codes?"
     r"|(?:security|secret|recovery|verification|one-time|api) (?:answer|key|number|phrase|word)s?"
     r"|(?:\d|four|five|six|eight)[ -]digits?|\w*(?:passwort|kennwort|geheimzahl)|\w{5,}code"
     r"|mot de passe|contraseña|clave|c[oó]digo|senha|palavra-passe|codice|wachtwoord|hasło|kod\w?"

@@ -93,9 +93,9 @@ class Observer:
         return self._redact.may_show(self.unredacted)
 
     def _saw(self, listing: Listing) -> Listing:
+        self._redact.saw(listing, self._clock.now())
         seen: Listing = self._redact(listing)
         self.unredacted, self.seen, self.first = listing, seen, self.first or seen
-        self._redact.is_on_screen = self.shows_secret
         self._unprompted.saw(seen)
         self._stillness.saw(seen, self._clock.now())
         return seen

@@ -53,8 +53,19 @@ class Redactor:
         """From here on it is also hidden by its pieces, and by its place on the page `now`."""
         if (length := len(secret_places.plain(secret))) >= _SHORTEST:
             self._runs[secret] = max(_SHORTEST, min(_PIECE, length - 1))
-        if (page := TypedPage.of(secret, field, before, now)) not in self._pages:
-            self._pages.append(page)
+        self._pages.append(TypedPage.of(secret, field, before, now))
+
+    def was_readable(self, secret: str) -> None:
+        """The app showed a short one as it was typed, and may show it on its next page too."""
+        if _SHORTEST - 1 <= len(secret_places.plain(secret)) <= _PIECE:
+            self._runs[secret] = _SHORTEST - 1
+
+    def saw(self, listing: Listing, now: float) -> None:
+        for page in list(self._pages):
+            page.saw(listing, now)
+            if page.is_forgotten(now):
+                self._pages.remove(page)
+        self.is_on_screen = self.may_show(listing)
 
     def begin_call(self) -> None:
         """A later page may have the same words as a row that was hidden only for its place."""

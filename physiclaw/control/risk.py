@@ -12,6 +12,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
+from statistics import median
 
 from physiclaw.body import Chord, Press, Swipe, Write
 from physiclaw.control.vocabulary import Vocabulary
@@ -30,6 +31,9 @@ _HALF_ROW_PT, _BESIDE_PT, _DIALOG_PT = 16, 64, 280
 _PLAIN_ICONS = ("back", "close", "search", "menu", "more", "home", "settings", "filter", "share")
 # With this share of its lines unreadable, what was read of a screen is not to be trusted either.
 _ILLEGIBLE_SHARE = 1 / 3
+# A sum that is being entered is this much taller than the page's other words.
+_LARGE_PRINT = 1.5
+_ENDS_IN_NUMBER = re.compile(r"\D*?(\d[\d., ]*)")
 _CANNOT_READ = "the writing there cannot be read, so it may pay or delete"
 _UNKNOWN_LANGUAGE = "the policy does not know the language there, so it may pay or delete"
 
@@ -89,7 +93,7 @@ class Judge:
         worded = sum(_word_count(e.label) > 0 for e in self._texts) + len(self._unreadable)
         self._is_illegible = len(self._unreadable) > max(1, _ILLEGIBLE_SHARE * worded)
         self._words = Vocabulary(e.label for e in self._texts)
-        self._amounts = amounts_on(self._texts)
+        self._amounts = sorted({*amounts_on(self._texts), *self._bare_sums()})
         # An amount in a sentence, such as a chat message, is no price.
         self._prices = [
             e
@@ -99,6 +103,31 @@ class Judge:
                 (_word_count(e.label) <= 3 and not self._words.mentions(e.label, "pronouns"))
                 or self._words.mentions(e.label, "totals", "recurring", "warnings")
             )
+        ]
+
+    def _bare_sums(self) -> list[str]:
+        """A number with no currency is a sum if its caption says so, or in the largest print."""
+        tallest = max(self._texts, key=lambda e: e.bbox.height, default=None)
+        captions = [e for e in self._texts if self._words.mentions(e.label, "totals")]
+
+        def is_captioned(number: Element) -> bool:
+            return any(
+                each is number
+                or each.bbox.shares_line_with(number.bbox)
+                or (
+                    each.bbox.y < number.bbox.y
+                    and self._gaps(each.bbox, number.bbox)[1] < 1.5 * _HALF_ROW_PT
+                )
+                for each in captions
+            )
+
+        usual = median(e.bbox.height for e in self._texts) if self._texts else 0
+        return [
+            found[1].replace(" ", "")
+            for e in self._texts
+            if not amounts_in(e.label) and (found := _ENDS_IN_NUMBER.fullmatch(tidy(e.label)))
+            if (found[1] == tidy(e.label) or e in captions)
+            if is_captioned(e) or (e is tallest and e.bbox.height > _LARGE_PRINT * usual)
         ]
 
     def motion(self, motion: object, *, pressing: bool) -> Danger | None:

@@ -11,11 +11,13 @@ from physiclaw.listing import PHONE_PT, Element, Listing
 # A row acts once it is pulled half of its width. This leaves room for an inset list.
 _ACTS_FROM = 0.4
 # Of the screen's height: from a row's words to its edge.
-_HALF_ROW = 0.045
+_HALF_ROW = 0.07
 # Words that begin further in than this, and are centred, are a page's and not a row's.
 _INDENT, _OFF_CENTRE = 0.2, 0.04
 # A strip of chips or tabs has no such gap between neighbours, as a row has before its value.
 _CHIP_GAP = 0.15
+# Of the screen's width. Words nearer the edge than a page's margin have been scrolled there.
+_IN_COLUMN, _EDGE = 0.012, 0.035
 
 
 def is_sideways(stroke: Swipe) -> bool:
@@ -38,7 +40,11 @@ def row_at(y: float, listing: Listing) -> list[Element]:
     nearest = min(words, key=lambda e: abs(e.bbox.y - y)).bbox
     line = sorted((e.bbox for e in words if e.bbox.shares_line_with(nearest)), key=lambda b: b.x)
     gaps = [right.left - left.right for left, right in pairwise(line)]
-    is_strip = len(line) > 2 and max(gaps) < _CHIP_GAP
+    # In a table, the next row has words in the same columns.
+    others = [e.bbox for e in listing.elements if e.label and not e.bbox.shares_line_with(nearest)]
+    in_columns = sum(any(abs(o.left - box.left) < _IN_COLUMN for o in others) for box in line)
+    is_cut = line[0].left < _EDGE or line[-1].right > 1 - _EDGE
+    is_strip = len(line) > (2 if is_cut else 3) and max(gaps) < _CHIP_GAP and in_columns < len(line)
     is_centred = all(e.bbox.left > _INDENT and abs(e.bbox.x - 0.5) < _OFF_CENTRE for e in words)
     return [] if is_strip or is_centred else words
 

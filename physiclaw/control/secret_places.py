@@ -11,12 +11,14 @@ from rapidfuzz import fuzz
 from physiclaw.listing import STATUS_BAR, Box, Element, Listing
 from physiclaw.listing.labels import tidy
 from physiclaw.listing.listing import continues
-from physiclaw.platforms.ios.keyboard import find_keyboard, keypad
+from physiclaw.platforms.ios.keyboard import find_keyboard, keypad, shows_keys
 from physiclaw.platforms.ios.places import TITLE_BAR
 
 _LOOK_ALIKE = str.maketrans("il|!o", "11110")
-# Of 100. A piece of a secret is this like it, with one character in four misread.
-_LIKE_A_PIECE = 75
+# Of 100. A piece of a secret is this like it, with one character in five misread.
+_LIKE_A_PIECE = 80
+# So long after its keys last showed, a page is forgotten. The secret's pieces stay hidden.
+_REMEMBERED_S = 600
 # Of the screen: a caret and the box of its words may be this far apart.
 _SLACK = 0.015
 
@@ -55,7 +57,7 @@ def with_wrapped(found: set[Element], others: Sequence[Element]) -> set[Element]
     return found if more <= found else with_wrapped(found | more, others)
 
 
-@dataclass(frozen=True)
+@dataclass
 class TypedPage:
     """A page that `secret` was typed into. `field` is its caret or its box, if that is known."""
 
@@ -66,6 +68,9 @@ class TypedPage:
     known: frozenset[str]
     """What showed before the secret was typed, and so is no part of it."""
     placeholder: frozenset[str]
+    has_kept_keys: bool = True
+    """Whether the keys have stayed up ever since."""
+    edited_at: float | None = None
 
     @classmethod
     def of(cls, secret: str, field: Box | None, before: Listing, now: Listing) -> TypedPage:
@@ -85,12 +90,26 @@ class TypedPage:
             frozenset(e.label for e in content(before) if field and _begins_at(e, field)),
         )
 
+    def saw(self, listing: Listing, now: float) -> None:
+        self.has_kept_keys &= shows_keys(listing)
+        if self.has_kept_keys or self.edited_at is None or self._is_being_edited(listing):
+            self.edited_at = now
+
+    def is_forgotten(self, now: float) -> bool:
+        return self.edited_at is not None and now - self.edited_at > _REMEMBERED_S
+
+    def _is_being_edited(self, listing: Listing) -> bool:
+        return self._shift(listing) is not None and (bool(listing.desk_pt) or shows_keys(listing))
+
     def _shift(self, listing: Listing) -> float | None:
         """How far the page has moved down since. None if this is another page."""
-        heights = {e.label: e.bbox.y for e in listing.elements}
-        shifts = [heights[label] - y for label, y in self.landmarks.items() if label in heights]
+        shifts = [
+            found.bbox.y - y
+            for label, y in self.landmarks.items()
+            if (found := next((e for e in listing.elements if label in e.label), None))
+        ]
         if not self.landmarks:  # a page with no words is known only while its keys show
-            return 0 if find_keyboard(listing) or keypad(listing) else None
+            return 0 if self.has_kept_keys else None
         return median(shifts) if 2 * len(shifts) >= len(self.landmarks) else None
 
     def may_show_in(self, listing: Listing) -> bool:
@@ -99,17 +118,19 @@ class TypedPage:
         return self._shift(listing) is not None and not is_empty
 
     def rows_in(self, listing: Listing) -> set[Element]:
-        """Whatever is new in the field, and what is new elsewhere and like a piece of it."""
-        if (shift := self._shift(listing)) is None:
+        """What is new and like a piece of it, and while keys show, all that is new in the field."""
+        shift = self._shift(listing)
+        if shift is None and not (self.has_kept_keys and shows_keys(listing)):
             return set()
         new = [e for e in content(listing) if e.label not in self.known]
+        pieces = {e for e in new if is_like_piece(e.label, self.secret)}
+        if shift is None or not (at := self.field):
+            return pieces
         # What begins further right, such as a Send button, is beside the field.
-        in_field = {
-            e
-            for e in new
-            if (at := self.field) and _is_at(e, at.y + shift) and e.bbox.left < at.right + _SLACK
-        }
-        return with_wrapped(in_field, new) | {e for e in new if is_like_piece(e.label, self.secret)}
+        in_field = [e for e in new if _is_at(e, at.y + shift) and e.bbox.left < at.right + _SLACK]
+        if not self._is_being_edited(listing):  # the next page may have the same title
+            in_field = [e for e in in_field if plain(e.label)[:2] == plain(self.secret)[:2]]
+        return with_wrapped(set(in_field), new) | pieces
 
 
 def _begins_at(row: Element, caret: Box) -> bool:

@@ -83,11 +83,17 @@ def _rows(path: Path, text: str) -> Iterator[Row]:
 
 def _is_totals(cells: list[str], above: list[Row], *, is_last: bool) -> bool:
     is_named = any(_TOTAL.fullmatch(cell.strip()) for cell in cells)
-    if not (above and (is_named or is_last)):
+    may_be_named = any(_TOTAL.fullmatch(cell.strip().partition(" ")[0]) for cell in cells)
+    if not (above and (may_be_named or is_named or is_last)):
         return False
     if is_named and (is_last or not all(cells)):
         return True
-    is_telling = is_named or len(above) >= _ROWS_FOR_A_SUM or (len(above) > 1 and not cells[0])
+    is_telling = (
+        may_be_named
+        or is_named
+        or len(above) >= _ROWS_FOR_A_SUM
+        or (len(above) > 1 and not cells[0])
+    )
     columns = zip_longest(cells, *(row for _, row in above), fillvalue="")
     return is_telling and any(_is_sum(last, others) for last, *others in columns)
 

@@ -121,14 +121,17 @@ class Listing:
     def labelled(self, words: str) -> list[Element]:
         """What bears out a check for these words: a whole label that is not covered."""
         found = self._best(words, self.whole_runs(), strict=True)
+        if "?" not in labels.tidy(words):  # "Paid?" does not say that it is
+            found = [e for e in found if not labels.tidy(e.label).endswith("?")]
         return [e for e in found if labels.tidy(words).endswith(":") or not self._has_value(e)]
 
     def _has_value(self, caption: Element) -> bool:
         """OCR may read "Paid: No" as two labels."""
         box = caption.bbox
-        beside = (e for e in self.elements if e.label and e.bbox.shares_line_with(box))
         return labels.tidy(caption.label).endswith(":") and any(
-            e.bbox.x > box.right for e in beside
+            continues(caption, e) or (e.bbox.shares_line_with(box) and e.bbox.x > box.right)
+            for e in self.elements
+            if e.label
         )
 
     def containing(self, words: str, *, covered_too: bool = False) -> list[Element]:

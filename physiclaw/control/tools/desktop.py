@@ -18,7 +18,7 @@ from physiclaw.control.risk import Risk
 from physiclaw.control.targets import Aim, Arguments, Label, Target
 from physiclaw.control.tools.fields import is_at
 from physiclaw.control.tools.gestures import WAYS
-from physiclaw.control.tools.read_back import ReadBack, read_back
+from physiclaw.control.tools.read_back import ReadBack, read_back, without_field
 from physiclaw.control.tools.registry import DESKTOP, Done, Tool, tool
 from physiclaw.control.tools.secret_entry import UNMASKED
 from physiclaw.control.tools.text import TypeText, reported, text_of, unsent
@@ -129,18 +129,30 @@ def type_text(call: Call, typing: TypeKeys) -> Done:
     if typing.clear:
         select_all = body.Chord(("cmd" if sys.platform == "darwin" else "ctrl", "a"))
         call.perform(Gesture(select_all, "key", look_after=False))
-    # What ends in Enter is sent, so that waits until the rest has been seen to arrive.
-    lines = text.replace("\r\n", "\n")
-    words = lines.rstrip("\n") or lines
-    call.perform(Gesture(body.Write(words), "key"))
-    found = read_back(words, Listing(()) if typing.clear else before, screen.unredacted)
-    if found.has_arrived and aim and _went_elsewhere(aim, before, screen.unredacted):
-        found = ReadBack("mismatch", f"the text has gone to another field than {aim.name}")
-    if words != lines:
-        if found.verdict == "mismatch" or not (found.has_arrived or call.secret):
-            return unsent(reported(call, text, found))
-        call.perform(Gesture(body.Write(lines[len(words) :]), "key"))
+        before = without_field(before, field) if field else before
+    # Enter may send a line, so it follows only one that was seen to arrive.
+    *lines, last = text.replace("\r\n", "\n").split("\n")
+    found = ReadBack("verified", has_arrived=True)
+    for line, has_enter in (*((each, True) for each in lines), (last, False)):
+        if line:
+            found = _write(call, line, before, aim)
+        if has_enter:
+            if not found.has_arrived:
+                return unsent(reported(call, text, found))
+            call.perform(Gesture(body.Write("\n"), "key"))
+        before, aim = screen.unredacted, None
     return reported(call, text, found)
+
+
+def _write(call: Call, line: str, before: Listing, aim: Aim | None) -> ReadBack:
+    effect = call.perform(Gesture(body.Write(line), "key"))
+    found = read_back(line, before, after := call.screen.unredacted)
+    if found.has_arrived and aim and _went_elsewhere(aim, before, after):
+        return ReadBack("mismatch", f"the text has gone to another field than {aim.name}")
+    is_wordless = call.secret or not any(map(str.isalnum, line))
+    if found.verdict == "unverifiable" and is_wordless and (effect.changed or line.isspace()):
+        return found._replace(has_arrived=True)
+    return found
 
 
 def _went_elsewhere(aim: Aim, before: Listing, after: Listing) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections import Counter
 from typing import Literal, NamedTuple
 
 from rapidfuzz import fuzz
@@ -18,8 +19,10 @@ from physiclaw.platforms.ios.keyboard import find_keyboard
 
 # Of 100: text this like what was typed is that text, however garbled.
 _RELATED = 60
-# Words that span this much of the screen may have filled their field, which then hides the rest.
-_FULL_FIELD = 0.45
+# Words that span this much of the screen have filled their field, and from the less they may have.
+_FULL_FIELD, _MAYBE_FULL = 0.6, 0.45
+# Without these, an address is another.
+_INNER_SIGN = re.compile(r"(?<=[A-Za-z])[.@+_/](?=[A-Za-z\d])|(?<=\d)[.@+_/](?=[A-Za-z])")
 # OCR takes one character in so many for another.
 _MISREAD_ONE_IN = 20
 # OCR reads Latin letters, which end here in Unicode, and the Chinese and Japanese from there on.
@@ -91,13 +94,34 @@ def _has_other_number(text: str, was: str, now: str, in_field: str) -> bool:
     return bool(replaced or (rest_shows and not regrouped and altered))
 
 
+def without_field(listing: Listing, field: Box) -> Listing:
+    """The screen as it would be, had the field been empty."""
+    held = _rows_of(field, [e for e in listing.elements if e.label])
+    return Listing(tuple(e for e in listing.elements if e not in held))
+
+
+def _was_there(strokes: str, was: str) -> bool:
+    """A letter or two are in any words by chance."""
+    return strokes in map(_strokes, was.split()) or (len(strokes) > 3 and strokes in _strokes(was))
+
+
 def _has_more_letters(text: str, was: str, now: str) -> bool:
     """Whether its last word goes on, as it did not before. A caret can be read as an l."""
     last = re.search(r"[A-Za-z]{2,}$", tidy(text))
     endings = re.findall(rf"{last[0]}([A-Za-z]*)", now, re.IGNORECASE) if last else []
     return bool(endings) and all(
-        _strokes(each) not in ("", "l") and each not in was for each in endings
+        _strokes(each) not in ("", "l") and not _was_there(_strokes(each), was) for each in endings
     )
+
+
+def _has_new_start(text: str, was: str, rows: list[Element]) -> bool:
+    """Whether something stands before it that is no caption, and did not show before."""
+    start = _strokes(text)[:8]
+    row = next((e.label for e in rows if start in _strokes(e.label)), "")
+    before = _strokes(row).partition(start)[0]
+    is_caption = ":" in row and _strokes(row.partition(":")[0]) == before
+    # A magnifier can be read as a Q, and a caret as an l.
+    return before not in ("", "q", "l") and not is_caption and not _was_there(before, was)
 
 
 def _judge_words(text: str, was: str, rows: list[Element]) -> ReadBack | None:
@@ -107,8 +131,10 @@ def _judge_words(text: str, was: str, rows: list[Element]) -> ReadBack | None:
     if not (wanted and shown):
         return None
     if wanted in shown or difference(text, now) not in (None, Match.CUT_SHORT):
-        if _has_more_letters(text, was, now):
+        if _has_more_letters(text, was, now) or _has_new_start(text, was, rows):
             return ReadBack("mismatch", shows)
+        if any(now.count(sign) < n for sign, n in Counter(_INNER_SIGN.findall(text)).items()):
+            return ReadBack("partial", f"{shows}, which lacks a sign")
         return ReadBack("verified", has_arrived=True)
     if (
         max(fuzz.ratio(wanted, shown), fuzz.partial_ratio(wanted, shown) * (len(shown) > 3))
@@ -116,13 +142,12 @@ def _judge_words(text: str, was: str, rows: list[Element]) -> ReadBack | None:
     ):
         return None
     # The character at either edge of a full field may be cut in half.
-    is_full = max(e.bbox.right for e in rows) - min(e.bbox.left for e in rows) > _FULL_FIELD
-    if is_full and (
-        shown[1:] == wanted[1 - len(shown) :] or shown[:-1] == wanted[: len(shown) - 1]
-    ):
-        is_cut = len(shown) < len(wanted) - 2 or max(e.bbox.width for e in rows) > 1.6 * _FULL_FIELD
-        if is_cut:
-            return ReadBack("partial", shows, has_arrived=True)
+    span = max(e.bbox.right for e in rows) - min(e.bbox.left for e in rows)
+    if span > _MAYBE_FULL and len(shown) < len(wanted) - 2:
+        if wanted.endswith(shown[1:]):  # a field scrolls to its caret
+            return ReadBack("partial", shows, has_arrived=span > _FULL_FIELD)
+        if wanted.startswith(shown[:-1]):
+            return ReadBack("partial", shows)
     last = shown[-len(wanted) :]
     if len(last) == len(wanted) and Hamming.distance(wanted, last) <= len(wanted) / _MISREAD_ONE_IN:
         return ReadBack("partial", f"{shows}, which may be misread")

@@ -15,7 +15,7 @@ from physiclaw.control.targets import Aim, Arguments, Label, Target
 from physiclaw.control.tools import fields
 from physiclaw.control.tools.fields import Focus
 from physiclaw.control.tools.keys import close_keyboard, press_backspace, press_keys, press_return
-from physiclaw.control.tools.read_back import ReadBack, has_changed, read_back
+from physiclaw.control.tools.read_back import ReadBack, has_changed, read_back, without_field
 from physiclaw.control.tools.registry import Done, tool
 from physiclaw.control.tools.secret_entry import permit_secret, require_typable, secret_named
 from physiclaw.errors import PhysiclawError
@@ -146,7 +146,8 @@ def _enter(call: Call, text: str, typing: TypeText, focus: Focus) -> ReadBack:
         field = _by_keys(call, text, typing, focus)
         # Where a sign's key is can only be inferred, so the sign itself has to show.
         signs = "".join(c for c in text if c in punctuation)
-    return _read(call, text, Listing(()) if typing.clear else before, field, signs)
+    before = without_field(before, field) if typing.clear and field else before
+    return _read(call, text, before, field, signs)
 
 
 def _enter_secret(call: Call, secret: str, typing: TypeText, focus: Focus) -> ReadBack:
@@ -160,16 +161,21 @@ def _enter_secret(call: Call, secret: str, typing: TypeText, focus: Focus) -> Re
     _by_keys(call, secret, typing, focus._replace(caret=caret))
     if caret and shows_keys(screen.unredacted):  # the page may have changed around the field
         redact.typed(secret, caret, before, screen.unredacted)
-    return _read(call, secret, Listing(()) if typing.clear else before, caret)
+    before = without_field(before, caret) if typing.clear and caret else before
+    found = _read(call, secret, before, caret)
+    if found.verdict != "unverifiable":
+        redact.was_readable(secret)
+    return found
 
 
 def _by_keys(call: Call, text: str, typing: TypeText, focus: Focus) -> Box | None:
     """Returns where the field is, if that is known."""
     fields.require_sure(focus)
+    field = focus.caret
     if typing.clear:
-        _open_menu(call, fields.place_of(call, focus), select_all=True)
+        _open_menu(call, field := fields.place_of(call, focus), select_all=True)
     press_keys(call, text)
-    return focus.caret
+    return field
 
 
 def _read(call: Call, text: str, before: Listing, field: Box | None, signs: str = "") -> ReadBack:
