@@ -9,8 +9,9 @@ demo: .venv/installed
 test: .venv/installed
 	$(BIN)/pytest -n 2 --dist worksteal -m "not slow"
 
+# Three at once on two cores, since many of the slow tests wait in real time.
 test-all: test
-	$(BIN)/pytest -n 2 --dist worksteal -m slow
+	$(BIN)/pytest -n 3 --dist worksteal -m slow
 
 lint: .venv/installed
 	$(BIN)/ruff check .

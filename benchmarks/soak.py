@@ -63,6 +63,10 @@ class Watched(KnownPhone):
     def button(self):
         return self._shortcuts.button
 
+    @property
+    def opaque_s(self):
+        return self._shortcuts.opaque_s
+
     def set_clipboard(self, text):
         self.meant.append((self._button_centre(), []))
         self._shortcuts.set_clipboard(text)
