@@ -45,6 +45,12 @@ def test_the_code_that_works_the_owners_thread_presses_nothing_risky(bare, rows)
     assert (page.pressed, bare.approvals()) == ([], {})
 
 
+def test_that_code_opens_a_thread_whatever_the_owner_is_called(bare):
+    page = Buttons(bare.ios, "Ola Nordmann")
+    bare.call("tap", {"label": "Ola Nordmann"}, lease=bare.take_chat_lease())
+    assert page.pressed == ["Ola Nordmann"]
+
+
 @pytest.mark.slow
 def test_set_up_does_not_fire_the_stylus_at_a_calibrated_phone(unread):
     twin, presses = unread.twin, len(unread.twin.presses)

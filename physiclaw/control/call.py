@@ -9,14 +9,15 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from physiclaw import body as motions
 from physiclaw.clock import Clock
-from physiclaw.control import row_swipes
+from physiclaw.control import row_swipes, thread_presses
 from physiclaw.control.approvals import Action, Approvals, Asker
 from physiclaw.control.contract import ActiveContract
 from physiclaw.control.event_log import EventLog
+from physiclaw.control.gesture import Gesture
 from physiclaw.control.observer import Observer
 from physiclaw.control.redactor import Redactor
 from physiclaw.control.risk import Danger, Judge, Risk
@@ -28,56 +29,15 @@ from physiclaw.control.views import View, Views
 from physiclaw.control.vocabulary import load_word_lists
 from physiclaw.control.watching import still_target
 from physiclaw.errors import PhysiclawError
-from physiclaw.listing import Box, Diff, Listing, Rect, ScreenPoint
+from physiclaw.listing import Box, Diff, Listing, ScreenPoint
 from physiclaw.platforms.ios.keyboard import (
-    Keyboard,
-    find_keyboard,
     is_return_key,
-    is_typing_key,
     shows_keys,
 )
 from physiclaw.settings import PolicySettings
 
 # With this a call still ends within the 60 s that MCP clients allow.
 _MOST_EXTRA_S = 12.0
-# From a control's words to its edge, in fractions of the screen.
-_PADDING = 0.03, 0.014
-
-
-@dataclass(frozen=True)
-class Gesture:
-    motion: motions.Motion | motions.SetClipboard | motions.Screenshot
-    why: Literal["press", "scroll", "key", "system"] = "press"
-    target: Aim | None = None
-    look_after: bool = True
-    """False only between the keys of a pad that cannot move."""
-    keyboard: Keyboard | None = None
-    """The layer that a key is on, if that has turned since the latest look."""
-    in_field: bool = False
-    """It lands where a caret was seen, so the words there are only what was typed."""
-
-    @classmethod
-    def press(cls, target: Aim, *how: Any) -> Gesture:
-        return cls(motions.Press(target.box.centre, *how), target=target)
-
-    @property
-    def at(self) -> ScreenPoint | None:
-        return getattr(self.motion, "at", None)
-
-    @property
-    def kind(self) -> str:
-        return getattr(self.motion, "kind", type(self.motion).__name__.lower())
-
-    def only_types(self, listing: Listing) -> bool:
-        if not (at := self.at):
-            return False
-        is_foreseen = self.keyboard and find_keyboard(listing) and self.keyboard.only_types(at)
-        return bool(is_foreseen) or is_typing_key(listing, at)
-
-    def __str__(self) -> str:
-        button = getattr(self.motion, "button", "left")
-        kind = self.kind if button == "left" else f"{self.kind} with the {button} button"
-        return f"{kind} {self.target.name}" if self.target else kind
 
 
 @dataclass
@@ -240,7 +200,10 @@ class Call:
         if gesture.target and gesture.why == "press":
             gesture.target.require_in_reach()
         self._keep_secrets_off_network(motion)
-        (self._permit_in_thread if self.private else self._permit)(gesture)
+        if self.private:
+            thread_presses.refuse_if_risky(gesture, screen.unredacted, self.state.policy.words)
+        else:
+            self._permit(gesture)
         self._record_intent(gesture)
         if isinstance(motion, motions.Screenshot | motions.SetClipboard):
             assert companion, "the tools that need one are not offered without it"
@@ -321,24 +284,6 @@ class Call:
             action = Action(self._step, danger)
             self.state.approvals.require(action, self.asker, self.screen, self.picture)
         self.risky = True
-
-    def _permit_in_thread(self, gesture: Gesture) -> None:
-        """A chat's messages, our own questions among them, say nothing of what a press does.
-
-        So only the control itself is judged, or a dialog in front. Nobody can be asked from here.
-        """
-        seen, at = self.screen.unredacted, gesture.at
-        if not at or gesture.why in ("key", "scroll") or gesture.in_field:
-            return
-        rows = [e for e in seen.elements if e.blocked != "covered"]
-        if seen.screen != "alert" and not any(e.label[1:] for e in seen.elements if e not in rows):
-            across, down = _PADDING
-            around = Rect(at.x - across, at.y - down, at.x + across, at.y + down)
-            rows = [e for e in rows if e.bbox.overlap(around) and gesture.why == "press"]
-        judge = Judge(replace(seen, elements=tuple(rows)), self.state.policy.words)
-        if danger := judge.motion(gesture.motion, pressing=gesture.why == "press"):
-            reason = f"this needs approval, so it was not done: {Action(str(gesture), danger)}"
-            raise PhysiclawError("phone", reason, "Look at the phone, and close what is in front.")
 
     def _already_approved(self, danger: Danger | None) -> bool:
         if not (self._approved and danger):

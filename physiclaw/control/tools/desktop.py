@@ -13,7 +13,8 @@ from pydantic import Field, field_validator
 from pydantic.json_schema import SkipJsonSchema
 
 from physiclaw import body
-from physiclaw.control.call import Call, Gesture
+from physiclaw.control.call import Call
+from physiclaw.control.gesture import Gesture
 from physiclaw.control.risk import Risk
 from physiclaw.control.targets import Aim, Arguments, Label, Target
 from physiclaw.control.tools.fields import is_at

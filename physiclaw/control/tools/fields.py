@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from physiclaw.control.call import Call, Gesture
+from physiclaw.control.call import Call
+from physiclaw.control.gesture import Gesture
 from physiclaw.control.targets import Aim, Target
 from physiclaw.errors import PhysiclawError
 from physiclaw.listing import STATUS_BAR, Box, Diff, Listing

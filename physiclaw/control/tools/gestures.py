@@ -8,7 +8,8 @@ from typing import Literal
 
 from physiclaw.body import NO_GLIDE, SYSTEM_HOLD_S, Speed
 from physiclaw.body import Swipe as Slide
-from physiclaw.control.call import Call, Gesture
+from physiclaw.control.call import Call
+from physiclaw.control.gesture import Gesture
 from physiclaw.control.risk import Risk
 from physiclaw.control.row_swipes import row_at
 from physiclaw.control.targets import Arguments, Target

@@ -5,7 +5,8 @@ from __future__ import annotations
 from string import ascii_letters, digits, punctuation
 
 from physiclaw.body import NO_GLIDE, Press, Swipe
-from physiclaw.control.call import Call, Gesture
+from physiclaw.control.call import Call
+from physiclaw.control.gesture import Gesture
 from physiclaw.control.targets import Aim
 from physiclaw.errors import PhysiclawError
 from physiclaw.listing import ScreenPoint

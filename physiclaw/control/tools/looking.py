@@ -7,7 +7,8 @@ from typing import Self
 from pydantic import Field, model_validator
 
 from physiclaw.body import Screenshot
-from physiclaw.control.call import Call, Gesture
+from physiclaw.control.call import Call
+from physiclaw.control.gesture import Gesture
 from physiclaw.control.risk import Risk
 from physiclaw.control.targets import Arguments, Label
 from physiclaw.control.tools.registry import BOTH, tool

@@ -5,7 +5,8 @@ from __future__ import annotations
 import math
 
 from physiclaw.body import Swipe
-from physiclaw.control.call import Call, Gesture
+from physiclaw.control.call import Call
+from physiclaw.control.gesture import Gesture
 from physiclaw.control.risk import Risk
 from physiclaw.control.targets import Arguments, Label, Target
 from physiclaw.control.tools.registry import tool

@@ -7,7 +7,8 @@ from functools import reduce
 from typing import Literal
 
 from physiclaw.body import Swipe
-from physiclaw.control.call import Call, Gesture
+from physiclaw.control.call import Call
+from physiclaw.control.gesture import Gesture
 from physiclaw.control.risk import Risk
 from physiclaw.control.scroll_regions import Region, off_sliders, regions
 from physiclaw.control.targets import Aim, Arguments, Label, Target

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from physiclaw.body import Press, Swipe
-from physiclaw.control.call import Call, Gesture
+from physiclaw.control.call import Call
+from physiclaw.control.gesture import Gesture
 from physiclaw.control.observer import Observer
 from physiclaw.control.risk import Risk
 from physiclaw.control.targets import Aim, Arguments, Label

@@ -9,7 +9,8 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from physiclaw.body import SYSTEM_HOLD_S, SetClipboard
-from physiclaw.control.call import Call, Gesture
+from physiclaw.control.call import Call
+from physiclaw.control.gesture import Gesture
 from physiclaw.control.risk import Risk
 from physiclaw.control.targets import Aim, Arguments, Label, Target
 from physiclaw.control.tools import fields
