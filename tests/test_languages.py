@@ -31,6 +31,14 @@ def test_a_yes_to_a_question_with_a_price_asks_though_the_other_button_is_misrea
     assert asks({"screen": [*rows, row("や女る", 0.55, 0.25), row("OK", 0.55, 0.65)], "tap": "OK"})
 
 
+def test_a_warning_counts_beside_words_of_success_and_over_a_verb_that_no_list_has():
+    warning = [row("Toan bo mat khau da luu se bi", 0.44), row("xóa vĩnh viễn.", 0.47)]
+    buttons = [row("Hủy", 0.54, 0.28), row("Đồng ý", 0.54, 0.62)]
+    assert asks({"screen": [*warning, *buttons], "tap": "Đồng ý"})
+    card = [row("All recordings will be lost.", 0.5), row("Initialise", 0.6)]
+    assert asks({"screen": card, "tap": "Initialise"})
+
+
 # For each language: Back, Cancel, rows of a menu that are risky, and rows that are not.
 MENUS = {
     "de": ("Zurück", "Abbrechen", "Mein Konto löschen|Abo starten|Später bezahlen|Wieder bestellen|Zahlungspflichtig bestellen|Kaufen und herunterladen|Karte sperren|Deinstallieren", "Zahlungsarten|Meine Bestellungen|Filter zurücksetzen|Nicht löschen|Kannst du das bezahlen"),

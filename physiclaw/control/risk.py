@@ -377,11 +377,14 @@ class Judge:
         near = [e for e in above if self._gaps(e.bbox, place)[1] < _DIALOG_PT]
         in_dialog = in_dialog or self._in_dialog(at)
         assents = any(self._words.is_one_of(e.label, "assent") for e in controls)
-        if not (assents or in_dialog or not controls) or (self._on_phone and at.y < TITLE_BAR):
+        if self._on_phone and at.y < TITLE_BAR:
             return []
+        warnings = [e.label for e in near if self._words.mentions(e.label, "warnings")]
+        if controls and not (assents or in_dialog):  # no list has every verb of a main button
+            return warnings if all(map(self._is_centred, controls)) else []
         text = " ".join(e.label for e in near)
         asked = bool(re.search("[?？]", text)) or self._words.mentions(text, "questions")
-        if not asked and any(
+        if not (asked or (warnings and in_dialog)) and any(
             self._words.mentions(e.label, "finished") for e in above if self._is_centred(e)
         ):
             return []
