@@ -86,7 +86,7 @@ def _require_nothing_dropped(node: Node, path: Path) -> None:
     """YAML takes ` #1234` for a comment, and a leading `!word` or `&word` for a mark of its own."""
     if not (isinstance(node, ScalarNode) and (text := node.start_mark.buffer)):
         return
-    start, end = node.start_mark.pointer, node.end_mark.pointer
+    start, end = node.start_mark.pointer or 0, node.end_mark.pointer or 0
     recovery = "If it belongs to the value, put quotes round the whole value."
     mark = _MARK.match(text, start, end)
     if mark and (mark[0].startswith("!") or f"*{mark[0][1:]}" not in text):

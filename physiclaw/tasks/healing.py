@@ -124,7 +124,8 @@ class Healer:
     def changes(self) -> dict[Path, tuple[str, str]]:
         """Each file's text, before and after. All but the mended steps stays as it was written."""
         files: dict[Path, tuple[str, str]] = {}
-        for node, mending in sorted(self._mendings.items(), key=lambda m: -m[0].start_mark.pointer):
+        in_order = sorted(self._mendings.items(), key=lambda m: m[0].start_mark.pointer or 0)
+        for node, mending in reversed(in_order):
             path = Path(mending.step.where.rpartition(":")[0])
             old, text = files.get(path, ((node.start_mark.buffer or "").rstrip("\0"),) * 2)
             files[path] = old, _rewritten(text, mending)
