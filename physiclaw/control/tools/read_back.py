@@ -19,6 +19,7 @@ from physiclaw.platforms.ios.keyboard import find_keyboard
 
 # Of 100: text this like what was typed is that text, however garbled.
 _RELATED = 60
+_SAME_BUT_MISREAD = 85
 # Words that span this much of the screen have filled their field, and from the less they may have.
 _FULL_FIELD, _MAYBE_FULL = 0.6, 0.45
 # Without these, an address is another.
@@ -102,7 +103,8 @@ def without_field(listing: Listing, field: Box) -> Listing:
 
 def _was_there(strokes: str, was: str) -> bool:
     """A letter or two are in any words by chance."""
-    return strokes in map(_strokes, was.split()) or (len(strokes) > 3 and strokes in _strokes(was))
+    is_alike = len(strokes) > 3 and fuzz.partial_ratio(strokes, _strokes(was)) > _SAME_BUT_MISREAD
+    return strokes in map(_strokes, was.split()) or (is_alike and len(was) >= len(strokes))
 
 
 def _has_more_letters(text: str, was: str, now: str) -> bool:
@@ -161,7 +163,9 @@ def read_back(
     diff, keyboard = before.diff(after), find_keyboard(after)
     new = [e for e in diff.appeared if e.label and not (keyboard and e.bbox.y > keyboard.area.top)]
     in_field = _rows_of(field, new) if field else []
-    was, now = _words([*diff.vanished]), _words(new)
+    # A line that has only grown at its end has not vanished.
+    grown = (e for e in before.elements if any(e.bbox.iou(each.bbox) > 0.1 for each in new))
+    was, now = _words([*dict.fromkeys((*diff.vanished, *grown))]), _words(new)
     shows = f"the screen shows {quote(now[:200])}"
     if _has_other_number(text, was, now, _words(in_field)):
         return ReadBack("mismatch", shows)
