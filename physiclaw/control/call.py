@@ -30,10 +30,7 @@ from physiclaw.control.vocabulary import load_word_lists
 from physiclaw.control.watching import still_target
 from physiclaw.errors import PhysiclawError
 from physiclaw.listing import Box, Diff, Listing, ScreenPoint
-from physiclaw.platforms.ios.keyboard import (
-    is_return_key,
-    shows_keys,
-)
+from physiclaw.platforms.ios.keyboard import is_return_key, shows_keys
 from physiclaw.settings import PolicySettings
 
 # With this a call still ends within the 60 s that MCP clients allow.

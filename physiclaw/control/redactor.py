@@ -11,6 +11,7 @@ from typing import Any
 from physiclaw.control import secret_places
 from physiclaw.control.secret_places import TypedPage
 from physiclaw.listing import Box, Element, Listing, quote
+from physiclaw.listing.sentences import with_wrapped
 
 # Shorter secrets would blank out half of every screen's numbers.
 _SHORTEST = 4
@@ -103,7 +104,7 @@ class Redactor:
         for secret, length in self._runs.items():
             if pieces := secret_places.rows_with_run(content, secret, length):
                 alike = [e for e in content if secret_places.is_like_piece(e.label, secret)]
-                found |= secret_places.with_wrapped(pieces, alike)
+                found |= with_wrapped(pieces, alike)
         for page in self._pages:
             found |= page.rows_in(listing)
         self._hidden_rows.extend({e.label for e in found} - {HIDDEN, *self._hidden_rows})

@@ -7,6 +7,7 @@ from itertools import pairwise
 from physiclaw.body import Swipe
 from physiclaw.control.risk import Danger
 from physiclaw.listing import PHONE_PT, Element, Listing
+from physiclaw.listing.names import UNREADABLE
 
 # A row acts once it is pulled half of its width. This leaves room for an inset list.
 _ACTS_FROM = 0.4
@@ -34,7 +35,7 @@ def row_at(y: float, listing: Listing) -> list[Element]:
     near = [e for e in listing.elements if abs(e.bbox.y - y) < _HALF_ROW and e.blocked != "covered"]
     if any(e.name in ("slider", "knob") and e.bbox.top < y < e.bbox.bottom for e in near):
         return []
-    words = [e for e in near if e.label or e.name == "unreadable"]
+    words = [e for e in near if e.label or e.name == UNREADABLE]
     if not words:
         return []
     nearest = min(words, key=lambda e: abs(e.bbox.y - y)).bbox

@@ -10,7 +10,7 @@ from rapidfuzz import fuzz
 
 from physiclaw.listing import STATUS_BAR, Box, Element, Listing
 from physiclaw.listing.labels import tidy
-from physiclaw.listing.listing import continues
+from physiclaw.listing.sentences import with_wrapped
 from physiclaw.platforms.ios.keyboard import find_keyboard, keypad, shows_keys
 from physiclaw.platforms.ios.places import TITLE_BAR
 
@@ -49,12 +49,6 @@ def rows_with_run(rows: Sequence[Element], secret: str, length: int) -> set[Elem
     whole, owners = "".join(texts), [e for e, text in zip(rows, texts, strict=True) for _ in text]
     starts = (start for start in range(len(whole)) if whole[start : start + length] in runs)
     return {row for start in starts for row in owners[start : start + length]}
-
-
-def with_wrapped(found: set[Element], others: Sequence[Element]) -> set[Element]:
-    """And those of `others` that carry their text on, above or below."""
-    more = {e for e in others for old in found if continues(old, e) or continues(e, old)}
-    return found if more <= found else with_wrapped(found | more, others)
 
 
 @dataclass

@@ -45,6 +45,12 @@ def continues(upper: Element, lower: Element) -> bool:
     return stacked and (a.left < b.x < a.right or b.left < a.x < b.right)
 
 
+def with_wrapped(found: set[Element], others: Sequence[Element]) -> set[Element]:
+    """And those of `others` that carry their text on, above or below."""
+    more = {e for e in others for old in found if continues(old, e) or continues(e, old)}
+    return found if more <= found else with_wrapped(found | more, others)
+
+
 def _is_wide(character: str) -> bool:
     return unicodedata.east_asian_width(character) in "WF"
 

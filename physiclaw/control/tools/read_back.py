@@ -14,7 +14,7 @@ from physiclaw.listing import Box, Diff, Element, Listing, quote
 from physiclaw.listing.amounts import money
 from physiclaw.listing.diff import boxes
 from physiclaw.listing.labels import Match, difference, tidy
-from physiclaw.listing.listing import continues
+from physiclaw.listing.sentences import with_wrapped
 from physiclaw.platforms.ios.keyboard import find_keyboard
 
 # Of 100: text this like what was typed is that text, however garbled.
@@ -71,8 +71,7 @@ def _strokes(text: str) -> str:
 def _rows_of(field: Box, rows: list[Element]) -> list[Element]:
     """Those on its line, and the lines that they wrap onto."""
     found = {e for e in rows if e.bbox.top < field.y < e.bbox.bottom or field.holds(*e.bbox.centre)}
-    while more := {e for e in rows for f in found if continues(e, f) or continues(f, e)} - found:
-        found |= more
+    found = with_wrapped(found, rows)
     return [e for e in rows if e in found]
 
 

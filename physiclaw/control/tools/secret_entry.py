@@ -1,4 +1,4 @@
-"""A secret goes unasked only where nobody can read it back."""
+"""A secret goes unasked only into a keypad, or a field that is seen to mask it."""
 
 from __future__ import annotations
 
