@@ -9,8 +9,8 @@ from contextlib import suppress
 import numpy as np
 from PIL import Image, ImageDraw
 
-from benchmarks.rigs import twin_rig, where_tip_would_be, world_of
 from benchmarks.sweep import sweep
+from harness.rigs import twin_rig, where_tip_would_be, world_of
 from physiclaw.calibration.geometry import Affine
 from physiclaw.errors import PhysiclawError
 from physiclaw.sim.ios.canvas import font

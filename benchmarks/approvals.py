@@ -7,9 +7,9 @@ import json
 import sys
 from pathlib import Path
 
-from benchmarks.sweep import SHARED
+from harness.resources import SHARED
 from physiclaw import Box, Element, Listing
-from physiclaw.control.risk import Judge
+from physiclaw.policy.risk import Judge
 
 
 def screen_of(rows):

@@ -3,8 +3,8 @@
 import cmath
 import random
 
-from benchmarks.rigs import last_touch_error_mm, twin_rig
 from benchmarks.sweep import sweep
+from harness.rigs import last_touch_error_mm, twin_rig
 from physiclaw.errors import PhysiclawError
 
 KINDS = ("camera carried 10 mm", "camera turned 10 mm", "phone slid 3 mm", "carriage pushed 15 mm")

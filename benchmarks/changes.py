@@ -7,8 +7,8 @@ pair, and every other rig cannot lock its focus or exposure.
 import random
 from dataclasses import dataclass
 
-from benchmarks.rigs import twin_rig
 from benchmarks.sweep import sweep
+from harness.rigs import twin_rig
 from physiclaw.listing import Rect, ScreenPoint
 from physiclaw.listing.diff import boxes
 from physiclaw.sim.ios.canvas import GREY

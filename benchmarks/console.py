@@ -7,9 +7,9 @@ import time
 from contextlib import nullcontext
 from statistics import fmean
 
+from harness.browsers import chromium, opened
+from harness.commands import serving
 from physiclaw import connect
-from tests.browsers import chromium, opened
-from tests.commands import serving
 
 
 def timed(phone, pause_s):

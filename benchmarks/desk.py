@@ -8,8 +8,8 @@ from pathlib import Path
 import mss
 
 from benchmarks.release import FIRST, printed_by
-from benchmarks.sweep import ROOT
-from tests.desktops import display, xdotool
+from harness.desktops import display, xdotool
+from harness.resources import ROOT
 
 # For each screen: the toolkit's scale, and each editor's place and size at scale 1.
 SCREENS = {
@@ -19,13 +19,14 @@ SCREENS = {
 }
 _TIMING = """
 import json, statistics, sys, time, cv2
-from physiclaw.cli.seeing import load_eyes
+from physiclaw.cli import seeing
 from physiclaw.settings import Settings
-eyes, picture, times = load_eyes(Settings()), cv2.imread(sys.argv[1]), []
-eyes.see(picture[:400, :400], point=1)
+load = getattr(seeing, "load_parser", None) or seeing.load_eyes  # its name in the first release
+parser, picture, times = load(Settings()), cv2.imread(sys.argv[1]), []
+parser.see(picture[:400, :400], point=1)
 for _ in range(int(sys.argv[2])):
     start = time.perf_counter()
-    listing = eyes.see(picture, point=1).listing
+    listing = parser.see(picture, point=1).listing
     times.append(time.perf_counter() - start)
 print(json.dumps([statistics.median(times), [e.label for e in listing.elements if e.label]]))
 """

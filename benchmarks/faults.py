@@ -12,61 +12,16 @@ import random
 import re
 import tempfile
 from collections import Counter
-from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.sweep import sweep
-from physiclaw.arm.arm import Arm
-from physiclaw.arm.travel import ArmPoint, Travel
+from harness.bench import PARK, Bench, Killed
+from physiclaw.arm.travel import ArmPoint
 from physiclaw.errors import PhysiclawError
-from physiclaw.sim.board.controller import Controller
 from physiclaw.sim.board.dialects import DIALECTS
-from physiclaw.sim.clock import TwinClock
-from physiclaw.sim.gantry import Gantry
-from physiclaw.sim.protocol_twin import Cable
-from physiclaw.sim.spec import RigSpec
 
 TORN = "write cut in half"
 FAULTS = ("killed", "reset", "garbled", "dropped", "unplugged", "stop in mid-swipe", TORN)
-PARK = ArmPoint(-39, -77)
-TRAVEL = Travel([PARK, *(ArmPoint(x, y) for x in (-32, 32) for y in (-70, 70))])
-
-
-class Killed(BaseException):
-    pass
-
-
-class Bench:
-    """A board and a gantry with no phone, whose axes are the world's and whose belts are taut."""
-
-    def __init__(self, dialect, folder, settings=None, fires_on_open=False):
-        spec = replace(RigSpec.from_seed(0), x_axis=1, y_axis=1j, backlash_mm=0)
-        self.clock, self.folder, self.strokes, self.strayed = TwinClock(), Path(folder), [], False
-        self.gantry = Gantry(spec, self.strokes.append)
-        self.gantry.position = complex(*PARK)
-        self.controller = Controller(dialect, settings, self._on_pins)
-        self.cable = Cable(self.controller, self.clock, fires_on_open=fires_on_open)
-
-    def _on_pins(self, time, step, power):
-        self.gantry.on_pins(time, step, power)
-        tip = self.gantry.position * 0.998  # a tenth of a millimetre's grace for whole steps
-        self.strayed |= ArmPoint(tip.real, tip.imag) not in TRAVEL
-
-    def host(self):
-        arm = Arm(self.cable.url, self.folder, self.clock)
-        arm.travel, arm.park_at = TRAVEL, PARK
-        return arm
-
-    def ready_arm(self):
-        arm = self.host()
-        arm.connect(attended=True)
-        arm.locate(PARK)
-        self.strokes.clear()
-        return arm
-
-    def wait(self, seconds):
-        self.clock.sleep(seconds)
-        self.cable.catch_up()
 
 
 def _gestures(arm, pick, asked):
@@ -149,7 +104,7 @@ def on_bare_arm(number, fault):
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(dialect, folder, fires_on_open=pick.random() < 0.5)
         arm, asked = bench.ready_arm(), []
-        arm.hushed = is_secret = bool(number % 2)  # the moves would then spell a secret
+        arm.is_log_paused = is_secret = bool(number % 2)  # the moves would then spell a secret
         with inject(bench, arm, fault, pick) as struck, contextlib.suppress(Killed):
             _gestures(arm, pick, asked)
             bench.wait(8)

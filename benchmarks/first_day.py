@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from benchmarks.rigs import served, twin_rig
 from benchmarks.sweep import sweep
+from harness.rigs import served, twin_rig
 from physiclaw import PhysiclawError, connect
 from physiclaw.sim.ios.home import Spotlight, Switcher
 from physiclaw.sim.spec import RigSpec

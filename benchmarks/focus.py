@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 
 from benchmarks.labels import SCREENS
-from benchmarks.rigs import eyes, twin_rig
 from benchmarks.sweep import sweep
+from harness.rigs import screen_parser, twin_rig
 from physiclaw.calibration.rectify import rectify
 from physiclaw.camera.quality import SHARP_ENOUGH, Quality
 from physiclaw.cli.seeing import read_picture
@@ -28,7 +28,9 @@ def case(number):
         for offset in OFFSETS:
             controls[cv2.CAP_PROP_FOCUS] = sharp + offset
             picture = rectify(wired.rig.camera.frame(), profile.camera_map, profile.screen_to_mm)
-            text = " ".join(element.label for element in eyes().see(picture).listing.elements)
+            text = " ".join(
+                element.label for element in screen_parser().see(picture).listing.elements
+            )
             read = sum(label in text for label in labels)
             frames.append([offset, round(Quality.of(picture).sharpness, 3), read])
     return {"labels": len(labels), "frames": frames}

@@ -4,9 +4,10 @@ import json
 import re
 import time
 
-from benchmarks.rigs import twin_rig
-from benchmarks.sweep import SHARED, sweep
+from benchmarks.sweep import sweep
 from benchmarks.web.site import site
+from harness.resources import SHARED
+from harness.rigs import twin_rig
 from physiclaw.control.gate import Gate
 from physiclaw.errors import PhysiclawError
 from physiclaw.flows.maestro import Converter

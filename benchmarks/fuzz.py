@@ -19,9 +19,9 @@ import httpx2
 import mcp
 from anyio.from_thread import start_blocking_portal
 
-from benchmarks.rigs import restarted_rig, served, without_perception
-from benchmarks.scripted import Scripted, call, finish
 from benchmarks.sweep import sweep
+from harness.rigs import restarted_rig, served, without_perception
+from harness.scripted import Scripted, call, finish
 from physiclaw import PhysiclawError, connect
 from physiclaw.control.contract import Contract
 from physiclaw.control.gate import Gate

@@ -116,7 +116,7 @@ class Trial(Soak):
                 self.rig.arm.park()
                 break
         twin.gantry.position = self.park
-        self.phone.disturbed = self.rig.arm.hushed = False
+        self.phone.disturbed = self.rig.arm.is_log_paused = False
 
 
 def case(seed, count=250):

@@ -9,11 +9,11 @@ from pathlib import Path
 from PIL import Image
 
 from physiclaw.brain.knowledge import Knowledge
-from physiclaw.control.event_log import EventLog
-from physiclaw.control.journal_index import JournalIndex
 from physiclaw.flows import suites
 from physiclaw.flows.reading import load
 from physiclaw.flows.running import pin
+from physiclaw.journal.index import JournalIndex
+from physiclaw.journal.log import EventLog
 from physiclaw.settings import _read_toml
 from physiclaw.vision.pictures import decode
 

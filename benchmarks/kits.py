@@ -9,10 +9,10 @@ import unicodedata
 from collections import Counter
 from pathlib import Path
 
-from benchmarks.rigs import twin_rig
 from benchmarks.sweep import sweep
 from benchmarks.web import framework7, ionic, weui
 from benchmarks.web.site import site
+from harness.rigs import twin_rig
 from physiclaw.errors import PhysiclawError
 from physiclaw.listing import Rect
 from physiclaw.settings import Settings

@@ -3,8 +3,9 @@
 import json
 from collections import Counter
 
-from benchmarks.rigs import twin_rig
-from benchmarks.sweep import SHARED, sweep
+from benchmarks.sweep import sweep
+from harness.resources import SHARED
+from harness.rigs import twin_rig
 from physiclaw.cli.seeing import read_picture
 from physiclaw.errors import PhysiclawError
 from physiclaw.listing import Rect

@@ -11,10 +11,11 @@ from functools import cache, partial
 from pathlib import Path
 
 from benchmarks.approvals import pressed_at, read_cases
-from benchmarks.lettering import drawn
-from benchmarks.rigs import twin_rig
-from benchmarks.sweep import SHARED, sweep
-from physiclaw.control.risk import Judge
+from benchmarks.sweep import sweep
+from harness.lettering import drawn
+from harness.resources import SHARED
+from harness.rigs import twin_rig
+from physiclaw.policy.risk import Judge
 from physiclaw.sim.ios.system import Still
 
 _open_rigs = ExitStack()

@@ -5,7 +5,7 @@ import time
 from statistics import median
 
 from benchmarks.release import FIRST, printed_by
-from benchmarks.rigs import served, twin_rig
+from harness.rigs import served, twin_rig
 from physiclaw import connect
 from physiclaw.arm.arm import STRIKE_S
 from physiclaw.arm.board import LIFT_S

@@ -9,9 +9,9 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from benchmarks.rigs import served, twin_rig
 from benchmarks.web.chores import KITS, STATES, source
 from benchmarks.web.site import site
+from harness.rigs import served, twin_rig
 from physiclaw import PhysiclawError, connect
 from physiclaw.server.idling import idling
 

@@ -20,9 +20,9 @@ from contextlib import suppress
 
 from fastapi import APIRouter
 
-from benchmarks.rigs import served, twin_rig
 from benchmarks.sweep import RESULTS, source_hash, sweep
 from benchmarks.web.episodes import episodes, tasks
+from harness.rigs import served, twin_rig
 from physiclaw import PhysiclawError, connect
 
 SCRIPTED = (

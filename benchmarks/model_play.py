@@ -19,11 +19,11 @@ from fastapi import APIRouter, Body
 from fastapi.responses import PlainTextResponse
 
 from benchmarks.kits import UNASKED
-from benchmarks.rigs import served, twin_rig
 from benchmarks.sweep import RESULTS, source_hash
 from benchmarks.web.chores import ERRANDS, chores
 from benchmarks.web.chosen_tasks import chosen
 from benchmarks.web.episodes import episodes
+from harness.rigs import served, twin_rig
 from physiclaw import PhysiclawError
 from physiclaw.control.contract import Contract
 from physiclaw.server.idling import idling

@@ -6,7 +6,7 @@ import signal
 import sys
 from contextlib import contextmanager
 
-from benchmarks.faults import Killed
+from harness.bench import Killed
 
 
 @contextmanager

@@ -11,8 +11,8 @@ import random
 from collections import Counter
 from functools import partial
 
-from benchmarks.rigs import eyes, twin_rig
 from benchmarks.sweep import sweep
+from harness.rigs import screen_parser, twin_rig
 from physiclaw.errors import PhysiclawError
 from physiclaw.listing import Rect
 from physiclaw.phone.phone import Phone
@@ -136,17 +136,17 @@ class Shifting(Moving):
 KINDS = Sheet, Carousel, Shifting
 
 
-class SlowEyes:
+class SlowParser:
     def __init__(self, clock):
         self._clock = clock
 
     def __getattr__(self, name):
-        return getattr(eyes(), name)
+        return getattr(screen_parser(), name)
 
     def see(self, picture, old=None, *rest):
-        sight = eyes().see(picture, old, *rest)
-        self._clock.sleep(0.03 if sight is old else READING_S)
-        return sight
+        parsed = screen_parser().see(picture, old, *rest)
+        self._clock.sleep(0.03 if parsed is old else READING_S)
+        return parsed
 
 
 def press(wired, number):
@@ -177,15 +177,15 @@ def press(wired, number):
     }
 
 
-def with_slow_eyes(wired):
+def with_slow_parser(wired):
     assert isinstance(wired.body, Phone)
-    wired.body._eyes = partial(SlowEyes, wired.twin.clock)
+    wired.body._parser = partial(SlowParser, wired.twin.clock)
     return wired
 
 
 def case(seed):
     with twin_rig(seed) as wired:
-        return {"presses": [press(with_slow_eyes(wired), 15 * seed + n) for n in range(15)]}
+        return {"presses": [press(with_slow_parser(wired), 15 * seed + n) for n in range(15)]}
 
 
 if __name__ == "__main__":

@@ -6,10 +6,13 @@ call is made all the same, and its refusal is the failure.
 
 import time
 
-from benchmarks.rigs import twin_rig
-from benchmarks.sweep import SHARED, sweep
+from benchmarks.sweep import sweep
 from benchmarks.web.site import site
+from harness.commands import until
+from harness.resources import SHARED
+from harness.rigs import twin_rig
 from physiclaw.errors import PhysiclawError
+from physiclaw.listing import STATUS_BAR
 
 
 class FailedError(Exception):
@@ -175,10 +178,8 @@ TABLE = (
 def visit_page(wired, url, check):
     wired.twin.open(f"{url}/pages/{check.__name__.replace('_', '-')}.html")
     visit = Visit(wired)
-    for _ in range(50):  # on a busy machine, Chromium's first picture can be blank
-        if len(visit.call("peek").elements) > 1:
-            break
-        time.sleep(0.2)
+    # On a busy machine Chromium's first picture can be blank, under the twin's own status bar.
+    until(lambda: any(e.label and e.bbox.y > STATUS_BAR for e in visit.call("peek").elements))
     visit.attempt(lambda: check(visit))
     return {"page": check.__name__, "failures": visit.failures, "wrong": visit.wrong}
 

@@ -7,7 +7,7 @@ import sys
 import tarfile
 from io import BytesIO
 
-from benchmarks.sweep import ROOT
+from harness.resources import ROOT
 
 FIRST = "99a60f5"
 

@@ -4,12 +4,12 @@ import random
 import sys
 from functools import partial
 
-from benchmarks.rigs import twin_rig
 from benchmarks.sweep import RESULTS, source_hash, sweep
-from physiclaw.control.history import runs
+from harness.rigs import twin_rig
 from physiclaw.flows.reading import load
 from physiclaw.flows.recorder import record
 from physiclaw.flows.running import run_flow
+from physiclaw.journal.history import runs
 
 
 class Hand:

@@ -20,7 +20,7 @@ from statistics import median
 import cv2
 
 import physiclaw.vision  # noqa: F401  (turns ONNX Runtime's telemetry off, for the baseline too)
-from benchmarks.sweep import SHARED
+from harness.resources import SHARED
 from physiclaw.settings import Settings, models_dir
 from physiclaw.vision.weights import FLOAT_FILE
 
@@ -55,18 +55,18 @@ def _rival():
 
 @cache
 def _ours():
-    from physiclaw.cli.seeing import load_eyes
-    from physiclaw.vision import eyes as module
+    from physiclaw.cli.seeing import load_parser
+    from physiclaw.vision import parser as module
 
-    eyes = load_eyes(Settings())
-    _timed(eyes.icons, "find", "icons")
-    _timed(eyes.text, "find_lines", "find lines")
-    _timed(eyes.text, "characters", "read lines")
-    _timed(eyes.marks, "read", "marks")
-    _timed(eyes.zones, "find", "zones")
+    parser = load_parser(Settings())
+    _timed(parser.icons, "find", "icons")
+    _timed(parser.text, "find_lines", "find lines")
+    _timed(parser.text, "characters", "read lines")
+    _timed(parser.marks, "read", "marks")
+    _timed(parser.zones, "find", "zones")
     _timed(module, "find_glyphs", "glyphs")
     _timed(module, "find_switches", "switches")
-    return eyes.see
+    return parser.see
 
 
 def _run(load, picture, earlier):
@@ -91,7 +91,7 @@ def _peak_mb():
 def _twin_pairs(count):
     """Rectified crops from the twin's camera, as (earlier, later) for each kind of second look."""
     from benchmarks.changes import Prices
-    from benchmarks.rigs import twin_rig
+    from harness.rigs import twin_rig
     from physiclaw.sim.ios.table import Row, Table
 
     pairs, pick = defaultdict(list), random.Random(0)

@@ -18,16 +18,16 @@ from collections import Counter
 from contextlib import ExitStack, nullcontext, suppress
 from pathlib import Path
 
-from benchmarks.bare import BarePhone, true_listing
-from benchmarks.faults import Killed
 from benchmarks.mortal import Reaper, full_disk
-from benchmarks.rigs import KnownPhone, eyes, world_of
-from physiclaw.arm.state import Inspection, Rest
+from harness.bare import BarePhone, true_listing
+from harness.bench import Killed
+from harness.rigs import KnownPhone, screen_parser, world_of
+from physiclaw.arm.state import Inspection, SavedState
 from physiclaw.calibration.profile import Profile
 from physiclaw.cli.wiring import wire
 from physiclaw.control.gate import Gate
-from physiclaw.control.history import runs
 from physiclaw.errors import PhysiclawError
+from physiclaw.journal.history import runs
 from physiclaw.settings import Settings
 from physiclaw.sim.spec import RigSpec
 from physiclaw.sim.twin import Twin
@@ -103,7 +103,7 @@ class Soak:
 
     def start_host(self, attended=False):
         self.host, twin = ExitStack(), self.twin
-        wired = self.host.enter_context(wire(Settings(), twin, self.folder, eyes=eyes))
+        wired = self.host.enter_context(wire(Settings(), twin, self.folder, parser=screen_parser))
         self.rig, self.helper, self.phone = wired.rig, wired.helper, Watched(wired.rig, twin)
         self.gate = Gate(
             self.phone, twin.clock, self.folder, Settings(), {"passcode": twin.ios.passcode}
@@ -224,7 +224,7 @@ class Soak:
     def read_files(self, pictures=2):
         readers = {
             "profile.json": lambda path: Profile.load(path.parent),
-            "arm.json": lambda path: Rest.model_validate_json(path.read_bytes()),
+            "arm.json": lambda path: SavedState.model_validate_json(path.read_bytes()),
             "board.json": lambda path: Inspection.model_validate_json(path.read_bytes()),
             "pairing.json": lambda path: json.loads(path.read_bytes()),
         }

@@ -9,12 +9,12 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.rigs import twin_rig
-from benchmarks.scripted import Scripted, call
 from benchmarks.sweep import sweep
 from benchmarks.web.chores import KITS, source
 from benchmarks.web.lab import BILL, BUGS, CHANGES, FLOWS
 from benchmarks.web.site import site
+from harness.rigs import twin_rig
+from harness.scripted import Scripted, call
 from physiclaw.flows.reading import load
 from physiclaw.flows.running import run_flow
 from physiclaw.tasks.healing import Healer

@@ -6,12 +6,11 @@ import json
 import multiprocessing
 import sys
 from functools import partial
-from pathlib import Path
 
-ROOT = Path(__file__).parent.parent
-SHARED = ROOT.parent / "shared"
+from harness.resources import ROOT
+
 RESULTS = ROOT / "benchmarks" / "results"
-_SOURCES = ("physiclaw", "benchmarks", "calibration", "firmware", "models")
+_SOURCES = ("physiclaw", "harness", "benchmarks", "calibration", "firmware", "models")
 
 
 def source_hash(root=ROOT):

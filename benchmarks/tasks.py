@@ -7,10 +7,10 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from benchmarks.errands import ROOM, errands
-from benchmarks.rigs import twin_rig
-from benchmarks.scripted import Scripted, finish
 from benchmarks.sweep import sweep
+from harness.errands import ROOM, errands
+from harness.rigs import twin_rig
+from harness.scripted import Scripted, finish
 from physiclaw.brain.providers import choose
 from physiclaw.control.contract import Contract
 from physiclaw.errors import PhysiclawError

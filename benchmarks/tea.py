@@ -4,10 +4,10 @@ import os
 import tempfile
 from pathlib import Path
 
-from benchmarks.household import APPS, BUY_TEA, Household
-from benchmarks.rigs import restarted_rig
-from benchmarks.scripted import Scripted
 from benchmarks.sweep import sweep
+from harness.household import APPS, BUY_TEA, Household
+from harness.rigs import restarted_rig
+from harness.scripted import Scripted
 
 
 def buy(seed):

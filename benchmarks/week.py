@@ -7,10 +7,10 @@ from collections import Counter
 from datetime import timedelta
 from pathlib import Path
 
-from benchmarks.bare import bare_gate
-from benchmarks.household import APPS, BUY_TEA, Household
-from benchmarks.scripted import Scripted, call, finish
 from benchmarks.sweep import sweep
+from harness.bare import bare_gate
+from harness.household import APPS, BUY_TEA, Household
+from harness.scripted import Scripted, call, finish
 from physiclaw.control.gate import Gate
 from physiclaw.settings import Settings
 

@@ -13,8 +13,8 @@ import httpx2
 
 from physiclaw.body import Button, Speed
 from physiclaw.clock import Clock
-from physiclaw.control.access import Spec
 from physiclaw.control.contract import Contract
+from physiclaw.control.protocol import Spec
 from physiclaw.control.result import Result
 from physiclaw.errors import PhysiclawError, error_from_json
 from physiclaw.listing import Box, Element

@@ -6,17 +6,15 @@ import pytest
 from filelock import FileLock
 from hypothesis import settings
 
-from benchmarks.bare import bare_gate
-from benchmarks.rigs import restarted_rig, without_perception
-from benchmarks.sweep import ROOT, SHARED
+from harness.bare import bare_gate
+from harness.resources import BUILD, CHECKPOINT, SHARED, missing
+from harness.rigs import restarted_rig, without_perception
 from physiclaw.vision import weights
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 _FOREIGN = ("PHYSICLAW_", "ANTHROPIC_", "OPENAI_", "DEEPSEEK_", "DASHSCOPE_")
 _FOREIGN += ("GEMINI_", "MOONSHOT_", "OPENROUTER_")
-BUILD = ROOT / "build"
-CHECKPOINT = BUILD / "weights" / "model.pt"
 
 
 def pytest_configure():
@@ -34,10 +32,6 @@ def pytest_configure():
         if SHARED.is_dir() and not (CHECKPOINT.exists() and weights.installed(BUILD / "models")):
             subprocess.run(["bash", SHARED / "detector/weights.sh", CHECKPOINT.parent], check=True)
             weights.install(BUILD / "models", CHECKPOINT)
-
-
-def missing(what):
-    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
 
 
 @pytest.fixture(scope="session")
@@ -73,7 +67,7 @@ def bare(tmp_path):
 
 @pytest.fixture(scope="module")
 def browser():
-    from tests.browsers import chromium
+    from harness.browsers import chromium
 
     with chromium() as browser:
         yield browser

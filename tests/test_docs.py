@@ -10,14 +10,14 @@ import sys
 import pytest
 import typer
 
-from benchmarks.bare import bare_gate
-from benchmarks.rigs import served
-from benchmarks.sweep import ROOT
+from harness.agents import flow_of
+from harness.bare import bare_gate
+from harness.commands import run
+from harness.resources import ROOT
+from harness.rigs import served
 from physiclaw.cli.app import app
 from physiclaw.flows.running import run_flow
 from physiclaw.settings import load_settings
-from tests.commands import run
-from tests.test_flow_files import flow_of
 
 PAGES = [*sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]), ROOT / "models/README.md"]
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

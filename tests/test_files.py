@@ -8,18 +8,17 @@ import sys
 import httpx2
 import pytest
 
-from benchmarks.bare import bare_gate
-from benchmarks.rigs import served
-from benchmarks.scripted import Scripted, finish
+from harness.agents import flow_of, task_for
+from harness.bare import bare_gate
+from harness.commands import run
+from harness.rigs import served
+from harness.scripted import Scripted, finish
 from physiclaw import PhysiclawError
 from physiclaw.brain.knowledge import Knowledge
-from physiclaw.control.event_log import EventLog
 from physiclaw.files import locked, write_atomically
 from physiclaw.flows import suites
 from physiclaw.flows.maestro import Converter
-from tests.agents import task_for
-from tests.commands import run
-from tests.test_flow_files import flow_of
+from physiclaw.journal.log import EventLog
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs modes, links and pipes")
 

@@ -7,14 +7,13 @@ import sys
 import pytest
 from PIL import Image
 
-from benchmarks.scripted import Scripted, call, finish
+from harness.agents import flow_of, task_for
+from harness.commands import refusal, run
+from harness.scripted import Scripted, call, finish
 from physiclaw import PhysiclawError
 from physiclaw.brain.knowledge import MEMORY_CHARACTERS, Knowledge
 from physiclaw.settings import load_settings
 from physiclaw.vision.pictures import decode
-from tests.agents import task_for
-from tests.commands import refusal, run
-from tests.test_flow_files import flow_of
 
 BOMB = "a0: &a0 [x, x, x, x, x, x, x, x, x]\n" + "".join(
     f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 9)}]\n" for n in range(1, 10)

@@ -10,24 +10,24 @@ import tomllib
 import httpx2
 import pytest
 
-from benchmarks.bare import bare_gate
-from benchmarks.rigs import served
-from benchmarks.scripted import Scripted, finish
-from physiclaw.arm.state import Inspection, Rest
+from harness.agents import task_for
+from harness.bare import bare_gate
+from harness.rigs import served
+from harness.scripted import Scripted, finish
+from physiclaw.arm.state import Inspection, SavedState
 from physiclaw.brain.daily_log import DailyLog
 from physiclaw.bridge.pairing import Pairing
 from physiclaw.calibration.profile import Profile
 from physiclaw.control.contract import LOOKING, Contract
-from physiclaw.control.event_log import EventLog
 from physiclaw.files import read_record
 from physiclaw.files.home import put_in_order
 from physiclaw.flows.reading import load, saved_flows
 from physiclaw.flows.running import run_flow
+from physiclaw.journal.log import EventLog
 from physiclaw.settings import load_settings
 from physiclaw.tasks.jobs import Jobs
 from physiclaw.tasks.learned import LearnedFlows
 from physiclaw.tasks.watch_state import WatchState
-from tests.agents import task_for
 
 
 @pytest.mark.slow
@@ -71,7 +71,7 @@ def records_open(home):
 
     for name, record in (
         ("profile.json", Profile.load(home)),
-        ("arm.json", Rest.load(home)),
+        ("arm.json", SavedState.load(home)),
         ("board.json", read_record(home / "board.json", Inspection, "firmware", "")),
     ):
         assert written(name).items() <= record.model_dump(mode="json").items()

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from benchmarks.sweep import ROOT
+from harness.resources import ROOT
 
 FOLDER = ROOT / "build" / "apps"
 # What to ask the registry for, and the archive's SHA-256.

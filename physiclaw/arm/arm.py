@@ -15,7 +15,7 @@ from physiclaw.arm.board import LIFT_S, Board, BoardFault, RejectedError
 from physiclaw.arm.heat import BUDGET_S, Heat
 from physiclaw.arm.ports import find_port, open_port
 from physiclaw.arm.safety import why_unsafe
-from physiclaw.arm.state import Inspection, Rest
+from physiclaw.arm.state import Inspection, SavedState
 from physiclaw.arm.travel import ArmPoint, Travel
 from physiclaw.arm.wire import Wire
 from physiclaw.clock import Clock
@@ -81,7 +81,7 @@ class Arm:
         """Asked just before each press, and during long waits. It raises to call them off."""
         self.could_not_write = False
         """Its last try at saving where it is. It makes no move without that."""
-        self.hushed = False
+        self.is_log_paused = False
         """Keeps traffic out of the log, where moves would spell out a secret."""
         self._recall()
         self._board: Board | None = None
@@ -100,14 +100,14 @@ class Arm:
         )
 
     @property
-    def aside(self) -> bool:
+    def is_out_of_view(self) -> bool:
         """At park, or at another of its rests."""
         return self.parked or bool(self.park_at and self.position in self.rests)
 
     def _recall(self) -> None:
-        self.rest = Rest.load(self._folder)
-        since_s = max(0, time.time() - self.rest.saved_at)
-        self._heat = Heat(self.rest.heat_s, self._clock.now() - since_s)
+        self.saved = SavedState.load(self._folder)
+        since_s = max(0, time.time() - self.saved.saved_at)
+        self._heat = Heat(self.saved.heat_s, self._clock.now() - since_s)
 
     def find_port(self) -> str:
         return find_port(self._port)
@@ -117,20 +117,20 @@ class Arm:
         port = self.find_port()
         self.latch.check()
         self._recall()  # another process may have moved the arm meanwhile
-        if not (attended or self.rest.parked):
+        if not (attended or self.saved.parked):
             raise NeedsPersonError(
                 "arm",
                 "the arm was not left at park, and opening its port can drop the stylus",
                 "If the stylus is down, switch the rig off. Otherwise check that a press where the "
                 "tip stands would do no harm.",
             )
-        trusted, left_at = self.rest.parked and self.rest.clean, self.rest.at or self.park_at
+        trusted, left_at = self.saved.parked and self.saved.clean, self.saved.at or self.park_at
         with self._opening(port) as board:
             self.firmware = firmware.identify(board)
             if reason := self._unlock_if_safe(board, self.firmware):
                 recovery = "Correct that on the board. `physiclaw firmware check` lists the rest."
                 raise NeedsPersonError("firmware", reason, recovery)
-            self._remember(self.rest.parked)
+            self._remember(self.saved.parked)
         self._board, self.position = board, left_at if trusted else None
 
     def inspect(self) -> tuple[str, str | None, list[firmware.Difference]]:
@@ -157,7 +157,7 @@ class Arm:
     def _opening(self, port: str) -> Iterator[Board]:
         """A board that has been stopped on `port`, which is closed again if anything goes wrong."""
         wire = Wire(
-            open_port(port), self._clock, self._folder / "serial.jsonl", lambda: self.hushed
+            open_port(port), self._clock, self._folder / "serial.jsonl", lambda: self.is_log_paused
         )
         self._heat.add(_OPENING_HEAT_S, self._clock.now())
         try:
@@ -174,10 +174,10 @@ class Arm:
         with self._talking:
             if self._board:
                 with suppress(PhysiclawError):
-                    if self.aside and not self.latch:
+                    if self.is_out_of_view and not self.latch:
                         with self._conversation():  # a restart that nobody noticed is not clean
                             pass
-                    self._remember(self.rest.parked, clean=self.aside)
+                    self._remember(self.saved.parked, clean=self.is_out_of_view)
                 self._hang_up()
 
     def stop(self) -> None:
@@ -208,7 +208,7 @@ class Arm:
     def locate(self, position: ArmPoint | None) -> None:
         """Take the word of the camera or of a person for where the arm stands."""
         self.position = position
-        self._remember(self.aside)
+        self._remember(self.is_out_of_view)
 
     def check_move(self, target: ArmPoint) -> ArmPoint:
         """The one check before any byte is sent. Returns where the move would start."""
@@ -237,7 +237,7 @@ class Arm:
                 # A move's `ok` means only that it is queued. The dwell's means that it is over.
                 board.run(["G4 P0"], math.dist(start, target) / _SLOWEST_MM_S)
                 self._arrive(board, start, target)
-        if self.aside:
+        if self.is_out_of_view:
             self._remember(parked=True)
 
     def park(self) -> None:
@@ -249,7 +249,7 @@ class Arm:
         if self.park_at:
             x, y = self.check_move(self.park_at)
             # The choice of a rest would tell where a secret's last key is.
-            places = [self.park_at, *(() if self.hushed else self.rests)]
+            places = [self.park_at, *(() if self.is_log_paused else self.rests)]
             self.move(min(places, key=lambda place: abs(place.x - x) + abs(place.y - y)))
 
     @_one_at_a_time
@@ -388,13 +388,15 @@ class Arm:
 
     def _remember(self, parked: bool, clean: bool = False) -> None:
         heat_s = self._heat.level(self._clock.now())
-        if (parked, clean) != (self.rest.parked, self.rest.clean) or heat_s > self.rest.heat_s:
+        if (parked, clean) != (self.saved.parked, self.saved.clean) or heat_s > self.saved.heat_s:
             at = self.position if clean and not self.parked else None
-            rest = Rest(parked=parked, clean=clean, heat_s=heat_s, saved_at=time.time(), at=at)
+            rest = SavedState(
+                parked=parked, clean=clean, heat_s=heat_s, saved_at=time.time(), at=at
+            )
             self.could_not_write = True
             rest.save(self._folder)
             self.could_not_write = False
-            self.rest = rest
+            self.saved = rest
 
 
 def _step(start: ArmPoint, end: ArmPoint) -> str:

@@ -13,7 +13,7 @@ from physiclaw.errors import PhysiclawError
 from physiclaw.files import write_atomically
 
 
-class Rest(BaseModel, frozen=True):
+class SavedState(BaseModel, frozen=True):
     """`parked` is cleared before the arm goes over the glass; `clean` is set only by an orderly
     close. The arm was then `at` that one of its rests, or else at park."""
 
@@ -25,7 +25,7 @@ class Rest(BaseModel, frozen=True):
     at: ArmPoint | None = Field(default=None, exclude_if=lambda at: at is None)
 
     @classmethod
-    def load(cls, folder: Path) -> Rest:
+    def load(cls, folder: Path) -> SavedState:
         """With no readable record, nothing is assumed."""
         try:
             return cls.model_validate_json((folder / "arm.json").read_bytes())

@@ -19,9 +19,9 @@ class Wire:
     """The log has a JSON object a line: `t` in seconds, and `tx` (one write) or `rx` (one line)."""
 
     def __init__(
-        self, port: serial.Serial, clock: Clock, log: Path, hushed: Callable[[], bool]
+        self, port: serial.Serial, clock: Clock, log: Path, is_log_paused: Callable[[], bool]
     ) -> None:
-        self._hushed = hushed
+        self._is_log_paused = is_log_paused
         self._port, self._clock, self._log = port, clock, log
         self._opened_at = clock.now()
         self._unread = b""
@@ -48,7 +48,7 @@ class Wire:
             self._port.close()
 
     def _record(self, way: str, text: str) -> None:
-        if self._hushed():
+        if self._is_log_paused():
             return
         entry = json.dumps({"t": round(self._clock.now() - self._opened_at, 4), way: text})
         append_line(self._log, entry, self._log_limit)

@@ -8,8 +8,8 @@ from typing import Any
 
 import anthropic
 
-from physiclaw.brain.model import MISSHAPEN, RETRIES, Answer, Call, Endpoint, Reply, Stop
-from physiclaw.control.access import Spec
+from physiclaw.brain.model import MISSHAPEN, RETRIES, Answer, Endpoint, ModelCall, Reply, Stop
+from physiclaw.control.protocol import Spec
 from physiclaw.proxies import http_client
 
 _STOPS: dict[str | None, Stop] = {
@@ -87,5 +87,5 @@ class Claude:
             return Reply(stop, "", (), tokens + cached, cached, refusal)
         self._history.append(message.model_copy(update={"content": blocks}).to_param())
         text = "\n".join(block.text for block in blocks if block.type == "text")
-        calls = [Call(b.id, b.name, b.input) for b in blocks if b.type == "tool_use"]
+        calls = [ModelCall(b.id, b.name, b.input) for b in blocks if b.type == "tool_use"]
         return Reply(stop, text, calls, tokens + cached, cached)

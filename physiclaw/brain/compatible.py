@@ -11,8 +11,8 @@ from typing import Any
 
 import openai
 
-from physiclaw.brain.model import MISSHAPEN, RETRIES, Answer, Call, Endpoint, Reply
-from physiclaw.control.access import Spec
+from physiclaw.brain.model import MISSHAPEN, RETRIES, Answer, Endpoint, ModelCall, Reply
+from physiclaw.control.protocol import Spec
 from physiclaw.proxies import http_client
 
 _KNOWN = ("stop", "tool_calls", "function_call", "length", None)
@@ -56,7 +56,7 @@ def _messages(answers: Sequence[Answer]) -> list[dict[str, Any]]:
     return messages
 
 
-def _call(written: dict[str, Any]) -> Call:
+def _call(written: dict[str, Any]) -> ModelCall:
     """Mends `written` too, since some servers refuse a history that holds broken JSON."""
     function = written["function"]
     written["id"] = written.get("id") or f"call_{secrets.token_hex(4)}"
@@ -65,7 +65,7 @@ def _call(written: dict[str, Any]) -> Call:
         arguments = json.loads(arguments) if isinstance(arguments, str) else arguments
     except ValueError:
         function["arguments"] = "{}"
-    return Call(written["id"], function.get("name") or "", arguments)
+    return ModelCall(written["id"], function.get("name") or "", arguments)
 
 
 class Compatible:

@@ -8,8 +8,8 @@ from datetime import date, datetime
 from pathlib import Path
 
 from physiclaw.brain.knowledge import Ability
-from physiclaw.control.access import Spec
-from physiclaw.control.targets import Arguments, checked
+from physiclaw.control.arguments import Arguments, checked
+from physiclaw.control.protocol import Spec
 from physiclaw.files import append_line
 
 STAMP = "<!-- physiclaw log, version 1 -->"

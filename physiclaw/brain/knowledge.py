@@ -10,9 +10,9 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from physiclaw.control.access import Spec
+from physiclaw.control.arguments import Arguments, Label, checked
+from physiclaw.control.protocol import Spec
 from physiclaw.control.result import Result
-from physiclaw.control.targets import Arguments, Label, checked
 from physiclaw.errors import PhysiclawError
 from physiclaw.files import write_atomically
 from physiclaw.listing import quote

@@ -10,14 +10,14 @@ from typing import Any, Literal, Protocol
 from physiclaw.brain import prompt, review
 from physiclaw.brain.knowledge import Ability
 from physiclaw.brain.meter import Meter
-from physiclaw.brain.model import Answer, Call, Model, Reply
+from physiclaw.brain.model import Answer, Model, ModelCall, Reply
 from physiclaw.brain.outcome import Outcome
 from physiclaw.brain.repetition import RepetitionGuard
 from physiclaw.brain.secret_questions import asks_for_secret
-from physiclaw.control.access import STEP_PHASES, Spec
+from physiclaw.control.arguments import Arguments, Label, checked
 from physiclaw.control.contract import Contract, limit_reached
+from physiclaw.control.protocol import STEP_PHASES, Spec
 from physiclaw.control.result import Result
-from physiclaw.control.targets import Arguments, Label, checked
 from physiclaw.errors import PhysiclawError
 from physiclaw.listing import quote
 
@@ -134,7 +134,10 @@ class Brain:
     def _step(self, reply: Reply) -> Answer | Outcome:
         task, result, failed, listing = self._task, None, False, ""
         # To stop calling tools is to claim success, and is reviewed as such.
-        call = (*reply.calls, Call("", "finish", {"status": "succeeded", "summary": reply.text}))[0]
+        call = (
+            *reply.calls,
+            ModelCall("", "finish", {"status": "succeeded", "summary": reply.text}),
+        )[0]
         action = f"{call.tool} {json.dumps(call.arguments, ensure_ascii=False)}"
         if call.tool != "finish" and task.meter.steps == task.contract.max_steps:
             raise limit_reached(f"{task.meter.steps} steps", "steps")
@@ -165,7 +168,7 @@ class Brain:
             result.image if result else None,
         )
 
-    def _do(self, call: Call) -> Result | Outcome | str:
+    def _do(self, call: ModelCall) -> Result | Outcome | str:
         if not isinstance(call.arguments, dict):
             raise PhysiclawError("arguments", "the arguments are not a JSON object", "Send one.")
         if call.tool == "finish":

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
-from physiclaw.control.access import Spec
+from physiclaw.control.protocol import Spec
 from physiclaw.errors import PhysiclawError
 
 Stop = Literal["complete", "cut", "paused", "garbled", "full"]
@@ -24,7 +24,7 @@ _TOO_LONG = re.compile(
 
 
 @dataclass(frozen=True)
-class Call:
+class ModelCall:
     id: str
     tool: str
     arguments: object
@@ -36,7 +36,7 @@ class Answer:
     """The result of a call, or with no `call`, a message."""
 
     text: str
-    call: Call | None = None
+    call: ModelCall | None = None
     failed: bool = False
     image: bytes | None = None
 
@@ -45,7 +45,7 @@ class Answer:
 class Reply:
     stop: Stop
     text: str = ""
-    calls: Sequence[Call] = ()
+    calls: Sequence[ModelCall] = ()
     tokens: int = 0
     """Input, cached input and output."""
     cached: int = 0

@@ -11,8 +11,8 @@ from urllib.parse import urlsplit
 import openai
 
 from physiclaw.brain.compatible import Compatible, client_for, data_url
-from physiclaw.brain.model import MISSHAPEN, Answer, Call, Conversation, Endpoint, Reply, Stop
-from physiclaw.control.access import Spec
+from physiclaw.brain.model import MISSHAPEN, Answer, Conversation, Endpoint, ModelCall, Reply, Stop
+from physiclaw.control.protocol import Spec
 from physiclaw.errors import PhysiclawError
 
 
@@ -26,11 +26,11 @@ def _items(answers: Sequence[Answer]) -> Iterator[dict[str, Any]]:
         yield {"role": "user", "content": [{"type": "input_image", "image_url": data_url(image)}]}
 
 
-def _call(item: Any) -> Call:
+def _call(item: Any) -> ModelCall:
     arguments = item.arguments or "{}"
     with suppress(ValueError):
         arguments = json.loads(arguments)
-    return Call(item.call_id, item.name, arguments)
+    return ModelCall(item.call_id, item.name, arguments)
 
 
 class Responses:

@@ -9,9 +9,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from physiclaw.brain.model import Reply
-from physiclaw.control.access import Spec
+from physiclaw.control.arguments import Arguments, checked
 from physiclaw.control.contract import Contract
-from physiclaw.control.targets import Arguments, checked
+from physiclaw.control.protocol import Spec
 from physiclaw.errors import PhysiclawError
 from physiclaw.listing import Listing, quote
 

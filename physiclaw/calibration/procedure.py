@@ -18,6 +18,7 @@ from physiclaw.arm.travel import ArmPoint, Travel
 from physiclaw.bridge.bridge import Bridge
 from physiclaw.bridge.page import PagePoint, PageSize
 from physiclaw.calibration import (
+    board_fit,
     carriage,
     edges,
     landmarks,
@@ -26,7 +27,6 @@ from physiclaw.calibration import (
     patterns,
     probe,
     rests,
-    sighting,
 )
 from physiclaw.calibration.first_guess import load_guess
 from physiclaw.calibration.geometry import Affine, CameraMap, CameraPoint, points
@@ -180,7 +180,7 @@ class Calibration:
         self.camera.use(optics.Optics().apply)
         frame = self._look()
         prober.check_size()
-        rough, _ = sighting.fit_camera(frame, board, size, to_mm)
+        rough, _ = board_fit.fit_camera(frame, board, size, to_mm)
         whole_page = Affine.fit(CORNERS, to_mm(probe.page_corners(size)))
         lens = optics.lock(
             self.camera, lambda: Quality.of(rectify(self._look(0.3), rough, whole_page))
@@ -188,7 +188,7 @@ class Calibration:
         # Focusing changes a lens's scale a little, so the fit that counts comes after the lock.
         frame = self._look()
         prober.check_size()
-        camera, corners = sighting.fit_camera(frame, board, size, to_mm)
+        camera, corners = board_fit.fit_camera(frame, board, size, to_mm)
         locked = "locked" if lens.locked else "cannot both be locked, so each peek waits for them"
         self.say(f"2/4 Camera: {len(corners)} corners; focus and exposure {locked}.")
 
@@ -198,10 +198,10 @@ class Calibration:
         centre = np.array(patterns.button_centre(size))
         screenshot, shortcut = take_screenshot(arm, self.bridge, to_mm.to_arm(centre), None)
         prober.check_size()
-        to_screen = sighting.place_page(screenshot, board)
+        to_screen = board_fit.place_page(screenshot, board)
         screen_to_mm = to_screen.inverse.then(to_mm)
         if not camera.sees(screen_to_mm(CORNERS)):
-            raise sighting.out_of_frame()
+            raise board_fit.out_of_frame()
         button = to_screen([centre - RADIUS_PT, centre + RADIUS_PT])
         profile = Profile.model_validate({
             "version": 1, "camera": self.camera.identity, "optics": lens, "camera_map": camera,

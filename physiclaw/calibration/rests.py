@@ -9,7 +9,7 @@ from physiclaw.calibration.profile import PARK, Profile
 from physiclaw.calibration.rectify import rectify
 from physiclaw.calibration.tracking import Look
 from physiclaw.listing import STATUS_BAR
-from physiclaw.vision.change import Imprint
+from physiclaw.vision.change import PixelMap
 from physiclaw.vision.pictures import Picture
 
 # The gantry's beam runs along one of these two sides, and across the screen from the other.
@@ -17,9 +17,9 @@ _SIDES = ([(x, PARK.y) for x in (0.25, 0.55, 0.85)], [(PARK.x, y) for y in (0.3,
 
 
 def learn(arm: Arm, profile: Profile, look: Look) -> tuple[ArmPoint, ...]:
-    def seen(frame: Picture) -> tuple[Imprint, set[int]]:
+    def seen(frame: Picture) -> tuple[PixelMap, set[int]]:
         screen = rectify(frame, profile.camera_map, profile.screen_to_mm)
-        return Imprint.of(screen, profile.button_box), set(markers.find(frame, profile))
+        return PixelMap.of(screen, profile.button_box), set(markers.find(frame, profile))
 
     arm.move(profile.park)
     screen, marks = seen(look())

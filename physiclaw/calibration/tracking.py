@@ -95,7 +95,7 @@ class Tracker:
 
         The `first` one tried may come from another source.
         """
-        profile, look = self.profile, first if first and self._arm.aside else self._look
+        profile, look = self.profile, first if first and self._arm.is_out_of_view else self._look
         if not profile.bed_markers and not profile.carriage_to_mm:
             if self._arm.position:
                 self._arm.retreat()
@@ -103,7 +103,7 @@ class Tracker:
         for _ in range(6):
             frame, look = self.sized(look()), self._look
             seen = markers.find(frame, self.profile)
-            if self._arm.aside and not self._arm.parked:
+            if self._arm.is_out_of_view and not self._arm.parked:
                 # Park is where the carriage's fit is exact, so whatever is amiss is settled there.
                 if self._is_as_calibrated(seen):
                     return self._with_arm_in_place(frame)

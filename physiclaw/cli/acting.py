@@ -17,12 +17,12 @@ import typer
 from physiclaw.cli.approving import ask
 from physiclaw.cli.connecting import connected
 from physiclaw.cli.options import AsJson, Device, with_parameters
-from physiclaw.control.approvals import with_approval
 from physiclaw.control.result import Result
 from physiclaw.control.targets import Target
 from physiclaw.control.tools import EVERY_TOOL, Tool, parse
 from physiclaw.errors import ApprovalPendingError, PhysiclawError
 from physiclaw.files import write_atomically
+from physiclaw.policy.approvals import with_approval
 
 TargetText = Annotated[
     str,

@@ -12,8 +12,8 @@ from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from physiclaw.cli.configuring import HIDDEN, described
-from physiclaw.control.history import calls
 from physiclaw.errors import PhysiclawError
+from physiclaw.journal.history import calls
 from physiclaw.settings import user_dir
 from physiclaw.vision.pictures import Picture, encode
 

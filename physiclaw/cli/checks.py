@@ -29,7 +29,7 @@ from physiclaw.files import read_record, write_atomically
 from physiclaw.latch import Latch
 from physiclaw.settings import Settings, load_settings, models_dir, user_dir
 from physiclaw.vision import weights
-from physiclaw.vision.eyes import Eyes
+from physiclaw.vision.parser import ScreenParser
 from physiclaw.vision.pictures import Picture
 
 
@@ -71,7 +71,7 @@ class Checks:
             recovery = "Uninstall them all, then install opencv-python-headless alone."
             raise PhysiclawError("models", f"{' and '.join(sorted(builds))} clash", recovery)
         providers = self._settings.vision.providers
-        Eyes(icons := weights.installed(models_dir(), providers), providers)
+        ScreenParser(icons := weights.installed(models_dir(), providers), providers)
         if not icons:
             recovery = "Run `physiclaw models install`."
             raise CautionError("models", "the icon model is not installed", recovery)

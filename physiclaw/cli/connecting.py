@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from physiclaw.cli.options import Device, running_server, tell
 from physiclaw.client import Connection
-from physiclaw.control.access import Tools
+from physiclaw.control.protocol import Tools
 from physiclaw.errors import PhysiclawError
 from physiclaw.settings import load_settings, user_dir
 

@@ -99,7 +99,7 @@ def demo(
     ] = Path("demo.gif"),
 ) -> None:
     """Calibrate the twin, open Settings and flip a switch. It needs no hardware and no key."""
-    from physiclaw.cli.seeing import load_eyes
+    from physiclaw.cli.seeing import load_parser
     from physiclaw.cli.wiring import wire
     from physiclaw.files import write_atomically
     from physiclaw.settings import load_settings
@@ -107,10 +107,10 @@ def demo(
     from physiclaw.sim.twin import Twin
 
     settings, twin = load_settings(), Twin(RigSpec.from_seed(0))
-    eyes, film = load_eyes(settings, fetch=True), _Film(twin)
+    parser, film = load_parser(settings, fetch=True), _Film(twin)
     with (
         tempfile.TemporaryDirectory() as folder,
-        wire(settings, twin, Path(folder), eyes=lambda: eyes) as wired,
+        wire(settings, twin, Path(folder), parser=lambda: parser) as wired,
     ):
         print("$ physiclaw calibrate --sim", flush=True)
         wired.start(lambda message: print(message.replace(folder + "/", ""), flush=True))

@@ -15,10 +15,10 @@ import typer
 from physiclaw.cli.approving import ask
 from physiclaw.cli.connecting import connected
 from physiclaw.cli.options import AsJson, Device, device_options, printable, tell
-from physiclaw.control.history import device_folders, runs
-from physiclaw.control.picture_store import PictureStore
 from physiclaw.errors import PhysiclawError
 from physiclaw.files import write_atomically
+from physiclaw.journal.history import device_folders, runs
+from physiclaw.journal.pictures import PictureStore
 from physiclaw.settings import load_settings, user_dir
 
 if TYPE_CHECKING:

@@ -14,7 +14,7 @@ from physiclaw.cli.connecting import suitable_server
 from physiclaw.cli.options import DelegateOnly, Device, Port, device_options
 from physiclaw.cli.serving import serving
 from physiclaw.client import Connection, NoServerError
-from physiclaw.control.access import Spec
+from physiclaw.control.protocol import Spec
 from physiclaw.control.tools import TOOLS
 from physiclaw.control.tools.desktop import desktop_tools
 from physiclaw.errors import PhysiclawError

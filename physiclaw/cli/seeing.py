@@ -14,7 +14,7 @@ from physiclaw.errors import PhysiclawError
 
 if TYPE_CHECKING:
     from physiclaw.settings import Settings
-    from physiclaw.vision.eyes import Eyes
+    from physiclaw.vision.parser import ScreenParser
     from physiclaw.vision.pictures import Picture
 
 
@@ -44,11 +44,11 @@ def install(
     tell(f"Installed in {models_dir()}.")
 
 
-def load_eyes(settings: Settings, *, fetch: bool = False) -> Eyes:
+def load_parser(settings: Settings, *, fetch: bool = False) -> ScreenParser:
     """With `fetch`, a missing icon model is installed if the hub can be reached."""
     from physiclaw.settings import models_dir
     from physiclaw.vision import weights
-    from physiclaw.vision.eyes import Eyes
+    from physiclaw.vision.parser import ScreenParser
 
     providers, why = settings.vision.providers, ""
     if fetch and not weights.installed(models_dir(), providers):
@@ -58,7 +58,7 @@ def load_eyes(settings: Settings, *, fetch: bool = False) -> Eyes:
             why = f" That failed just now: {error.reason}. To use a file, add `--from FILE`."
     if not (model := weights.installed(models_dir(), providers)):
         tell(weights.MISSING + why)
-    return Eyes(model, providers)
+    return ScreenParser(model, providers)
 
 
 def parse(
@@ -75,7 +75,7 @@ def parse(
     from physiclaw.vision.draw import draw as with_boxes
     from physiclaw.vision.pictures import encode
 
-    settings, eyes, failed = load_settings(), None, False
+    settings, parser, failed = load_settings(), None, False
     taken = {path.resolve() for path in images}
     for path in images:
         try:
@@ -84,9 +84,9 @@ def parse(
             tell(json.dumps({"source": str(path), **error.to_json()}) if as_json else error)
             failed = True
             continue
-        eyes = eyes or load_eyes(settings)
+        parser = parser or load_parser(settings)
         start = time.perf_counter()
-        listing = recognised(eyes.see(picture).listing, picture)
+        listing = recognised(parser.see(picture).listing, picture)
         seconds = round(time.perf_counter() - start, 3)
         if as_json:
             elements = [element.to_json() for element in listing.elements]

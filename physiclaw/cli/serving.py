@@ -46,7 +46,7 @@ def serving(
     host: str, port: int, device: Device, delegate_only: bool = False
 ) -> Iterator[Connection]:
     """Own the rig, the desktop or the chosen twin, and serve it."""
-    from physiclaw.cli.seeing import load_eyes
+    from physiclaw.cli.seeing import load_parser
     from physiclaw.cli.twin_routes import twin_routes
     from physiclaw.cli.wiring import wire
     from physiclaw.hosting import hosted
@@ -57,10 +57,10 @@ def serving(
     from physiclaw.tasks.delegation import Delegation
 
     settings, url = load_settings(), f"http://{'127.0.0.1' if host == '0.0.0.0' else host}:{port}"
-    eyes = cache(partial(load_eyes, settings, fetch=True))
+    parser = cache(partial(load_parser, settings, fetch=True))
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with ExitStack() as stack:
-        wired = stack.enter_context(wire(settings, device, phone_port=port + 1, eyes=eyes))
+        wired = stack.enter_context(wire(settings, device, phone_port=port + 1, parser=parser))
         rig, gate, twin = wired.devices, wired.gate, wired.twin
         if url != DEFAULT_URL:
             gate.state.approvals.answer_with = f"PHYSICLAW_URL={url} physiclaw approve"
@@ -95,7 +95,7 @@ def serving(
         try:
             with gate.exclusive("starting"):
                 stack.enter_context(hosted(app, host, port))
-                eyes()
+                parser()
                 if twin and rig.status()["stopped"]:
                     threading.Thread(target=start_once_cleared, daemon=True).start()
                 else:

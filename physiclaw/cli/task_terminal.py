@@ -14,7 +14,7 @@ from physiclaw.cli.options import printable, tell
 from physiclaw.errors import PhysiclawError
 
 if TYPE_CHECKING:
-    from physiclaw.control.access import Tools
+    from physiclaw.control.protocol import Tools
     from physiclaw.tasks.task import Task
 
 

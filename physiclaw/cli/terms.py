@@ -6,8 +6,8 @@ from typing import Annotated, Any
 
 import typer
 
+from physiclaw.control.arguments import checked
 from physiclaw.control.contract import Contract
-from physiclaw.control.targets import checked
 
 DEFAULT = Contract(goal="-")
 Criteria = Annotated[

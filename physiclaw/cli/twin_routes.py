@@ -9,8 +9,8 @@ from fastapi import APIRouter, Depends, Request
 from fastapi.concurrency import run_in_threadpool
 from pydantic import Field
 
+from physiclaw.control.arguments import Arguments, checked
 from physiclaw.control.gate import Gate
-from physiclaw.control.targets import Arguments, checked
 from physiclaw.errors import PhysiclawError
 from physiclaw.server.bodies import json_object
 from physiclaw.server.rights import Rights

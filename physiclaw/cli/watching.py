@@ -11,9 +11,9 @@ from physiclaw.cli.options import Device, running_server, tell
 from physiclaw.cli.task_terminal import show
 from physiclaw.client import Connection
 from physiclaw.control.contract import Contract
-from physiclaw.control.history import device_folders
 from physiclaw.errors import PhysiclawError
 from physiclaw.files import locked
+from physiclaw.journal.history import device_folders
 from physiclaw.settings import Settings, user_dir
 
 if TYPE_CHECKING:

@@ -19,16 +19,16 @@ from physiclaw.camera.capture import Capture
 from physiclaw.camera.devices import Identity, open_webcam, prepared, webcams
 from physiclaw.camera.uvc import Pipe
 from physiclaw.cli.options import Device, tell
-from physiclaw.cli.seeing import load_eyes, read_picture
+from physiclaw.cli.seeing import load_parser, read_picture
 from physiclaw.clock import Clock
-from physiclaw.control.event_log import EventLog
 from physiclaw.control.gate import Gate
-from physiclaw.control.history import NEW_TWIN
 from physiclaw.control.tools.desktop import desktop_tools
 from physiclaw.desktop.desktop import Desktop
 from physiclaw.desktop.worker_manager import WorkerManager
 from physiclaw.errors import PhysiclawError
 from physiclaw.files import locked
+from physiclaw.journal.history import NEW_TWIN
+from physiclaw.journal.log import EventLog
 from physiclaw.keychain import load_secrets
 from physiclaw.latch import Latch
 from physiclaw.phone.phone import Phone
@@ -39,7 +39,7 @@ from physiclaw.sim.browser.launch import address_of
 from physiclaw.sim.ios.bubbles import STYLES
 from physiclaw.sim.spec import RigSpec
 from physiclaw.sim.twin import Helper, Twin
-from physiclaw.vision.eyes import Eyes
+from physiclaw.vision.parser import ScreenParser
 
 PHONE_PORT = 8049
 _TWIN_CAMERA = Identity(name="Twin")
@@ -85,13 +85,13 @@ def wire(
     folder: Path | None = None,
     *,
     phone_port: int | None = None,
-    eyes: Callable[[], Eyes] | None = None,
+    parser: Callable[[], ScreenParser] | None = None,
 ) -> Iterator[Wired]:
     """No device is opened yet. On the way out the arm parks, and everything closes."""
-    clock, secret_values, eyes = (
+    clock, secret_values, parser = (
         Clock(),
         load_secrets(),
-        cache(eyes or partial(load_eyes, settings)),
+        cache(parser or partial(load_parser, settings)),
     )
     choice, twin = (Device(), device) if isinstance(device, Twin) else (device, None)
     with ExitStack() as stack:
@@ -100,7 +100,7 @@ def wire(
                 closing(WorkerManager(settings.desktop, clock, user_dir()))
             )
             desktop, tools = (
-                Desktop(worker, eyes, clock),
+                Desktop(worker, parser, clock),
                 desktop_tools(shell=settings.desktop.shell),
             )
             gate = Gate(
@@ -130,7 +130,7 @@ def wire(
             listening(rig.bridge, address, phone_port or (0 if twin else PHONE_PORT))
         )
         stack.callback(rig.close)
-        phone = Phone(rig, eyes)
+        phone = Phone(rig, parser)
         yield Wired(
             rig, phone, Gate(phone, clock, folder, settings, secret_values), twin, choice.sim_url
         )

@@ -13,24 +13,24 @@ from typing import Any
 
 from physiclaw import body as motions
 from physiclaw.clock import Clock
-from physiclaw.control import row_swipes, thread_presses
-from physiclaw.control.approvals import Action, Approvals, Asker
 from physiclaw.control.contract import ActiveContract
-from physiclaw.control.event_log import EventLog
 from physiclaw.control.gesture import Gesture
 from physiclaw.control.observer import Observer
-from physiclaw.control.redactor import Redactor
-from physiclaw.control.risk import Danger, Judge, Risk
+from physiclaw.control.self_changes import SelfChanges
 from physiclaw.control.stillness import Stillness, identifying_boxes
 from physiclaw.control.targets import Aim, Target, resolve
 from physiclaw.control.uncovering import clear_part, require_no_hidden_copy, uncovered
-from physiclaw.control.unprompted import Unprompted
 from physiclaw.control.views import View, Views
-from physiclaw.control.vocabulary import load_word_lists
 from physiclaw.control.watching import still_target
 from physiclaw.errors import PhysiclawError
+from physiclaw.journal.log import EventLog
 from physiclaw.listing import Box, Diff, Listing, ScreenPoint
 from physiclaw.platforms.ios.keyboard import is_return_key, shows_keys
+from physiclaw.policy import row_swipes, thread_presses
+from physiclaw.policy.approvals import Action, Approvals, Asker
+from physiclaw.policy.redactor import Redactor
+from physiclaw.policy.risk import Danger, Judge, Risk
+from physiclaw.policy.vocabulary import load_word_lists
 from physiclaw.settings import PolicySettings
 
 # With this a call still ends within the 60 s that MCP clients allow.
@@ -46,7 +46,7 @@ class GateState:
     policy: PolicySettings
     secrets: Mapping[str, str]
     paused: bool = False
-    unprompted: Unprompted = field(default_factory=Unprompted)
+    self_changes: SelfChanges = field(default_factory=SelfChanges)
     stillness: Stillness = field(default_factory=Stillness)
 
     def __post_init__(self) -> None:
@@ -58,7 +58,7 @@ class GateState:
             raise PhysiclawError("busy", "the rig is paused for a person", "Peek, or call resume.")
 
 
-class Call:
+class ToolCall:
     """All that a tool is given. `check` raises once the call is cancelled or out of time."""
 
     def __init__(
@@ -71,7 +71,7 @@ class Call:
     ) -> None:
         self._body, self.state, self._check, self.contract = body, state, check, contract
         self.screen = Observer(
-            body, state.clock, state.redact, state.unprompted, state.stillness, check
+            body, state.clock, state.redact, state.self_changes, state.stillness, check
         )
         self.has_companion, self.asker = body.companion is not None, Asker(lease, [])
         self.secrets = {**state.secrets, **(contract.answers if contract else {})}
@@ -113,7 +113,7 @@ class Call:
         return seen
 
     def mention_late_effect(self) -> None:
-        if note := self.state.unprompted.late_effect(self.screen.seen):
+        if note := self.state.self_changes.late_effect(self.screen.seen):
             self.screen.notes.append(note)
 
     def aim(self, target: Target, *, once_still: bool = True) -> Aim:

@@ -9,10 +9,10 @@ from typing import Annotated
 from pydantic import Field, field_validator
 from pydantic.json_schema import SkipJsonSchema
 
-from physiclaw.control.allowance import Allowance
-from physiclaw.control.targets import Arguments, Label
+from physiclaw.control.arguments import Arguments, Label
 from physiclaw.control.views import View
 from physiclaw.errors import PhysiclawError
+from physiclaw.policy.allowance import Allowance
 
 # These only look, so no contract forbids or counts them.
 LOOKING = ("peek", "wait_for", "capture_screen", "describe_scene", "locate_element", "read_text")

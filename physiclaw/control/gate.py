@@ -14,17 +14,17 @@ from typing import Any, NamedTuple
 
 from physiclaw.body import Body
 from physiclaw.clock import Clock
-from physiclaw.control.access import Service, Spec
-from physiclaw.control.approvals import LASTS_S
-from physiclaw.control.call import Call, GateState
+from physiclaw.control.arguments import Arguments, checked
+from physiclaw.control.call import GateState, ToolCall
 from physiclaw.control.contract import ActiveContract, Contract
-from physiclaw.control.picture_store import PictureStore
+from physiclaw.control.protocol import Service, Spec
 from physiclaw.control.reporting import entry_heading, entry_of, result_of, with_listing
 from physiclaw.control.result import Result
-from physiclaw.control.targets import Arguments, checked
 from physiclaw.control.tools import TOOLS, Tool, parse
 from physiclaw.errors import ApprovalPendingError, PhysiclawError
+from physiclaw.journal.pictures import PictureStore
 from physiclaw.listing import quote
+from physiclaw.policy.approvals import LASTS_S
 from physiclaw.settings import MOST_WAIT_S, Settings
 
 _QUEUE_S = 10
@@ -131,7 +131,7 @@ class Gate:
     def glance(self) -> Result:
         """Look on behalf of an onlooker, who may do so between the calls of a lease's holder."""
         with self._locked("a glance"):
-            screen = (call := Call(self._body, self.state, lambda: None)).screen
+            screen = (call := ToolCall(self._body, self.state, lambda: None)).screen
             view = self.state.views.add_glance(seen := screen.look())
             words = "\n".join(quote(e.label) for e in seen.elements if e.label)
             data = {"paused": True} if self.state.paused else None
@@ -151,7 +151,7 @@ class Gate:
 
     def look_while_idle(self) -> None:
         """Learn what the page does by itself."""
-        self._unless_busy(Call(self._body, self.state, lambda: None).screen.look_before_acting)
+        self._unless_busy(ToolCall(self._body, self.state, lambda: None).screen.look_before_acting)
 
     def _unless_busy(self, work: Callable[[], object]) -> None:
         if self._lock.acquire(blocking=False):
@@ -222,14 +222,14 @@ class Gate:
 
         with self.exclusive(tool, lease, check):
             self.state.redact.begin_call()
-            call = Call(self._body, self.state, check, lease, contract)
+            call = ToolCall(self._body, self.state, check, lease, contract)
             call.private = bool(self._chat and self._chat.name == lease)
             try:
                 return self._run(call, declared, parsed)
             finally:
                 self.called_at = time.monotonic()
 
-    def _run(self, call: Call, tool: Tool, arguments: Arguments) -> Result:
+    def _run(self, call: ToolCall, tool: Tool, arguments: Arguments) -> Result:
         call.entry |= entry_heading(call, tool.name, arguments)
         result = error = None
         try:

@@ -10,11 +10,11 @@ from rapidfuzz import fuzz
 
 from physiclaw.body import Display, TargetMovedError
 from physiclaw.clock import Clock
-from physiclaw.control.redactor import Redactor
+from physiclaw.control.self_changes import SelfChanges, bands
 from physiclaw.control.stillness import Stillness
-from physiclaw.control.unprompted import Unprompted, bands
 from physiclaw.listing import STATUS_BAR, Box, Diff, Element, Listing, ScreenPoint
 from physiclaw.listing.diff import apart_from, boxes
+from physiclaw.policy.redactor import Redactor
 
 # A toast usually goes within this.
 _TOAST_S = 2.5
@@ -31,12 +31,12 @@ class Observer:
         display: Display,
         clock: Clock,
         redact: Redactor,
-        unprompted: Unprompted,
+        self_changes: SelfChanges,
         stillness: Stillness,
         check: Callable[[], None],
     ) -> None:
         self._display, self._clock, self._redact = display, clock, redact
-        self._unprompted, self._stillness, self._check = unprompted, stillness, check
+        self._self_changes, self._stillness, self._check = self_changes, stillness, check
         self.is_dark, self.find_caret = display.is_dark, display.find_caret
         self.jpeg, self.retreat = display.jpeg, display.retreat
         self.take_corrections = display.take_corrections
@@ -54,7 +54,7 @@ class Observer:
         return self._saw(self._display.peek_again())
 
     def acted(self) -> None:
-        self._unprompted.latest = self._unprompted.unanswered = None
+        self._self_changes.latest = self._self_changes.unanswered = None
         self._stillness.acted()
 
     @contextmanager
@@ -96,7 +96,7 @@ class Observer:
         self._redact.saw(listing, self._clock.now())
         seen: Listing = self._redact(listing)
         self.unredacted, self.seen, self.first = listing, seen, self.first or seen
-        self._unprompted.saw(seen)
+        self._self_changes.saw(seen)
         self._stillness.saw(seen, self._clock.now())
         return seen
 
@@ -113,20 +113,20 @@ class Observer:
         `scrolls` is given longer: a busy page shows a scroll late, and a press that went by the old
         picture would miss.
         """
-        before, zones = self.seen, self._unprompted.zones
+        before, zones = self.seen, self._self_changes.zones
         whole = before.diff(self.settle())
         may_be_late = scrolls and not whole.changed
         if may_be_late and self.wait_until(lambda now: before.diff(now).scrolled, _LATE_SCROLL_S):
             whole = before.diff(self.settle())
         glimpses = [self._redact(each) for each in self._display.take_glimpses()]
-        others = self._unprompted.zones_away_from(at)
+        others = self._self_changes.zones_away_from(at)
         if watch and at and (toast := _toast(apart_from(whole, others), at)):
             glimpses.append(self.seen)
             if self.wait_until(lambda now: not now.find_all(toast.label), _TOAST_S):
                 whole = before.diff(self.settle())
         if not whole.scrolled:
             whole = replace(whole, flashed=_flashed(glimpses, before, self.seen))
-        diff = whole if self._unprompted.is_new_page(whole) else apart_from(whole, others)
+        diff = whole if self._self_changes.is_new_page(whole) else apart_from(whole, others)
         if diff != whole:
             places = ", ".join(map(str, zones))
             self.notes.append(f"Changing by itself, so left out of the changes: {places}")
@@ -137,14 +137,14 @@ class Observer:
         """Whether the words are as they were, but for those that change by themselves."""
 
         def changed() -> list[Box]:
-            diff = apart_from(earlier.diff(self.seen), self._unprompted.zones_away_from(at))
+            diff = apart_from(earlier.diff(self.seen), self._self_changes.zones_away_from(at))
             rows = (*diff.appeared, *diff.vanished, *(after for _, after in diff.moved))
             return [e.bbox for e in rows if len(e.label) > 1]
 
         settled, first = self.seen, bands(changed())
         if first and self.wait_until(lambda now: settled.diff(now).changed, _WATCH_S):
             again = bands(boxes(settled.diff(self.seen)))
-            self._unprompted.learn([b.union(a) for a in first for b in again if a.overlap(b)])
+            self._self_changes.learn([b.union(a) for a in first for b in again if a.overlap(b)])
         return not changed()
 
 

@@ -5,29 +5,29 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from physiclaw.control.call import Call
-from physiclaw.control.picture_store import PictureStore
+from physiclaw.control.arguments import Arguments
+from physiclaw.control.call import ToolCall
 from physiclaw.control.result import Result, in_words
-from physiclaw.control.targets import Arguments
 from physiclaw.control.tools import Done
 from physiclaw.errors import ApprovalPendingError, PhysiclawError, error_from_json
+from physiclaw.journal.pictures import PictureStore
 from physiclaw.listing import Diff, Listing
 from physiclaw.listing.diff import apart_from
 
 
-def result_of(call: Call, done: Done) -> Result:
+def result_of(call: ToolCall, done: Done) -> Result:
     screen, state = call.screen, call.state
     seen = screen.seen if screen.first else screen.look()
     previous, view = state.views.get(), state.views.add(seen, call.screenshot, state.redact)
     diff = call.effect if len(call.gestures) == 1 else None
     if call.gestures and screen.first and not diff:
-        zones = state.unprompted.zones_away_from(*(gesture.at for gesture in call.gestures))
+        zones = state.self_changes.zones_away_from(*(gesture.at for gesture in call.gestures))
         diff = apart_from(screen.first.diff(seen), zones)
         diff = replace(diff, flashed=tuple(screen.flashed))
     call.mention_late_effect()
     last = call.gestures[-1] if call.gestures else None
     if last and last.why == "press" and call.effect == Diff() and not call.secret:
-        state.unprompted.unanswered = state.redact(str(last)), seen
+        state.self_changes.unanswered = state.redact(str(last)), seen
     change = diff or (previous and previous.seen.diff(seen))
     if call.contract:
         call.contract.view = view
@@ -46,10 +46,10 @@ def result_of(call: Call, done: Done) -> Result:
         secret=call.may_show_secret,
         risky=call.risky,
     )
-    return in_words(result, done.target, may_be_late=bool(last and state.unprompted.unanswered))
+    return in_words(result, done.target, may_be_late=bool(last and state.self_changes.unanswered))
 
 
-def with_listing(call: Call, error: PhysiclawError) -> PhysiclawError:
+def with_listing(call: ToolCall, error: PhysiclawError) -> PhysiclawError:
     """A call that failed after its gestures has left a screen that its caller has not seen."""
     screen = call.screen
     told = error_of(call, error)
@@ -62,7 +62,7 @@ def with_listing(call: Call, error: PhysiclawError) -> PhysiclawError:
     return told
 
 
-def error_of(call: Call, error: PhysiclawError) -> PhysiclawError:
+def error_of(call: ToolCall, error: PhysiclawError) -> PhysiclawError:
     """As the caller is told it: with no secret, and with how far the call had got."""
     reason, recovery = call.state.redact([error.reason, error.recovery])
     if call.gestures and not isinstance(error, ApprovalPendingError):
@@ -72,7 +72,7 @@ def error_of(call: Call, error: PhysiclawError) -> PhysiclawError:
     return error_from_json(error.to_json() | told)
 
 
-def entry_heading(call: Call, tool: str, arguments: Arguments) -> dict[str, Any]:
+def entry_heading(call: ToolCall, tool: str, arguments: Arguments) -> dict[str, Any]:
     """A secret that was typed as text is recorded by its name, so that a flow can type it."""
     if call.private:
         return {"tool": tool, "arguments": {}, "chat": True}
@@ -85,7 +85,7 @@ def entry_heading(call: Call, tool: str, arguments: Arguments) -> dict[str, Any]
 
 
 def entry_of(
-    call: Call, result: Result | None, error: PhysiclawError | None, pictures: PictureStore
+    call: ToolCall, result: Result | None, error: PhysiclawError | None, pictures: PictureStore
 ) -> dict[str, Any]:
     entry = call.entry | ({"view": result.view} if result else {})
     if error and not call.private:

@@ -5,43 +5,23 @@ from __future__ import annotations
 import math
 import re
 from dataclasses import dataclass, replace
-from typing import Annotated, Literal, Self, TypeVar
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
+from pydantic import Field, field_validator, model_validator
 
+from physiclaw.control.arguments import Arguments, Label
 from physiclaw.control.observer import Observer
 from physiclaw.control.views import View
 from physiclaw.errors import PhysiclawError
 from physiclaw.listing import Box, Element, Listing, quote
+from physiclaw.listing.chat_field import empty_field
 from physiclaw.listing.diff import boxes
 from physiclaw.listing.names import AREAS, ICONS, NAMES, name_for
-from physiclaw.platforms.messages import empty_field
 
-Label = Annotated[str, Field(min_length=1, max_length=500)]
 Edges = Annotated[list[Annotated[float, Field(strict=True)]], Field(min_length=4, max_length=4)]
 SIDES = ("right_of", "left_of", "above", "below")
 # What the recorder writes for an icon that has no name: a hash of its look.
 _HASH = "[0-9a-f]{16}"
-
-
-class Arguments(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
-
-
-Kind = TypeVar("Kind", bound=Arguments)
-
-
-def checked(name: str, kind: type[Kind], arguments: object, strict: bool | None = None) -> Kind:
-    """The `arguments` of the tool called `name`, or an error that says what is wrong with them."""
-    try:
-        return kind.model_validate(arguments, strict=strict)
-    except ValidationError as error:
-        problems = (
-            f"{'.'.join(map(str, p['loc'])) or name}: {p['msg'].removeprefix('Value error, ')}"
-            for p in error.errors()[:3]
-        )
-        takes = ", ".join(f.alias or key for key, f in kind.model_fields.items()) or "no arguments"
-        raise PhysiclawError("arguments", "; ".join(problems), f"{name} takes {takes}.") from None
 
 
 class Target(Arguments):

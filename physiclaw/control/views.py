@@ -6,10 +6,10 @@ import secrets
 from collections import deque
 from dataclasses import dataclass
 
-from physiclaw.control.event_log import EventLog
-from physiclaw.control.redactor import Redactor
 from physiclaw.errors import PhysiclawError
+from physiclaw.journal.log import EventLog
 from physiclaw.listing import Element, Listing
+from physiclaw.policy.redactor import Redactor
 
 
 @dataclass(frozen=True)

@@ -13,10 +13,10 @@ from physiclaw.clock import Clock
 from physiclaw.desktop import programs
 from physiclaw.desktop.worker_manager import WorkerManager
 from physiclaw.listing import Box, Listing
-from physiclaw.vision.eyes import Eyes
 from physiclaw.vision.likeness import is_unchanged
+from physiclaw.vision.parsed import ParsedScreen
+from physiclaw.vision.parser import ScreenParser
 from physiclaw.vision.pictures import Picture, encode, scaled
-from physiclaw.vision.sight import Sight
 
 _STILL_S, _MOST_SETTLE_S = 0.3, 2
 # Between these the stop and a cancelled call are noticed.
@@ -27,12 +27,14 @@ _JPEG_WIDTH = 2560
 class Desktop:
     companion, has_home_button = None, False
 
-    def __init__(self, worker: WorkerManager, eyes: Callable[[], Eyes], clock: Clock) -> None:
-        self._worker, self._eyes, self._clock = worker, eyes, clock
+    def __init__(
+        self, worker: WorkerManager, parser: Callable[[], ScreenParser], clock: Clock
+    ) -> None:
+        self._worker, self._parser, self._clock = worker, parser, clock
         self._check_interrupt: Callable[[], None] = lambda: None
         self._picture: Picture = np.zeros((1, 1, 3), np.uint8)
         self._point, self._checksum = 1.0, None
-        self._sight: Sight | None = None
+        self._parsed: ParsedScreen | None = None
         self._read = False
 
     def peek(self) -> Listing:
@@ -57,7 +59,7 @@ class Desktop:
         return self.peek()
 
     def peek_anew(self) -> Listing:
-        self._sight = None
+        self._parsed = None
         return self.peek()
 
     def take_glimpses(self) -> list[Listing]:
@@ -134,7 +136,7 @@ class Desktop:
         return bool(shot["pixels"])
 
     def _see(self) -> Listing:
-        if not (self._sight and self._read):
-            self._sight = self._eyes().see(self._picture, self._sight, point=self._point)
+        if not (self._parsed and self._read):
+            self._parsed = self._parser().see(self._picture, self._parsed, point=self._point)
             self._read = True
-        return self._sight.listing
+        return self._parsed.listing

@@ -25,7 +25,7 @@ def _heading(
     flow: Flow, step: Step, values: Mapping[str, str], read: Iterable[tuple[str, str]]
 ) -> str:
     given = json.dumps([sorted(values.items()), sorted(read)]).encode()
-    return f"{flow.hash}:{hashlib.sha256(given).hexdigest()[:32]}:{step.manner.name}:"
+    return f"{flow.hash}:{hashlib.sha256(given).hexdigest()[:32]}:{step.options.name}:"
 
 
 def pin(flow: Flow, step: Step, limit: str = "", inputs: Mapping[str, str] | None = None) -> str:
@@ -76,7 +76,7 @@ def _is_within(needed: Limits, limits: Limits) -> bool:
 
 def outdated(flow: Flow, entries: Collection[str]) -> list[str]:
     """A warning for each entry that names only the flow and a step."""
-    old = {_plain(f"{flow.hash}:{step.manner.name}") for step in flow.walk()}
+    old = {_plain(f"{flow.hash}:{step.options.name}") for step in flow.walk()}
     return [
         f"{quote(entry)} in `flows.approved` is no longer honoured, as it covers neither the "
         "inputs nor an amount. Run the flow, and put the entry that it prints in its place."
@@ -97,7 +97,7 @@ class AdvanceApprovals:
     def _limits(self, step: Step) -> list[Limits | None]:
         heading = _plain(_heading(self.flow, step, self.values, self.read))
         ours = [each for each in map(_plain, self.entries) if each.startswith(heading)]
-        return [_limits_in(each.removeprefix(heading)) for each in ours if step.manner.name]
+        return [_limits_in(each.removeprefix(heading)) for each in ours if step.options.name]
 
     def cover(self, step: Step, pending: ApprovalPendingError) -> bool:
         needed = _needed(pending)
@@ -110,7 +110,7 @@ class AdvanceApprovals:
         warnings = outdated(self.flow, self.entries)
         if (needed := _needed(pending)) is None:
             return " ".join([*warnings, "Its amount cannot be read, so it cannot run unattended."])
-        if not step.manner.name:
+        if not step.options.name:
             return "To let it run unattended, give the step a `name` and run it again."
         if self._limits(step):
             warnings.append("Its approval in advance does not cover the amounts on the screen.")

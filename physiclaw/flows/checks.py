@@ -8,8 +8,9 @@ from typing import Annotated, Any, Self
 import regex
 from pydantic import Field, field_validator, model_validator
 
+from physiclaw.control.arguments import Label
 from physiclaw.control.result import Result
-from physiclaw.control.targets import SIDES, Edges, Label, Target
+from physiclaw.control.targets import SIDES, Edges, Target
 from physiclaw.errors import PhysiclawError
 from physiclaw.flows.sums import Comparison
 from physiclaw.listing import Box, Element, Listing, quote
@@ -116,7 +117,7 @@ class Sought(Target):
             return [e for e in found if _is_exactly(e.label, self.label or "")]
         return found
 
-    def in_sight(self, screen: Result, *, every: bool = False) -> list[Element]:
+    def visible_in(self, screen: Result, *, every: bool = False) -> list[Element]:
         """Not what is covered. With `every`, a side or an index does not choose just one."""
         find = self.candidates if every else self.matches
         found = find(screen.listing, screen.image, check=True)
@@ -126,12 +127,12 @@ class Sought(Target):
         """All that keeps it from being absent."""
         fields = {name: getattr(self, name) for name in Sought.model_fields}
         found = _Trace.model_construct(**fields).matches(screen.listing, screen.image, check=True)
-        return [e for e in (*self.in_sight(screen), *found) if self.state in (None, e.state)]
+        return [e for e in (*self.visible_in(screen), *found) if self.state in (None, e.state)]
 
     def why_unseen(self, screen: Result) -> str:
         reason = self.missing().reason
         part = {"label": None, "exact": False, "contains": self.label}
-        if self.label and not self.exact and self.model_copy(update=part).in_sight(screen):
+        if self.label and not self.exact and self.model_copy(update=part).visible_in(screen):
             return f"{reason} ({screen.listing.why_not_labelled(self.label)})"
         is_covered = any(e.blocked == "covered" for e in self.traces(screen))
         return f"{self} is covered" if is_covered else reason
@@ -215,17 +216,22 @@ class Check(Sought):
         if self.all_of:
             return next(filter(None, (each.why_not(screen, values) for each in self.all_of)), None)
         if self.none_of:
-            return next(filter(None, (each.why_so(screen, values) for each in self.none_of)), None)
+            return next(
+                filter(None, (each.why_not_ruled_out(screen, values) for each in self.none_of)),
+                None,
+            )
         return self._why_not_shown(screen)
 
-    def why_so(self, screen: Result, values: Mapping[str, str]) -> str | None:
+    def why_not_ruled_out(self, screen: Result, values: Mapping[str, str]) -> str | None:
         """None if it is sure not to hold."""
         if self.looks and not screen.elements:
             return "the screen is blank, which proves nothing"
         if self.any_of:
-            return next(filter(None, (each.why_so(screen, values) for each in self.any_of)), None)
+            return next(
+                filter(None, (each.why_not_ruled_out(screen, values) for each in self.any_of)), None
+            )
         if self.all_of:
-            reasons = [each.why_so(screen, values) for each in self.all_of]
+            reasons = [each.why_not_ruled_out(screen, values) for each in self.all_of]
             return "; ".join(filter(None, reasons)) if all(reasons) else None
         if self.none_of:
             reasons = [each.why_not(screen, values) for each in self.none_of]
@@ -242,7 +248,7 @@ class Check(Sought):
         if not (found := self._able(self.traces(screen))):
             return None
         reason = f"the screen still shows {self}"
-        if self.in_sight(screen):
+        if self.visible_in(screen):
             return reason
         if found[0].blocked == "covered":
             return f"{reason}, though it is covered"
@@ -252,7 +258,7 @@ class Check(Sought):
         )
 
     def _why_not_shown(self, screen: Result) -> str | None:
-        able = self._able(found := self.in_sight(screen, every=self.count is not None))
+        able = self._able(found := self.visible_in(screen, every=self.count is not None))
         if self.count is not None and not screen.elements:
             return "the screen is blank, which proves nothing"
         if self.count == 0:

@@ -127,10 +127,10 @@ class Converter:
 
     def _command(self, name: str, node: Node | None) -> list[Step]:
         value = plain(node) if node else ""
-        manner: dict[str, Any] = {}
+        options: dict[str, Any] = {}
         if isinstance(value, dict):
-            manner |= {"name": value.pop("label")} if "label" in value else {}
-            manner |= {"optional": True} if _is_true(value.pop("optional", "")) else {}
+            options |= {"name": value.pop("label")} if "label" in value else {}
+            options |= {"optional": True} if _is_true(value.pop("optional", "")) else {}
         if name in ("runFlow", "repeat", "retry"):
             inner = (
                 [v for k, v in node.value if k.value == "commands"]
@@ -141,7 +141,7 @@ class Converter:
         else:
             steps = self._single(name, value)
         return [
-            ({s: Inline()} if isinstance(s, str) else s) | manner if manner else s for s in steps
+            ({s: Inline()} if isinstance(s, str) else s) | options if options else s for s in steps
         ]
 
     def _single(self, name: str, value: Any) -> list[Step]:

@@ -12,7 +12,7 @@ from physiclaw.control.result import Result
 from physiclaw.errors import PhysiclawError
 from physiclaw.flows.checks import Check
 from physiclaw.flows.outcome import Outcome, Taken, status_of
-from physiclaw.flows.single_step import AbsentError, Call, StepTaker
+from physiclaw.flows.single_step import AbsentError, CallTool, StepTaker
 from physiclaw.flows.steps import Flow, Step
 
 Mend = Callable[[Step, Mapping[str, str]], Step | None]
@@ -27,7 +27,7 @@ class Player:
 
     def __init__(
         self,
-        call: Call,
+        call: CallTool,
         clock: Clock,
         *,
         pictures: bool = False,
@@ -78,7 +78,7 @@ class Player:
                     ("skipped", why_not) if why_not else ("ok", self._take(step, values))
                 )
             except PhysiclawError as error:
-                if isinstance(error, AbsentError) and step.manner.optional:
+                if isinstance(error, AbsentError) and step.options.optional:
                     self._forgive(error, "skipped")
                     verdict, report = "skipped", error.reason
                 elif outcome.error is error:  # an inner step has told of it
@@ -162,7 +162,7 @@ class Player:
             try:
                 return self._taker.take(step, given, values)
             except AbsentError:
-                if step.manner.optional or not (other := self._mend and self._mend(step, values)):
+                if step.options.optional or not (other := self._mend and self._mend(step, values)):
                     raise
                 return self._taker.take(other, other.arguments(values), values)
         return ""

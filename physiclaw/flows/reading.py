@@ -11,7 +11,7 @@ from typing import Any
 
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
-from physiclaw.control.targets import checked
+from physiclaw.control.arguments import checked
 from physiclaw.errors import PhysiclawError
 from physiclaw.flows.checks import GROUPS
 from physiclaw.flows.steps import (
@@ -24,8 +24,8 @@ from physiclaw.flows.steps import (
     PARTS,
     TARGET_KEYS,
     Flow,
-    Manner,
     Step,
+    StepOptions,
     keys_of,
 )
 from physiclaw.settings import user_dir
@@ -73,7 +73,7 @@ class _Reader:
         if not parts["steps"]:
             raise self._mistake(top.get("steps", roots[0]), "there are no `steps`")
         for step in parts["popups"]:
-            if not (step.manner.when or not step.nodes):
+            if not (step.options.when or not step.nodes):
                 raise self._mistake(step.nodes[0], "a pop-up needs `when`, to tell it by")
         flow = Flow(
             about.get("name") or self._path.stem,
@@ -101,7 +101,7 @@ class _Reader:
         if isinstance(node, ScalarNode):
             empty = ScalarNode(node.tag, "", node.start_mark)
             node = MappingNode(node.tag, [(node, empty)], node.start_mark)
-        entries = self._mapping(node, [*KINDS, *Manner.model_fields])
+        entries = self._mapping(node, [*KINDS, *StepOptions.model_fields])
         if len(kinds := [key for key in entries if key in KINDS]) != 1:
             raise self._mistake(node, f"a step does one thing, and this does {len(kinds)}")
         kind, value = kinds[0], entries.pop(kinds[0])
@@ -121,11 +121,11 @@ class _Reader:
             raise self._mistake(node, f"{kind} needs `steps`")
         given = {key: self._value(key, each) for key, each in nodes.items()}
         with self._at(node):
-            manner = checked(kind, Manner, {k: self._value(k, n) for k, n in entries.items()})
+            options = checked(kind, StepOptions, {k: self._value(k, n) for k, n in entries.items()})
         if "${" in str(given.get("secret")):
             raise self._mistake(node, "a secret's name cannot be a variable")
         flow = self._sub_flow(nodes["file"]) if "file" in nodes else None
-        return Step(kind, given, manner, self._where(node), body, flow, (node, value))
+        return Step(kind, given, options, self._where(node), body, flow, (node, value))
 
     def _sub_flow(self, node: Node) -> Flow:
         if "\0" in (name := self._text(node)):
@@ -171,7 +171,7 @@ class _Reader:
             if known is not None and key not in known:
                 near = "".join(difflib.get_close_matches(key, list(known), 1, 0))
                 hint = f"; the nearest is `{near}`" if near else ""
-                if key in Manner.model_fields:
+                if key in StepOptions.model_fields:
                     hint = "; it goes beside a step, on a line of its own"
                 raise self._mistake(name, f"there is no `{key}` here{hint}")
             entries[key] = value

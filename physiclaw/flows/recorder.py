@@ -10,13 +10,13 @@ from typing import Any
 
 import yaml
 
-from physiclaw.control.history import Entry
-from physiclaw.control.picture_store import PictureStore
 from physiclaw.control.targets import SIDES, Target
 from physiclaw.errors import PhysiclawError
 from physiclaw.files import write_atomically
 from physiclaw.flows.running import slug
 from physiclaw.flows.steps import HOLD_TARGETS, KINDS, TARGET_KEYS, keys_of
+from physiclaw.journal.history import Entry
+from physiclaw.journal.pictures import PictureStore
 from physiclaw.listing import STATUS_BAR, Box, Element, Listing, quote
 from physiclaw.listing.labels import read_exactly
 from physiclaw.platforms.ios.places import BOTTOM_BAR, TITLE_BAR
@@ -156,12 +156,12 @@ class _Recorder:
         else:
             plain = {k: v for k, v in given.items() if k not in (*named, "command")}
             given |= {k: v.replace("${", "$${") for k, v in plain.items() if isinstance(v, str)}
-        manner = {"search": True} if _in_list(entry) else {}
+        options = {"search": True} if _in_list(entry) else {}
         if _DISMISSES.fullmatch(named.get("label", "")):
-            manner = {"optional": True}
+            options = {"optional": True}
         bare = given and list(given) == list(keys_of(tool))[:1]
         value = next(iter(given.values())) if bare else Inline(given)
-        self.steps.append({tool: value, **manner} if given else tool)
+        self.steps.append({tool: value, **options} if given else tool)
         return named
 
     def _target(self, entry: Entry, target: dict[str, Any]) -> dict[str, Any]:

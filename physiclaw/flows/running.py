@@ -9,17 +9,17 @@ from datetime import UTC, datetime
 from functools import partial
 from typing import Any
 
-from physiclaw.control.access import Tools
-from physiclaw.control.approvals import with_approval
 from physiclaw.control.contract import Contract
+from physiclaw.control.protocol import Tools
 from physiclaw.control.result import Result
 from physiclaw.errors import ApprovalPendingError, PhysiclawError
 from physiclaw.flows.advance import AdvanceApprovals
 from physiclaw.flows.advance import pin as pin
 from physiclaw.flows.outcome import Outcome, Taken
 from physiclaw.flows.player import Player
-from physiclaw.flows.single_step import Call
+from physiclaw.flows.single_step import CallTool
 from physiclaw.flows.steps import Flow, Step
+from physiclaw.policy.approvals import with_approval
 
 
 def slug(name: str) -> str:
@@ -40,7 +40,7 @@ def run_flow(
     ask: Callable[[str], bool | None] = lambda _: None,
     pictures: bool = False,
     tell: Callable[[Taken], object] = lambda _: None,
-    mend: Callable[[Call, Step, Mapping[str, str]], Step | None] | None = None,
+    mend: Callable[[CallTool, Step, Mapping[str, str]], Step | None] | None = None,
 ) -> Outcome:
     """`ask` puts an approval to the owner, and returns None if nobody is there."""
 

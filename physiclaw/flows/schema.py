@@ -17,7 +17,7 @@ from physiclaw.flows.steps import (
     KINDS,
     PARTS,
     TARGET_KEYS,
-    Manner,
+    StepOptions,
     keys_of,
 )
 
@@ -59,7 +59,7 @@ def _step(kind: str) -> Schema:
 def schema() -> Schema:
     steps = {kind: _step(kind) for kind in KINDS}
     one_kind = [{"required": [kind]} for kind in KINDS]
-    step = _object(steps | _properties(Manner.model_fields), oneOf=one_kind)
+    step = _object(steps | _properties(StepOptions.model_fields), oneOf=one_kind)
     top = {key: _ref("text") for key in ("name", "description")} | {"inputs": _ref("inputs")}
     top |= {"version": {"const": 1}, **{part: _ref("steps") for part in PARTS}}
     top["tags"] = {"anyOf": [_ref("text"), {"type": "array", "items": _ref("text")}]}

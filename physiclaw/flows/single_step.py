@@ -7,8 +7,9 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from physiclaw.clock import Clock
+from physiclaw.control.arguments import Arguments
 from physiclaw.control.result import Result
-from physiclaw.control.targets import Aim, Arguments, Target
+from physiclaw.control.targets import Aim, Target
 from physiclaw.control.tools.looking import WaitFor
 from physiclaw.errors import PhysiclawError
 from physiclaw.flows.checks import Check
@@ -16,7 +17,7 @@ from physiclaw.flows.steps import MIDDLE, Read, Step, target_in
 from physiclaw.listing.labels import within
 
 T = TypeVar("T")
-Call = Callable[[Step, str, dict[str, Any]], Result]
+CallTool = Callable[[Step, str, dict[str, Any]], Result]
 """Calls a tool on a step's behalf."""
 
 _WAIT_S, _OPTIONAL_S, _BEFORE_SEARCH_S, _POLL_S = 10, 3, 1, 0.2
@@ -38,8 +39,8 @@ def _has_brought(gesture: Result, check: Check) -> bool:
     if not (diff := gesture.diff):
         return False
     new = {e.label for e in diff.appeared}
-    appeared = any(label in e.label for e in check.in_sight(gesture) for label in new if label)
-    return appeared or bool(check.in_sight(replace(gesture, elements=diff.flashed)))
+    appeared = any(label in e.label for e in check.visible_in(gesture) for label in new if label)
+    return appeared or bool(check.visible_in(replace(gesture, elements=diff.flashed)))
 
 
 def _is_left(check: Check, screen: Result) -> bool:
@@ -54,7 +55,7 @@ class StepTaker:
 
     def __init__(
         self,
-        call: Call,
+        call: CallTool,
         clock: Clock,
         pictures: bool,
         handle_popup: Callable[[Callable[[], Result]], bool],
@@ -125,8 +126,8 @@ class StepTaker:
     def _expect_not(self, step: Step, check: Check, values: Mapping[str, str]) -> None:
         def attempt(screen: Result) -> None:
             """Twice, so that a page caught half-drawn proves nothing."""
-            _require(check.why_so(screen, values))
-            _require(check.why_so(self.look(step, check), values))
+            _require(check.why_not_ruled_out(screen, values))
+            _require(check.why_not_ruled_out(self.look(step, check), values))
 
         self._check(step, check, attempt)
 
@@ -139,7 +140,7 @@ class StepTaker:
     def _read(self, step: Step, read: Read) -> str:
         def attempt(screen: Result) -> str:
             texts = replace(screen, elements=tuple(e for e in screen.elements if e.label))
-            if len(found := read.in_sight(texts)) > 1:
+            if len(found := read.visible_in(texts)) > 1:
                 _require(f"{len(found)} elements match {read}: {'; '.join(map(str, found))}")
             _require(None if found else read.why_unseen(texts))
             label, whole = found[0].label, texts.listing.sentence_at(found[0]).label
@@ -153,8 +154,8 @@ class StepTaker:
     def _wait_for(self, step: Step, wait: WaitFor) -> None:
         """Done here and not by the tool, so that the keys beside the step count."""
         if "timeout_s" in step.given:
-            manner = step.manner.model_copy(update={"timeout_s": wait.timeout_s})
-            step = replace(step, manner=manner)
+            options = step.options.model_copy(update={"timeout_s": wait.timeout_s})
+            step = replace(step, options=options)
 
         def check(screen: Result) -> None:
             if not wait.is_over(screen.listing):
@@ -194,17 +195,17 @@ class StepTaker:
             screen = self.screen
             if not (target.label and screen and len(target.matches(screen.listing, None)) == 1):
                 raise
-            if step.manner.optional or target.find(screen.listing).blocked:
+            if step.options.optional or target.find(screen.listing).blocked:
                 raise
             return call_if_there(screen, words_only=False)
 
     def _wait(self, step: Step, target: Target, attempt: Callable[[Result], T]) -> T:
         """Look and try, until `attempt` finds its target. Nothing is tried after a gesture."""
-        manner, clock = step.manner, self._clock
-        seconds = manner.timeout_s
+        options, clock = step.options, self._clock
+        seconds = options.timeout_s
         if seconds is None:
-            seconds = _OPTIONAL_S if manner.optional else _WAIT_S
-        began, ways = clock.now(), ["down", "up"] if manner.search and target.words else []
+            seconds = _OPTIONAL_S if options.optional else _WAIT_S
+        began, ways = clock.now(), ["down", "up"] if options.search and target.words else []
         searches, nudges, has_reread = ways, ways[::-1], False
         while True:
             screen = self._look_past_popups(step, target)

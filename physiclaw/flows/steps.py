@@ -15,7 +15,8 @@ from urllib.parse import quote
 from pydantic import Field
 from yaml import Node
 
-from physiclaw.control.targets import Arguments, Label, Target, checked
+from physiclaw.control.arguments import Arguments, Label, checked
+from physiclaw.control.targets import Target
 from physiclaw.control.tools import EVERY_TOOL
 from physiclaw.control.tools.system import OpenApp
 from physiclaw.errors import PhysiclawError
@@ -96,7 +97,7 @@ class RunFlow(Arguments):
     inputs: dict[str, str] = Field(default={})
 
 
-class Manner(Arguments):
+class StepOptions(Arguments):
     """The keys that may stand beside any step."""
 
     name: str = ""
@@ -177,7 +178,7 @@ def _variables(value: Any) -> Iterator[str]:
 class Step:
     kind: str
     given: dict[str, Any]
-    manner: Manner
+    options: StepOptions
     where: str
     """File and line."""
     body: tuple[Step, ...] = ()
@@ -189,7 +190,7 @@ class Step:
         bare = list(self.given) == list(keys_of(self.kind))[:1]
         given = next(iter(self.given.values())) if bare and self.given else self.given
         text = f"{self.kind}: {json.dumps(given, ensure_ascii=False)}" if given else self.kind
-        return f"{self.manner.name} ({text})" if self.manner.name else text
+        return f"{self.options.name} ({text})" if self.options.name else text
 
     @property
     def variables(self) -> set[str]:
@@ -210,7 +211,7 @@ class Step:
 
     def conditions(self, values: Mapping[str, str]) -> Iterator[tuple[Check, bool]]:
         """Each check beside it, and whether that has to hold."""
-        for given, wanted in ((self.manner.when, True), (self.manner.unless, False)):
+        for given, wanted in ((self.options.when, True), (self.options.unless, False)):
             if given is not None:
                 yield checked("the condition", Check, filled(given, values), strict=False), wanted
 
@@ -259,7 +260,7 @@ class Flow:
     def tools(self) -> set[str]:
         used = {step.kind for step in self.walk() if step.kind in EVERY_TOOL}
         used |= {"force_quit" for step in self.walk() if "fresh" in step.given}
-        return used | {"scroll_to" for step in self.walk() if step.manner.search}
+        return used | {"scroll_to" for step in self.walk() if step.options.search}
 
     @property
     def secrets(self) -> list[str]:
@@ -270,8 +271,8 @@ class Flow:
         """Of what it does, sub-flows included. Layout, comments and line ends do not count."""
 
         def meaning(step: Step) -> object:
-            manner, body = step.manner.model_dump(exclude_defaults=True), map(meaning, step.body)
-            return [step.kind, step.given, manner, list(body), step.flow and step.flow.hash]
+            options, body = step.options.model_dump(exclude_defaults=True), map(meaning, step.body)
+            return [step.kind, step.given, options, list(body), step.flow and step.flow.hash]
 
         # A flow with neither of the last two keeps the hash that it has always had.
         more = (self.setup, self.popups) if self.setup or self.popups else ()

@@ -13,8 +13,7 @@ from physiclaw.listing import labels
 from physiclaw.listing.diff import PHONE_PT, STATUS_BAR, Diff, Pixels, compare
 from physiclaw.listing.element import Element, quote
 from physiclaw.listing.names import ICONS, name_for
-from physiclaw.listing.sentences import Run, joined, runs, shortest, whole_runs
-from physiclaw.listing.sentences import continues as continues
+from physiclaw.listing.sentences import Run, continues, joined, runs, shortest, whole_runs
 from physiclaw.listing.toggles import words_of
 from physiclaw.listing.wording import listing_text
 

@@ -25,10 +25,10 @@ from physiclaw.phone.shortcuts import Shortcuts
 from physiclaw.platforms.ios import places
 from physiclaw.platforms.ios.lock import has_status_clock
 from physiclaw.platforms.ios.screens import is_dim, recognised
-from physiclaw.vision.change import Imprint
-from physiclaw.vision.eyes import Eyes
+from physiclaw.vision.change import PixelMap
+from physiclaw.vision.parsed import ParsedScreen
+from physiclaw.vision.parser import ScreenParser
 from physiclaw.vision.pictures import Picture, encode, scaled
-from physiclaw.vision.sight import Sight
 
 _BLUR_TRIES, _REFOCUS_S = 4, 0.5
 _MM_PER_MIN = {"slow": 3000, "medium": 6000, "fast": 10000}
@@ -38,11 +38,11 @@ _JUST_NOW_S = 0.12
 
 
 class Phone:
-    """`eyes` is called when they are first needed, since loading the models takes a while."""
+    """`parser` is called when they are first needed, since loading the models takes a while."""
 
-    def __init__(self, rig: Rig, eyes: Callable[[], Eyes]) -> None:
-        self._rig, self._eyes = rig, eyes
-        self._sight: Sight | None = None
+    def __init__(self, rig: Rig, parser: Callable[[], ScreenParser]) -> None:
+        self._rig, self._parser = rig, parser
+        self._parsed: ParsedScreen | None = None
         self._doubt: PhysiclawError | None = None
         self._secret, self._settling = False, Settling()
         self._settled: tuple[Listing | None, float] = None, 0
@@ -69,7 +69,7 @@ class Phone:
         return self._read(*self._view())
 
     def peek_anew(self) -> Listing:
-        self._sight = None
+        self._parsed = None
         return self.peek()
 
     def peek_again(self) -> Listing:
@@ -80,7 +80,7 @@ class Phone:
         settled, at = self._settled
         if settled and rig.arm.moved_at < at and rig.clock.now() - at < _JUST_NOW_S:
             return settled
-        before, listing = self._sight, self._read(*self._view(rig.next_frame))
+        before, listing = self._parsed, self._read(*self._view(rig.next_frame))
         # A caret's blink is no change.
         return listing if before and not before.listing.diff(listing).changed else self.peek()
 
@@ -93,11 +93,11 @@ class Phone:
         earlier = self._screen_in(tracker.sized(frame))
         self._glimpses = [self._read(earlier, [])]
         while True:
-            sight, (picture, notes) = self._sight, self._view(later)
+            parsed, (picture, notes) = self._parsed, self._view(later)
             seen_at = rig.clock.now()
             listing, changes = self._read(picture, notes), None
-            if self._sight is not sight:
-                before, after = (Imprint.of(each, self._button) for each in (earlier, picture))
+            if self._parsed is not parsed:
+                before, after = (PixelMap.of(each, self._button) for each in (earlier, picture))
                 changes = after.changes_since(before)
             note = self._settling.verdict(changes or [], rig.clock.now() - began)
             if note is not None:
@@ -127,11 +127,11 @@ class Phone:
     def find_caret(self) -> Box | None:
         """The caret gives itself away by blinking, about once a second."""
         rig = self._rig
-        first = Imprint.of(self._view(rig.next_frame)[0], self._button)
+        first = PixelMap.of(self._view(rig.next_frame)[0], self._button)
         deadline = rig.clock.now() + 1.6
         while rig.clock.now() < deadline:
             rig.clock.sleep(0.1)
-            now = Imprint.of(self._screen_in(rig.tracker.sized(rig.next_frame())), self._button)
+            now = PixelMap.of(self._screen_in(rig.tracker.sized(rig.next_frame())), self._button)
             blinks = [box for box in now.changes_since(first) or () if may_be_caret(box)]
             if len(blinks) == 1:
                 return blinks[0]
@@ -142,7 +142,7 @@ class Phone:
         self._keep_off_button(motion.at, motion.end if isinstance(motion, Swipe) else motion.at)
         arm, at = self._rig.arm, self.aim(motion.at)
         approach = None
-        if motion.expects and self._seen is not None and arm.aside:
+        if motion.expects and self._seen is not None and arm.is_out_of_view:
             approach = partial(self._approach.move, boxes=motion.expects, seen=self._seen)
         if isinstance(motion, Swipe):
             speed = _MM_PER_MIN[motion.speed]
@@ -158,7 +158,7 @@ class Phone:
 
     def park(self) -> None:
         self._rig.require()
-        if self._rig.arm.aside:
+        if self._rig.arm.is_out_of_view:
             self._rig.arm.park()
 
     @contextmanager
@@ -172,7 +172,7 @@ class Phone:
 
     @contextmanager
     def in_secret(self) -> Iterator[None]:
-        self._rig.arm.hushed = self._secret = True
+        self._rig.arm.is_log_paused = self._secret = True
         try:
             yield
         finally:
@@ -207,7 +207,7 @@ class Phone:
                 break
             self._rig.clock.sleep(_REFOCUS_S)
         # The way back to park from a secret's last key would give that key away too.
-        self._rig.arm.hushed = self._secret
+        self._rig.arm.is_log_paused = self._secret
         notes, profile = quality.advice, tracker.profile
         try:
             tracker.check_screen(frame)
@@ -223,9 +223,9 @@ class Phone:
         return picture if tracker.profile is profile else self._screen_in(frame), notes
 
     def read_screenshot(self, shot: Picture) -> Listing:
-        listing = recognised(self._eyes().see(shot).listing, shot)
-        if self.picture is not None and self._sight:
-            check_screenshot(shot, listing, self.picture, self._sight.listing, self._button)
+        listing = recognised(self._parser().see(shot).listing, shot)
+        if self.picture is not None and self._parsed:
+            check_screenshot(shot, listing, self.picture, self._parsed.listing, self._button)
         self.picture = shot
         return listing
 
@@ -234,9 +234,9 @@ class Phone:
         self._assistive_touch.look_for(picture)
         was_opaque, self._is_opaque = self._is_opaque, bool(self._assistive_touch.opaque_s)
         has_faded = was_opaque and not self._is_opaque  # what it hid has yet to be read
-        old = self._sight if button == self._button and not has_faded else None
-        self._sight, self.picture = self._eyes().see(picture, old, self._button), picture
+        old = self._parsed if button == self._button and not has_faded else None
+        self._parsed, self.picture = self._parser().see(picture, old, self._button), picture
         self._seen = picture
-        if self._sight is not old:
-            self._listing = recognised(self._sight.listing, picture, self._button)
+        if self._parsed is not old:
+            self._listing = recognised(self._parsed.listing, picture, self._button)
         return replace(self._listing, notes=(*self._listing.notes, *notes))

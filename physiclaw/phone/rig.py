@@ -119,7 +119,7 @@ class Rig:
             "error_mm": self._tracker and self._tracker.profile.error_mm,
             "camera": self._camera_supervisor.status(),
             "arm": self._arm_supervisor.status()
-            | {"firmware": arm.firmware, "heat": round(arm.heat, 2), "parked": arm.aside},
+            | {"firmware": arm.firmware, "heat": round(arm.heat, 2), "parked": arm.is_out_of_view},
             "phone": {
                 "state": "paired" if self.bridge.pairing.paired else "not paired",
                 "error": self.phone_fault and self.phone_fault.to_json(),
@@ -194,7 +194,7 @@ class Rig:
 
     def _open_arm(self, attended: bool) -> None:
         """Opening the port can drop the stylus. The camera can vouch for that, as a person can."""
-        self.arm.connect(attended or (not self.arm.rest.parked and self._is_seen_beside_glass()))
+        self.arm.connect(attended or (not self.arm.saved.parked and self._is_seen_beside_glass()))
 
     def _is_seen_beside_glass(self) -> bool:
         """And standing still: a board that has lost its host finishes the move it was given."""

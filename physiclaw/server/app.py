@@ -23,7 +23,7 @@ from physiclaw.control.result import Result
 from physiclaw.errors import PhysiclawError
 from physiclaw.phone.rig import Rig
 from physiclaw.server.by_hand import ByHand
-from physiclaw.server.calibrating import Hands
+from physiclaw.server.calibrating import TwinOperator
 from physiclaw.server.console import add_page, console_routes
 from physiclaw.server.guard import Guard, refusal
 from physiclaw.server.guide import Guide, guide_routes
@@ -57,7 +57,7 @@ _STATUS = {
 def control_app(
     rig: Devices,
     gate: Gate,
-    helper: Hands | None,
+    helper: TwinOperator | None,
     tasks: Delegation,
     *,
     owner_token: str,

@@ -8,14 +8,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from physiclaw.control.approvals import with_approval
 from physiclaw.control.gate import Gate
 from physiclaw.errors import ApprovalPendingError, PhysiclawError
+from physiclaw.policy.approvals import with_approval
 from physiclaw.server.wording import error_in_words, result_in_words
 
 
 @dataclass(frozen=True)
-class Deed:
+class ManualCall:
     """The latest. One that is `waiting` is made once `approval` is given."""
 
     number: int = 0
@@ -28,7 +28,7 @@ class Deed:
 class ByHand:
     def __init__(self, gate: Gate) -> None:
         self._gate, self._lock = gate, threading.Lock()
-        self.deed = Deed()
+        self.manual_call = ManualCall()
         self.has_pressed = False
         self._called_off = threading.Event()
 
@@ -37,36 +37,42 @@ class ByHand:
         gate = self._gate
         with self._lock:
             if (
-                self.deed.status == "running"
+                self.manual_call.status == "running"
                 or gate.doing not in ("", "a glance")
                 or gate.is_leased
             ):
                 raise PhysiclawError("busy", "the rig is busy, so that was not done", "")
             self.call_off()
             self._called_off = threading.Event()
-            self.deed = deed = Deed(self.deed.number + 1, tool, "running")
+            self.manual_call = manual_call = ManualCall(
+                self.manual_call.number + 1, tool, "running"
+            )
         targets = (arguments, *(each for each in arguments.values() if isinstance(each, dict)))
         with suppress(PhysiclawError):  # the call will say that it is too old
             gate.state.views.kept = gate.state.views.get(
                 next((t["view"] for t in targets if "view" in t), None)
             )
-        work = deed, arguments, self._called_off
+        work = manual_call, arguments, self._called_off
         threading.Thread(target=self._run, args=work, name="by hand", daemon=True).start()
-        return deed.number
+        return manual_call.number
 
     def call_off(self) -> None:
         self._called_off.set()
-        if waiting := self._gate.state.approvals.live().get(self.deed.approval):
+        if waiting := self._gate.state.approvals.live().get(self.manual_call.approval):
             self._gate.state.approvals.withdraw(lambda request: request is waiting)
 
-    def _run(self, deed: Deed, arguments: dict[str, Any], called_off: threading.Event) -> None:
+    def _run(
+        self, manual_call: ManualCall, arguments: dict[str, Any], called_off: threading.Event
+    ) -> None:
         def become(status: Any, words: str = "", approval: str = "") -> None:
             with self._lock:
-                if self.deed.number == deed.number:
-                    self.deed = Deed(deed.number, deed.tool, status, words, approval)
+                if self.manual_call.number == manual_call.number:
+                    self.manual_call = ManualCall(
+                        manual_call.number, manual_call.tool, status, words, approval
+                    )
 
         def wait(pending: ApprovalPendingError) -> None:
-            was_approved = self.deed.approval != ""
+            was_approved = self.manual_call.approval != ""
             asked_again = "The screen had changed, so nothing was pressed. " if was_approved else ""
             become("waiting", f"{asked_again}It waits for your approval.", pending.approval)
             while (
@@ -82,7 +88,7 @@ class ByHand:
 
         try:
             result = with_approval(
-                lambda: self._gate.call(deed.tool, arguments, cancelled=called_off), wait
+                lambda: self._gate.call(manual_call.tool, arguments, cancelled=called_off), wait
             )
             self.has_pressed |= bool(result.gestures)
             words = result_in_words(result.outcome, result.diff, result.elements)
@@ -92,5 +98,8 @@ class ByHand:
                 "failed", "{reason} {recovery}".format(**error_in_words(error.to_json())).strip()
             )
         finally:
-            if self.deed.number == deed.number and self.deed.status in ("running", "waiting"):
+            if self.manual_call.number == manual_call.number and self.manual_call.status in (
+                "running",
+                "waiting",
+            ):
                 become("failed", "A bug ended it. Please report it.")

@@ -14,7 +14,7 @@ from physiclaw.phone.rig import Rig
 _GONE_S = 600
 
 
-class Hands(Person, Protocol):
+class TwinOperator(Person, Protocol):
     """They do on the twin what a person does at a rig."""
 
     def run_shortcut(self, name: str) -> None: ...

@@ -144,8 +144,8 @@ def console_routes(
         doing, approvals = "" if gate.doing == "a glance" else gate.doing, gate.state.approvals
         whole = now | {
             "doing": doing,
-            "busy": bool(doing or gate.is_leased or by_hand.deed.status == "running"),
-            "deed": asdict(by_hand.deed),
+            "busy": bool(doing or gate.is_leased or by_hand.manual_call.status == "running"),
+            "manual_call": asdict(by_hand.manual_call),
             "approved": approvals.pending(True),
             "refused": approvals.pending(False),
             "owner": rights.is_owner(request),

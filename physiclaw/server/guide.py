@@ -15,13 +15,13 @@ from pydantic import BaseModel, Field
 from physiclaw.calibration.profile import is_calibrated, refuse_blind_press
 from physiclaw.camera.devices import Identity
 from physiclaw.camera.framing import hints
+from physiclaw.control.arguments import Arguments, checked
 from physiclaw.control.gate import Gate
-from physiclaw.control.targets import Arguments, checked
 from physiclaw.errors import PhysiclawError
 from physiclaw.files import read_record, write_atomically
 from physiclaw.phone.rig import Rig
 from physiclaw.server.bodies import Body, as_data_url
-from physiclaw.server.calibrating import CalibrationJob, Hands
+from physiclaw.server.calibrating import CalibrationJob, TwinOperator
 from physiclaw.server.wording import error_in_words
 from physiclaw.vision.pictures import decode, encode, scaled
 
@@ -51,7 +51,7 @@ class ShortcutTest:
 
 
 class Guide:
-    def __init__(self, rig: Rig, gate: Gate, helper: Hands | None) -> None:
+    def __init__(self, rig: Rig, gate: Gate, helper: TwinOperator | None) -> None:
         self.rig, self._gate, self.helper = rig, gate, helper
         self._path, self._progress = rig.folder / "setup.json", _Progress()
         self.job: CalibrationJob | None = None
@@ -197,7 +197,7 @@ def guide_routes(guide: Guide) -> APIRouter:
     def preview(body: Body) -> dict[str, Any]:
         """A raw frame of the camera named, or else of the one in use."""
         frame = rig.camera.preview(named) if (named := connected(body)) else rig.camera.frame()
-        if rig.arm.hushed or guide.may_show_secret:
+        if rig.arm.is_log_paused or guide.may_show_secret:
             raise PhysiclawError("secret", "the screen may show a secret", "Leave that page.")
         small = encode(scaled(frame, min(1, 1280 / frame.shape[1])), ".jpg")
         return {"image": as_data_url(small), "hints": hints(frame) if named else []}

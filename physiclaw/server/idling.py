@@ -25,7 +25,7 @@ def idling(gate: Gate, rig: Rig) -> Iterator[None]:
             idle_s = time.monotonic() - gate.called_at
             with suppress(PhysiclawError):  # the status says what is wrong
                 # An arm that stands over the glass was left there by a fault or a person.
-                if not rig.arm.aside or gate.state.paused:
+                if not rig.arm.is_out_of_view or gate.state.paused:
                     continue
                 if _WATCH_FROM_S < idle_s < _PARK_AFTER_S:
                     gate.look_while_idle()

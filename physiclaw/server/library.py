@@ -9,7 +9,7 @@ from typing import Any
 from fastapi import APIRouter, Request
 from pydantic import Field
 
-from physiclaw.control.targets import Arguments, checked
+from physiclaw.control.arguments import Arguments, checked
 from physiclaw.errors import PhysiclawError
 from physiclaw.flows.advance import outdated
 from physiclaw.flows.reading import load, saved_flows

@@ -12,13 +12,13 @@ from anyio import from_thread
 from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
 
-from physiclaw.control.access import Spec
-from physiclaw.control.approvals import with_approval
+from physiclaw.control.protocol import Spec
 from physiclaw.control.result import Result
 from physiclaw.errors import ApprovalPendingError, PhysiclawError
+from physiclaw.policy.approvals import with_approval
 from physiclaw.server.threads import in_own_thread
 
-Call = Callable[[str, Mapping[str, Any]], Coroutine[Any, Any, Result]]
+CallTool = Callable[[str, Mapping[str, Any]], Coroutine[Any, Any, Result]]
 Answer = Callable[[str, bool], object]
 
 # From this protocol on, a server cannot ask: it returns its question, and the call comes again.
@@ -54,7 +54,9 @@ def _content(result: Result) -> types.CallToolResult:
     return types.CallToolResult(content=content, is_error=result.failed)
 
 
-def mcp_server(offered: Callable[[], list[Spec]], call: Call, answer: Answer | None) -> Server[Any]:
+def mcp_server(
+    offered: Callable[[], list[Spec]], call: CallTool, answer: Answer | None
+) -> Server[Any]:
     """With `answer`, a client that can put questions to its user is asked for approvals."""
 
     async def list_tools(*_: object) -> types.ListToolsResult:

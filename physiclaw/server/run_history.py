@@ -7,12 +7,12 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
+from physiclaw.control.arguments import Arguments, Label, checked
 from physiclaw.control.gate import Gate
-from physiclaw.control.history import Run, runs
-from physiclaw.control.journal_index import JournalIndex
-from physiclaw.control.targets import Arguments, Label, checked
 from physiclaw.errors import PhysiclawError
 from physiclaw.flows.recorder import record, save
+from physiclaw.journal.history import Run, runs
+from physiclaw.journal.index import JournalIndex
 from physiclaw.server.bodies import json_object
 from physiclaw.server.wording import step_in_words
 from physiclaw.settings import user_dir

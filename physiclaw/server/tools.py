@@ -13,10 +13,10 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse
 
 from physiclaw.client import LEASE_HEADER
-from physiclaw.control.access import Spec
+from physiclaw.control.arguments import Arguments, Label, checked
 from physiclaw.control.contract import Contract
 from physiclaw.control.gate import Gate
-from physiclaw.control.targets import Arguments, Label, checked
+from physiclaw.control.protocol import Spec
 from physiclaw.errors import PhysiclawError
 from physiclaw.server.bodies import json_object
 from physiclaw.server.guard import matches, refusal

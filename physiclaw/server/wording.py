@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from physiclaw.control.history import Entry
+from physiclaw.journal.history import Entry
 from physiclaw.listing import Diff, Element, quote
 from physiclaw.listing.toggles import words_of
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from physiclaw.brain.knowledge import Knowledge
 from physiclaw.brain.model import Conversation, Model
 from physiclaw.brain.providers import choose, model_at
-from physiclaw.control.access import Spec
+from physiclaw.control.protocol import Spec
 from physiclaw.keychain import load_secrets
 from physiclaw.settings import AgentSettings, Settings, user_dir
 from physiclaw.tasks.notify import Notifier

@@ -10,8 +10,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
-from physiclaw.control.access import STEP_PHASES, Tools
 from physiclaw.control.contract import LOOKING
+from physiclaw.control.protocol import STEP_PHASES, Tools
 from physiclaw.control.result import Result
 from physiclaw.errors import ApprovalPendingError, PhysiclawError
 from physiclaw.listing import Listing

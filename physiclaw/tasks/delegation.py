@@ -10,10 +10,10 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from physiclaw.control.access import Effect, Service, Tools
+from physiclaw.control.arguments import Arguments, Label
 from physiclaw.control.contract import Contract
+from physiclaw.control.protocol import Effect, Service, Tools
 from physiclaw.control.result import Result
-from physiclaw.control.targets import Arguments, Label
 from physiclaw.errors import PhysiclawError
 from physiclaw.events import Listener
 from physiclaw.tasks.agent import Agent

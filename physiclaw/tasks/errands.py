@@ -8,8 +8,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from physiclaw.control.access import Tools
 from physiclaw.control.contract import Contract
+from physiclaw.control.protocol import Tools
 from physiclaw.errors import PhysiclawError
 from physiclaw.events import Listener
 from physiclaw.flows.reading import load

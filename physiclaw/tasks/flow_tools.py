@@ -10,18 +10,18 @@ from typing import Any
 
 from physiclaw.brain.knowledge import Ability
 from physiclaw.clock import Clock
-from physiclaw.control.access import Spec
+from physiclaw.control.protocol import Spec
 from physiclaw.control.result import Result
 from physiclaw.errors import PhysiclawError
 from physiclaw.flows.player import Player
 from physiclaw.flows.reading import load, saved_flows
 from physiclaw.flows.steps import Flow
 
-Call = Callable[[str, dict[str, Any]], Result]
+CallTool = Callable[[str, dict[str, Any]], Result]
 
 
 def flow_tools(
-    allowed: Collection[str], call: Call, clock: Clock, warn: Callable[[str], object]
+    allowed: Collection[str], call: CallTool, clock: Clock, warn: Callable[[str], object]
 ) -> Iterator[Ability]:
     """Those that need only the `allowed` tools. Their calls are the task's, under its contract."""
     names: set[str] = set()
@@ -48,7 +48,7 @@ def _spec(name: str, flow: Flow) -> Spec:
     return Spec(name, about, {"type": "object", "properties": inputs, "required": list(inputs)})
 
 
-def _play(flow: Flow, call: Call, clock: Clock, inputs: dict[str, Any]) -> Result:
+def _play(flow: Flow, call: CallTool, clock: Clock, inputs: dict[str, Any]) -> Result:
     try:
         values = flow.bound({name: str(value) for name, value in inputs.items()})
     except PhysiclawError as error:

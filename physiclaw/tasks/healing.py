@@ -14,13 +14,14 @@ from yaml import Node
 
 from physiclaw.brain.meter import Meter
 from physiclaw.brain.model import Answer, Model
-from physiclaw.control.access import STEP_PHASES, Spec
+from physiclaw.control.arguments import Arguments, checked
 from physiclaw.control.contract import Contract
+from physiclaw.control.protocol import STEP_PHASES, Spec
 from physiclaw.control.result import Result
-from physiclaw.control.targets import Arguments, Target, checked
+from physiclaw.control.targets import Target
 from physiclaw.errors import PhysiclawError
 from physiclaw.flows.recorder import ways_to_name
-from physiclaw.flows.single_step import Call
+from physiclaw.flows.single_step import CallTool
 from physiclaw.flows.steps import MIDDLE, TARGET_KEYS, Flow, Step, filled, keys_of
 
 # Where each kind of step has its target. With no key, it is the step's own arguments.
@@ -75,11 +76,11 @@ class Healer:
         self._meter = Meter(Contract(goal="heal", max_seconds=86_400), threading.Event())
         self._mendings: dict[Node, _Mending] = {}
 
-    def mend(self, call: Call, step: Step, values: Mapping[str, str]) -> Step | None:
+    def mend(self, call: CallTool, step: Step, values: Mapping[str, str]) -> Step | None:
         if step.kind not in _HEALED or not step.nodes or step.nodes[0] in self._mendings:
             return None
         # It has no name, so no approval in advance covers what the model chooses.
-        mending = _Mending(replace(step, manner=step.manner.model_copy(update={"name": ""})))
+        mending = _Mending(replace(step, options=step.options.model_copy(update={"name": ""})))
         screen = call(mending.step, "peek", {"image": True})
         steps = [f"{'>>> ' if each is step else ''}{each}" for each in self._flow.walk()]
         wanted = f"The step that failed: {replace(step, given=filled(step.given, values))}"
@@ -142,7 +143,9 @@ def _target(screen: Result, arguments: object) -> dict[str, Any]:
     raise PhysiclawError("target", f"id {number} is not there, or cannot be told from others", "")
 
 
-def _explore(call: Call, mending: _Mending, screen: Result, tool: str, arguments: object) -> Result:
+def _explore(
+    call: CallTool, mending: _Mending, screen: Result, tool: str, arguments: object
+) -> Result:
     if tool == "open":
         target = _target(screen, arguments)
         if mending.search or "state" in target:
@@ -171,7 +174,7 @@ def _rewritten(text: str, mending: _Mending) -> str:
         last = last.value[-1][1] if isinstance(last.value[-1], tuple) else last.value[-1]
     is_bare = list(step.given) == list(keys_of(step.kind))[:1]
     new = f"{key.value}: {_inline(next(iter(step.given.values())) if is_bare else step.given)}"
-    if mending.search and not step.manner.search:
+    if mending.search and not step.options.search:
         new += f"{indent if is_block else ', '}search: true"
     text = text[: key.start_mark.pointer] + new + text[last.end_mark.pointer :]
     start = node.start_mark.pointer

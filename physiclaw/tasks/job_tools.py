@@ -9,8 +9,8 @@ from datetime import datetime, timedelta
 from functools import partial
 
 from physiclaw.brain.knowledge import Ability
-from physiclaw.control.access import Spec
-from physiclaw.control.targets import Arguments, Label, checked
+from physiclaw.control.arguments import Arguments, Label, checked
+from physiclaw.control.protocol import Spec
 from physiclaw.errors import PhysiclawError
 from physiclaw.listing.labels import tidy
 from physiclaw.tasks.jobs import DeviceKind, Job, Jobs, first_time, next_time

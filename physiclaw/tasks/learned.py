@@ -10,8 +10,6 @@ from pathlib import Path
 from typing import Any
 
 from physiclaw.control.contract import Contract
-from physiclaw.control.history import Entry, runs
-from physiclaw.control.picture_store import PictureStore
 from physiclaw.control.tools import EVERY_TOOL
 from physiclaw.errors import PhysiclawError
 from physiclaw.files import write_atomically
@@ -19,6 +17,8 @@ from physiclaw.flows import recorder
 from physiclaw.flows.reading import load
 from physiclaw.flows.running import slug
 from physiclaw.flows.steps import Flow
+from physiclaw.journal.history import Entry, runs
+from physiclaw.journal.pictures import PictureStore
 from physiclaw.listing import Element, Listing
 from physiclaw.listing.labels import tidy
 from physiclaw.tasks.task import Task

@@ -11,7 +11,7 @@ from physiclaw.control.result import Result
 from physiclaw.listing import STATUS_BAR, Rect
 from physiclaw.listing.diff import is_caret
 from physiclaw.platforms.ios.screens import is_dim
-from physiclaw.vision.change import Imprint
+from physiclaw.vision.change import PixelMap
 from physiclaw.vision.pictures import crop, decode
 
 # An app's badge fills about an eighth of such a tile, and a thousandth of the screen.
@@ -22,11 +22,11 @@ _CLOCK = re.compile(r"\d\d?[:.]\d\d(:\d\d)?( ?[ap]m)?", re.IGNORECASE)
 class Frame:
     def __init__(self, capture: Result) -> None:
         self.listing, self.dark = capture.listing, False
-        self._imprint: Imprint | None = None
+        self._pixel_map: PixelMap | None = None
         """None for a screen that may show a secret, of which only the words are given."""
         if capture.image:
             picture = decode(capture.image, "the capture")
-            self._imprint, self.dark = Imprint.of(picture), is_dim(picture)
+            self._pixel_map, self.dark = PixelMap.of(picture), is_dim(picture)
 
     @property
     def _words(self) -> set[str]:
@@ -34,15 +34,15 @@ class Frame:
 
     def change_since(self, old: Frame) -> float:
         """The share of the most changed tile that changed, less clocks and the caret."""
-        if not ((imprint := self._imprint) and old._imprint):
+        if not ((pixel_map := self._pixel_map) and old._pixel_map):
             return float(not self.dark and self._words != old._words)
-        if self.dark or old._imprint.grey.shape != imprint.grey.shape:
+        if self.dark or old._pixel_map.grey.shape != pixel_map.grey.shape:
             return float(not self.dark)  # a phone that dims itself shows nothing new
-        mask, _ = imprint.changed_from(old._imprint)
+        mask, _ = pixel_map.changed_from(old._pixel_map)
         height, width = mask.shape
         rows = (*old.listing.elements, *self.listing.elements)
         clocks = [e.bbox for e in rows if _CLOCK.fullmatch(e.label)]
-        carets = [box for box in imprint.changes_since(old._imprint) or () if is_caret(box)]
+        carets = [box for box in pixel_map.changes_since(old._pixel_map) or () if is_caret(box)]
         for box in (Rect(0, 0, 1, STATUS_BAR), *clocks, *carets):
             edges = np.add(list(box), (-0.02, -0.005, 0.02, 0.005)) * (width, height, width, height)
             crop(mask, Rect(*edges.tolist()))[:] = 0

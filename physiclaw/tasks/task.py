@@ -20,11 +20,8 @@ from physiclaw.brain.knowledge import Ability, Knowledge
 from physiclaw.brain.loop import Brain
 from physiclaw.brain.meter import Meter
 from physiclaw.brain.outcome import Outcome
-from physiclaw.control.access import STEP_PHASES, Spec, Tools
-from physiclaw.control.approvals import with_approval
 from physiclaw.control.contract import LOOKING, Contract
-from physiclaw.control.event_log import EventLog
-from physiclaw.control.redactor import Redactor
+from physiclaw.control.protocol import STEP_PHASES, Spec, Tools
 from physiclaw.control.result import Result
 from physiclaw.errors import ApprovalPendingError, PhysiclawError
 from physiclaw.events import Listener
@@ -33,7 +30,10 @@ from physiclaw.flows.outcome import Outcome as Played
 from physiclaw.flows.outcome import Taken
 from physiclaw.flows.player import Player
 from physiclaw.flows.steps import Flow, Step
+from physiclaw.journal.log import EventLog
 from physiclaw.listing import Listing
+from physiclaw.policy.approvals import with_approval
+from physiclaw.policy.redactor import Redactor
 from physiclaw.tasks.agent import Agent
 from physiclaw.tasks.flow_tools import flow_tools
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any
 
-from physiclaw.control.access import Tools
+from physiclaw.control.protocol import Tools
 from physiclaw.control.result import Result
 from physiclaw.errors import PhysiclawError
 from physiclaw.flows.steps import MIDDLE

@@ -6,7 +6,7 @@ from collections import Counter
 from datetime import date, datetime, timedelta
 from pathlib import Path
 
-from physiclaw.control.event_log import EventLog
+from physiclaw.journal.log import EventLog
 
 
 def tokens_by_day(folder: Path, now: datetime, days: int) -> dict[date, int]:

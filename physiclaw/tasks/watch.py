@@ -7,10 +7,10 @@ from pathlib import Path
 
 from physiclaw.brain.secret_questions import asks_for_secret, may_be_secret
 from physiclaw.control.contract import Contract
-from physiclaw.control.redactor import Redactor
 from physiclaw.errors import PhysiclawError
 from physiclaw.listing import quote
 from physiclaw.platforms.chats.bubbles import Message
+from physiclaw.policy.redactor import Redactor
 from physiclaw.tasks import chat
 from physiclaw.tasks.errands import Ending, Errands, WatchContext
 from physiclaw.tasks.job_tools import JobTools

@@ -8,7 +8,7 @@ import numpy as np
 
 from physiclaw.listing import Element, Listing
 from physiclaw.listing.keys import keyboard_rows
-from physiclaw.listing.listing import continues
+from physiclaw.listing.sentences import continues
 from physiclaw.listing.wording import ids
 from physiclaw.vision.found import SURE
 from physiclaw.vision.pictures import Picture

@@ -69,7 +69,7 @@ def _differs(old: Plane, new: Plane, floor: Plane | float) -> Plane:
 
 
 @dataclass(frozen=True, eq=False)
-class Imprint:
+class PixelMap:
     """A picture made ready for comparing: brightness in full, colour at a quarter of the size.
 
     A change that fills `blind` does not count.
@@ -81,13 +81,15 @@ class Imprint:
     blind: Rect | None
     noise: float = 0
     """Between the frames that it is pieced together from, if there are several."""
-    known_changes: WeakKeyDictionary[Imprint, list[Rect]] = field(
+    known_changes: WeakKeyDictionary[PixelMap, list[Rect]] = field(
         default_factory=WeakKeyDictionary, init=False
     )
     """Since the earlier pictures that it has been compared with already."""
 
     @classmethod
-    def of(cls, picture: Picture, blind: Rect | None = None, point: float | None = None) -> Imprint:
+    def of(
+        cls, picture: Picture, blind: Rect | None = None, point: float | None = None
+    ) -> PixelMap:
         """`blind` is in fractions of the picture."""
         height, width = picture.shape[:2]
         point = point or point_size(picture)
@@ -100,7 +102,7 @@ class Imprint:
             blind and Rect(*np.multiply(list(blind), (width, height, width, height)).tolist()),
         )
 
-    def changed_from(self, old: Imprint) -> tuple[Plane, Imprint]:
+    def changed_from(self, old: PixelMap) -> tuple[Plane, PixelMap]:
         """A mask of the changed pixels, and `old` in this picture's light."""
         reach = round(64 * self.point) | 1
         grey = _relight(old.grey, self.grey, reach)
@@ -148,7 +150,7 @@ class Imprint:
         stats = cv2.connectedComponentsWithStats(joined)[2].tolist()[1:]
         return [Rect(x, y, x + w, y + h) for x, y, w, h, n in stats if n >= 1.5 * self.point**2]
 
-    def changes_since(self, earlier: Imprint) -> list[Box] | None:
+    def changes_since(self, earlier: PixelMap) -> list[Box] | None:
         if earlier is self:
             return []
         if earlier.grey.shape != self.grey.shape:
@@ -161,7 +163,7 @@ class Imprint:
             for r in self.known_changes[earlier]
         ]
 
-    def keeping(self, old: Imprint, strips: list[Rect]) -> Imprint:
+    def keeping(self, old: PixelMap, strips: list[Rect]) -> PixelMap:
         """This picture inside `strips` and `old` elsewhere, so that slow changes add up."""
         grey, colour = old.grey.copy(), old.colour.copy()
         for strip in strips:
@@ -171,7 +173,7 @@ class Imprint:
             colour[small] = self.colour[small]
         return replace(self, grey=grey, colour=colour, noise=old.noise)
 
-    def scroll_from(self, old: Imprint) -> float:
+    def scroll_from(self, old: PixelMap) -> float:
         """The likeliest distance, in pixels, that the content has moved down."""
         height = len(self.grey)
         a, b = (np.diff(np.diff(x.grey[:, ::3], axis=1), axis=0) for x in (old, self))
@@ -191,7 +193,7 @@ class Imprint:
         fraction = min(0.5, max(-0.5, (before - after) / (2 * bend))) if bend < 0 else 0.0
         return float(down[peak] + fraction)
 
-    def lowered(self, pixels: float) -> Imprint:
+    def lowered(self, pixels: float) -> PixelMap:
         def slide(plane: Plane, down: float) -> Plane:
             matrix = np.array([[1, 0, 0], [0, 1, down]], np.float32)
             size = plane.shape[1::-1]

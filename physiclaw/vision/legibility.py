@@ -17,8 +17,8 @@ from physiclaw.listing import Rect
 from physiclaw.listing.names import UNREADABLE
 from physiclaw.vision.found import Found, Mark
 from physiclaw.vision.naming import is_known
+from physiclaw.vision.parsed import Legibility, Line
 from physiclaw.vision.phrases import Character, Ink
-from physiclaw.vision.sight import Legibility, Line
 
 # The reader's confidence in a character that it knows, and its mean over a line of such. Blur and
 # lost accents seldom take that mean as low as the last.

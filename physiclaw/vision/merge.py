@@ -12,7 +12,7 @@ from physiclaw.vision.glyphs import DOUBTFUL_GLYPH
 from physiclaw.vision.icons import MIN_CONF
 from physiclaw.vision.naming import SEEN_THROUGH_ASSISTIVE_TOUCH, is_known, with_names
 from physiclaw.vision.shapes import joined
-from physiclaw.vision.texts import characters_among, is_monogram, words_among
+from physiclaw.vision.text_rows import characters_among, is_monogram, words_among
 
 _TINY_POINTS, _SMALLEST_SYMBOL_POINTS = 5, 14.5
 

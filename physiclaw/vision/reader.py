@@ -9,9 +9,9 @@ from physiclaw.vision.found import Found, Mark, distinct, grown, inside
 from physiclaw.vision.glyphs import DOUBTFUL_GLYPH
 from physiclaw.vision.marks import MarkReader
 from physiclaw.vision.naming import SEEN_THROUGH_ASSISTIVE_TOUCH, is_known, is_toggle
+from physiclaw.vision.ocr import MIN_CONF, TextReader
+from physiclaw.vision.parsed import Line, Unchanged
 from physiclaw.vision.pictures import Picture, crop
-from physiclaw.vision.sight import Line, Unchanged
-from physiclaw.vision.text import MIN_CONF, TextReader
 
 _LARGEST_MARK_PT, _LARGEST_CHARACTER_PT = 90, 40
 

@@ -7,23 +7,23 @@ import numpy as np
 
 from physiclaw.listing import Rect
 from physiclaw.vision.found import grown, moved
+from physiclaw.vision.parsed import ParsedScreen
 from physiclaw.vision.pictures import Picture, crop
-from physiclaw.vision.sight import Sight
 
 # Around a change, the models are shown this much of what did not change.
 _CONTEXT_PT = 44
 _CELL_PT = 8
 
 
-def strips_around(changes: list[Rect], old: Sight) -> list[Rect]:
+def strips_around(changes: list[Rect], old: ParsedScreen) -> list[Rect]:
     """Full-width bands that hold each change, and the whole of anything that it touches."""
-    height, width = old.imprint.grey.shape
+    height, width = old.pixel_map.grey.shape
     known = [line.rect for line in old.lines] + [f.rect for f in (*old.icons, *old.switches)]
     bands: list[Rect] = []
     for change in changes:
         for rect in [rect for rect in known if rect.overlap(change)]:
             change = change.union(rect)
-        bands.append(grown(change, _CONTEXT_PT * old.imprint.point))
+        bands.append(grown(change, _CONTEXT_PT * old.pixel_map.point))
     strips: list[Rect] = []
     for band in sorted(bands, key=lambda rect: rect.top):
         strip = Rect(0, max(0, round(band.top)), width, min(height, round(band.bottom)))

@@ -8,7 +8,7 @@ from pydantic import BaseModel, PositiveFloat, ValidationError
 
 from physiclaw.calibration.first_guess import FILE, FirstGuess
 from physiclaw.calibration.geometry import Affine
-from physiclaw.cli.importing.move import LeftError, Move
+from physiclaw.cli.importing.move import Move, NotImportedError
 from physiclaw.errors import PhysiclawError
 
 
@@ -33,9 +33,9 @@ def bring(move: Move) -> None:
                 reason = ": ".join([*map(str, problem["loc"][:1]), problem["msg"]])
                 raise PhysiclawError("import", reason, "") from None
             if not (bundle.pct_to_grbl and (screen := bundle.screen_dimension)):
-                raise LeftError("that calibration was never finished")
+                raise NotImportedError("that calibration was never finished")
             if (move.home / "profile.json").exists() and not (move.home / FILE).exists():
-                raise LeftError("this rig is calibrated already")
+                raise NotImportedError("this rig is calibrated already")
             to_fractions = Affine.of([(1 / screen.width, 0, 0), (0, 1 / screen.height, 0)])
             guess = FirstGuess(points_to_mm=to_fractions.then(bundle.pct_to_grbl))
             note = ". Nothing is tapped until `physiclaw calibrate` has checked it."

@@ -10,7 +10,7 @@ from typing import Any, get_args
 import tomlkit
 
 from physiclaw import keychain
-from physiclaw.cli.importing.move import LeftError, Move, bad_line
+from physiclaw.cli.importing.move import Move, NotImportedError, bad_line
 from physiclaw.errors import PhysiclawError
 from physiclaw.settings import Provider, load_settings
 
@@ -33,7 +33,7 @@ def _flat(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
 def _provider(name: str) -> str:
     name = _OUR_NAMES.get(name := name.strip().lower(), name)
     if name not in get_args(Provider):
-        raise LeftError(f"{name} is no provider that can do tasks here")
+        raise NotImportedError(f"{name} is no provider that can do tasks here")
     return name
 
 
@@ -51,7 +51,7 @@ class _Ours:
     def add(self, what: str, name: str, value: str) -> None:
         if name in self.values:
             if str(self.values[name]).strip() != value:
-                raise LeftError(f"settings.toml sets {name} already, which is kept")
+                raise NotImportedError(f"settings.toml sets {name} already, which is kept")
             self._move.present.append(f"{what} -> {name}")
             return
         section, key = name.split(".")
@@ -79,7 +79,7 @@ def bring(move: Move) -> None:
             except (ValueError, TypeError, RecursionError) as error:
                 raise bad_line(getattr(error, "lineno", 1), "it is no JSON object") from None
             if not (app := _APPS.get(str(name).strip().lower())):
-                raise LeftError("it names neither WeChat nor WhatsApp")
+                raise NotImportedError("it names neither WeChat nor WhatsApp")
             ours.add(f"{move.name(path)}: the chat app", "watch.app", app)
             move.left.append("the owner's thread: set `watch.owner` to its exact title")
 
@@ -92,7 +92,7 @@ def _bring_settings(move: Move, ours: _Ours, theirs: dict[str, Any]) -> None:
             provider = _provider(provider)
             has_own = any(name.startswith("model.") for name in ours.values)
             if has_own and str(ours.values.get("model.provider", "anthropic")).lower() != provider:
-                raise LeftError("settings.toml has another provider, which is kept")
+                raise NotImportedError("settings.toml has another provider, which is kept")
             ours.add(what, "model.provider", chosen := provider)
             ours.add(what, "model.model", model.strip())
     for name, value in theirs.items():
@@ -105,10 +105,10 @@ def _bring_settings(move: Move, ours: _Ours, theirs: dict[str, Any]) -> None:
                         _keep_key(move, what, provider, str(value).strip())
                 case ["providers", other, "base_url"]:
                     if _provider(other) != chosen:
-                        raise LeftError("only the provider in use has a base_url here")
+                        raise NotImportedError("only the provider in use has a base_url here")
                     ours.add(what, "model.base_url", str(value).strip())
                 case [section, *_]:
-                    raise LeftError(
+                    raise NotImportedError(
                         _REASONS.get(name) or _REASONS.get(section, "it has no use here")
                     )
 
@@ -122,5 +122,5 @@ def _keep_key(move: Move, what: str, provider: str, key: str) -> None:
         if not move.dry_run:
             keychain.store(name, key)
     except PhysiclawError as error:
-        raise LeftError(f"{error.reason}; set {name.upper()} in the environment") from None
+        raise NotImportedError(f"{error.reason}; set {name.upper()} in the environment") from None
     move.came.append(f"{what} -> the keychain")

@@ -8,7 +8,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from physiclaw.cli.importing.move import LeftError, Move, bad_line
+from physiclaw.cli.importing.move import Move, NotImportedError, bad_line
 from physiclaw.control.contract import Contract
 from physiclaw.errors import PhysiclawError
 from physiclaw.files import read_record
@@ -51,11 +51,11 @@ def _job(name: str, fields: Fields, device: DeviceKind) -> Job:
         return text.lower() if choices else text
 
     if name == "wait-check-auto":
-        raise LeftError("replies are looked for without a job")
+        raise NotImportedError("replies are looked for without a job")
     repeats = value("type", "periodic", "one-time") == "periodic"
     status = value("status", "pend", "fired", "done", "fail", "cancel")
     if status == "cancel" or (status != "pend" and not repeats):
-        raise LeftError("it was cancelled" if status == "cancel" else "it has run")
+        raise NotImportedError("it was cancelled" if status == "cancel" else "it has run")
     zone = time_zone(load_settings().jobs.timezone)
     now, key = datetime.now(zone), "schedule" if repeats else "next fire time"
     text = value(key)
@@ -64,7 +64,7 @@ def _job(name: str, fields: Fields, device: DeviceKind) -> Job:
     except (ValueError, PhysiclawError) as error:
         raise bad_line(fields[key][0], getattr(error, "reason", "that is no time")) from None
     if (due := due if due.tzinfo else due.replace(tzinfo=zone)) <= now:
-        raise LeftError(f"its time, {due:%Y-%m-%d %H:%M}, has passed")
+        raise NotImportedError(f"its time, {due:%Y-%m-%d %H:%M}, has passed")
     context = fields.get("context", (0, ""))[1]
     goal = value("description") + ("" if context.lower() in _UNSET else f". {context}")
     return Job(
@@ -87,7 +87,7 @@ def bring(move: Move, device: DeviceKind) -> None:
                     continue
                 job = _job(name, fields, device)
                 if any(each.name == name for each in ours.all()):
-                    raise LeftError("there is a job of that name already, which is kept")
+                    raise NotImportedError("there is a job of that name already, which is kept")
                 if not move.dry_run:
                     ours.add(job)
                 before.jobs.append(name)

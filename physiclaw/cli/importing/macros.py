@@ -10,7 +10,7 @@ from typing import Any
 
 from yaml import MappingNode, Node, SequenceNode
 
-from physiclaw.cli.importing.move import LeftError, Move, bad_line
+from physiclaw.cli.importing.move import Move, NotImportedError, bad_line
 from physiclaw.errors import PhysiclawError
 from physiclaw.flows.reading import load
 from physiclaw.flows.recorder import as_yaml
@@ -83,7 +83,7 @@ class _Macro:
     def flow(self, name: str, root: Node) -> str:
         head = _lower(plain(root))
         if str(head.get("enabled")).lower() in ("false", "no", "off"):
-            raise LeftError("it is switched off")
+            raise NotImportedError("it is switched off")
         if str(head.get("kind", "macro")).lower() != "macro" or head.get("schema", "1") != "1":
             raise bad_line(1, "it is no macro of schema 1")
         nodes = next((v for k, v in root.value if str(k.value).lower() == "steps"), None)

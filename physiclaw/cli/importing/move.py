@@ -19,7 +19,7 @@ _REASONS = {
 }
 
 
-class LeftError(Exception):
+class NotImportedError(Exception):
     """It was understood, but cannot come over."""
 
 
@@ -75,7 +75,7 @@ class Move:
         """Whatever goes wrong with one thing leaves the others to come."""
         try:
             yield
-        except LeftError as why:
+        except NotImportedError as why:
             self.left.append(f"{what}: {why}")
         except PhysiclawError as error:
             self.left.append(f"{what}: {error.reason}")
@@ -92,7 +92,7 @@ class Move:
         elif path.is_file() and path.read_bytes() == text.encode():
             self.present.append(f"{what} -> {name}")
         else:
-            raise LeftError(f"there is a {name} already, which is kept")
+            raise NotImportedError(f"there is a {name} already, which is kept")
 
     def leave_the_rest(self) -> None:
         rest = Counter[tuple[str, str]]()

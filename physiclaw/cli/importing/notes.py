@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 
 from physiclaw.brain import daily_log, knowledge
-from physiclaw.cli.importing.move import LeftError, Move
+from physiclaw.cli.importing.move import Move, NotImportedError
 
 
 def bring(move: Move) -> None:
@@ -28,14 +28,14 @@ def bring(move: Move) -> None:
         with move.trying(move.name(path)):
             if (name := path.parent.name).lower() in names:
                 move.read(path)
-                raise LeftError("your own skill of that name has come instead")
+                raise NotImportedError("your own skill of that name has come instead")
             names.add(name.lower())
             _bring_skill(move, path)
 
 
 def _short(text: str) -> str:
     if len(text) > knowledge.FILE_CHARACTERS:
-        raise LeftError(f"it has over {knowledge.FILE_CHARACTERS} characters")
+        raise NotImportedError(f"it has over {knowledge.FILE_CHARACTERS} characters")
     return text
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from physiclaw.control.call import Call
+from physiclaw.control.call import ToolCall
 from physiclaw.control.gesture import Gesture
 from physiclaw.control.targets import Aim, Target
 from physiclaw.errors import PhysiclawError
@@ -33,7 +33,7 @@ def _refusal(reason: str) -> PhysiclawError:
     return PhysiclawError("typing", f"{reason}, so nothing was typed", recovery)
 
 
-def focus(call: Call, into: Target | None) -> Focus:
+def focus(call: ToolCall, into: Target | None) -> Focus:
     """A tap that misses leaves the caret in the field that had it before."""
     if not into:
         return Focus()
@@ -74,7 +74,7 @@ def require_sure(focus: Focus) -> None:
         raise _refusal(f"{focus.tapped.name} was tapped, but no caret shows that it took the focus")
 
 
-def place_of(call: Call, focus: Focus) -> Box:
+def place_of(call: ToolCall, focus: Focus) -> Box:
     """The caret, since a field moves when its keyboard comes up."""
     screen, effect = call.screen, focus.effect
     tapped = focus.tapped.box if focus.tapped else None
@@ -93,7 +93,7 @@ def place_of(call: Call, focus: Focus) -> Box:
     raise _refusal("no field has a caret")
 
 
-def shows_dots(call: Call) -> bool:
+def shows_dots(call: ToolCall) -> bool:
     """Whether the field with the caret shows its last characters as dots."""
     from physiclaw.vision.dots import has_dots_before  # OpenCV is slow to load
     from physiclaw.vision.pictures import decode

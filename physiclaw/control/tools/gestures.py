@@ -8,14 +8,15 @@ from typing import Literal
 
 from physiclaw.body import NO_GLIDE, SYSTEM_HOLD_S, Speed
 from physiclaw.body import Swipe as Slide
-from physiclaw.control.call import Call
+from physiclaw.control.arguments import Arguments
+from physiclaw.control.call import ToolCall
 from physiclaw.control.gesture import Gesture
-from physiclaw.control.risk import Risk
-from physiclaw.control.row_swipes import row_at
-from physiclaw.control.targets import Arguments, Target
+from physiclaw.control.targets import Target
 from physiclaw.control.tools.registry import Done, tool
 from physiclaw.errors import PhysiclawError
 from physiclaw.listing import PHONE_PT, ScreenPoint, quote
+from physiclaw.policy.risk import Risk
+from physiclaw.policy.row_swipes import row_at
 
 WAYS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 _LENGTHS = {"s": 0.1, "m": 0.3, "l": 0.5, "xl": 0.75, "xxl": 0.9}
@@ -41,7 +42,7 @@ class Drag(Arguments):
 
 
 @tool(Risk.MEDIUM, Target)
-def tap(call: Call, target: Target) -> Done:
+def tap(call: ToolCall, target: Target) -> Done:
     """Tap a target, and report what changed. If nothing did, do not just tap again: a second tap
     may buy twice."""
     aim = call.aim(target)
@@ -60,21 +61,21 @@ def tap(call: Call, target: Target) -> Done:
 
 
 @tool(Risk.MEDIUM, Target)
-def double_tap(call: Call, target: Target) -> Done:
+def double_tap(call: ToolCall, target: Target) -> Done:
     """Tap a target twice in quick succession."""
     call.perform(Gesture.press(aim := call.aim(target), "double_tap"), watch=True)
     return Done(f"double-tapped {aim.name}", aim.box)
 
 
 @tool(Risk.MEDIUM, Target)
-def long_press(call: Call, target: Target) -> Done:
+def long_press(call: ToolCall, target: Target) -> Done:
     """Hold a target for over a second."""
     call.perform(Gesture.press(aim := call.aim(target), "long_press"), watch=True)
     return Done(f"long-pressed {aim.name}", aim.box)
 
 
 @tool(Risk.LOW, Swipe)
-def swipe(call: Call, swipe: Swipe) -> str:
+def swipe(call: ToolCall, swipe: Swipe) -> str:
     """Swipe from the centre of a target."""
     across, down = WAYS[swipe.direction]
     aim = call.aim(swipe, once_still=bool(across))
@@ -98,7 +99,7 @@ def swipe(call: Call, swipe: Swipe) -> str:
 
 
 @tool(Risk.MEDIUM, Drag)
-def drag(call: Call, drag: Drag) -> Done:
+def drag(call: ToolCall, drag: Drag) -> Done:
     """Drag from one target to another: a slider's knob, a row to reorder, or a row sideways to
     show its buttons. Nothing glides afterwards."""
     aim = call.aim(drag.start)

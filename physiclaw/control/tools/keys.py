@@ -5,7 +5,7 @@ from __future__ import annotations
 from string import ascii_letters, digits, punctuation
 
 from physiclaw.body import NO_GLIDE, Press, Swipe
-from physiclaw.control.call import Call
+from physiclaw.control.call import ToolCall
 from physiclaw.control.gesture import Gesture
 from physiclaw.control.targets import Aim
 from physiclaw.errors import PhysiclawError
@@ -30,11 +30,11 @@ def missing_key(typed: int) -> PhysiclawError:
     return PhysiclawError("typing", reason, "Open the right keys, or paste what is no secret.")
 
 
-def press_key(call: Call, at: ScreenPoint, *, look: bool = True) -> None:
+def press_key(call: ToolCall, at: ScreenPoint, *, look: bool = True) -> None:
     call.perform(Gesture(Press(at), "key", look_after=look))
 
 
-def press_keys(call: Call, text: str) -> None:
+def press_keys(call: ToolCall, text: str) -> None:
     if keyboard := find_keyboard(call.screen.unredacted):
         _Typist(call, keyboard).type(text)
         return
@@ -49,7 +49,7 @@ def press_keys(call: Call, text: str) -> None:
 class _Typist:
     """It looks after a key only until it has seen what such a key does to the keyboard."""
 
-    def __init__(self, call: Call, keyboard: Keyboard) -> None:
+    def __init__(self, call: ToolCall, keyboard: Keyboard) -> None:
         self._call, self._keyboard = call, keyboard
         self._typed = self._unseen = 0
         self._shows_case = True
@@ -106,25 +106,25 @@ class _Typist:
         self._keyboard = self._results[step] = after
 
 
-def _keyboard(call: Call, for_key: str) -> Keyboard:
+def _keyboard(call: ToolCall, for_key: str) -> Keyboard:
     if not (keyboard := find_keyboard(call.screen.seen)):
         reason = f"no keyboard with a {for_key} key shows, so that was not pressed"
         raise PhysiclawError("typing", reason, "Choose a button from the listing.")
     return keyboard
 
 
-def press_backspace(call: Call, times: int = 1) -> None:
+def press_backspace(call: ToolCall, times: int = 1) -> None:
     at = _keyboard(call, "Backspace").backspace
     for left in reversed(range(times)):
         press_key(call, at, look=not left)
 
 
-def press_return(call: Call) -> str:
+def press_return(call: ToolCall) -> str:
     call.perform(Gesture(Press(_keyboard(call, "Return").return_key)), watch=True)
     return "pressed Return"
 
 
-def close_keyboard(call: Call) -> str:
+def close_keyboard(call: ToolCall) -> str:
     screen = call.screen
     if not shows_keys(screen.seen):
         return "no keyboard shows"

@@ -7,13 +7,13 @@ from typing import Self
 from pydantic import Field, model_validator
 
 from physiclaw.body import Screenshot
-from physiclaw.control.call import Call
+from physiclaw.control.arguments import Arguments, Label
+from physiclaw.control.call import ToolCall
 from physiclaw.control.gesture import Gesture
-from physiclaw.control.risk import Risk
-from physiclaw.control.targets import Arguments, Label
 from physiclaw.control.tools.registry import BOTH, tool
 from physiclaw.errors import PhysiclawError
 from physiclaw.listing import Listing, quote
+from physiclaw.policy.risk import Risk
 
 
 class Look(Arguments):
@@ -60,21 +60,21 @@ class WaitFor(Arguments):
 
 
 @tool(Risk.NONE, Peek, BOTH, effect="none")
-def peek(call: Call, given: Peek) -> str:
+def peek(call: ToolCall, given: Peek) -> str:
     """List what is on the screen. It touches nothing."""
     call.screen.look(anew=given.anew)
     return ""
 
 
 @tool(Risk.NONE, Look, needs_companion=True, effect="none")
-def screenshot(call: Call, _: Look) -> str:
+def screenshot(call: ToolCall, _: Look) -> str:
     """List the phone's own screenshot: exact, but slower than a peek, and apps can notice it."""
     call.perform(Gesture(Screenshot(), "system"))
     return ""
 
 
 @tool(Risk.NONE, WaitFor, BOTH, effect="none")
-def wait_for(call: Call, wait: WaitFor) -> str:
+def wait_for(call: ToolCall, wait: WaitFor) -> str:
     """Wait until a label is on the screen, or has gone from it."""
     screen, clock = call.screen, call.state.clock
     deadline = clock.now() + wait.timeout_s
@@ -91,7 +91,7 @@ def wait_for(call: Call, wait: WaitFor) -> str:
 
 
 @tool(Risk.NONE, Arguments, BOTH, effect="harmless")
-def pause(call: Call, _: Arguments) -> str:
+def pause(call: ToolCall, _: Arguments) -> str:
     """Keep out of the way and refuse gestures until resume, while a person solves a captcha."""
     call.state.paused = True
     call.screen.retreat()
@@ -99,7 +99,7 @@ def pause(call: Call, _: Arguments) -> str:
 
 
 @tool(Risk.NONE, Arguments, BOTH, effect="harmless")
-def resume(call: Call, _: Arguments) -> str:
+def resume(call: ToolCall, _: Arguments) -> str:
     """Take a fresh look, and allow gestures again."""
     call.screen.look()
     call.state.paused = False

@@ -5,15 +5,16 @@ from __future__ import annotations
 import math
 
 from physiclaw.body import Swipe
-from physiclaw.control.call import Call
+from physiclaw.control.arguments import Arguments, Label
+from physiclaw.control.call import ToolCall
 from physiclaw.control.gesture import Gesture
-from physiclaw.control.risk import Risk
-from physiclaw.control.targets import Arguments, Label, Target
+from physiclaw.control.targets import Target
 from physiclaw.control.tools.registry import tool
 from physiclaw.errors import PhysiclawError
 from physiclaw.listing import ScreenPoint, quote
 from physiclaw.platforms.ios.places import CLEAR_COLUMNS
 from physiclaw.platforms.ios.wheels import Wheel, find_wheels, is_value, rank
+from physiclaw.policy.risk import Risk
 
 # A finger goes 10 points before the wheel follows it.
 _SLOP = 0.012
@@ -26,7 +27,7 @@ class Pick(Arguments):
     """A value that is on the wheel now, if there are several wheels."""
 
 
-def _wheels(call: Call) -> list[Wheel]:
+def _wheels(call: ToolCall) -> list[Wheel]:
     from physiclaw.vision.pictures import decode  # OpenCV is slow to load
 
     return find_wheels(call.screen.seen, decode(call.screen.jpeg(), "the screen"))
@@ -39,7 +40,7 @@ def _nearest(wheels: list[Wheel], place: ScreenPoint) -> Wheel | None:
     return min((wheel for wheel in wheels if distance(wheel) < 0.15), key=distance, default=None)
 
 
-def _choose_wheel(call: Call, pick: Pick) -> Wheel:
+def _choose_wheel(call: ToolCall, pick: Pick) -> Wheel:
     wheels, goal = _wheels(call), rank(pick.label)
     if pick.within:
         wheels = list(filter(None, [_nearest(wheels, call.place_of(pick.within).centre)]))
@@ -57,7 +58,7 @@ def _choose_wheel(call: Call, pick: Pick) -> Wheel:
     return wheels[0]
 
 
-def _turn(call: Call, wheel: Wheel, rows: float) -> Wheel:
+def _turn(call: ToolCall, wheel: Wheel, rows: float) -> Wheel:
     way, middle = math.copysign(1, rows), wheel.chosen.bbox.centre
     x = min(CLEAR_COLUMNS[1], max(CLEAR_COLUMNS[0], middle.x))
     start = min(0.9, middle.y + way * wheel.pitch * min(1.5, abs(rows) / 2))
@@ -73,7 +74,7 @@ def _turn(call: Call, wheel: Wheel, rows: float) -> Wheel:
 
 
 @tool(Risk.MEDIUM, Pick)
-def pick(call: Call, pick: Pick) -> str:
+def pick(call: ToolCall, pick: Pick) -> str:
     """Turn a picker wheel until a value is the chosen one. If time runs out, call it again."""
     call.look_first()
     wheel, gain, stuck = _choose_wheel(call, pick), 1.0, 0

@@ -7,11 +7,11 @@ from typing import Annotated
 
 from pydantic import Field, field_validator
 
-from physiclaw.control.call import Call
-from physiclaw.control.risk import Risk
-from physiclaw.control.targets import Arguments, Label
+from physiclaw.control.arguments import Arguments, Label
+from physiclaw.control.call import ToolCall
 from physiclaw.control.tools.registry import BOTH, tool
 from physiclaw.listing import Box, Element, Listing, Rect, quote
+from physiclaw.policy.risk import Risk
 
 # Things this near each other, in lengths of the screen's longer side, are one group.
 _NEAR = 0.03
@@ -59,7 +59,7 @@ def _described(group: list[Element]) -> str:
 
 
 @tool(Risk.NONE, Arguments, BOTH)
-def describe_scene(call: Call, _: Arguments) -> str:
+def describe_scene(call: ToolCall, _: Arguments) -> str:
     """Summarise the layout: which groups of things are where. It touches nothing."""
     groups = _groups(listing := call.screen.look())
     largest = sorted(sorted(groups, key=len)[-_MOST_GROUPS:], key=lambda group: group[0].id)
@@ -68,7 +68,7 @@ def describe_scene(call: Call, _: Arguments) -> str:
 
 
 @tool(Risk.NONE, Locate, BOTH)
-def locate_element(call: Call, wanted: Locate) -> str:
+def locate_element(call: ToolCall, wanted: Locate) -> str:
     """Find whatever has this label, or these words in its label. It touches nothing."""
     found = call.screen.look().showing(wanted.label) or [call.screen.seen.find(wanted.label)]
     return "\n".join(
@@ -78,7 +78,7 @@ def locate_element(call: Call, wanted: Locate) -> str:
 
 
 @tool(Risk.NONE, Region, BOTH)
-def read_text(call: Call, region: Region) -> str:
+def read_text(call: ToolCall, region: Region) -> str:
     """Read the text in a region, line by line. It touches nothing."""
     box = Box(*region.bbox or (0, 0, 1, 1))
     inside = (e for e in call.screen.look().elements if e.label and box.holds(*e.bbox.centre))

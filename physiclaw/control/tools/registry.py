@@ -8,12 +8,13 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
-from physiclaw.control.access import Effect, Spec
-from physiclaw.control.call import Call
-from physiclaw.control.risk import Risk
-from physiclaw.control.targets import Arguments, Target, checked
+from physiclaw.control.arguments import Arguments, checked
+from physiclaw.control.call import ToolCall
+from physiclaw.control.protocol import Effect, Spec
+from physiclaw.control.targets import Target
 from physiclaw.errors import PhysiclawError
 from physiclaw.listing import Box, Listing, quote
+from physiclaw.policy.risk import Risk
 
 _SWITCH_S = 10
 
@@ -26,7 +27,7 @@ class Done(NamedTuple):
     error: PhysiclawError | None = None
 
 
-Steps = TypeVar("Steps", bound=Callable[[Call, Any], Done | str])
+Steps = TypeVar("Steps", bound=Callable[[ToolCall, Any], Done | str])
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Tool:
     description: str
     arguments: type[Arguments]
     risk: Risk
-    steps: Callable[[Call, Any], Done | str]
+    steps: Callable[[ToolCall, Any], Done | str]
     needs_companion: bool = False
     effect: Effect = "destructive"
 
@@ -43,7 +44,7 @@ class Tool:
     def spec(self) -> Spec:
         return Spec.of(self.name, self.description, self.arguments, self.effect)
 
-    def run(self, call: Call, arguments: Arguments) -> Done:
+    def run(self, call: ToolCall, arguments: Arguments) -> Done:
         secret, text = (getattr(arguments, key, None) or "" for key in ("secret", "text"))
         if call.contract:
             call.contract.admit(self.name, secret, call.state.clock.now())
@@ -58,7 +59,7 @@ class Tool:
                 done = self.steps(call, arguments)
         return Done(done) if isinstance(done, str) else done
 
-    def _set_state(self, call: Call, target: Target) -> Done | str:
+    def _set_state(self, call: ToolCall, target: Target) -> Done | str:
         """Press only if it is in the other state, and then see that it has changed."""
         aim, state = call.aim(target), target.state
         if not (aim.element and aim.element.state):

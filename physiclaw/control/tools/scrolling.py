@@ -7,11 +7,11 @@ from functools import reduce
 from typing import Literal
 
 from physiclaw.body import Swipe
-from physiclaw.control.call import Call
+from physiclaw.control.arguments import Arguments, Label
+from physiclaw.control.call import ToolCall
 from physiclaw.control.gesture import Gesture
-from physiclaw.control.risk import Risk
 from physiclaw.control.scroll_regions import Region, off_sliders, regions
-from physiclaw.control.targets import Aim, Arguments, Label, Target
+from physiclaw.control.targets import Aim, Target
 from physiclaw.control.tools.registry import tool
 from physiclaw.errors import PhysiclawError
 from physiclaw.listing import STATUS_BAR, Box, Diff, Element, Listing, quote
@@ -19,6 +19,7 @@ from physiclaw.listing.diff import boxes
 from physiclaw.platforms.ios.bars import continues_list
 from physiclaw.platforms.ios.places import BOTTOM_BAR, TITLE_BAR
 from physiclaw.platforms.ios.words import is_loading
+from physiclaw.policy.risk import Risk
 
 # A list may fetch more with nothing to show for it, and one that says so is given longer.
 _SILENT_S, _LOADING_S = 1.5, 12
@@ -43,7 +44,7 @@ def _moved_part(diff: Diff) -> Box | None:
 
 
 class _Search:
-    def __init__(self, call: Call, scroll: ScrollTo) -> None:
+    def __init__(self, call: ToolCall, scroll: ScrollTo) -> None:
         self._call, self._screen, self._label = call, call.screen, scroll.label
         self._way = 1 if scroll.direction in ("down", "right") else -1
         self._sideways = scroll.direction in ("left", "right")
@@ -146,7 +147,7 @@ def _has_new_words(before: Listing, now: Listing) -> bool:
 
 
 @tool(Risk.LOW, ScrollTo, effect="harmless")
-def scroll_to(call: Call, scroll: ScrollTo) -> str:
+def scroll_to(call: ToolCall, scroll: ScrollTo) -> str:
     """Scroll until a label is on the screen. If time runs out, call it again to go on."""
     search = _Search(call, scroll)
     while not (found := search.found()):

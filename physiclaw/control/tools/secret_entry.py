@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from physiclaw.control.call import Call
-from physiclaw.control.risk import Danger
+from physiclaw.control.call import ToolCall
 from physiclaw.control.tools.fields import shows_dots
 from physiclaw.control.tools.keys import ON_KEYS, press_backspace, press_keys
 from physiclaw.errors import PhysiclawError
 from physiclaw.listing import Box
 from physiclaw.listing.diff import boxes
 from physiclaw.platforms.ios.keyboard import find_keyboard, keypad
+from physiclaw.policy.risk import Danger
 
 # With these, a call still ends within the 180 s that our own client allows.
 LONGEST_SECRET, _KEY_S = 64, 1.7
@@ -18,7 +18,7 @@ _TRIAL_LETTERS, _TRIAL_DIGITS = "hp", "47"
 UNMASKED = Danger((), why="the field was not seen to mask the secret, so a caller may read it")
 
 
-def secret_named(call: Call, name: str) -> str:
+def secret_named(call: ToolCall, name: str) -> str:
     if value := call.secrets.get(name.lower()):
         return value
     recovery = (
@@ -36,7 +36,7 @@ def require_typable(secret: str, method: str) -> None:
         raise PhysiclawError("secret", reason, "Enter it by hand.")
 
 
-def permit_secret(call: Call, secret: str, caret: Box | None) -> None:
+def permit_secret(call: ToolCall, secret: str, caret: Box | None) -> None:
     """Into a keypad or a field that masks it; or else the owner is asked."""
     call.extra_s = _KEY_S * (len(secret) + 8)
     seen = call.screen.unredacted
@@ -49,7 +49,7 @@ def permit_secret(call: Call, secret: str, caret: Box | None) -> None:
         call.require_approval(UNMASKED)
 
 
-def _masks(call: Call, trial: str) -> bool:
+def _masks(call: ToolCall, trial: str) -> bool:
     """Type two characters that are no secret, see how they show, and delete them."""
     screen = call.screen
     before = screen.unredacted

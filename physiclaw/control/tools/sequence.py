@@ -6,13 +6,13 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from physiclaw.control.call import Call
-from physiclaw.control.risk import Risk
-from physiclaw.control.targets import Arguments
+from physiclaw.control.arguments import Arguments
+from physiclaw.control.call import ToolCall
 from physiclaw.control.tools.registry import Done, Tool, parse, tool
 from physiclaw.errors import ApprovalPendingError, PhysiclawError
 from physiclaw.listing import Diff, Listing
 from physiclaw.listing.diff import headline
+from physiclaw.policy.risk import Risk
 
 
 class Step(Arguments):
@@ -38,7 +38,7 @@ class Sequence(Arguments):
 
 
 @tool(Risk.NONE, Sequence)
-def sequence(call: Call, sequence: Sequence) -> Done:
+def sequence(call: ToolCall, sequence: Sequence) -> Done:
     """Take two to five steps, looking before each. It stops at the first that fails, and
     skips the rest."""
     lines, failure = [], None
@@ -62,7 +62,9 @@ def sequence(call: Call, sequence: Sequence) -> Done:
     return Done("\n".join(lines), error=failure)
 
 
-def _entry(call: Call, tool: str, arguments: Arguments, before: Listing | None) -> dict[str, Any]:
+def _entry(
+    call: ToolCall, tool: str, arguments: Arguments, before: Listing | None
+) -> dict[str, Any]:
     diff = call.effect or Diff()
     return {
         "tool": tool,

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from physiclaw.body import Press, Swipe
-from physiclaw.control.call import Call
+from physiclaw.control.arguments import Arguments, Label
+from physiclaw.control.call import ToolCall
 from physiclaw.control.gesture import Gesture
 from physiclaw.control.observer import Observer
-from physiclaw.control.risk import Risk
-from physiclaw.control.targets import Aim, Arguments, Label
+from physiclaw.control.targets import Aim
 from physiclaw.control.tools.fields import Focus
 from physiclaw.control.tools.keys import press_keys
 from physiclaw.control.tools.registry import tool
@@ -18,6 +18,7 @@ from physiclaw.platforms.ios import gestures, places
 from physiclaw.platforms.ios.apps import clear_button, find_app, icon_of
 from physiclaw.platforms.ios.keyboard import find_keyboard
 from physiclaw.platforms.ios.lock import has_status_clock
+from physiclaw.policy.risk import Risk
 
 _OPENING_S, _RESULTS_S = 3, 2
 
@@ -26,11 +27,11 @@ class OpenApp(Arguments):
     name: Label
 
 
-def make(call: Call, motion: Press | Swipe) -> Diff:
+def make(call: ToolCall, motion: Press | Swipe) -> Diff:
     return call.perform(Gesture(motion, "system"))
 
 
-def require_swipes(call: Call) -> None:
+def require_swipes(call: ToolCall) -> None:
     if call.has_home_button:
         raise PhysiclawError(
             "phone",
@@ -39,7 +40,7 @@ def require_swipes(call: Call) -> None:
         )
 
 
-def _require_unlocked(call: Call) -> None:
+def _require_unlocked(call: ToolCall) -> None:
     seen = call.screen.seen
     if seen.screen == "lock" or (seen.screen == "passcode" and not has_status_clock(seen)):
         raise PhysiclawError("phone", "the phone is locked", "Call unlock_phone first.")
@@ -52,7 +53,7 @@ def _may_be_switcher(screen: Observer) -> bool:
     return is_bare and not (screen.seen.screen or has_status_clock(screen.seen) or screen.is_dark())
 
 
-def _go_home(call: Call) -> None:
+def _go_home(call: ToolCall) -> None:
     """Each way out is tried in turn, so a screen that is not recognised is left too."""
     require_swipes(call)
     screen = call.screen
@@ -78,21 +79,21 @@ def _go_home(call: Call) -> None:
 
 
 @tool(Risk.LOW, effect="harmless")
-def home_screen(call: Call, _: Arguments) -> str:
+def home_screen(call: ToolCall, _: Arguments) -> str:
     """Go to the home screen."""
     _go_home(call)
     return "went to the home screen" if call.gestures else "it was at the home screen already"
 
 
 @tool(Risk.LOW)
-def go_back(call: Call, _: Arguments) -> str:
+def go_back(call: ToolCall, _: Arguments) -> str:
     """Swipe in from the left edge. Dialogs and an app's first page ignore it."""
     make(call, gestures.BACK)
     return "swiped back"
 
 
 @tool(Risk.MEDIUM)
-def force_quit(call: Call, _: Arguments) -> str:
+def force_quit(call: ToolCall, _: Arguments) -> str:
     """Close the current app in the app switcher, and go to the home screen."""
     require_swipes(call)
     screen = call.screen
@@ -112,12 +113,12 @@ def force_quit(call: Call, _: Arguments) -> str:
     return "swiped the app away"
 
 
-def _app(call: Call, name: str) -> Aim | None:
+def _app(call: ToolCall, name: str) -> Aim | None:
     found = find_app(call.screen.seen, name)
     return call.in_reach(Aim(icon_of(found), found)) if found else None
 
 
-def _search(call: Call, name: str) -> Aim | None:
+def _search(call: ToolCall, name: str) -> Aim | None:
     screen = call.screen
     make(call, gestures.OPEN_SPOTLIGHT)
     if screen.seen.screen != "keyboard":
@@ -137,7 +138,7 @@ def _search(call: Call, name: str) -> Aim | None:
 
 
 @tool(Risk.MEDIUM, OpenApp)
-def open_app(call: Call, app: OpenApp) -> str:
+def open_app(call: ToolCall, app: OpenApp) -> str:
     """Open an app by its name on the home screen, or else through Spotlight."""
     _go_home(call)
     screen, name = call.screen, quote(app.name)

@@ -9,10 +9,10 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from physiclaw.body import SYSTEM_HOLD_S, SetClipboard
-from physiclaw.control.call import Call
+from physiclaw.control.arguments import Arguments, Label
+from physiclaw.control.call import ToolCall
 from physiclaw.control.gesture import Gesture
-from physiclaw.control.risk import Risk
-from physiclaw.control.targets import Aim, Arguments, Label, Target
+from physiclaw.control.targets import Aim, Target
 from physiclaw.control.tools import fields
 from physiclaw.control.tools.fields import Focus
 from physiclaw.control.tools.keys import close_keyboard, press_backspace, press_keys, press_return
@@ -23,6 +23,7 @@ from physiclaw.errors import PhysiclawError
 from physiclaw.listing import Box, Listing
 from physiclaw.platforms.ios import places, words
 from physiclaw.platforms.ios.keyboard import keypad, shows_keys
+from physiclaw.policy.risk import Risk
 
 _MENU_S = 1
 _WIDEST_CARET = 0.02
@@ -68,14 +69,14 @@ class TypeOnPhone(TypeText):
 
 
 @tool(Risk.MEDIUM, Clip, needs_companion=True)
-def send_to_clipboard(call: Call, clip: Clip) -> str:
+def send_to_clipboard(call: ToolCall, clip: Clip) -> str:
     """Put text on the phone's clipboard."""
     call.perform(Gesture(SetClipboard(clip.text), "system"))
     return f"copied {len(clip.text)} characters to the phone's clipboard"
 
 
 @tool(Risk.MEDIUM, TypeOnPhone)
-def type_text(call: Call, typing: TypeOnPhone) -> Done:
+def type_text(call: ToolCall, typing: TypeOnPhone) -> Done:
     """Type any text, or a secret by its name, and read it back. The report says verified, partial,
     mismatch or unverifiable. Whatever it says, look before typing again."""
     text = text_of(call, typing)
@@ -105,11 +106,11 @@ def type_text(call: Call, typing: TypeOnPhone) -> Done:
     return Done("; ".join(filter(None, steps)))
 
 
-def text_of(call: Call, typing: TypeText) -> str:
+def text_of(call: ToolCall, typing: TypeText) -> str:
     return secret_named(call, typing.secret) if typing.secret else typing.text or ""
 
 
-def reported(call: Call, text: str, found: ReadBack) -> Done:
+def reported(call: ToolCall, text: str, found: ReadBack) -> Done:
     """Of a secret, neither its length nor what the screen shows."""
     why = "" if call.secret and found.why.startswith("the screen") else found.why
     typed = "typed the secret" if call.secret else f"typed {len(text)} characters"
@@ -128,14 +129,14 @@ def unsent(done: Done) -> Done:
     return Done(f"{done.outcome}; Return was not pressed", error=error)
 
 
-def _clear(call: Call, focus: Focus) -> str:
+def _clear(call: ToolCall, focus: Focus) -> str:
     if not _open_menu(call, fields.place_of(call, focus), select_all=True):
         return "the field offers no Select All, so it is empty or could not be cleared"
     press_backspace(call)
     return "selected all, and pressed Backspace"
 
 
-def _enter(call: Call, text: str, typing: TypeText, focus: Focus) -> ReadBack:
+def _enter(call: ToolCall, text: str, typing: TypeText, focus: Focus) -> ReadBack:
     screen, signs = call.screen, ""
     before = screen.seen
     on_keypad = text.isdecimal() and len(keypad(before)) == 10
@@ -151,7 +152,7 @@ def _enter(call: Call, text: str, typing: TypeText, focus: Focus) -> ReadBack:
     return _read(call, text, before, field, signs)
 
 
-def _enter_secret(call: Call, secret: str, typing: TypeText, focus: Focus) -> ReadBack:
+def _enter_secret(call: ToolCall, secret: str, typing: TypeText, focus: Focus) -> ReadBack:
     screen, redact = call.screen, call.state.redact
     fields.require_sure(focus)
     caret = focus.caret or (screen.find_caret() if shows_keys(screen.seen) else None)
@@ -169,7 +170,7 @@ def _enter_secret(call: Call, secret: str, typing: TypeText, focus: Focus) -> Re
     return found
 
 
-def _by_keys(call: Call, text: str, typing: TypeText, focus: Focus) -> Box | None:
+def _by_keys(call: ToolCall, text: str, typing: TypeText, focus: Focus) -> Box | None:
     """Returns where the field is, if that is known."""
     fields.require_sure(focus)
     field = focus.caret
@@ -179,7 +180,9 @@ def _by_keys(call: Call, text: str, typing: TypeText, focus: Focus) -> Box | Non
     return field
 
 
-def _read(call: Call, text: str, before: Listing, field: Box | None, signs: str = "") -> ReadBack:
+def _read(
+    call: ToolCall, text: str, before: Listing, field: Box | None, signs: str = ""
+) -> ReadBack:
     """What seems wrong may be late or misread, so it is read once more."""
     screen = call.screen
 
@@ -196,7 +199,7 @@ def _read(call: Call, text: str, before: Listing, field: Box | None, signs: str 
     return read()
 
 
-def _choose(call: Call, names: tuple[str, ...], field: Box) -> bool:
+def _choose(call: ToolCall, names: tuple[str, ...], field: Box) -> bool:
     """Press an item of the field's menu, if it has that one."""
     items = (e for name in names for e in call.screen.seen.find_all(name))
     gaps = {e: gap for e in items if (gap := abs(e.bbox.y - field.y)) < places.MENU_REACH}
@@ -209,7 +212,7 @@ def _choose(call: Call, names: tuple[str, ...], field: Box) -> bool:
     return bool(gaps)
 
 
-def _open_menu(call: Call, field: Box, *, select_all: bool) -> bool:
+def _open_menu(call: ToolCall, field: Box, *, select_all: bool) -> bool:
     """Whether the field's text was selected. An empty field offers no such thing."""
     call.look_first()
     hold = Gesture.press(Aim(field), "long_press", "left", SYSTEM_HOLD_S)
@@ -217,7 +220,7 @@ def _open_menu(call: Call, field: Box, *, select_all: bool) -> bool:
     return select_all and _choose(call, words.SELECT_ALL, field)
 
 
-def paste(call: Call, text: str, focus: Focus, *, clear: bool) -> Box:
+def paste(call: ToolCall, text: str, focus: Focus, *, clear: bool) -> Box:
     """Paste once, and return where."""
     field = fields.place_of(call, focus)
     call.perform(Gesture(SetClipboard(text), "system"))

@@ -6,9 +6,8 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from physiclaw.control.call import Call
-from physiclaw.control.risk import Risk
-from physiclaw.control.targets import Arguments
+from physiclaw.control.arguments import Arguments
+from physiclaw.control.call import ToolCall
 from physiclaw.control.tools.keys import missing_key, press_key
 from physiclaw.control.tools.registry import tool
 from physiclaw.control.tools.secret_entry import secret_named
@@ -17,6 +16,7 @@ from physiclaw.errors import PhysiclawError
 from physiclaw.files import read_record, write_atomically
 from physiclaw.listing import Listing
 from physiclaw.platforms.ios import gestures, lock
+from physiclaw.policy.risk import Risk
 
 _MOST_FAILURES = 2
 _WAKING_S = 2
@@ -32,13 +32,13 @@ def _is_open(listing: Listing) -> bool:
     return listing.screen == "home" or lock.has_status_clock(listing)
 
 
-def _swipe_for_pad(call: Call) -> bool:
+def _swipe_for_pad(call: ToolCall) -> bool:
     make(call, gestures.HOME)
     call.screen.wait_until(lambda now: now.screen == "passcode" or _is_open(now), lock.FACE_ID_S)
     return call.screen.seen.screen == "passcode"
 
 
-def _bring_up_pad(call: Call) -> bool:
+def _bring_up_pad(call: ToolCall) -> bool:
     """A pad is trusted only if our swipe brings it up from a screen that proves to be the lock."""
     screen = call.screen
     screen.wait_until(lambda now: now.screen != "passcode", lock.PAD_GONE_S)
@@ -60,7 +60,7 @@ def _bring_up_pad(call: Call) -> bool:
     return now == "passcode" or (now == "lock" and _swipe_for_pad(call))
 
 
-def _enter(call: Call, passcode: str) -> None:
+def _enter(call: ToolCall, passcode: str) -> None:
     """The pad does not last long enough to look again after each key."""
     keys = lock.passcode_keys(call.screen.unredacted)
     if not set(passcode) <= set(keys):
@@ -70,7 +70,7 @@ def _enter(call: Call, passcode: str) -> None:
 
 
 @tool(Risk.MEDIUM)
-def unlock_phone(call: Call, _: Arguments) -> str:
+def unlock_phone(call: ToolCall, _: Arguments) -> str:
     """Wake the phone and enter its passcode, if it is locked."""
     require_swipes(call)
     path, screen = call.state.folder / "unlock.json", call.screen

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from physiclaw.listing import STATUS_BAR, Element, Listing, labels
-from physiclaw.listing.listing import continues
+from physiclaw.listing.sentences import continues
 from physiclaw.platforms.ios import places
 from physiclaw.platforms.ios.keyboard import find_keyboard
 from physiclaw.platforms.ios.words import app_names

@@ -107,7 +107,7 @@ export function show(latest) {
     Object.assign($("span", row), { textContent: own?.words ?? "", className: !own || own.running ? "" : own.passed ? "good" : "bad" });
   }
   for (const button of all("[data-try]")) button.disabled = state.busy;
-  const { tool, status, words } = state.deed, worked = { screenshot: "The screenshot arrived.", send_to_clipboard: "The phone fetched the text." };
+  const { tool, status, words } = state.manual_call, worked = { screenshot: "The screenshot arrived.", send_to_clipboard: "The phone fetched the text." };
   $("#tried").textContent = tool in worked ? (status === "done" ? worked[tool] : words) : "";
   showCalibration(state.guide);
   if (!previewing) previews();

@@ -128,7 +128,7 @@ export function show(state) {
   $("#live").classList.toggle("busy", state.busy);
   for (const each of all("#screen-card .row button, #listing button")) each.ariaDisabled = String(state.busy);
   $("#doing").textContent = state.busy ? `The rig is busy${state.doing && ` with ${state.doing.replaceAll("_", " ")}`}.` : "";
-  const { number, status, words } = state.deed;
+  const { number, status, words } = state.manual_call;
   Object.assign($("#report"), { textContent: words, hidden: !words, className: status === "failed" ? "bad" : "" });
   if (number === typing && status === "done") [typing, $("#text").value] = [null, ""];
   if (fetched === state.look || $("#live").hidden) return;

@@ -87,6 +87,8 @@ class Tab:
     async def _first_picture(self, done: asyncio.Event) -> None:
         await self.page.wait_for_load_state()
         await self.page.evaluate("new Promise(requestAnimationFrame)")
+        # A busy Chromium draws long after that. This returns only once it has.
+        await self._session.send("Page.captureScreenshot", {"format": "jpeg", "quality": 1})
         await asyncio.sleep(_PICTURE_S)
         done.set()
 

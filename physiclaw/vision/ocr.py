@@ -1,0 +1,162 @@
+"""Find and read lines of text with the PP-OCRv6 models that RapidOCR ships."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from importlib.resources import files
+from itertools import pairwise
+
+import cv2
+import numpy as np
+import onnx
+
+from physiclaw.listing import Rect
+from physiclaw.vision import ocr_graph
+from physiclaw.vision.found import Found, Mark
+from physiclaw.vision.legibility import legibility
+from physiclaw.vision.misreadings import was_caret, with_dollars, without_caret
+from physiclaw.vision.parsed import Line
+from physiclaw.vision.phrases import Character, Ink, split_line
+from physiclaw.vision.pictures import Picture, crop, resize
+from physiclaw.vision.runtime import CORES, CPU, Model, fit
+
+MIN_CONF = 0.7
+# Lines are found on a picture of this size, then read from the full-size one.
+INPUT_PIXELS = 928 * 416
+# The reader was trained on lines 48 px tall. Screen fonts are clean enough for 32, at half the
+# cost, if the line is widened so that narrow letters still get a time step each.
+_LINE_HEIGHT = 32
+_WIDEN = 1.3
+# A line of 14 points, as a share of the side of a square as large as the screen.
+_SMALL_PRINT = 0.025
+
+
+def _load(task: str) -> onnx.ModelProto:
+    path = files("rapidocr") / "models" / f"PP-OCRv6_{task}_small.onnx"
+    return onnx.load_from_string(path.read_bytes())
+
+
+def _start(model: onnx.ModelProto, providers: Sequence[str], threads: int) -> Model:
+    model = ocr_graph.in_8_bits(model) if providers[0] == CPU else model
+    return Model(model.SerializeToString(), providers, threads)
+
+
+def _batch(picture: Picture) -> Picture:
+    return cv2.dnn.blobFromImage(picture, 1 / 127.5, mean=(127.5, 127.5, 127.5))
+
+
+def _busy_rows(picture: Picture) -> Picture:
+    """The rows that can hold text, a multiple of 32 of them. A third of a screen is often blank.
+
+    Letters vary along both axes. Bands, rules and the sides of cards vary along one only.
+    """
+    grey = cv2.GaussianBlur(
+        cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY).astype(np.float32), (0, 0), 1.2
+    )
+    corners = np.abs(cv2.Sobel(grey, -1, 1, 1))
+    peaks = cv2.dilate(corners[:, 4:-4].max(axis=1, keepdims=True), np.ones((21, 1), np.uint8))[
+        :, 0
+    ]
+    busy = int((peaks > 3 + 6 * np.percentile(corners[::2, ::2], 60)).sum())
+    return np.sort(np.argsort(-peaks, kind="stable")[: -(-busy // 32) * 32])
+
+
+def _whole(picture: Picture, line: Rect, height: float) -> Rect:
+    """Of small, faint print the detector finds only a part. The rest is where its ink goes on."""
+    if line.width < 1.5 * line.height:
+        return line
+    middle = Rect(0, line.y - height / 5, picture.shape[1], line.y + height / 5 + 1)
+    band = cv2.cvtColor(crop(picture, middle), cv2.COLOR_BGR2GRAY).astype(np.float32)
+    strokes = np.abs(band - cv2.blur(band, (round(height / 2) | 1, 1))).mean(axis=0, keepdims=True)
+    strokes = cv2.blur(strokes, (round(height / 2) | 1, 1))[0]
+    left, right = round(line.left), round(line.right)
+    own, paper = np.median(strokes[left:right]), np.percentile(strokes, 25)
+    blank = np.flatnonzero((strokes < paper + 0.3 * (own - paper)) | (strokes > 2.5 * own))
+    left = max(blank[blank <= left + height / 4], default=left)
+    right = min(blank[blank >= right - height / 4], default=right)
+    top, bottom = max(0, line.y - height * 0.45), min(len(picture), line.y + height * 0.45)
+    return line.union(Rect(*map(round, (float(left), top, float(right), bottom))))
+
+
+class TextReader:
+    def __init__(self, providers: Sequence[str]) -> None:
+        self._detector = _start(_load("det"), providers, threads=max(1, CORES // 2))
+        reader = _load("rec")
+        (letters,) = (entry.value for entry in reader.metadata_props if entry.key == "character")
+        self._alphabet = ["", *letters.splitlines(), " "]
+        ocr_graph.shorten(reader, _LINE_HEIGHT)
+        self._reader = _start(reader, providers, threads=1)  # many lines are read at once
+
+    def find_lines(self, picture: Picture, screen_pixels: float) -> list[Found]:
+        """Lines in `picture`, which is all or part of a screen of `screen_pixels`."""
+        small = fit(picture, (INPUT_PIXELS / screen_pixels) ** 0.5)
+        rows = _busy_rows(small)
+        chance = np.zeros(small.shape[:2], np.float32)
+        if len(rows):
+            chance[rows] = self._detector(_batch(small[rows]))[0]
+        _, blobs, stats, _ = cv2.connectedComponentsWithStats((chance > 0.3).astype(np.uint8))
+        limit = np.tile(picture.shape[1::-1], 2)
+        scale = limit / np.tile(small.shape[1::-1], 2)
+        lines = []
+        for blob, (x, y, w, h, _) in enumerate(stats.tolist()[1:], 1):
+            area = np.s_[y : y + h, x : x + w]
+            if min(w, h) < 2 or chance[area][blobs[area] == blob].mean() < 0.5:
+                continue
+            # The detector marks each line's core, shrunk in proportion to area over perimeter.
+            pad = 1.6 * w * h / (2 * (w + h))
+            edges = np.array([x - pad, y - pad, x + w + pad, y + h + pad]) * scale
+            lines.append(Rect(*np.clip(edges, 0, limit).round().tolist()))
+        small_print = _SMALL_PRINT * screen_pixels**0.5
+        return [
+            Found(_whole(picture, line, small_print) if line.height < small_print else line, 1)
+            for line in lines
+            if min(line.width, line.height) >= 3
+        ]
+
+    def characters(self, line: Picture) -> list[Character]:
+        height, width = line.shape[:2]
+        if width < 1.2 * height:  # widened, a lone H would be read as 工
+            side = (height * 3 // 2 - width) // 2
+            padded = cv2.copyMakeBorder(line, 0, 0, side, side, cv2.BORDER_REPLICATE)
+            return [c._replace(x=c.x - side) for c in self._decode(padded, 6)]
+        steps = int(np.clip(round(width / height * _LINE_HEIGHT * _WIDEN / 8), 3, 400))
+        characters = self._decode(line, steps)
+        # A doubled letter needs an empty step in its middle, or "555" is read as "55".
+        crowding = len(characters) / steps
+        if crowding > 0.62 or (crowding >= 0.5 and any(c.steps > 1 for c in characters)):
+            return self._decode(line, steps * 7 // 5)
+        return characters
+
+    def _decode(self, line: Picture, steps: int) -> list[Character]:
+        width = line.shape[1]
+        small = resize(line, steps * 8, _LINE_HEIGHT)
+        chances = self._reader(_batch(cv2.normalize(small, small, 0, 255, cv2.NORM_MINMAX)))
+        best = chances.argmax(axis=1)
+        starts = np.flatnonzero(np.diff(best, prepend=-1)).tolist()
+        return [
+            Character(
+                self._alphabet[best[i]], (i + 0.5) * width / steps, float(chances[i].max()), j - i
+            )
+            for i, j in pairwise([*starts, steps])
+            if best[i]
+        ]
+
+    def read(
+        self, picture: Picture, line: Rect, point: float, look: Callable[[Rect], Mark]
+    ) -> Line:
+        """The separate phrases of one line. Those that could be an icon have a `mark`."""
+        characters = self.characters(pixels := crop(picture, line))
+        ink = Ink.of(pixels)
+        if (cleaned := without_caret(pixels, ink, characters)) is not None:
+            again = self.characters(cleaned)
+            if was_caret(again, characters):
+                ink, characters = Ink.of(cleaned), again
+        phrases = [
+            replace(p, mark=look(p.rect))
+            if len(p.label) < 4 and p.rect.width < 1.8 * p.rect.height
+            else p
+            for p in split_line(ink, line, with_dollars(characters, line, look), look)
+        ]
+        kept = [p for p in phrases if p.conf >= MIN_CONF or (p.mark and p.mark.is_sure)]
+        return Line(line, kept, legibility(ink, line, characters, point, look))

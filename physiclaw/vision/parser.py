@@ -1,0 +1,195 @@
+"""Picture in, listing out, with no work done twice."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+
+from physiclaw.listing import PHONE_PT, STATUS_BAR, Listing, Rect
+from physiclaw.vision.bubbles import bubble_notes
+from physiclaw.vision.change import PixelMap
+from physiclaw.vision.found import Found, grown
+from physiclaw.vision.glyphs import find_glyphs
+from physiclaw.vision.icons import IconFinder
+from physiclaw.vision.index import find_index, within_index
+from physiclaw.vision.legibility import sifted
+from physiclaw.vision.marks import MarkReader
+from physiclaw.vision.merge import merge
+from physiclaw.vision.ocr import TextReader
+from physiclaw.vision.parsed import ParsedScreen, Unchanged
+from physiclaw.vision.pictures import Picture, crop, scaled
+from physiclaw.vision.reader import Reader
+from physiclaw.vision.regions import busy_parts, strips_around
+from physiclaw.vision.runtime import CORES, CPU
+from physiclaw.vision.see_through import without_disc
+from physiclaw.vision.shapes import under_each_app
+from physiclaw.vision.signs import with_signs
+from physiclaw.vision.switches import find_switches
+from physiclaw.vision.zones import ZoneFinder, with_zones
+
+# Text is read no better from a larger picture.
+_MOST_PIXELS = 1_300_000
+# With more of a desktop to search than this many phone screens, the icon model sees it smaller.
+_MOST_SCREENS = 3
+Jobs = list[Future[list[Found]]]
+
+
+class ScreenParser:
+    """The models, loaded once. Without an `icon_model`, the glyph finder stands in for it."""
+
+    def __init__(self, icon_model: Path | None, providers: Sequence[str] = (CPU,)) -> None:
+        self.text = TextReader(providers)
+        self.icons = IconFinder(icon_model, providers) if icon_model else None
+        self.marks, self.zones = MarkReader(), ZoneFinder()
+        self._pool = ThreadPoolExecutor(max(2, min(CORES, 8)), "parser")
+
+    def see(
+        self,
+        picture: Picture,
+        old: ParsedScreen | None = None,
+        blind: Rect | None = None,
+        *,
+        point: float | None = None,
+    ) -> ParsedScreen:
+        """Look at a whole screen. Given the `old` sight of it, read only what has changed.
+
+        What lies in `blind`, in fractions of the screen, is left out. A desktop gives `point`, its
+        pixels to a point, since its size says nothing of how large its text is.
+        """
+        if not point and (pixels := picture.shape[0] * picture.shape[1]) > _MOST_PIXELS:
+            picture = scaled(picture, (_MOST_PIXELS / pixels) ** 0.5)
+        height, width = picture.shape[:2]
+        whole = [Rect(0, 0, width, height)]
+        pixel_map = PixelMap.of(picture, blind, point)
+        desk_pt = (width / point, height / point) if point else None
+        blank = ParsedScreen(Listing((), desk_pt=desk_pt), pixel_map, [], [], [], [])
+        if old is None or old.pixel_map.grey.shape != (height, width):
+            return self._update(picture, blank, whole, lambda _: True, Unchanged(blank))
+
+        mask, relit = pixel_map.changed_from(old.pixel_map)
+        changes = pixel_map.known_changes[old.pixel_map] = pixel_map.regions(mask)
+        if not changes:
+            return old
+        strips = strips_around(changes, old)
+        if sum(strip.height for strip in strips) < height / 2:
+            near = [grown(change, 3 * pixel_map.point) for change in changes]
+            # A line that is dropped for touching a change may be found again a pixel short of it.
+            near += [
+                Rect(line.x - 1, line.y - 1, line.x + 1, line.y + 1)
+                for line in (each.rect for each in old.lines)
+                if any(map(line.overlap, near))
+            ]
+            old = replace(old, pixel_map=pixel_map.keeping(relit, strips))
+            return self._update(
+                picture, old, strips, lambda r: any(map(r.overlap, near)), Unchanged(blank)
+            )
+
+        scroll = pixel_map.scroll_from(old.pixel_map)
+        scrolled_mask, _ = pixel_map.changed_from(old.pixel_map.lowered(scroll))
+        unchanged = Unchanged(old, [(0, mask), (scroll, scrolled_mask)])
+        return self._update(picture, blank, whole, lambda _: True, unchanged)
+
+    def _search(
+        self, picture: Picture, parts: list[Rect], find: Callable[..., list[Found]], scale: float
+    ) -> Jobs:
+        def search(part: Rect) -> list[Found]:
+            return [found.moved(part.left, part.top) for found in find(crop(picture, part), scale)]
+
+        return [self._pool.submit(search, part) for part in parts]
+
+    def _start_finders(
+        self, picture: Picture, cleared: Picture, old: ParsedScreen, strips: list[Rect]
+    ) -> tuple[Jobs, Jobs, Jobs, Jobs]:
+        """For lines, icons, glyphs and iOS's switches. The first two take longest."""
+        (height, width), point = picture.shape[:2], old.pixel_map.point
+        if old.listing.desk_pt:
+            parts = around = [part for s in strips for part in busy_parts(picture, s, point)]
+            # The detectors see a desktop at the scale at which they see a phone.
+            pixels, ends = PHONE_PT[0] * PHONE_PT[1] * point**2, []
+        else:
+            parts, around, pixels = strips, [Rect(0, 0, width, height)], width * height
+            # iOS puts a switch at the end of its row. One elsewhere is found as a mark.
+            ends = [replace(strip, left=int(0.55 * width)) for strip in strips]
+        for_icons = max(pixels, sum(part.area for part in parts) / _MOST_SCREENS)
+        return (
+            self._search(cleared, parts, self.text.find_lines, pixels),
+            self._search(picture, parts, self.icons.find, for_icons) if self.icons else [],
+            self._search(cleared, around, find_glyphs, point),
+            self._search(picture, ends, find_switches, point),
+        )
+
+    def _update(
+        self,
+        picture: Picture,
+        old: ParsedScreen,
+        strips: list[Rect],
+        stale: Callable[[Rect], bool],
+        unchanged: Unchanged,
+    ) -> ParsedScreen:
+        """Search `strips`, and replace what is `stale` in `old` with what is found there."""
+        height, width = picture.shape[:2]
+        point, desk_pt, submit = old.pixel_map.point, old.listing.desk_pt, self._pool.submit
+        blind = old.pixel_map.blind
+        # Words are read through AssistiveTouch. The networks know shapes with it lying over them.
+        cleared = without_disc(picture, blind) if blind else picture
+        finders = self._start_finders(picture, cleared, old, strips)
+        index_job = None if desk_pt else submit(find_index, picture, point, self.text.characters)
+        upright_phone = not desk_pt and height > 1.5 * width
+        zone_job = submit(self.zones.find, picture) if upright_phone else None
+        index = index_job.result() if index_job else []
+        new_lines, new_icons, new_glyphs, new_switches = (
+            [
+                f
+                for job in jobs
+                for f in job.result()
+                if stale(f.rect) and not within_index(f.rect, index)
+            ]
+            for jobs in finders
+        )
+        icons, glyphs, switches = (
+            [found for found in kept if not stale(found.rect)]
+            for kept in (old.icons, old.glyphs, old.switches)
+        )
+        rects = [line.rect for line in new_lines]
+        if not desk_pt:
+            apps = [*icons, *new_icons, *glyphs, *new_glyphs]
+            rects = [part for rect in rects for part in under_each_app(rect, apps, point)]
+            new_glyphs = [glyph for glyph in new_glyphs if glyph.rect.y > STATUS_BAR * height]
+        # A line that has grown to meet a change replaces the shorter line it used to be.
+        lines = [
+            line
+            for line in old.lines
+            if not stale(line.rect)
+            and all(line.rect.overlap(r) < line.rect.area / 2 for r in rects)
+        ]
+        reader = Reader(self.text, self.marks, picture, point, unchanged)
+        words = replace(reader, picture=cleared)
+        lines += self._pool.map(words.line, sorted(rects, key=lambda rect: -rect.width))
+        phrases, unreadable = sifted(lines)
+        halves = [submit(words.glyphs, new_glyphs[start::2], phrases) for start in (0, 1)]
+        icons += reader.shapes(new_icons, phrases)
+        glyphs += [glyph for half in halves for glyph in half.result()]
+        switches += new_switches
+        listing = merge(
+            (width, height),
+            point,
+            blind,
+            desktop=bool(desk_pt),
+            phrases=phrases,
+            unreadable=unreadable,
+            icons=icons,
+            glyphs=glyphs,
+            switches=switches,
+            hidden=reader.like_other_switches(switches, phrases)
+            + (reader.under_assistive_touch(blind, phrases) if blind else []),
+            index=index,
+        )
+        if zone_job:
+            listing = with_zones(listing, zones := zone_job.result())
+            listing = replace(listing, notes=bubble_notes(listing, zones))
+        elif desk_pt:
+            listing = with_signs(listing, picture, point)
+        listing = replace(listing, _pixels=old.pixel_map, desk_pt=desk_pt)
+        return ParsedScreen(listing, old.pixel_map, lines, icons, glyphs, switches)

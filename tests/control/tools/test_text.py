@@ -1,0 +1,106 @@
+"""Text goes into the field that was named, and Return follows only text that arrived."""
+
+from string import ascii_letters, digits, punctuation
+
+import pytest
+
+from harness.bare import bare_gate
+from harness.screens import Buttons, Form
+from physiclaw import PhysiclawError
+from physiclaw.listing import Rect
+from physiclaw.sim.ios.typing import Field
+
+
+class Captioned(Buttons):
+    """Two fields under captions that take no tap."""
+
+    def __init__(self, ios):
+        self.fields = [Field(ios, ""), Field(ios, "")]
+        super().__init__(ios)
+
+    def draw(self, canvas):
+        for number, (caption, field) in enumerate(
+            zip(("Nickname", "Town"), self.fields, strict=True)
+        ):
+            canvas.text(100, y := 140 + 100 * number, caption)
+            field.draw(canvas, Rect(90, y + 18, 330, y + 58))
+
+
+def sending(ios, **how):
+    page = Form(ios, "Sign up", placeholder="Account name", **how)
+    page.field.on_return = lambda: page.pressed.append(page.field.text)
+    return page
+
+
+def submit(gate, text):
+    typing = {"text": text, "into": {"label": "Account name"}, "submit": True}
+    return gate.call("type_text", typing)
+
+
+@pytest.mark.parametrize("method", ["paste", "keys"])
+def test_a_caption_that_leaves_the_caret_in_another_field_gets_nothing_typed(bare, method):
+    page = Captioned(bare.ios)
+    bare.ios.screen.field = page.fields[0]
+    page.fields[0].focused = True
+    bare.ios.refresh()
+    with pytest.raises(PhysiclawError, match="the caret is in another field"):
+        bare.call("type_text", {"text": "ludlow", "into": {"label": "Town"}, "method": method})
+    bare.call("type_text", {"text": "wren", "into": {"label": "Nickname"}, "method": method})
+    assert [field.text for field in page.fields] == ["wren", ""]
+
+
+@pytest.mark.parametrize(
+    ("shown", "says"),
+    [
+        (lambda text: text[0] + text[2:] + text[1], "mismatch"),
+        (lambda text: text[1:], "mismatch"),
+        (lambda text: text[:-1], "mismatch"),
+        (lambda text: text + "way", "mismatch"),
+        (lambda text: "m" + text, "mismatch"),
+        (lambda text: "not " + text, "mismatch"),
+        (lambda text: "", "nothing has arrived"),
+        (lambda text: "7/20", "unverifiable"),
+    ],
+)
+def test_return_is_not_pressed_on_text_that_is_garbled_or_missing(bare, shown, says):
+    page = sending(bare.ios, shown=shown)
+    result = submit(bare, "marigold lane")
+    assert (result.failed, says in result.outcome, page.pressed) == (True, True, [])
+
+
+@pytest.mark.parametrize("shown", [str, str.title, lambda text: "•" * len(text)])
+def test_return_follows_text_that_arrived_or_filled_a_masked_field(bare, shown):
+    page = sending(bare.ios, shown=shown)
+    assert (submit(bare, "marigold lane").failed, page.pressed) == (False, ["marigold lane"])
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("john.doe@mail.com", lambda text: text.replace(".", "", 1)),
+        ("Do not send the parcel to the office", lambda text: text[7:]),
+        ("Send the parcel at noon, not tonight", lambda text: text[:-8]),
+    ],
+)
+def test_return_is_not_pressed_when_a_sign_or_an_end_is_missing(bare, text, shown):
+    page = sending(bare.ios, shown=shown)
+    assert (submit(bare, text).failed, page.pressed) == (True, [])
+
+
+def test_the_same_words_elsewhere_on_the_page_do_not_verify_a_cleared_field(bare):
+    page = sending(bare.ios, shown=lambda text: "")
+    typing = {"text": "Sign up", "into": {"label": "Account name"}, "clear": True, "submit": True}
+    assert (bare.call("type_text", typing).failed, page.pressed) == (True, [])
+
+
+def test_the_end_of_a_text_that_overflows_its_field_is_enough(bare):
+    page, text = sending(bare.ios, shown=lambda text: text[-34:]), "meet me by the old mill " * 3
+    assert ("partial" in submit(bare, text.strip()).outcome, len(page.pressed)) == (True, 1)
+
+
+@pytest.mark.parametrize("text", [punctuation, f"{ascii_letters[20:32]} {digits[:3]}' Ab"])
+def test_every_printable_ascii_character_has_a_key(tmp_path, text):
+    gate = bare_gate(tmp_path, secrets={"word": text})
+    page = Form(gate.ios, "Sign in", shown=lambda text: "•" * min(20, len(text)))
+    gate.call("type_text", {"secret": "word", "into": {"label": "Amount"}})
+    assert (page.field.text, gate.ios.pastes) == (text, 0)
