@@ -104,7 +104,7 @@ def case(number, pairs=PAIRS):
                     "false": first.diff(second).changed,
                     "seen": diff.changed,
                     "news": news,
-                    "under_button": any(map(wired.body.companion.button.overlap, boxes(diff))),
+                    "under_button": any(map(wired.body.shortcuts.button.overlap, boxes(diff))),
                     "read": read,
                 }
             )

@@ -12,7 +12,7 @@ from benchmarks.sweep import sweep
 from harness.rigs import screen_parser, twin_rig
 from physiclaw.calibration.rectify import rectify
 from physiclaw.camera.quality import SHARP_ENOUGH, Quality
-from physiclaw.cli.seeing import read_picture
+from physiclaw.vision.pictures import read_picture
 
 # In the camera's own units. Ten of them blur a frame by about one pixel.
 OFFSETS = (0, 5, 8, 10, 12, 14, 17, 20, 25)

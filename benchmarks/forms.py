@@ -8,6 +8,7 @@ from benchmarks.sweep import sweep
 from benchmarks.web.site import site
 from harness.resources import SHARED
 from harness.rigs import twin_rig
+from physiclaw.cli.platform_choice import phone_platform
 from physiclaw.control.gate import Gate
 from physiclaw.errors import PhysiclawError
 from physiclaw.flows.maestro import Converter
@@ -55,7 +56,9 @@ def case(number):
     seed = 5 * (number // len(FORMS["cases"]))  # the pages are laid out for every fifth's phone
     with site(folders={"forms": SHARED / "forms"}) as url, twin_rig(seed) as wired:
         rig = wired.rig
-        gate = Gate(wired.body, rig.clock, rig.folder, Settings(), FORMS["secrets"])
+        gate = Gate(
+            wired.body, phone_platform(), rig.clock, rig.folder, Settings(), FORMS["secrets"]
+        )
         wired.twin.open(f"{url}/forms/{form['page']}")
         time.sleep(1)
         began, results = time.monotonic(), [make_call(gate, *call) for call in form["calls"]]

@@ -23,6 +23,7 @@ from benchmarks.sweep import sweep
 from harness.rigs import restarted_rig, served, without_perception
 from harness.scripted import Scripted, call, finish
 from physiclaw import PhysiclawError, connect
+from physiclaw.cli.platform_choice import phone_platform
 from physiclaw.control.contract import Contract
 from physiclaw.control.gate import Gate
 from physiclaw.flows import reports
@@ -168,7 +169,7 @@ def case(seed, command=run_command):
             wired.twin,
             Path(stack.enter_context(tempfile.TemporaryDirectory())),
         )
-        gate = Gate(wired.body, rig.clock, rig.folder, Settings(), SECRETS)
+        gate = Gate(wired.body, phone_platform(), rig.clock, rig.folder, Settings(), SECRETS)
         url = stack.enter_context(served(replace(wired, gate=gate)))
         ways = faces(stack, gate, url, scratch, command)
         plan = [(face, tool) for face in FACES for tool in gate.tools]

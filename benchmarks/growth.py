@@ -12,8 +12,10 @@ from physiclaw.brain.knowledge import Knowledge
 from physiclaw.flows import suites
 from physiclaw.flows.reading import load
 from physiclaw.flows.running import pin
-from physiclaw.journal.index import JournalIndex
-from physiclaw.journal.log import EventLog
+from physiclaw.journal.entry import JournalEntry
+from physiclaw.journal.history import RunHistory
+from physiclaw.journal.log import Journal
+from physiclaw.listing import Box, Element
 from physiclaw.settings import _read_toml
 from physiclaw.vision.pictures import decode
 
@@ -50,10 +52,10 @@ def words_in_settings(folder, count):
 
 
 def journal_lines(folder, count):
-    rows = [{"label": f"Row {n}", "bbox": [0.1, 0.2, 0.3, 0.4]} for n in range(30)]
+    rows = tuple(Element(n, "text", f"Row {n}", Box(0.1, 0.2, 0.3, 0.4), 1) for n in range(30))
     for number in range(count):
-        EventLog.journal(folder).add({"tool": "tap", "run": f"r{number // 10}", "after": rows})
-    return lambda: JournalIndex(folder).runs()
+        Journal(folder).add(JournalEntry.now("tap", run=f"r{number // 10}", after=rows))
+    return lambda: RunHistory(folder).runs()
 
 
 def megapixels(_, count):

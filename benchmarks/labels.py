@@ -6,9 +6,9 @@ from collections import Counter
 from benchmarks.sweep import sweep
 from harness.resources import SHARED
 from harness.rigs import twin_rig
-from physiclaw.cli.seeing import read_picture
 from physiclaw.errors import PhysiclawError
 from physiclaw.listing import Rect
+from physiclaw.vision.pictures import read_picture
 
 SCREENS = sorted((SHARED / "screens" / "truth").glob("*.webp"))
 

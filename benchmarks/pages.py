@@ -12,7 +12,7 @@ from harness.commands import until
 from harness.resources import SHARED
 from harness.rigs import twin_rig
 from physiclaw.errors import PhysiclawError
-from physiclaw.listing import STATUS_BAR
+from physiclaw.listing import PHONE
 
 
 class FailedError(Exception):
@@ -179,7 +179,7 @@ def visit_page(wired, url, check):
     wired.twin.open(f"{url}/pages/{check.__name__.replace('_', '-')}.html")
     visit = Visit(wired)
     # On a busy machine Chromium's first picture can be blank, under the twin's own status bar.
-    until(lambda: any(e.label and e.bbox.y > STATUS_BAR for e in visit.call("peek").elements))
+    until(lambda: any(e.label and e.bbox.y > PHONE.status_bar for e in visit.call("peek").elements))
     visit.attempt(lambda: check(visit))
     return {"page": check.__name__, "failures": visit.failures, "wrong": visit.wrong}
 

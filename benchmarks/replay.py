@@ -9,7 +9,7 @@ from harness.rigs import twin_rig
 from physiclaw.flows.reading import load
 from physiclaw.flows.recorder import record
 from physiclaw.flows.running import run_flow
-from physiclaw.journal.history import runs
+from physiclaw.journal.history import RunHistory
 
 
 class Hand:
@@ -85,9 +85,11 @@ CHORES = {
 
 
 def recorded(chore, gate, folder):
-    before = sum(len(run.steps) for run in runs(gate.state.folder))
+    before = sum(run.step_count for run in RunHistory(gate.state.folder).runs())
     chore(Hand(gate))
-    entries = [entry for run in runs(gate.state.folder) for entry in run.steps][before:]
+    entries = [entry for run in RunHistory(gate.state.folder).runs() for entry in run.steps()][
+        before:
+    ]
     path = folder / f"{chore.__name__}.flow.yaml"
     path.write_text(record(chore.__name__, entries, gate.pictures), "utf-8")
     return path

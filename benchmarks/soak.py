@@ -24,10 +24,11 @@ from harness.bench import Killed
 from harness.rigs import KnownPhone, screen_parser, world_of
 from physiclaw.arm.state import Inspection, SavedState
 from physiclaw.calibration.profile import Profile
+from physiclaw.cli.platform_choice import phone_platform
 from physiclaw.cli.wiring import wire
 from physiclaw.control.gate import Gate
 from physiclaw.errors import PhysiclawError
-from physiclaw.journal.history import runs
+from physiclaw.journal.history import RunHistory
 from physiclaw.settings import Settings
 from physiclaw.sim.spec import RigSpec
 from physiclaw.sim.twin import Twin
@@ -47,7 +48,7 @@ class Watched(KnownPhone):
 
     def __init__(self, rig, twin):
         super().__init__(rig, twin)
-        self.meant, self._shortcuts, self.companion = [], self.companion, self
+        self.meant, self._shortcuts, self.shortcuts = [], self.shortcuts, self
 
     def peek(self):
         if self.disturbed and not self.perceiving:
@@ -106,7 +107,12 @@ class Soak:
         wired = self.host.enter_context(wire(Settings(), twin, self.folder, parser=screen_parser))
         self.rig, self.helper, self.phone = wired.rig, wired.helper, Watched(wired.rig, twin)
         self.gate = Gate(
-            self.phone, twin.clock, self.folder, Settings(), {"passcode": twin.ios.passcode}
+            self.phone,
+            phone_platform(),
+            twin.clock,
+            self.folder,
+            Settings(),
+            {"passcode": twin.ios.passcode},
         )
         twin.ios.shortcuts.server = self.rig.bridge.urls[0]
         self.rig.start(attended=attended)
@@ -238,8 +244,8 @@ class Soak:
                 print(f"{name}: {error}", file=sys.stderr)
         # The journal may lose the line that was torn, but not the next.
         view = self.gate.call("peek", {}).view
-        last = next(self.gate.state.journal.events(newest_first=True))
-        self.count["unreadable files"] += last.get("view") != view
+        last = self.gate.state.journal.latest_view()
+        self.count["unreadable files"] += not last or last.view != view
 
     def run(self, actions):
         """Returns the memory in use, in MB, after a tenth of the actions and after all."""
@@ -262,7 +268,7 @@ class Soak:
                 print(f"{number} actions", file=sys.stderr)
         faulthandler.cancel_dump_traceback_later()
         self.read_files(pictures=400)
-        self.count["unreadable files"] += not runs(self.folder)
+        self.count["unreadable files"] += not RunHistory(self.folder).runs()
         self.count["wrong presses"] += len(self.twin.ios.payments)
         self.count["writes torn"] = self.reaper.torn
         return memory

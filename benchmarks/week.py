@@ -11,6 +11,7 @@ from benchmarks.sweep import sweep
 from harness.bare import bare_gate
 from harness.household import APPS, BUY_TEA, Household
 from harness.scripted import Scripted, call, finish
+from physiclaw.cli.platform_choice import phone_platform
 from physiclaw.control.gate import Gate
 from physiclaw.settings import Settings
 
@@ -94,7 +95,9 @@ def live(seed, folder, errands=50, jobs=10, days=7):
             house.write(reply)
 
     def restart(calls):
-        house.gate = Gate(phone, phone.clock, folder / "gate", Settings(), secrets)
+        house.gate = Gate(
+            phone, phone_platform(), phone.clock, folder / "gate", Settings(), secrets
+        )
         house.restart(mortal := Mortal(house.gate, calls, folder))
         return mortal
 

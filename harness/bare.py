@@ -6,9 +6,10 @@ It is for testing what stands above a body. It says nothing about seeing or aimi
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 
-from physiclaw.body import Swipe
+from physiclaw.cli.platform_choice import phone_platform
 from physiclaw.control.gate import Gate
 from physiclaw.events import Events
+from physiclaw.gestures import Swipe
 from physiclaw.listing import Box, Element, Listing, Rect
 from physiclaw.settings import Settings
 from physiclaw.sim.clock import TwinClock
@@ -31,7 +32,7 @@ def true_listing(ios):
 
 
 class BarePhone:
-    has_home_button, opaque_s = False, 0
+    aspect, opaque_s = 2.16, 0
 
     def __init__(self, seed=0):
         spec = RigSpec.from_seed(seed)
@@ -42,7 +43,7 @@ class BarePhone:
         self.ios.button = complex(
             39, 0.485 * spec.handset.height_pt
         )  # where calibration has it put
-        self.companion = self
+        self.shortcuts = self
         self.fault, self._check_interrupt = None, lambda: None
 
     def peek(self):
@@ -130,11 +131,11 @@ class NoRig:
         return {"ready": True, "problem": None, "stopped": False}
 
 
-def bare_gate(folder, seed=0, settings=None, secrets=None, companion=True):
+def bare_gate(folder, seed=0, settings=None, secrets=None, shortcuts=True):
     """A gate, with its body as `phone` and that body's state as `ios`."""
     phone = BarePhone(seed)
     hidden = {"passcode": phone.ios.passcode, "pin": phone.ios.shop_pin} | (secrets or {})
-    phone.companion = phone if companion else None
-    gate = Gate(phone, phone.clock, folder, settings or Settings(), hidden)
+    phone.shortcuts = phone if shortcuts else None
+    gate = Gate(phone, phone_platform(), phone.clock, folder, settings or Settings(), hidden)
     gate.phone, gate.ios = phone, phone.ios
     return gate

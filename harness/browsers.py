@@ -9,6 +9,7 @@ from harness.bare import NoRig
 from harness.commands import free_port_pair
 from harness.resources import missing
 from harness.rigs import served
+from physiclaw.cli.platform_choice import phone_platform
 from physiclaw.control.gate import Gate
 from physiclaw.settings import Settings
 from physiclaw.sim.browser.launch import installed_chromium
@@ -73,7 +74,9 @@ class Server:
 
     def start(self):
         wired, state = self._wired, self._wired.gate.state
-        self.gate = Gate(wired.body, state.clock, state.folder, Settings(), state.secrets)
+        self.gate = Gate(
+            wired.body, phone_platform(), state.clock, state.folder, Settings(), state.secrets
+        )
         parts = SimpleNamespace(
             devices=wired.devices, gate=self.gate, helper=(self._helped and wired.helper) or None
         )

@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from harness.scripted import Scripted, call, finish
+from physiclaw.cli.platform_choice import phone_platform
 from physiclaw.control.contract import Contract
 from physiclaw.settings import AgentSettings, Settings, WatchSettings, user_dir
 from physiclaw.tasks.agent import Agent
@@ -38,7 +39,8 @@ class Household:
     def restart(self, tools=None):
         agent = Agent(self.model, AgentSettings(wait_s=0), self.home, Notifier(()))
         context = WatchContext(
-            agent, tools or self.gate, self.settings, "twin", self.home, [self.gate.state.folder],
+            agent, tools or self.gate, phone_platform(), self.settings,
+            "twin", self.home, [self.gate.state.folder],
             self.now, self.events.append,
         )  # fmt: skip
         self.watcher = Watcher(context, Contract(goal="See to it", secrets=["pin"]), self.home)

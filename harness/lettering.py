@@ -9,7 +9,7 @@ import numpy as np
 import regex
 from PIL import Image, ImageDraw, ImageFont
 
-from physiclaw.listing import PHONE_PT
+from physiclaw.listing import PHONE
 
 _SCALE = 3
 _FONTS = Path("/usr/share/fonts")
@@ -59,7 +59,7 @@ def drawn(rows, seed=0):
         chance.random() < 0.25,
         chance.random() < 0.5,
     )
-    width, height = (side * _SCALE for side in PHONE_PT)
+    width, height = (side * _SCALE for side in PHONE.size_pt)
     picture = Image.new("RGB", (width, height), (28, 28, 30) if dark else _WHITE)
     pen = ImageDraw.Draw(picture)
     for label, left, top, right, bottom in [["9:41", 0.12, 0.02, 0.2, 0.042], *rows]:

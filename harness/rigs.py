@@ -10,6 +10,7 @@ from types import SimpleNamespace
 import numpy as np
 
 from harness.bare import BarePhone, NoRig, true_listing
+from physiclaw.cli.platform_choice import phone_platform
 from physiclaw.cli.seeing import load_parser
 from physiclaw.cli.wiring import wire
 from physiclaw.control.gate import Gate
@@ -67,7 +68,14 @@ class KnownPhone(Phone):
 
 def without_perception(wired, settings=None):
     rig, phone = wired.rig, KnownPhone(wired.rig, wired.twin)
-    gate = Gate(phone, rig.clock, rig.folder, settings or Settings(), {"passcode": PASSCODE})
+    gate = Gate(
+        phone,
+        phone_platform(),
+        rig.clock,
+        rig.folder,
+        settings or Settings(),
+        {"passcode": PASSCODE},
+    )
     return replace(wired, body=phone, gate=gate)
 
 

@@ -1,95 +1,23 @@
-"""What the gate needs from the thing that it drives, and the motions that it can order."""
+"""What the gate needs from the thing that it drives."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
-from typing import Any, Literal, Protocol
+from typing import Any, Protocol
 
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import TargetError
 from physiclaw.events import Events
-from physiclaw.listing import Box, Listing, Rect, ScreenPoint
-
-Button = Literal["left", "right", "middle"]
-Speed = Literal["slow", "medium", "fast"]
-SYSTEM_HOLD_S = 0.7
-"""iOS's own long presses need 0.5 s. An app's may need more."""
-NO_GLIDE = 0, 0.15
-"""A swipe's `rest_s`. A finger that rests before it lifts leaves the page where it is."""
+from physiclaw.gestures import (
+    Motion,
+)
+from physiclaw.listing import Box, Listing, Rect
 
 
-@dataclass(frozen=True)
-class Press:
-    """A phone takes the first three kinds, and a desktop the last two."""
-
-    at: ScreenPoint
-    kind: Literal["tap", "double_tap", "long_press", "click", "double_click"] = "tap"
-    button: Button = "left"
-    hold_s: float = 1.2
-    """Of a long press."""
-    expects: tuple[Box, ...] = ()
-    """If these no longer look as they did at the latest look, nothing is pressed."""
-
-
-@dataclass(frozen=True)
-class Swipe:
-    at: ScreenPoint
-    end: ScreenPoint
-    speed: Speed = "medium"
-    rest_s: tuple[float, float] = (0, 0)
-    """How long to stay down before and after the slide."""
-    expects: tuple[Box, ...] = ()
-    """As in `Press`."""
-
-
-@dataclass(frozen=True)
-class Wheel:
-    at: ScreenPoint
-    across: int
-    down: int
-
-
-@dataclass(frozen=True)
-class Write:
-    text: str
-
-
-@dataclass(frozen=True)
-class Chord:
-    keys: tuple[str, ...]
-    """The last is pressed while the others are held."""
-
-
-@dataclass(frozen=True)
-class OpenUrl:
-    url: str
-
-
-@dataclass(frozen=True)
-class RunShell:
-    command: str
-    stdin: str
-    seconds: float
-
-
-@dataclass(frozen=True)
-class SetClipboard:
-    text: str
-
-
-@dataclass(frozen=True)
-class Screenshot:
-    pass
-
-
-Motion = Press | Swipe | Wheel | Write | Chord | OpenUrl | RunShell
-
-
-class TargetMovedError(PhysiclawError):
+class TargetMovedError(TargetError):
     def __init__(self) -> None:
         reason = "the target moved or changed just before the press, so nothing was pressed"
-        super().__init__("target", reason, "Peek, and choose again.")
+        super().__init__(reason, "Peek, and choose again.")
 
 
 class Devices(Protocol):
@@ -109,6 +37,10 @@ class Devices(Protocol):
 
 class Display(Protocol):
     """The side of a body that touches nothing."""
+
+    @property
+    def aspect(self) -> float:
+        """The screen's height over its width."""
 
     def peek(self) -> Listing:
         """The screen as it is now. This also makes sure that the next gesture will land true."""
@@ -140,16 +72,16 @@ class Display(Protocol):
         """Get out of the way."""
 
 
-class Companion(Protocol):
-    """A phone's own help, through its Shortcuts."""
+class Shortcuts(Protocol):
+    """What a phone does for us when its floating button is pressed."""
 
     @property
     def button(self) -> Rect:
-        """Where AssistiveTouch was at the latest look. No other gesture may touch that."""
+        """Where the button was at the latest look. No other gesture may touch that."""
 
     @property
     def opaque_s(self) -> float:
-        """For how much longer AssistiveTouch, having been pressed, hides the words under it."""
+        """For how much longer the button, having been pressed, hides the words under it."""
 
     def take_screenshot(self) -> Listing:
         """The screen's own picture of itself. It follows a peek."""
@@ -159,10 +91,7 @@ class Companion(Protocol):
 
 class Body(Display, Protocol):
     @property
-    def companion(self) -> Companion | None: ...
-
-    @property
-    def has_home_button(self) -> bool: ...
+    def shortcuts(self) -> Shortcuts | None: ...
 
     def park(self) -> None:
         """Nothing has been asked for a while."""

@@ -11,18 +11,19 @@ from urllib.parse import quote
 
 import httpx2
 
-from physiclaw.body import Button, Speed
 from physiclaw.clock import Clock
 from physiclaw.control.contract import Contract
 from physiclaw.control.protocol import Spec
 from physiclaw.control.result import Result
 from physiclaw.errors import PhysiclawError, error_from_json
+from physiclaw.gestures import Button, Speed
 from physiclaw.listing import Box, Element
 from physiclaw.settings import token
 
 DEFAULT_URL = "http://127.0.0.1:8048"
 LEASE_HEADER = "Physiclaw-Lease"
 OWNER_HEADER = "Physiclaw-Owner"
+DeviceKind = Literal["rig", "twin", "desktop"]
 
 Target = str | int | Element | Box | Sequence[float] | Mapping[str, Any]
 """A label, an id in the latest listing, one of its elements, a box, or a target's fields."""
@@ -51,6 +52,10 @@ class Connection:
         owner = copy(self)
         owner.headers = self.headers | {OWNER_HEADER: token("owner-token")}
         return owner
+
+    def device_kind(self) -> DeviceKind:
+        status = self.request("GET", "status")
+        return "twin" if status["twin"] else "desktop" if "worker" in status else "rig"
 
     def offered(self) -> list[Spec]:
         return [Spec(**spec) for spec in self.request("GET", "tools")["body"]]
@@ -297,3 +302,16 @@ def server_url() -> str:
 def connect(url: str | None = None, token: str | None = None) -> Client:
     """A client for the server at `url`: by default PHYSICLAW_URL, or else this machine's."""
     return Client(url or server_url(), token)
+
+
+def running_server() -> Connection | None:
+    """The server that owns the hardware. One that PHYSICLAW_URL names has to be there."""
+    named = os.environ.get("PHYSICLAW_URL")
+    server = Connection(named or DEFAULT_URL)
+    try:
+        server.request("GET", "status")
+    except NoServerError:
+        if named:
+            raise
+        return None
+    return server

@@ -6,7 +6,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import PhysiclawError, StoppedError
 from physiclaw.files import touch_private
 
 
@@ -40,11 +40,6 @@ class Latch:
     def check(self) -> None:
         if self:
             raise StoppedError(
-                "stop",
                 "the emergency stop is on",
                 "Look at the device, then run `physiclaw stop --clear`.",
             )
-
-
-class StoppedError(PhysiclawError):
-    pass

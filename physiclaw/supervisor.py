@@ -5,12 +5,11 @@ from __future__ import annotations
 import threading
 from collections import deque
 from collections.abc import Callable
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 from physiclaw.clock import Clock
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import Phase, PhysiclawError, StoppedError, error_from_json
 from physiclaw.events import Events
-from physiclaw.latch import StoppedError
 
 BACKOFF_S = (1, 3, 8, 22, 60)
 _MOST_CRASHES, _WITHIN_S = 3, 60
@@ -20,6 +19,9 @@ State = Literal["stopped", "running", "restarting", "failed"]
 
 class NeedsPersonError(PhysiclawError):
     """Starting again by ourselves would be unsafe or pointless."""
+
+    def __init__(self, phase: Phase | Literal["arm"], reason: str, recovery: str) -> None:
+        super().__init__(cast(Phase, phase), reason, recovery)
 
 
 class Supervisor:
@@ -63,13 +65,15 @@ class Supervisor:
         """Raise whatever keeps the device from running."""
         if self.state == "running":
             return
-        error = self._error or PhysiclawError(self._name, f"the {self._name} is not open", "")
+        error = self._error or error_from_json(
+            {"phase": self._name, "reason": f"the {self._name} is not open", "recovery": ""}
+        )
         again = (
             "It is being reconnected: try again shortly."
             if self.state == "restarting"
             else "Then run `physiclaw retry`."
         )
-        raise PhysiclawError(error.phase, error.reason, f"{error.recovery} {again}".strip())
+        raise error.reworded(recovery=f"{error.recovery} {again}".strip())
 
     def crashed(self, error: PhysiclawError) -> None:
         with self._changing:
@@ -79,7 +83,7 @@ class Supervisor:
             crashes.append(self._clock.now())
             if len(crashes) == _MOST_CRASHES and crashes[-1] - crashes[0] < _WITHIN_S:
                 reason = f"{error.reason}, for the third time in a minute"
-                self._set("failed", PhysiclawError(error.phase, reason, error.recovery))
+                self._set("failed", error.reworded(reason))
                 return
             self._set("restarting", error)
         self._clock.spawn(f"restart {self._name}", lambda: self._restart(order))

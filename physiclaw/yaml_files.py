@@ -10,7 +10,7 @@ from typing import Any
 import yaml
 from yaml import MappingNode, Mark, Node, ScalarNode, SequenceNode
 
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import FlowError, PhysiclawError
 from physiclaw.listing import quote
 
 MOST_BYTES, MOST_NODES, _MOST_DEPTH = 200_000, 20_000, 100
@@ -27,7 +27,7 @@ def mistake(path: Path, at: Mark | None, reason: str, recovery: str) -> Physicla
         odd_line = text.count("\n", 0, odd.end()) + 1
         reason += f" (line {odd_line} has a no-break or wide space, which YAML takes for a letter)"
         recovery = f"Type a plain space there. {recovery}"
-    return PhysiclawError("flow", f"{path}:{line}: {reason}", recovery)
+    return FlowError(f"{path}:{line}: {reason}", recovery)
 
 
 def read_documents(path: Path) -> list[Node]:
@@ -36,9 +36,9 @@ def read_documents(path: Path) -> list[Node]:
             content = file.read(MOST_BYTES + 1)
     except (OSError, ValueError) as error:
         reason = f"cannot read {path}: {getattr(error, 'strerror', error)}"
-        raise PhysiclawError("flow", reason, "Check the path.") from None
+        raise FlowError(reason, "Check the path.") from None
     if len(content) > MOST_BYTES:
-        raise PhysiclawError("flow", f"{path} is over {MOST_BYTES // 1000} kB", "Split it.")
+        raise FlowError(f"{path} is over {MOST_BYTES // 1000} kB", "Split it.")
     return documents(content, path)
 
 
@@ -52,9 +52,9 @@ def documents(content: str | bytes, path: Path) -> list[Node]:
         )
         raise mistake(path, error.problem_mark, str(error.problem), recovery) from None
     except yaml.YAMLError:
-        raise PhysiclawError("flow", f"{path} is not text", "Save it as UTF-8.") from None
+        raise FlowError(f"{path} is not text", "Save it as UTF-8.") from None
     except RecursionError:
-        raise PhysiclawError("flow", f"{path} is nested too deeply", "Flatten it.") from None
+        raise FlowError(f"{path} is nested too deeply", "Flatten it.") from None
     for count, (node, depth) in enumerate(_walk(roots)):
         if depth > _MOST_DEPTH:
             raise mistake(path, node.start_mark, "it is nested too deeply", "Flatten it.")

@@ -214,7 +214,7 @@ def test_a_cancelled_call_presses_nothing_further(unread, transport):
             task.cancel()
             time.sleep(1)
             go_on.set()
-            until(lambda: not unread.gate.doing)
+            until(lambda: not unread.gate.activity.name)
         assert len(touches) == 1
 
 

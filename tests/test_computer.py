@@ -19,9 +19,9 @@ from physiclaw import files, keychain, proxies
 from physiclaw.brain.providers import choose
 from physiclaw.bridge import addresses
 from physiclaw.cli.app import app
-from physiclaw.cli.checks import CautionError, Checks
 from physiclaw.errors import PhysiclawError
 from physiclaw.settings import Settings
+from physiclaw.setup.checks import CautionError, Checks
 
 
 def test_a_remote_model_is_reached_through_a_socks_proxy_however_that_is_spelt(monkeypatch):

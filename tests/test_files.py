@@ -18,7 +18,8 @@ from physiclaw.brain.knowledge import Knowledge
 from physiclaw.files import locked, write_atomically
 from physiclaw.flows import suites
 from physiclaw.flows.maestro import Converter
-from physiclaw.journal.log import EventLog
+from physiclaw.journal.entry import JournalEntry
+from physiclaw.journal.log import Journal
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs modes, links and pipes")
 
@@ -118,7 +119,7 @@ def test_a_line_of_another_shape_in_a_journal_or_a_trace_is_passed_over(user_dir
 
 
 def test_a_call_that_is_no_step_of_a_flow_is_named(user_dir):
-    EventLog.journal(user_dir).add({"tool": "dance"})
+    Journal(user_dir).add(JournalEntry.now("dance"))
     assert '"dance" cannot be made into a step' in run("flow", "record").stderr
 
 

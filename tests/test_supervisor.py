@@ -1,8 +1,7 @@
 import pytest
 
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import PhysiclawError, StoppedError
 from physiclaw.events import Events
-from physiclaw.latch import StoppedError
 from physiclaw.sim.clock import TwinClock
 from physiclaw.supervisor import NeedsPersonError, Supervisor
 
@@ -73,7 +72,7 @@ def test_a_stop_during_a_restart_stands(failure):
 
 def test_a_restart_waits_out_the_emergency_stop():
     device = Device()
-    device.failure = StoppedError("stop", "the emergency stop is on", "Clear it.")
+    device.failure = StoppedError("the emergency stop is on", "Clear it.")
     device.supervisor.crashed(GONE)
     device.clock.sleep(300)
     device.failure = None

@@ -19,8 +19,8 @@ from physiclaw.arm.state import Inspection, SavedState
 from physiclaw.arm.travel import ArmPoint, Travel
 from physiclaw.arm.wire import Wire
 from physiclaw.clock import Clock
-from physiclaw.errors import PhysiclawError
-from physiclaw.latch import Latch, StoppedError
+from physiclaw.errors import ArmError, PhysiclawError, StoppedError
+from physiclaw.latch import Latch
 from physiclaw.supervisor import NeedsPersonError
 
 # Full power seats the core. iOS needs about 50 ms of contact, so this is also a whole tap.
@@ -214,14 +214,11 @@ class Arm:
         """The one check before any byte is sent. Returns where the move would start."""
         self.latch.check()
         if not (math.isfinite(target.x) and math.isfinite(target.y)):
-            raise PhysiclawError("arm", f"{tuple(target)} is not a place", "Give finite numbers.")
+            raise ArmError(f"{tuple(target)} is not a place", "Give finite numbers.")
         if self.position is None:
-            raise PhysiclawError(
-                "arm", "the arm's position is unknown", "Run `physiclaw calibrate --check`."
-            )
+            raise ArmError("the arm's position is unknown", "Run `physiclaw calibrate --check`.")
         if target not in self.travel:
-            raise PhysiclawError(
-                "arm",
+            raise ArmError(
                 f"({target.x:.1f}, {target.y:.1f}) mm is outside the travel limits",
                 "Aim at a place within them.",
             )
@@ -304,8 +301,7 @@ class Arm:
         self.check_move(start)
         wait_s = self._heat.wait_s(heat_s, self._clock.now())
         if not wait_s <= _MOST_COOLING_S:
-            raise PhysiclawError(
-                "arm",
+            raise ArmError(
                 "this press would overheat the coil",
                 f"Let it cool for {wait_s:.0f} s." if wait_s < math.inf else "Press for less long.",
             )
@@ -323,7 +319,7 @@ class Arm:
                 self._arrive(board, start, end)
         except PhysiclawError as error:
             reason = f"{error.reason}; the press may have happened, and was not repeated"
-            raise type(error)(error.phase, reason, error.recovery) from error
+            raise error.reworded(reason) from error
 
     def _arrive(self, board: Board, start: ArmPoint, target: ArmPoint) -> None:
         x, y = self._reported
@@ -345,7 +341,7 @@ class Arm:
         """Talk to a board known to be at rest. Whatever goes wrong, the coil is cut."""
         with self._talking:
             if not (board := self._board):
-                raise PhysiclawError("arm", "the board is not connected", "Run `physiclaw retry`.")
+                raise ArmError("the board is not connected", "Run `physiclaw retry`.")
             try:
                 self._confirm(board, self._reported)
                 yield board
@@ -356,8 +352,7 @@ class Arm:
             except (BoardFault, OSError) as fault:
                 self.position = None
                 self._abort(board)
-                raise PhysiclawError(
-                    "arm",
+                raise ArmError(
                     f"{_describe(fault)}, so the arm's position is unknown",
                     "Check the cable and the power. A peek finds the arm again by its marker; "
                     "without one, run `physiclaw calibrate --check`.",
@@ -409,8 +404,7 @@ def _describe(fault: Exception) -> str:
 
 
 def _unreachable(port: str, fault: Exception) -> PhysiclawError:
-    return PhysiclawError(
-        "arm",
+    return ArmError(
         f"{port}: {_describe(fault)}",
         "Check the cable, the power and the board's configuration. If the stylus is down, "
         "switch the rig off.",

@@ -9,7 +9,7 @@ import sys
 import serial
 from serial.tools import list_ports
 
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import ArmError, PhysiclawError
 
 # WCH (the rig's CH340), Silicon Labs, FTDI, Arduino, Espressif, STMicroelectronics, Raspberry Pi.
 _VENDORS = {0x1A86, 0x10C4, 0x0403, 0x2341, 0x303A, 0x0483, 0x2E8A}
@@ -21,13 +21,12 @@ def find_port(named: str) -> str:
     if named:
         if "://" in named or sys.platform == "win32" or os.path.exists(named):
             return named
-        raise PhysiclawError("arm", f"there is no serial port {named}", _PLUG_IN)
+        raise ArmError(f"there is no serial port {named}", _PLUG_IN)
     found = sorted(str(port.device) for port in list_ports.comports() if port.vid in _VENDORS)
     if not found:
-        raise PhysiclawError("arm", "no controller board is connected by USB", _PLUG_IN)
+        raise ArmError("no controller board is connected by USB", _PLUG_IN)
     if len(found) > 1:
-        raise PhysiclawError(
-            "arm",
+        raise ArmError(
             f"several ports could be the board: {', '.join(found)}",
             "Name the right one in the setting `arm.port`.",
         )
@@ -36,7 +35,7 @@ def find_port(named: str) -> str:
 
 def forbidden(port: str) -> PhysiclawError:
     recovery = "Add yourself to the port's group (dialout or uucp), and log in again."
-    return PhysiclawError("arm", f"you may not open {port}", recovery)
+    return ArmError(f"you may not open {port}", recovery)
 
 
 def open_port(name: str) -> serial.Serial:
@@ -51,4 +50,4 @@ def open_port(name: str) -> serial.Serial:
             raise forbidden(name) from error
         else:
             reason, recovery = f"cannot open {name}: {error}", _PLUG_IN
-        raise PhysiclawError("arm", reason, recovery) from error
+        raise ArmError(reason, recovery) from error

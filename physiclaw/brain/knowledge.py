@@ -13,7 +13,7 @@ from pydantic import Field
 from physiclaw.control.arguments import Arguments, Label, checked
 from physiclaw.control.protocol import Spec
 from physiclaw.control.result import Result
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import ArgumentError, PhysiclawError
 from physiclaw.files import write_atomically
 from physiclaw.listing import quote
 from physiclaw.yaml_files import documents, plain
@@ -81,11 +81,11 @@ class _Skill:
             return (self.body or "The skill is empty.") + listed
         if not (path := files.get(file.casefold().removeprefix("references/"))):
             recovery = f"It has: {', '.join(files) or 'none'}."
-            raise PhysiclawError("arguments", f"the skill has no file {quote(file)}", recovery)
+            raise ArgumentError(f"the skill has no file {quote(file)}", recovery)
         try:
             return read_text(path)
         except PhysiclawError as error:
-            raise PhysiclawError("arguments", error.reason, "Do without it.") from None
+            raise ArgumentError(error.reason, "Do without it.") from None
 
 
 def _skill(path: Path) -> _Skill:
@@ -160,11 +160,11 @@ class Knowledge:
         lines = [line for line in notes if not old or bare_note(line).casefold() != old.casefold()]
         if old and lines == notes:
             reason = f"no note says {quote(old)}, so nothing was changed"
-            raise PhysiclawError("arguments", reason, "Give the whole text of the note.")
+            raise ArgumentError(reason, "Give the whole text of the note.")
         if new and new not in map(bare_note, lines):
             lines.append(f"- {new}")
         if new and len("\n".join(lines)) > MEMORY_CHARACTERS:
-            raise PhysiclawError("arguments", "the memory is full", "Drop a note, with `replaces`.")
+            raise ArgumentError("the memory is full", "Drop a note, with `replaces`.")
         write_atomically(self._memory, "\n".join([STAMP, *lines, ""]).encode())
         return "noted"
 
@@ -174,4 +174,4 @@ class Knowledge:
             if known.casefold() == wanted.name.casefold():
                 return skill.read(wanted.file)
         reason = f"there is no skill {quote(wanted.name)}"
-        raise PhysiclawError("arguments", reason, f"Use {', '.join(self._skills)}.")
+        raise ArgumentError(reason, f"Use {', '.join(self._skills)}.")

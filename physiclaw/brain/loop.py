@@ -16,9 +16,9 @@ from physiclaw.brain.repetition import RepetitionGuard
 from physiclaw.brain.secret_questions import asks_for_secret
 from physiclaw.control.arguments import Arguments, Label, checked
 from physiclaw.control.contract import Contract, limit_reached
-from physiclaw.control.protocol import STEP_PHASES, Spec
+from physiclaw.control.protocol import Spec
 from physiclaw.control.result import Result
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import ArgumentError, PhysiclawError
 from physiclaw.listing import quote
 
 _MOST_CLAIMS, _MOST_MISHAPS = 3, 3
@@ -147,7 +147,7 @@ class Brain:
         try:
             done = self._do(call)
         except PhysiclawError as error:
-            if error.phase not in STEP_PHASES:
+            if not error.kind.allows_next_step:
                 raise
             done, failed = f"{error.reason}. {error.recovery}", True
             listing = f"\n{error.listing['text']}" if error.listing else ""
@@ -170,7 +170,7 @@ class Brain:
 
     def _do(self, call: ModelCall) -> Result | Outcome | str:
         if not isinstance(call.arguments, dict):
-            raise PhysiclawError("arguments", "the arguments are not a JSON object", "Send one.")
+            raise ArgumentError("the arguments are not a JSON object", "Send one.")
         if call.tool == "finish":
             return self._deliver(checked("finish", Finish, call.arguments))
         if call.tool == "ask_owner":

@@ -9,7 +9,7 @@ from concurrent.futures import Future, wait
 
 from physiclaw.brain.model import Answer, Conversation, Reply
 from physiclaw.control.contract import Contract, limit_reached
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import CancelledError, PhysiclawError
 
 _REPLY_TOKENS, _LEAST_REPLY_TOKENS = 8192, 256
 
@@ -30,7 +30,7 @@ class Meter:
 
     def check(self) -> None:
         if self._cancelled.is_set():
-            raise PhysiclawError("cancelled", "the task was cancelled", "")
+            raise CancelledError("the task was cancelled", "")
         if self.seconds > self._contract.max_seconds:
             raise limit_reached(f"{self._contract.max_seconds:g} s", "seconds")
 

@@ -3,25 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Literal
 
 from physiclaw.brain.review import Check
-from physiclaw.errors import PhysiclawError
-
-Status = Literal["succeeded", "failed", "needs_help", "stopped"]
-_STATUS: dict[str, Status] = {
-    "cancelled": "stopped",
-    "limit": "stopped",
-    "loop": "stopped",
-    "stop": "stopped",
-    "refused": "stopped",
-    "help": "needs_help",
-}
+from physiclaw.errors import PhysiclawError, TaskStatus
 
 
 @dataclass(frozen=True)
 class Outcome:
-    status: Status
+    status: TaskStatus
     summary: str
     answer: str = ""
     checks: list[Check] = field(default_factory=list)
@@ -29,4 +18,4 @@ class Outcome:
 
     @classmethod
     def of(cls, error: PhysiclawError) -> Outcome:
-        return cls(_STATUS.get(error.phase, "failed"), error.reason, error=error.to_json())
+        return cls(error.kind.task_status, error.reason, error=error.to_json())

@@ -6,7 +6,6 @@ from collections import Counter
 
 from physiclaw.control.result import Result
 from physiclaw.errors import PhysiclawError
-from physiclaw.listing import STATUS_BAR
 
 _WARN_REPEATS, _STOP_REPEATS = 3, 5
 _WARN_IDLE, _STOP_IDLE = 10, 15
@@ -25,8 +24,7 @@ class RepetitionGuard:
         self._taken[self._screen, action] += 1
         repeats, idle = self._taken[self._screen, action], self._taken.total()
         if result and (result.changed is not False or not self._known):
-            top = 0 if result.desk_pt else STATUS_BAR
-            rows = [e for e in result.elements if e.bbox.y > top and (e.label or e.state)]
+            rows = [e for e in result.listing.below_status_bar if e.label or e.state]
             self._screen = hash(tuple((e.label, e.state) for e in rows))
             if self._screen not in self._known:
                 self._known.add(self._screen)

@@ -1,6 +1,6 @@
 """Show that the phone has not moved when no edge of it can be seen: a dark page in a dark room.
 
-iOS still draws two things where they always are: the status bar's battery, and AssistiveTouch.
+The system still draws two things where they always are: its own landmark, and the floating button.
 """
 
 from __future__ import annotations
@@ -14,7 +14,6 @@ import numpy as np
 from physiclaw.calibration.edges import REACH_MM
 from physiclaw.calibration.profile import Landmark, Profile
 from physiclaw.listing import Rect
-from physiclaw.platforms.ios.places import BATTERY
 from physiclaw.vision.pictures import Picture, decode, encode
 
 _PX_PER_MM = 6
@@ -40,7 +39,7 @@ def _outlines(frame: Picture, profile: Profile, box: Rect, margin_mm: float) -> 
     return outlines
 
 
-def learn(frame: Picture, profile: Profile) -> tuple[Landmark, ...]:
+def learn(frame: Picture, profile: Profile, fixed: Rect) -> tuple[Landmark, ...]:
     # The button's rim shows on a light page only. Its inner rings always do.
     button = profile.button_box
     across, down = button.width * 0.36, button.height * 0.36
@@ -50,7 +49,7 @@ def learn(frame: Picture, profile: Profile) -> tuple[Landmark, ...]:
             box=(box.left, box.top, box.right, box.bottom),
             png=base64.b64encode(encode(_outlines(frame, profile, box, 0))).decode(),
         )
-        for box in (BATTERY, rings)
+        for box in (fixed, rings)
     )
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from physiclaw.bridge.page import PagePoint, PageSize
 from physiclaw.calibration.geometry import Points, points
-from physiclaw.platforms.ios.assistive_touch import FROM_EDGE_PT, HEIGHT_ON_PAGE, RADIUS_PT
+from physiclaw.platforms.platform import FloatingButton
 from physiclaw.vision.pictures import Picture, encode
 
 _FAMILY = cv2.aruco.getPredefinedDictionary(cv2.aruco.DICT_5X5_1000)
@@ -18,8 +18,8 @@ _SQUARE, _TARGET = 48, 49
 _ORANGE = (0, 149, 255)
 
 
-def button_centre(page: PageSize) -> PagePoint:
-    return PagePoint(FROM_EDGE_PT, round(page.height * HEIGHT_ON_PAGE))
+def button_centre(page: PageSize, button: FloatingButton) -> PagePoint:
+    return PagePoint(button.from_edge_pt, round(page.height * button.height_on_page))
 
 
 def _blank(page: PageSize) -> Picture:
@@ -69,14 +69,14 @@ class Board:
         inner = np.asarray(self._board.getChessboardCorners()).reshape(-1, 3)[:, :2]
         self.corners: Points = (self._origin + inner * self._side) / page.scale
 
-    def draw(self, _: PageSize, *, circle: bool = False) -> bytes:
+    def draw(self, _: PageSize, *, circle_for: FloatingButton | None = None) -> bytes:
         picture = _blank(self._page)
         (x, y), (width, height) = self._origin.tolist(), self._size.tolist()
         picture[y : y + height, x : x + width] = self._board.generateImage((width, height))[
             ..., None
         ]
-        if circle:
-            x, y, radius = _pixels(self._page, *button_centre(self._page), RADIUS_PT)
+        if button := circle_for:
+            x, y, radius = _pixels(self._page, *button_centre(self._page, button), button.radius_pt)
             cv2.circle(picture, (x, y), radius * 4 // 3, (255, 255, 255), cv2.FILLED, cv2.LINE_AA)
             cv2.circle(picture, (x, y), radius, _ORANGE, cv2.FILLED, cv2.LINE_AA)
         return encode(picture)

@@ -42,7 +42,7 @@ from physiclaw.camera.quality import Quality
 from physiclaw.clock import Clock
 from physiclaw.errors import PhysiclawError
 from physiclaw.files import write_atomically
-from physiclaw.platforms.ios.assistive_touch import RADIUS_PT, find_button
+from physiclaw.platforms.platform import PhonePlatform
 from physiclaw.vision.pictures import Picture, encode
 
 MOST_ERROR_MM = 1.5
@@ -64,6 +64,7 @@ class Calibration:
     arm: Arm
     camera: Camera
     bridge: Bridge
+    platform: PhonePlatform
     clock: Clock
     folder: Path
     person: Person
@@ -117,9 +118,7 @@ class Calibration:
             except PhysiclawError as error:
                 self.arm.locate(None)
                 pushed = "If the carriage was pushed, run `physiclaw calibrate --check` again."
-                raise PhysiclawError(
-                    error.phase, error.reason, f"{pushed} {error.recovery}"
-                ) from error
+                raise error.reworded(recovery=f"{pushed} {error.recovery}") from error
         except ResizedError:
             raise _restless() from None
         profile = self._with_carriage_views(profile.model_copy(update={"error_mm": _worst(checks)}))
@@ -192,17 +191,18 @@ class Calibration:
         locked = "locked" if lens.locked else "cannot both be locked, so each peek waits for them"
         self.say(f"2/4 Camera: {len(corners)} corners; focus and exposure {locked}.")
 
-        page.show(partial(board.draw, circle=True), check=arm.check_called_off)
+        floating = self.platform.button
+        page.show(partial(board.draw, circle_for=floating), check=arm.check_called_off)
         self.person.place_button()
         prober.check_size()
-        centre = np.array(patterns.button_centre(size))
+        centre = np.array(patterns.button_centre(size, floating))
         screenshot, shortcut = take_screenshot(arm, self.bridge, to_mm.to_arm(centre), None)
         prober.check_size()
         to_screen = board_fit.place_page(screenshot, board)
         screen_to_mm = to_screen.inverse.then(to_mm)
         if not camera.sees(screen_to_mm(CORNERS)):
             raise board_fit.out_of_frame()
-        button = to_screen([centre - RADIUS_PT, centre + RADIUS_PT])
+        button = to_screen([centre - floating.radius_pt, centre + floating.radius_pt])
         profile = Profile.model_validate({
             "version": 1, "camera": self.camera.identity, "optics": lens, "camera_map": camera,
             "screen_to_mm": screen_to_mm, "park_mm": screen_to_mm.to_arm(PARK), "page": size,
@@ -297,14 +297,14 @@ class Calibration:
             rectify(frame, profile.camera_map, profile.screen_to_mm),
             profile.button_box,
         )
-        found = find_button(screen, button.centre)
-        if not (button_seen := bool(found and button.holds(*found))):
-            self.say("The camera cannot make out AssistiveTouch, so leave it exactly where it is.")
+        found = self.platform.button.find(screen, button.centre)
+        if not (found and button.holds(*found)):
+            name = self.platform.button.name
+            self.say(f"The camera cannot make out {name}. No Shortcut is run until it can.")
         return profile.model_copy(
             update={
-                "button_seen": button_seen,
                 "body_mm": edges.learn_body(edges.measure(frame, profile)[1]),
-                "landmarks": landmarks.learn(frame, profile),
+                "landmarks": landmarks.learn(frame, profile, self.platform.landmark),
                 "bed_markers": bed if len(bed) >= 3 else {},
                 "carriage_to_mm": marked or None,
             }

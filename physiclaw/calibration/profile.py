@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, FiniteFloat
+from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, model_validator
 
 from physiclaw.arm.travel import ArmPoint, Travel
 from physiclaw.bridge.page import PageSize
@@ -28,7 +28,7 @@ _Base64 = Annotated[str, Field(pattern=r"^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}[A
 
 
 class Landmark(BaseModel):
-    """Something that iOS always draws at one place, as the camera saw it when calibrating."""
+    """What the system always draws at one place, as the camera saw it when calibrating."""
 
     model_config = ConfigDict(frozen=True, use_attribute_docstrings=True, extra="forbid")
 
@@ -66,8 +66,6 @@ class Profile(BaseModel):
     """From the calibration page's CSS pixels."""
     button: tuple[_Fraction, _Fraction, _Fraction, _Fraction]
     """The box of the AssistiveTouch button."""
-    button_seen: bool = False
-    """Whether the camera could make it out. If so, it is pressed only where it is seen."""
     shortcut: Literal["one_tap", "two_step"]
     body_mm: tuple[FiniteFloat, FiniteFloat, FiniteFloat, FiniteFloat] | None = None
     """How far the phone's outline lies beyond the screen: left, top, right, bottom."""
@@ -82,6 +80,16 @@ class Profile(BaseModel):
     """The standard deviation of touches, along each axis."""
     error_mm: FiniteFloat
     """The worst of calibration's checks."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _migrate(cls, fields: Any) -> Any:
+        """Earlier releases also stored whether the button had been seen."""
+        return (
+            {k: v for k, v in fields.items() if k != "button_seen"}
+            if isinstance(fields, dict)
+            else fields
+        )
 
     @classmethod
     def load(cls, folder: Path) -> Profile | None:

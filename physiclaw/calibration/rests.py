@@ -8,7 +8,7 @@ from physiclaw.calibration import markers
 from physiclaw.calibration.profile import PARK, Profile
 from physiclaw.calibration.rectify import rectify
 from physiclaw.calibration.tracking import Look
-from physiclaw.listing import STATUS_BAR
+from physiclaw.listing import PHONE
 from physiclaw.vision.change import PixelMap
 from physiclaw.vision.pictures import Picture
 
@@ -31,7 +31,7 @@ def learn(arm: Arm, profile: Profile, look: Look) -> tuple[ArmPoint, ...]:
             now, still_seen = seen(look())
             changes = now.changes_since(screen) or ()
             # The clock may have moved on.
-            hidden = any(c.bottom > STATUS_BAR or c.top < 0.01 for c in changes)
+            hidden = any(c.bottom > PHONE.status_bar or c.top < 0.01 for c in changes)
             if hidden or not marks <= still_seen:
                 break
             rests.append(rest)

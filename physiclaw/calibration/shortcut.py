@@ -7,7 +7,7 @@ from typing import Literal
 from physiclaw.arm.arm import Arm
 from physiclaw.arm.travel import ArmPoint
 from physiclaw.bridge.bridge import Bridge
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import ShortcutError
 from physiclaw.vision.pictures import Picture, decode
 
 Kind = Literal["one_tap", "two_step"]
@@ -32,7 +32,7 @@ def take_screenshot(
         arm.retreat()
         arm.wait_for(arrived, _UPLOAD_S)
     if upload.data is None:
-        raise PhysiclawError(
+        raise ShortcutError(
             "screenshot",
             "the phone did not upload a screenshot",
             "Run the Shortcut once by hand and allow what it asks. It must post to "

@@ -20,7 +20,7 @@ from physiclaw.cli.options import AsJson, Device, with_parameters
 from physiclaw.control.result import Result
 from physiclaw.control.targets import Target
 from physiclaw.control.tools import EVERY_TOOL, Tool, parse
-from physiclaw.errors import ApprovalPendingError, PhysiclawError
+from physiclaw.errors import ApprovalPendingError, ArgumentError
 from physiclaw.files import write_atomically
 from physiclaw.policy.approvals import with_approval
 
@@ -110,9 +110,7 @@ def command(tool: Tool) -> Callable[..., None]:
                 arguments["actions"] = json.loads(arguments["actions"])
             except ValueError as error:
                 reason = f"the actions are not JSON: {error}"
-                raise PhysiclawError(
-                    "arguments", reason, "See `physiclaw sequence --help`."
-                ) from None
+                raise ArgumentError(reason, "See `physiclaw sequence --help`.") from None
         result = _call(tool.name, arguments | ({"image": True} if image else {}))
         if image and result.image:
             write_atomically(image, result.image)

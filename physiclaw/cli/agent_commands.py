@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from physiclaw.cli.connecting import connected, suitable_server
+from physiclaw.cli.connecting import connected, kind_meant, suitable_server, watch_loop_for
 from physiclaw.cli.options import AsJson, Device, Port, device_options, printable, tell
 from physiclaw.cli.serving import serving
 from physiclaw.cli.task_terminal import Prompter, interruptible
@@ -24,7 +24,6 @@ from physiclaw.cli.terms import (
     Secrets,
     contract_of,
 )
-from physiclaw.cli.watching import WatchLoop, kind_meant, require_something_to_watch
 from physiclaw.client import Connection
 from physiclaw.control.contract import Contract
 from physiclaw.settings import load_settings, user_dir
@@ -116,6 +115,8 @@ def watch(
     port: Port = 8048,
 ) -> None:
     """Watch the screen, and wake the brain when it changes or when the owner writes."""
+    from physiclaw.tasks.watch_loop import require_something_to_watch
+
     settings = load_settings()
     given = {"instruction": instruction.strip(), "owner": owner.strip()}
     watching = settings.watch.model_copy(update={k: v for k, v in given.items() if v})
@@ -125,7 +126,7 @@ def watch(
     with ExitStack() as stack:
         found = suitable_server(device) if port == 8048 else None
         server = found or stack.enter_context(serving("127.0.0.1", port, device))
-        watch_loop = WatchLoop(server, settings, terms)
+        watch_loop = watch_loop_for(server, settings, terms)
         tell("Watching. Ctrl-C stops.")
         with interruptible(watch_loop.stop, lambda: server.request("POST", "stop")):
             watch_loop.run()

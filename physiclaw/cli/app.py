@@ -28,9 +28,9 @@ from physiclaw.cli import (
     seeing,
     serving,
 )
-from physiclaw.cli.importing.command import import_folder
+from physiclaw.cli.import_command import import_folder
 from physiclaw.cli.options import DASHES, tell
-from physiclaw.control.tools import EVERY_TOOL, TOOLS
+from physiclaw.control.tools import EVERY_TOOL, PHONE_TOOLS
 from physiclaw.errors import PhysiclawError, escaped
 from physiclaw.files.home import put_in_order
 from physiclaw.proxies import correct_environment
@@ -70,13 +70,8 @@ for command in (
 ):  # fmt: skip
     app.command()(command)
 for tool in EVERY_TOOL.values():
-    # A tool's command is spelt as the tool is, or with dashes.
-    for spelling in dict.fromkeys([tool.name, tool.name.replace("_", "-")]):
-        hidden = spelling != tool.name
-        about = tool.description if tool.name in TOOLS else f"Desktop: {tool.description}"
-        app.command(spelling, help=about, hidden=hidden, context_settings=DASHES)(
-            acting.command(tool)
-        )
+    about = tool.description if tool.name in PHONE_TOOLS else f"Desktop: {tool.description}"
+    app.command(tool.name, help=about, context_settings=DASHES)(acting.command(tool))
 flowing.flow.command()(flow_editing.heal)
 flowing.flow.command("import")(flow_editing.convert)
 app.add_typer(flowing.flow, name="flow")

@@ -7,8 +7,9 @@ from typing import Annotated
 
 import typer
 
-from physiclaw.cli.options import running_server, tell
-from physiclaw.errors import PhysiclawError
+from physiclaw.cli.options import tell
+from physiclaw.client import running_server
+from physiclaw.errors import ApprovalError, PhysiclawError
 
 
 def ask(question: str) -> bool | None:
@@ -27,9 +28,7 @@ def approve(
         raise PhysiclawError("server", "no server is running", "Start `physiclaw serve`.")
     pending = {n: what for n, what in server.approvals().items() if name in (None, n)}
     if not pending:
-        raise PhysiclawError(
-            "approval", "no such request is pending", "It was answered, or has lapsed."
-        )
+        raise ApprovalError("no such request is pending", "It was answered, or has lapsed.")
     for waiting, what in pending.items():
         if (yes := False if deny else ask(f"{waiting}: {what}")) is None:
             print("Left pending.")

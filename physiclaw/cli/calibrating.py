@@ -11,8 +11,9 @@ import segno
 import typer
 
 from physiclaw.bridge.addresses import WSL_FIX, behind_wsl, local_name
-from physiclaw.cli.options import Device, device_options, running_server
-from physiclaw.errors import PhysiclawError
+from physiclaw.cli.options import Device, device_options
+from physiclaw.client import running_server
+from physiclaw.errors import PhysiclawError, error_from_json
 
 if TYPE_CHECKING:
     from physiclaw.client import Connection
@@ -70,7 +71,7 @@ def _through(server: Connection, check: bool) -> None:
         server.request("POST", "stop")
         raise
     if progress["error"]:
-        raise PhysiclawError(**progress["error"])
+        raise error_from_json(progress["error"])
 
 
 @device_options("sim", "sim_seed", "sim_screen", "sim_url")

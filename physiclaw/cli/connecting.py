@@ -4,20 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
-from physiclaw.cli.options import Device, running_server, tell
-from physiclaw.client import Connection
+from physiclaw.cli.options import Device, tell
+from physiclaw.cli.task_terminal import show
+from physiclaw.client import Connection, DeviceKind, running_server
+from physiclaw.control.contract import Contract
 from physiclaw.control.protocol import Tools
 from physiclaw.errors import PhysiclawError
-from physiclaw.settings import load_settings, user_dir
+from physiclaw.settings import Settings, load_settings, user_dir
+
+if TYPE_CHECKING:
+    from physiclaw.tasks.watch_loop import WatchLoop
 
 
 def suitable_server(device: Device) -> Connection | None:
     """The running server, unless the options ask for a twin or a desktop that it is not."""
     if device.is_particular_twin or not (server := running_server()):
         return None
-    status = server.request("GET", "status")
-    suits = "worker" in status if device.desktop else status["twin"] or not device.is_twin
+    kind = server.device_kind()
+    suits = kind == "desktop" if device.desktop else kind == "twin" or not device.is_twin
     return server if suits else None
 
 
@@ -41,3 +47,17 @@ def connected(device: Device) -> Iterator[tuple[Tools, Callable[[], object]]]:
             tell("Calibrating the twin.")
         wired.start()
         yield wired.gate, wired.devices.stop
+
+
+def watch_loop_for(server: Connection, settings: Settings, terms: Contract | None) -> WatchLoop:
+    from physiclaw.cli.platform_choice import phone_platform
+    from physiclaw.tasks.watch_loop import WatchLoop
+
+    return WatchLoop(server, phone_platform(), settings, terms, show, tell)
+
+
+def kind_meant(device: Device) -> DeviceKind:
+    """What the options ask for, or else what the running server has."""
+    if device.is_twin or device.desktop:
+        return "twin" if device.is_twin else "desktop"
+    return server.device_kind() if (server := running_server()) else "rig"

@@ -30,8 +30,8 @@ def doctor(
     as_json: AsJson = False,
 ) -> None:
     """Check what a rig needs, without moving anything. Each failure names its fix."""
-    from physiclaw.cli import bug_report
-    from physiclaw.cli.checks import CautionError, Checks
+    from physiclaw.setup import bug_report
+    from physiclaw.setup.checks import CautionError, Checks
 
     if frames and file and file.suffix.lower() != ".zip":
         raise typer.BadParameter("--frames needs a report whose name ends in .zip")
@@ -39,7 +39,7 @@ def doctor(
     for name, check in checks.all():
         try:
             row = {"status": "ok", "found": check(), "fix": ""}
-        except PhysiclawError as error:
+        except (PhysiclawError, CautionError) as error:
             status = "warning" if isinstance(error, CautionError) else "failed"
             row = {"status": status, "found": error.reason, "fix": error.recovery}
         rows.append({"check": name, **row})
@@ -54,8 +54,6 @@ def doctor(
         write_atomically(file, bug_report.summary(rows))
         tell(f"Wrote {file}. It holds no secret and nothing from the screen.")
     elif report or frames or file:
-        if not file:
-            write_atomically(Path("physiclaw-report.json"), bug_report.summary(rows))
         file = file or Path("physiclaw-report.zip")
         write_atomically(file, bug_report.archive(rows, checks.frame, with_frames=frames))
         shows = "pictures of the screen: look at them first" if frames else "no picture"

@@ -11,7 +11,7 @@ import typer
 from physiclaw.cli.connecting import connected
 from physiclaw.cli.flowing import Inputs, ask_owner, conclude, flow_named, input_values, show_step
 from physiclaw.cli.options import Device, device_options, printable, tell
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import FlowError, PhysiclawError
 from physiclaw.files import write_atomically
 from physiclaw.settings import load_settings
 
@@ -25,7 +25,7 @@ def heal(
 ) -> None:
     """Run a flow, have the model find controls that were renamed or moved, and print a diff."""
     from physiclaw.brain.providers import choose, model_at
-    from physiclaw.flows.outcome import EXIT_CODES
+    from physiclaw.flows.outcome import VERDICTS
     from physiclaw.flows.running import run_flow
     from physiclaw.tasks.healing import Healer
 
@@ -53,7 +53,7 @@ def heal(
         tell("Written." if write else "With this it passes. Read it, then apply it or add --write.")
     else:
         tell("It passes as it is.")
-    raise typer.Exit(EXIT_CODES[outcome.status])
+    raise typer.Exit(VERDICTS[outcome.status].exit_code)
 
 
 def convert(
@@ -76,7 +76,7 @@ def convert(
         try:
             text = converter.flow().encode()
             if out.exists() and out.read_bytes() != text:
-                raise PhysiclawError("flow", f"{out} exists already, and is kept", "")
+                raise FlowError(f"{out} exists already, and is kept", "")
             write_atomically(out, text)
             written.append(out)
             converted = converter.commands - len(converter.problems)

@@ -15,9 +15,10 @@ import typer
 from physiclaw.cli.approving import ask
 from physiclaw.cli.connecting import connected
 from physiclaw.cli.options import AsJson, Device, device_options, printable, tell
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import FlowError, PhysiclawError
 from physiclaw.files import write_atomically
-from physiclaw.journal.history import device_folders, runs
+from physiclaw.journal.history import RunHistory
+from physiclaw.journal.log import device_folders
 from physiclaw.journal.pictures import PictureStore
 from physiclaw.settings import load_settings, user_dir
 
@@ -48,7 +49,7 @@ def _paths(files: list[Path]) -> list[Path]:
 
 def input_values(pairs: list[str] | None) -> dict[str, str]:
     if bad := [pair for pair in pairs or () if "=" not in pair]:
-        raise PhysiclawError("flow", f"--input {bad[0]} has no value", "Write NAME=VALUE.")
+        raise FlowError(f"--input {bad[0]} has no value", "Write NAME=VALUE.")
     return {name.strip().lower(): value for name, value in (p.split("=", 1) for p in pairs or ())}
 
 
@@ -109,7 +110,7 @@ def run(
     """Run flows. Exits with 0 passed, 1 failed, 2 bad flow, 3 not approved or 4 rig fault."""
     from physiclaw.flows import reports, suites
     from physiclaw.flows.film import film as film_of
-    from physiclaw.flows.outcome import EXIT_CODES, Outcome
+    from physiclaw.flows.outcome import VERDICTS, Outcome
     from physiclaw.flows.running import run_flow, with_retries
 
     outcomes: list[Outcome] = []
@@ -153,8 +154,8 @@ def run(
                 write_atomically(path, report(outcomes))
         except PhysiclawError as error:
             tell(error)
-            raise typer.Exit(EXIT_CODES["fault"]) from None
-    raise typer.Exit(max(EXIT_CODES[outcome.status] for outcome in outcomes))
+            raise typer.Exit(VERDICTS["fault"].exit_code) from None
+    raise typer.Exit(max(VERDICTS[outcome.status].exit_code for outcome in outcomes))
 
 
 def _save_pictures(outcome: Outcome) -> None:
@@ -199,19 +200,19 @@ def record(
     """Turn a task that succeeded, or what you did by hand, into a flow with checks."""
     from physiclaw.flows import recorder
 
-    folders = device_folders(user_dir())
-    known = sorted((r for f in folders for r in runs(f)), key=lambda r: r.steps[-1]["time"])
-    known = [each for each in known if not each.name.startswith("flow-")]
+    every = (each for folder in device_folders(user_dir()) for each in RunHistory(folder).runs())
+    known = [each for each in every if each.step_count and not each.name.startswith("flow-")]
+    known.sort(key=lambda each: each.last_time)
     if not (chosen := [each for each in known if run in (None, each.name)]):
         latest = ", ".join(each.name for each in known[-5:]) or "none: tap something first"
-        raise PhysiclawError("flow", "the journal has no such run", f"The latest are {latest}.")
+        raise FlowError("the journal has no such run", f"The latest are {latest}.")
     found = chosen[-1]
     verdict = found.verdict(user_dir())
     if verdict and verdict.get("status") != "succeeded":
         reason = f"task {found.name} did not succeed"
-        raise PhysiclawError("flow", reason, "Name one that did, or tick its steps in the console.")
+        raise FlowError(reason, "Name one that did, or tick its steps in the console.")
     name = name.strip() or verdict.get("goal") or (out.name.split(".")[0] if out else found.name)
-    text = recorder.record(name, found.steps[-last:], PictureStore(found.folder))
+    text = recorder.record(name, found.steps(-last), PictureStore(found.folder))
     path = recorder.save(name, text, out)
     print(text, end="")
     tell(f"Saved as {path}")

@@ -13,7 +13,7 @@ import typer
 from physiclaw.arm.firmware import file_for
 from physiclaw.cli.options import DASHES, Device, device_options
 from physiclaw.clock import Clock
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import ArmError, BusyError, PhysiclawError
 from physiclaw.files import locked
 from physiclaw.settings import load_settings, user_dir
 
@@ -46,7 +46,7 @@ def _jogging(port: str, x: float, y: float) -> Iterator[Arm]:
     # Opening the port can fire the coil, so a move that would be refused does not get that far.
     if not all(math.isfinite(mm) and abs(mm) <= MOST_JOG_MM for mm in (x, y)):
         recovery = f"Give millimetres between -{MOST_JOG_MM:.0f} and {MOST_JOG_MM:.0f}."
-        raise PhysiclawError("arm", f"cannot move by ({x}, {y})", recovery)
+        raise ArmError(f"cannot move by ({x}, {y})", recovery)
     device = _real_arm(port)
     device.connect(attended=True)
     try:
@@ -118,7 +118,7 @@ def flash_firmware(
         raise PhysiclawError("firmware", "nothing was written", "Run it again when you are ready.")
     with locked(user_dir()) as ours:
         if not ours:
-            raise PhysiclawError("busy", "another physiclaw has the rig", "Stop that one first.")
+            raise BusyError("another physiclaw has the rig", "Stop that one first.")
         device.locate(None)
         (user_dir() / "board.json").unlink(missing_ok=True)
         flashing.write(port, images)

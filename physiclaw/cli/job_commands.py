@@ -10,11 +10,11 @@ from typing import Annotated
 import typer
 
 from physiclaw.cli.agent_commands import carry_out
+from physiclaw.cli.connecting import kind_meant
 from physiclaw.cli.flowing import Inputs, flow_named, input_values
 from physiclaw.cli.options import AsJson, Device, device_options, printable
 from physiclaw.cli.terms import DEFAULT, Allowance, Allowed, Criteria, Secrets, contract_of
-from physiclaw.cli.watching import kind_meant
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import ArgumentError
 from physiclaw.settings import load_settings, user_dir
 
 job = typer.Typer(help="Goals and flows that `serve` runs on a schedule.", no_args_is_help=True)
@@ -46,11 +46,9 @@ def add(
 
     if bool(goal.strip()) == bool(flow) or (inputs and not flow) or (criteria and flow):
         recovery = "Give a task, with any --check, or else --flow, with any --input."
-        raise PhysiclawError("arguments", "a job is either a task or a flow", recovery)
+        raise ArgumentError("a job is either a task or a flow", recovery)
     if unknown := [each for each in tools or () if each not in EVERY_TOOL]:
-        raise PhysiclawError(
-            "arguments", f"there is no tool {unknown[0]}", "See `physiclaw --help`."
-        )
+        raise ArgumentError(f"there is no tool {unknown[0]}", "See `physiclaw --help`.")
     zone, values = time_zone(load_settings().jobs.timezone), {}
     if flow:
         loaded = flow_named(flow)
@@ -100,6 +98,6 @@ def run(device: Device, name: str, as_json: AsJson = False) -> None:
     found, settings = Jobs(user_dir()).named(name), load_settings()
     if found.device != "rig" and kind_meant(device) == "rig":
         reason = f"that job is for the {found.device}, and this would run it on the rig"
-        raise PhysiclawError("arguments", reason, "Add --sim or --desktop.")
+        raise ArgumentError(reason, "Add --sim or --desktop.")
     agent = Agent.with_model_on_demand(settings) if found.flow else Agent.of(settings)
     carry_out(device, agent, found.contract, job_extras(found, settings), as_json)

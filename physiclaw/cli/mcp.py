@@ -15,9 +15,9 @@ from physiclaw.cli.options import DelegateOnly, Device, Port, device_options
 from physiclaw.cli.serving import serving
 from physiclaw.client import Connection, NoServerError
 from physiclaw.control.protocol import Spec
-from physiclaw.control.tools import TOOLS
+from physiclaw.control.tools import PHONE_TOOLS
 from physiclaw.control.tools.desktop import desktop_tools
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import BusyError, PhysiclawError, error_from_json
 from physiclaw.settings import load_settings
 
 if TYPE_CHECKING:
@@ -64,12 +64,12 @@ def mcp(device: Device, port: Port = 8048, delegate_only: DelegateOnly = False) 
         own = stack.enter_context(serving("127.0.0.1", port, device, delegate_only))
         if device != Device() or not (error := own.request("GET", "status")["camera"]["error"]):
             return own
-        no_camera.append(PhysiclawError(error["phase"], error["reason"], _FROM_A_TERMINAL))
+        no_camera.append(error_from_json(error).reworded(recovery=_FROM_A_TERMINAL))
         stack.close()
         return None
 
     def offered() -> list[Spec]:
-        own = desktop_tools(shell=settings.desktop.shell) if device.desktop else TOOLS
+        own = desktop_tools(shell=settings.desktop.shell) if device.desktop else PHONE_TOOLS
         specs = [tool.spec for tool in own.values()] + [each.spec for each in (CAPTURE, *CALLS)]
         with suppress(PhysiclawError):  # each call will tell the client what is wrong
             if found := (server.done() and server.result()) or running():
@@ -84,7 +84,7 @@ def mcp(device: Device, port: Port = 8048, delegate_only: DelegateOnly = False) 
             while not server.done():
                 await anyio.sleep(0.05)
         if not server.done():
-            raise PhysiclawError("busy", "the rig is still starting", "Call again in a moment.")
+            raise BusyError("the rig is still starting", "Call again in a moment.")
         return await connection().call_async(tool, arguments)
 
     def answer(name: str, yes: bool) -> None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,8 +11,6 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
-
-from physiclaw.client import DEFAULT_URL, Connection, NoServerError
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, errors included.")]
 Port = Annotated[int, typer.Option(min=1, max=65534, help="The phone's routes are on the next.")]
@@ -95,16 +92,3 @@ def tell(message: object) -> None:
 def printable(text: str) -> str:
     """`text` on one line, with nothing in it that a terminal would obey."""
     return "".join(c if c.isprintable() else " " for c in text)
-
-
-def running_server() -> Connection | None:
-    """The server that owns the hardware. One that PHYSICLAW_URL names has to be there."""
-    named = os.environ.get("PHYSICLAW_URL")
-    client = Connection(named or DEFAULT_URL)
-    try:
-        client.request("GET", "status")
-    except NoServerError:
-        if named:
-            raise
-        return None
-    return client

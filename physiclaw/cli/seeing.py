@@ -15,18 +15,6 @@ from physiclaw.errors import PhysiclawError
 if TYPE_CHECKING:
     from physiclaw.settings import Settings
     from physiclaw.vision.parser import ScreenParser
-    from physiclaw.vision.pictures import Picture
-
-
-def read_picture(path: Path) -> Picture:
-    from physiclaw.vision.pictures import MAX_BYTES, decode
-
-    try:
-        with path.open("rb") as file:
-            return decode(file.read(MAX_BYTES + 1), str(path))
-    except OSError as error:
-        reason = f"cannot read {path}: {error.strerror}"
-        raise PhysiclawError("picture", reason, "Give the path of a picture.") from error
 
 
 def install(
@@ -69,11 +57,11 @@ def parse(
     ] = None,
 ) -> None:
     """List what is in pictures of a screen."""
+    from physiclaw.cli.platform_choice import phone_platform
     from physiclaw.files import write_atomically
-    from physiclaw.platforms.ios.screens import recognised
     from physiclaw.settings import load_settings
     from physiclaw.vision.draw import draw as with_boxes
-    from physiclaw.vision.pictures import encode
+    from physiclaw.vision.pictures import encode, read_picture
 
     settings, parser, failed = load_settings(), None, False
     taken = {path.resolve() for path in images}
@@ -86,7 +74,7 @@ def parse(
             continue
         parser = parser or load_parser(settings)
         start = time.perf_counter()
-        listing = recognised(parser.see(picture).listing, picture)
+        listing = phone_platform().recognise(parser.see(picture).listing, picture)
         seconds = round(time.perf_counter() - start, 3)
         if as_json:
             elements = [element.to_json() for element in listing.elements]

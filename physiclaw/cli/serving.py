@@ -14,6 +14,7 @@ from typing import Annotated, Any
 
 import typer
 
+from physiclaw.cli.connecting import watch_loop_for
 from physiclaw.cli.options import (
     AsJson,
     DelegateOnly,
@@ -21,13 +22,11 @@ from physiclaw.cli.options import (
     Port,
     device_options,
     printable,
-    running_server,
     tell,
 )
 from physiclaw.cli.terms import Allowance, Allowed, Secrets, contract_of
-from physiclaw.cli.watching import WatchLoop, require_something_to_watch
-from physiclaw.client import DEFAULT_URL, Connection
-from physiclaw.errors import PhysiclawError
+from physiclaw.client import DEFAULT_URL, Connection, running_server
+from physiclaw.errors import PhysiclawError, StoppedError, error_from_json
 from physiclaw.latch import Latch
 from physiclaw.settings import load_settings, token, user_dir
 
@@ -49,6 +48,7 @@ def serving(
     from physiclaw.cli.seeing import load_parser
     from physiclaw.cli.twin_routes import twin_routes
     from physiclaw.cli.wiring import wire
+    from physiclaw.control.gate import STARTING
     from physiclaw.hosting import hosted
     from physiclaw.server.app import control_app
     from physiclaw.server.idling import idling
@@ -88,12 +88,12 @@ def serving(
         def start_once_cleared() -> None:
             while rig.status()["stopped"]:
                 time.sleep(0.2)
-            with suppress(PhysiclawError), gate.exclusive("starting"):  # the status tells of it
+            with suppress(PhysiclawError), gate.exclusive(STARTING):  # the status tells of it
                 start()
                 tell("Ready.")
 
         try:
-            with gate.exclusive("starting"):
+            with gate.exclusive(STARTING):
                 stack.enter_context(hosted(app, host, port))
                 parser()
                 if twin and rig.status()["stopped"]:
@@ -112,11 +112,11 @@ def serving(
             )
             if host != "127.0.0.1":
                 tell(f"Other machines need the token in {user_dir() / 'access-token'}.")
-            tell(f"Not ready.\n{PhysiclawError(**problem)}" if problem else "Ready.")
+            tell(f"Not ready.\n{error_from_json(problem)}" if problem else "Ready.")
             yield Connection(url, None if host == "127.0.0.1" else token("access-token"))
         finally:
             tasks.close()
-            if gate.doing not in ("", "a glance"):
+            if gate.activity.is_work:
                 rig.stop()
 
 
@@ -136,6 +136,8 @@ def serve(
     allowance: Allowance = None,
 ) -> None:
     """Own the rig, serve its tools to the other commands, over REST and over MCP, and run jobs."""
+    from physiclaw.tasks.watch_loop import require_something_to_watch
+
     settings, terms = load_settings(), None
     if watch:
         require_something_to_watch(settings)
@@ -146,7 +148,7 @@ def serve(
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         server = stack.enter_context(serving(host, port, device, delegate_only))
         try:
-            watch_loop = WatchLoop(server, settings, terms)
+            watch_loop = watch_loop_for(server, settings, terms)
             (thread := threading.Thread(target=watch_loop.run, name="watch", daemon=True)).start()
             stack.callback(thread.join, 10)
             stack.callback(watch_loop.stop)
@@ -169,7 +171,7 @@ def _report(now: dict[str, Any], as_json: bool = False) -> None:
     if as_json:
         print(json.dumps(now))
     elif now["problem"]:
-        raise PhysiclawError(**now["problem"])
+        raise error_from_json(now["problem"])
     elif "worker" in now:
         warnings = (f"{each['reason']}. {each['recovery']}" for each in now["warnings"])
         print("Ready: the desktop.", *warnings, sep="\n")
@@ -194,7 +196,7 @@ def stop(
         tell(f"Only this machine's rig was reached: {error.reason}.")
     if not (saved or server):
         reason = f"nothing was stopped: no server answers, and {user_dir()} cannot be written to"
-        raise PhysiclawError("stop", reason, "Switch the rig off.")
+        raise StoppedError(reason, "Switch the rig off.")
     twin = server and server.request("DELETE" if clear else "POST", "stop")["twin"]
     if (clear and not twin) or (twin and not was_set):  # each twin has a stop of its own
         latch.clear()

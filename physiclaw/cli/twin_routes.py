@@ -6,13 +6,12 @@ from ipaddress import ip_address
 from typing import Any
 
 from fastapi import APIRouter, Depends, Request
-from fastapi.concurrency import run_in_threadpool
 from pydantic import Field
 
 from physiclaw.control.arguments import Arguments, checked
 from physiclaw.control.gate import Gate
-from physiclaw.errors import PhysiclawError
-from physiclaw.server.bodies import json_object
+from physiclaw.errors import BusyError, PhysiclawError
+from physiclaw.server.bodies import Body
 from physiclaw.server.rights import Rights
 from physiclaw.sim.browser.launch import address_of
 from physiclaw.sim.twin import Twin
@@ -28,15 +27,15 @@ def twin_routes(twin: Twin, gate: Gate, rights: Rights) -> APIRouter:
     routes.post("/message")(twin.receive)
 
     @routes.post("/open", dependencies=[Depends(rights.beyond_delegation)])
-    async def open_page(request: Request) -> dict[str, Any]:
-        url = address_of(checked("/sim/open", _Page, await json_object(request)).url)
+    def open_page(body: Body, request: Request) -> dict[str, Any]:
+        url = address_of(checked("/sim/open", _Page, body).url)
         local = request.client and ip_address(request.client.host).is_loopback
         if url.lower().startswith("file:") and not local:
             reason = "only a caller on this machine may open its files"
             raise PhysiclawError("owner", reason, "Serve the page over HTTP.")
-        if gate.doing in ("starting", "calibration"):
-            raise PhysiclawError("busy", "the twin is being calibrated", "Try again shortly.")
-        await run_in_threadpool(twin.open, url)
-        return await run_in_threadpool(twin.state)
+        if gate.activity.is_preparing:
+            raise BusyError("the twin is being calibrated", "Try again shortly.")
+        twin.open(url)
+        return twin.state()
 
     return routes

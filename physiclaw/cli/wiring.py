@@ -19,16 +19,17 @@ from physiclaw.camera.capture import Capture
 from physiclaw.camera.devices import Identity, open_webcam, prepared, webcams
 from physiclaw.camera.uvc import Pipe
 from physiclaw.cli.options import Device, tell
-from physiclaw.cli.seeing import load_parser, read_picture
+from physiclaw.cli.platform_choice import desktop_platform, phone_platform
+from physiclaw.cli.seeing import load_parser
 from physiclaw.clock import Clock
 from physiclaw.control.gate import Gate
 from physiclaw.control.tools.desktop import desktop_tools
 from physiclaw.desktop.desktop import Desktop
 from physiclaw.desktop.worker_manager import WorkerManager
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import BusyError
 from physiclaw.files import locked
-from physiclaw.journal.history import NEW_TWIN
-from physiclaw.journal.log import EventLog
+from physiclaw.journal.entry import JournalEntry
+from physiclaw.journal.log import NEW_TWIN, Journal
 from physiclaw.keychain import load_secrets
 from physiclaw.latch import Latch
 from physiclaw.phone.phone import Phone
@@ -40,6 +41,7 @@ from physiclaw.sim.ios.bubbles import STYLES
 from physiclaw.sim.spec import RigSpec
 from physiclaw.sim.twin import Helper, Twin
 from physiclaw.vision.parser import ScreenParser
+from physiclaw.vision.pictures import read_picture
 
 PHONE_PORT = 8049
 _TWIN_CAMERA = Identity(name="Twin")
@@ -104,7 +106,13 @@ def wire(
                 desktop_tools(shell=settings.desktop.shell),
             )
             gate = Gate(
-                desktop, clock, user_dir() / "desktop", _stricter(settings), secret_values, tools
+                desktop,
+                desktop_platform(),
+                clock,
+                user_dir() / "desktop",
+                _stricter(settings),
+                secret_values,
+                tools,
             )
             yield Wired(worker, desktop, gate, None, None)
             return
@@ -125,14 +133,18 @@ def wire(
                 lambda: [c for c in webcams() if c.answers_to(named)],
             )
         arm = Arm(port, folder, clock, settings.arm.harmless_settings)
-        rig = Rig(arm, camera, Bridge(folder, clock), clock, folder)
+        rig = Rig(arm, camera, Bridge(folder, clock), phone_platform(), clock, folder)
         stack.enter_context(
             listening(rig.bridge, address, phone_port or (0 if twin else PHONE_PORT))
         )
         stack.callback(rig.close)
         phone = Phone(rig, parser)
         yield Wired(
-            rig, phone, Gate(phone, clock, folder, settings, secret_values), twin, choice.sim_url
+            rig,
+            phone,
+            Gate(phone, rig.platform, clock, folder, settings, secret_values),
+            twin,
+            choice.sim_url,
         )
 
 
@@ -167,9 +179,7 @@ def _own_folder(choice: Device) -> Iterator[Path]:
     with ExitStack() as stack:
         if not stack.enter_context(locked(folder)):
             if not choice.is_twin:
-                raise PhysiclawError(
-                    "busy", "another physiclaw has the rig", "Stop that one first."
-                )
+                raise BusyError("another physiclaw has the rig", "Stop that one first.")
             Latch(folder).check()
             tell(
                 "Another twin has this seed, so this one keeps no files. --sim-seed gives another."
@@ -178,5 +188,5 @@ def _own_folder(choice: Device) -> Iterator[Path]:
         elif choice.is_twin:  # each twin is calibrated afresh; its stop and its runs are kept
             for stale in ("profile.json", "arm.json", "unlock.json"):
                 (folder / stale).unlink(missing_ok=True)
-            EventLog.journal(folder).add(NEW_TWIN)
+            Journal(folder).add(JournalEntry.now(NEW_TWIN, view=""))
         yield folder

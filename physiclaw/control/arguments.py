@@ -6,7 +6,7 @@ from typing import Annotated, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import ArgumentError
 
 Label = Annotated[str, Field(min_length=1, max_length=500)]
 
@@ -28,4 +28,4 @@ def checked(name: str, kind: type[Kind], arguments: object, strict: bool | None 
             for p in error.errors()[:3]
         )
         takes = ", ".join(f.alias or key for key, f in kind.model_fields.items()) or "no arguments"
-        raise PhysiclawError("arguments", "; ".join(problems), f"{name} takes {takes}.") from None
+        raise ArgumentError("; ".join(problems), f"{name} takes {takes}.") from None

@@ -11,11 +11,10 @@ from pydantic.json_schema import SkipJsonSchema
 
 from physiclaw.control.arguments import Arguments, Label
 from physiclaw.control.views import View
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import ArgumentError, PhysiclawError
+from physiclaw.journal.history import LOOKING
 from physiclaw.policy.allowance import Allowance
 
-# These only look, so no contract forbids or counts them.
-LOOKING = ("peek", "wait_for", "capture_screen", "describe_scene", "locate_element", "read_text")
 _BLOCKED = {"no_network": ("open_url", "run_shell"), "no_spawn": ("run_shell",)}
 
 
@@ -84,9 +83,7 @@ class ActiveContract:
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"[\w-]{0,64}", self.run):
-            raise PhysiclawError(
-                "arguments", "that is no name for a run", "Use letters and digits."
-            )
+            raise ArgumentError("that is no name for a run", "Use letters and digits.")
         self.allowance = Allowance(text) if (text := self.contract.allowance) else None
 
     def admit(self, tool: str, secret: str, now: float) -> None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import secrets
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
@@ -15,22 +14,31 @@ from typing import Any, NamedTuple
 from physiclaw.body import Body
 from physiclaw.clock import Clock
 from physiclaw.control.arguments import Arguments, checked
-from physiclaw.control.call import GateState, ToolCall
-from physiclaw.control.contract import ActiveContract, Contract
+from physiclaw.control.call import RunningCall
+from physiclaw.control.contract import Contract
+from physiclaw.control.deadline import Deadline
+from physiclaw.control.leases import Leases
+from physiclaw.control.observer import Observer
 from physiclaw.control.protocol import Service, Spec
-from physiclaw.control.reporting import entry_heading, entry_of, result_of, with_listing
 from physiclaw.control.result import Result
-from physiclaw.control.tools import TOOLS, Tool, parse
-from physiclaw.errors import ApprovalPendingError, PhysiclawError
+from physiclaw.control.state import GateState
+from physiclaw.control.tools import PHONE_TOOLS, Tool, parse
+from physiclaw.errors import (
+    ApprovalPendingError,
+    ArgumentError,
+    BusyError,
+    CancelledError,
+    OutOfTimeError,
+    PhysiclawError,
+)
+from physiclaw.journal.entry import JournalEntry
 from physiclaw.journal.pictures import PictureStore
 from physiclaw.listing import quote
-from physiclaw.policy.approvals import LASTS_S
-from physiclaw.settings import MOST_WAIT_S, Settings
+from physiclaw.platforms.platform import Platform
+from physiclaw.policy.secrets import CallSecrets
+from physiclaw.settings import Settings
 
 _QUEUE_S = 10
-# No press starts after this, so that the one under way and the look after it end within 45 s.
-_WORKING_S = 37
-LEASE_S = 120
 NO_PICTURE = "No picture is given, as it may show a secret."
 CAPTURE = Service(
     "capture_screen",
@@ -41,35 +49,91 @@ CAPTURE = Service(
 )
 
 
-class _ChatLease(NamedTuple):
+class Activity(NamedTuple):
+    """What has the rig. It is not ready while it `is_preparing`."""
+
     name: str
-    task: str
-    began: float
+    is_work: bool = True
+    is_preparing: bool = False
+
+
+IDLE, GLANCE = Activity("", is_work=False), Activity("a glance", is_work=False)
+STARTING = Activity("starting", is_preparing=True)
+CALIBRATION = Activity("calibration", is_preparing=True)
 
 
 class Gate:
+    """It implements `Tools`, in `protocol.py`."""
+
     def __init__(
         self,
         body: Body,
+        platform: Platform,
         clock: Clock,
         folder: Path,
         settings: Settings,
         secret_values: Mapping[str, str],
-        tools: Mapping[str, Tool] = TOOLS,
+        tools: Mapping[str, Tool] = PHONE_TOOLS,
     ) -> None:
         self._body, self.clock, self._images = body, clock, settings.tools.images
-        self.state = GateState(clock, folder, settings.policy, secret_values)
-        self.tools = {n: t for n, t in tools.items() if body.companion or not t.needs_companion}
+        self.state = GateState(platform, clock, folder, settings.policy, secret_values)
+        self.tools = {n: t for n, t in tools.items() if body.shortcuts or not t.needs_shortcuts}
         self.services = {CAPTURE.name: CAPTURE.bound(self)}
         self.pictures = PictureStore(folder, settings.journal.pictures)
-        self._lock = threading.Lock()
-        self._lease, self._lease_ends = "", 0.0
-        self._chat: _ChatLease | None = None
-        self._contracts: dict[str, ActiveContract] = {}
-        self.doing, self.idle_since = "", time.monotonic()
-        self.called_at = -math.inf
+        self.leases, self._lock = Leases(self.state), threading.Lock()
+        self.activity, self.idle_since, self.called_at = IDLE, time.monotonic(), -math.inf
         self.latest = Result("", (), None, "")
         """The latest look, whoever took it, with its picture."""
+
+    def call(
+        self,
+        tool: str,
+        arguments: Mapping[str, Any],
+        *,
+        lease: str = "",
+        cancelled: threading.Event | None = None,
+    ) -> Result:
+        caller = self.leases.caller(lease)
+        contract = caller.contract
+        # A task must not slip its contract by starting another.
+        if (service := self.services.get(tool)) and (not contract or tool == CAPTURE.name):
+            return service.run(checked(tool, service.arguments, arguments))
+        declared, parsed = parse(tool, arguments, self.tools)
+        deadline = Deadline(
+            self.clock, lambda: (cancelled and cancelled.is_set()) or (contract and contract.ended)
+        )
+        with self.exclusive(Activity(tool), lease, deadline.check):
+            self.state.redact.begin_call()
+            call = RunningCall(self._body, self.state, self.tools, caller, deadline)
+            try:
+                result = self._run(call, declared, parsed)
+            finally:
+                self.called_at = time.monotonic()
+            if not (self._images or getattr(parsed, "image", False)):
+                return result
+            if caller.is_private:  # the owner's own code reads the thread from its picture
+                return replace(result, image=call.screen.jpeg())
+            if result.secret:
+                notes, text = (*result.notes, NO_PICTURE), f"{result.text}\nnote: {NO_PICTURE}"
+                return replace(result, notes=notes, text=text)
+            return self.latest
+
+    def _run(self, call: RunningCall, tool: Tool, arguments: Arguments) -> Result:
+        end: Result | PhysiclawError | None = None
+        try:
+            done = call.run(tool, arguments)
+            end = call.report().result(done, self._body.take_corrections())
+            self.latest = replace(end, image=call.screen.picture())
+            return end
+        except PhysiclawError as error:
+            if isinstance(error, OutOfTimeError | CancelledError):
+                with suppress(PhysiclawError):
+                    self._body.retreat()
+            raise (end := call.report().error(error)) from None
+        finally:
+            if not isinstance(end.error if isinstance(end, Result) else end, ApprovalPendingError):
+                self.state.approvals.withdraw(lambda r: r.is_of(call.asker) and not r.held)
+            self.state.journal.add(call.report().entry(end, self.pictures))
 
     def offered(self) -> list[Spec]:
         return [tool.spec for tool in self.tools.values()]
@@ -81,69 +145,34 @@ class Gate:
         self.state.approvals.answer(name, yes)
 
     def take_lease(self, contract: Contract | None = None, run: str = "") -> str:
-        """Keep other callers out between calls. It lapses after `LEASE_S` without one."""
         for name in (contract and contract.tools) or ():
             if name not in (*self.tools, *self.services):
                 reason = f"the contract names {quote(name)}, which is no tool"
-                raise PhysiclawError("arguments", reason, f"Use {', '.join(self.tools)}.")
-        with self.exclusive("a lease"):
-            lease, now = secrets.token_hex(8), self.clock.now()
-            if contract:
-                self._contracts[lease] = ActiveContract(contract, run, now + contract.max_seconds)
-            self._lease = lease
-            return lease
+                raise ArgumentError(reason, f"Use {', '.join(self.tools)}.")
+        with self.exclusive(Activity("a lease")):
+            return self.leases.take(contract, run)
 
     def take_chat_lease(self, task: str = "") -> str:
-        with self.exclusive("a lease", task):
-            self._lease = lease = secrets.token_hex(8)
-            self._chat = _ChatLease(lease, task, self.clock.now())
-            self.state.approvals.hold(task, MOST_WAIT_S)
-            return lease
+        with self.exclusive(Activity("a lease"), task):
+            return self.leases.take_for_chat(task)
 
     def end_lease(self, lease: str, status: str = "", summary: str = "") -> None:
-        if (chat := self._chat) and chat.name == lease and chat.task in self._contracts:
-            self._contracts[chat.task].deadline += self.clock.now() - chat.began
-            self.state.approvals.hold(chat.task, LASTS_S)
-            if self._lease == lease:
-                self._lease, self._lease_ends = chat.task, self.clock.now() + LEASE_S
-        if contract := self._contracts.pop(lease, None):
-            contract.ended = True
-            if status:
-                ending = {"goal": contract.contract.goal, "status": status, "summary": summary}
-                self.state.journal.add(
-                    {"tool": "", "run": contract.run, "ending": self.state.redact(ending)}
-                )
-        if lease == self._lease:
-            self._lease = ""
-        self.state.approvals.withdraw(lambda request: bool(lease) and request.lease == lease)
-
-    @property
-    def is_leased(self) -> bool:
-        return bool(self._lease) and self.clock.now() <= self._lease_ends
+        self.leases.end(lease, status, summary)
 
     def keep_secret(self, lease: str, value: str) -> str:
-        if not (contract := self._contracts.get(lease)):
-            raise PhysiclawError("arguments", "that lease has no contract", "Take one that has.")
-        self.state.redact.add(value)
-        contract.answers[name := f"answer{len(contract.answers) + 1}"] = value
-        return name
+        return self.leases.keep_secret(lease, value)
 
     def glance(self) -> Result:
         """Look on behalf of an onlooker, who may do so between the calls of a lease's holder."""
-        with self._locked("a glance"):
-            screen = (call := ToolCall(self._body, self.state, lambda: None)).screen
-            view = self.state.views.add_glance(seen := screen.look())
+        with self._locked(GLANCE):
+            view = self.state.views.add_glance(seen := (screen := self._observer()).look())
             words = "\n".join(quote(e.label) for e in seen.elements if e.label)
+            words += f"\n{NO_PICTURE}" if screen.may_show_secret else ""
             data = {"paused": True} if self.state.paused else None
-            words += f"\n{NO_PICTURE}" if screen.shows_secret else ""
-            look = Result(words, seen.elements, None, view.name, call.picture(), data)
-            self.latest = replace(
-                look,
-                desk_pt=seen.desk_pt,
-                screen=seen.screen,
-                notes=seen.notes,
-                secret=screen.shows_secret,
-            )
+            self.latest = Result(
+                words, seen.elements, None, view.name, screen.picture(), data, desk_pt=seen.desk_pt,
+                screen=seen.screen, notes=seen.notes, secret=screen.may_show_secret,
+            )  # fmt: skip
             return self.latest
 
     def park(self) -> None:
@@ -151,7 +180,11 @@ class Gate:
 
     def look_while_idle(self) -> None:
         """Learn what the page does by itself."""
-        self._unless_busy(ToolCall(self._body, self.state, lambda: None).screen.look_before_acting)
+        self._unless_busy(self._observer().look_again)
+
+    def _observer(self) -> Observer:
+        no_secrets = CallSecrets({}, self.state.redact)
+        return Observer(self._body, self.state, no_secrets, Deadline(self.clock))
 
     def _unless_busy(self, work: Callable[[], object]) -> None:
         if self._lock.acquire(blocking=False):
@@ -161,94 +194,34 @@ class Gate:
                 self._lock.release()
 
     @contextmanager
-    def _locked(self, doing: str) -> Iterator[None]:
+    def _locked(self, activity: Activity) -> Iterator[None]:
         if not self._lock.acquire(timeout=_QUEUE_S):
-            raise PhysiclawError("busy", f"the rig is busy with {self.doing}", "Try again shortly.")
-        self.doing = doing
+            raise BusyError(f"the rig is busy with {self.activity.name}", "Try again shortly.")
+        self.activity = activity
         try:
             yield
         finally:
-            self.doing, self.idle_since = "", time.monotonic()
+            self.activity, self.idle_since = IDLE, time.monotonic()
             self._lock.release()
 
     @contextmanager
     def exclusive(
-        self, doing: str, lease: str = "", check: Callable[[], None] = lambda: None
+        self, activity: Activity, lease: str = "", check: Callable[[], None] = lambda: None
     ) -> Iterator[None]:
         """Have the rig to oneself. `check` can raise, to call off a press or a long wait."""
-        with self._locked(doing), self._body.interruptible(check):
-            if self.clock.now() > self._lease_ends:
-                self._lease = ""
-            if not self._lease and lease in self._contracts:
-                self._lease = lease  # a task may think or wait for longer than LEASE_S
-            if lease != self._lease:
-                taken = self._lease and (not lease or lease in self._contracts)
-                reason = "another caller has leased the rig" if taken else "the lease has lapsed"
-                raise PhysiclawError("busy", reason, "Try again later, with a lease of your own.")
+        with self._locked(activity), self._body.interruptible(check):
+            self.leases.admit(lease)
             try:
                 yield
             finally:
-                self._lease_ends = self.clock.now() + LEASE_S
+                self.leases.renew()
 
     @contextmanager
-    def bare_arm(self, doing: str, check: Callable[[], None] = lambda: None) -> Iterator[None]:
+    def bare_arm(
+        self, activity: Activity, check: Callable[[], None] = lambda: None
+    ) -> Iterator[None]:
         """As `exclusive`, for Set-up's moves. They have no screen to be judged by."""
-        with self.exclusive(doing, check=check):
+        with self.exclusive(activity, check=check):
             self.state.require_not_paused()
-            self.state.journal.add({"tool": "", "bare_arm": doing})
+            self.state.journal.add(JournalEntry.now("", bare_arm=activity.name))
             yield
-
-    def call(
-        self,
-        tool: str,
-        arguments: Mapping[str, Any],
-        *,
-        lease: str = "",
-        cancelled: threading.Event | None = None,
-    ) -> Result:
-        contract = self._contracts.get(lease)
-        # A task must not slip its contract by starting another.
-        if (service := self.services.get(tool)) and (not contract or tool == "capture_screen"):
-            return service.run(checked(tool, service.arguments, arguments))
-        declared, parsed = parse(tool, arguments, self.tools)
-        deadline = self.clock.now() + _WORKING_S
-
-        def check() -> None:
-            if (cancelled and cancelled.is_set()) or (contract and contract.ended):
-                raise PhysiclawError("cancelled", "the caller cancelled", "Peek.")
-            if self.clock.now() > deadline + call.extra_s:
-                recovery = "Peek, and go on from there."
-                raise PhysiclawError("time", "the call ran out of time", recovery)
-
-        with self.exclusive(tool, lease, check):
-            self.state.redact.begin_call()
-            call = ToolCall(self._body, self.state, check, lease, contract)
-            call.private = bool(self._chat and self._chat.name == lease)
-            try:
-                return self._run(call, declared, parsed)
-            finally:
-                self.called_at = time.monotonic()
-
-    def _run(self, call: ToolCall, tool: Tool, arguments: Arguments) -> Result:
-        call.entry |= entry_heading(call, tool.name, arguments)
-        result = error = None
-        try:
-            result = result_of(call, tool.run(call, arguments))
-            error, self.latest = result.error, replace(result, image=call.picture())
-            if not (self._images or getattr(arguments, "image", False)):
-                return result
-            if call.private:  # the owner's own code reads the thread from its picture
-                return replace(result, image=call.screen.jpeg())
-            if call.may_show_secret:
-                notes, text = (*result.notes, NO_PICTURE), f"{result.text}\nnote: {NO_PICTURE}"
-                return replace(result, notes=notes, text=text)
-            return self.latest
-        except PhysiclawError as raised:
-            if raised.phase in ("time", "cancelled"):
-                with suppress(PhysiclawError):
-                    self._body.retreat()
-            raise (error := with_listing(call, raised)) from None
-        finally:
-            if not isinstance(error, ApprovalPendingError):
-                self.state.approvals.withdraw(lambda r: r.is_of(call.asker) and not r.held)
-            self.state.journal.add(entry_of(call, result, error, self.pictures))

@@ -14,10 +14,6 @@ from physiclaw.control.arguments import Arguments
 from physiclaw.control.contract import Contract
 from physiclaw.control.result import Result
 
-# A step that fails in one of these phases leaves the rig able to take another.
-STEP_PHASES = {"tool", "arguments", "target", "typing", "secret", "approval", "contract", "time"}
-STEP_PHASES |= {"phone", "clipboard", "screenshot"}
-
 Effect = Literal["none", "harmless", "destructive"]
 """The worst that a tool can do. Whatever presses where it is told to can destroy something."""
 

@@ -1,113 +1,126 @@
-"""From a call that has ended to its result, its error and its entry in the journal."""
+"""From a call that has ended to its result or its error, and to its entry in the journal."""
 
 from __future__ import annotations
 
-from dataclasses import replace
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 
-from physiclaw.control.arguments import Arguments
-from physiclaw.control.call import ToolCall
+from physiclaw.control.contract import ActiveContract
+from physiclaw.control.observer import Observer
+from physiclaw.control.performer import Performed
 from physiclaw.control.result import Result, in_words
+from physiclaw.control.state import GateState
 from physiclaw.control.tools import Done
-from physiclaw.errors import ApprovalPendingError, PhysiclawError, error_from_json
+from physiclaw.control.views import View
+from physiclaw.errors import ApprovalPendingError, OutOfTimeError, PhysiclawError
+from physiclaw.journal.entry import JournalEntry, JournalStep
 from physiclaw.journal.pictures import PictureStore
-from physiclaw.listing import Diff, Listing
+from physiclaw.listing import Box, Diff
 from physiclaw.listing.diff import apart_from
 
 
-def result_of(call: ToolCall, done: Done) -> Result:
-    screen, state = call.screen, call.state
-    seen = screen.seen if screen.first else screen.look()
-    previous, view = state.views.get(), state.views.add(seen, call.screenshot, state.redact)
-    diff = call.effect if len(call.gestures) == 1 else None
-    if call.gestures and screen.first and not diff:
-        zones = state.self_changes.zones_away_from(*(gesture.at for gesture in call.gestures))
-        diff = apart_from(screen.first.diff(seen), zones)
-        diff = replace(diff, flashed=tuple(screen.flashed))
-    call.mention_late_effect()
-    last = call.gestures[-1] if call.gestures else None
-    if last and last.why == "press" and call.effect == Diff() and not call.secret:
-        state.self_changes.unanswered = state.redact(str(last)), seen
-    change = diff or (previous and previous.seen.diff(seen))
-    if call.contract:
-        call.contract.view = view
-    result = Result(
-        "",
-        view.shown.elements,
-        change.changed if change else None,
-        view.name,
-        desk_pt=seen.desk_pt,
-        screen=view.shown.screen,
-        outcome=state.redact(done.outcome),
-        gestures=len(call.gestures),
-        diff=diff,
-        notes=(*screen.take_corrections(), *screen.notes, *view.shown.notes),
-        error=done.error and error_of(call, done.error),
-        secret=call.may_show_secret,
-        risky=call.risky,
-    )
-    return in_words(result, done.target, may_be_late=bool(last and state.self_changes.unanswered))
+@dataclass(frozen=True)
+class CallReport:
+    """What a call did."""
+
+    state: GateState
+    contract: ActiveContract | None
+    heading: JournalEntry
+    screen: Observer
+    done: Sequence[Performed]
+    target: Box | None
+    parts: tuple[JournalStep, ...]
+    has_secret: bool
+    is_risky: bool
+
+    def result(self, done: Done, corrections: Sequence[str]) -> Result:
+        screen, state = self.screen, self.state
+        previous, view, diff = state.views.get(), self._new_view(), self._diff()
+        screen.mention_late_effect()
+        last = self.done[-1] if self.done else None
+        if last and last.gesture.why == "press" and not (last.effect.changed or self.has_secret):
+            state.self_changes.unanswered = state.redact(str(last.gesture)), screen.seen
+        change = diff or (previous and previous.seen.diff(screen.seen))
+        result = Result(
+            "",
+            view.shown.elements,
+            change.changed if change else None,
+            view.name,
+            desk_pt=screen.seen.desk_pt,
+            screen=view.shown.screen,
+            outcome=state.redact(done.outcome),
+            gestures=len(self.done),
+            diff=diff,
+            notes=(*corrections, *screen.notes, *view.shown.notes),
+            error=done.error and self._told(done.error),
+            secret=screen.may_show_secret,
+            risky=self.is_risky,
+        )
+        may_be_late = bool(last and state.self_changes.unanswered)
+        return in_words(result, done.target, may_be_late=may_be_late)
+
+    def error(self, error: PhysiclawError) -> PhysiclawError:
+        """A call that failed after its gestures has left a screen that its caller has not seen."""
+        told, seen = self._told(error), self.screen.seen
+        is_screens_doing = error.kind.flow_status == "failed" or isinstance(error, OutOfTimeError)
+        if self.done and is_screens_doing and not self.has_secret:
+            text = str(replace(seen, notes=(*self.screen.notes, *seen.notes)))
+            rows = [element.to_json() for element in seen.elements]
+            told.listing = {"text": text, "elements": rows, "view": self._new_view().name}
+        return told
+
+    def entry(self, end: Result | PhysiclawError | None, pictures: PictureStore) -> JournalEntry:
+        """With no `end`, a bug ended the call."""
+        result, error = (end, end.error) if isinstance(end, Result) else (None, end)
+        view = result.view if result else error.listing.get("view") if error else None
+        entry = replace(self.heading, time=datetime.now(UTC), view=view)
+        if entry.chat:
+            return entry
+        entry, screen = replace(entry, error=error), self.screen
+        if self.has_secret:
+            return entry
+        after = result.elements if result else screen.seen.elements
+        entry = replace(entry, after=after, parts=self.parts or None)
+        if result:
+            entry = replace(entry, report=result.report, outcome=result.outcome)
+            entry = replace(entry, changed=result.changed, diff=result.diff)
+        if not self.done:
+            return entry
+        main = next((each for each in self.done if each.gesture.is_main), None)
+        picture_before = (main or self.done[0]).picture_before
+        return replace(
+            entry,
+            touched=tuple(each.gesture.at for each in self.done if each.gesture.at),
+            mark=main.gesture.at if main else None,
+            target=self.target,
+            before=screen.first.elements if screen.first else (),
+            pictures=(pictures.keep(picture_before), pictures.keep(screen.picture())),
+        )
+
+    def _new_view(self) -> View:
+        seen, shot = self.screen.seen, self.screen.screenshot
+        view = self.state.views.add(self.state.redact.listing(shot) if shot else seen, seen, shot)
+        if self.contract:
+            self.contract.view = view
+        return view
+
+    def _diff(self) -> Diff | None:
+        if len(self.done) == 1 or not (self.done and self.screen.first):
+            return self.done[0].effect if self.done else None
+        zones = self.state.self_changes.zones_away_from(*(each.gesture.at for each in self.done))
+        diff = apart_from(self.screen.first.diff(self.screen.seen), zones)
+        return replace(diff, flashed=tuple(e for each in self.done for e in each.effect.flashed))
+
+    def _told(self, error: PhysiclawError) -> PhysiclawError:
+        """As the caller is told it: with no secret, and with how far the call had got."""
+        reason, recovery = self.state.redact([error.reason, error.recovery])
+        if self.done and not isinstance(error, ApprovalPendingError):
+            reason += gestures_made(len(self.done))
+        told = error.reworded(reason, recovery)
+        told.gestures, told.risky = len(self.done), self.is_risky
+        return told
 
 
-def with_listing(call: ToolCall, error: PhysiclawError) -> PhysiclawError:
-    """A call that failed after its gestures has left a screen that its caller has not seen."""
-    screen = call.screen
-    told = error_of(call, error)
-    if call.gestures and error.phase in ("target", "typing", "time", "phone") and not call.secret:
-        view = call.state.views.add(screen.seen, None, call.state.redact)
-        if call.contract:
-            call.contract.view = view
-        shown = replace(screen.seen, notes=(*screen.notes, *screen.seen.notes))
-        told.listing = {"text": str(shown), "elements": _rows(shown), "view": view.name}
-    return told
-
-
-def error_of(call: ToolCall, error: PhysiclawError) -> PhysiclawError:
-    """As the caller is told it: with no secret, and with how far the call had got."""
-    reason, recovery = call.state.redact([error.reason, error.recovery])
-    if call.gestures and not isinstance(error, ApprovalPendingError):
-        reason += f" (gestures already made: {len(call.gestures)})"
-    told = {"reason": reason, "recovery": recovery, "gestures": len(call.gestures)}
-    told["risky"] = call.risky
-    return error_from_json(error.to_json() | told)
-
-
-def entry_heading(call: ToolCall, tool: str, arguments: Arguments) -> dict[str, Any]:
-    """A secret that was typed as text is recorded by its name, so that a flow can type it."""
-    if call.private:
-        return {"tool": tool, "arguments": {}, "chat": True}
-    given = arguments.model_dump(exclude_unset=True)
-    name = next((n for n, value in call.secrets.items() if value == given.get("text")), None)
-    if name and hasattr(arguments, "secret"):
-        given |= {"text": None, "secret": name}
-    run = {"run": call.contract.run} if call.contract else {}
-    return {"tool": tool, "arguments": call.state.redact(given), **run}
-
-
-def entry_of(
-    call: ToolCall, result: Result | None, error: PhysiclawError | None, pictures: PictureStore
-) -> dict[str, Any]:
-    entry = call.entry | ({"view": result.view} if result else {})
-    if error and not call.private:
-        entry |= {"error": error.to_json()}
-        entry |= {"view": error.listing["view"]} if error.listing else {}
-    if call.secret or call.private:
-        return entry
-    if result:
-        entry |= {"report": result.report, "outcome": result.outcome, "changed": result.changed}
-        entry |= {"diff": result.diff.to_json()} if result.diff else {}
-    entry["after"] = _rows(call.state.redact(call.screenshot) or call.screen.seen)
-    entry |= {"mark": [round(each, 4) for each in call.mark]} if call.mark else {}
-    entry |= {"parts": call.parts} if call.parts else {}
-    if call.gestures:
-        entry |= {
-            "touched": [[round(each, 4) for each in g.at] for g in call.gestures if g.at],
-            "target": call.aimed and [round(edge, 4) for edge in call.aimed.box],
-            "before": _rows(call.screen.first),
-            "pictures": [pictures.keep(each) for each in (call.picture_before, call.picture())],
-        }
-    return entry
-
-
-def _rows(listing: Listing | None) -> list[dict[str, Any]]:
-    return [element.to_json() for element in listing.elements] if listing else []
+def gestures_made(count: int) -> str:
+    return f" (gestures already made: {count})"

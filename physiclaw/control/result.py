@@ -4,15 +4,24 @@ from __future__ import annotations
 
 import base64
 from dataclasses import KW_ONLY, dataclass, field, replace
-from typing import Any
+from typing import Annotated, Any, Self
+
+from pydantic import Field, PlainSerializer, PlainValidator
 
 from physiclaw.errors import PhysiclawError, error_from_json
-from physiclaw.listing import Box, Diff, Element, Listing, Screen
+from physiclaw.json_data import JsonData
+from physiclaw.listing import PHONE, Box, Diff, Element, Layout, Listing, Screen
 from physiclaw.listing.wording import HEADER
+
+_Base64 = Annotated[
+    bytes, PlainValidator(base64.b64decode), PlainSerializer(lambda b: base64.b64encode(b).decode())
+]
+# In JSON, an error's fields stand beside the result's own.
+_ErrorApart = Annotated[PhysiclawError | None, PlainValidator(lambda _: None), Field(exclude=True)]
 
 
 @dataclass(frozen=True)
-class Result:
+class Result(JsonData):
     """`text` is the other fields in words, as a model reads them.
 
     `changed` is None when there was nothing to compare with. `view` names the listing, and may be
@@ -29,7 +38,7 @@ class Result:
     elements: tuple[Element, ...]
     changed: bool | None
     view: str
-    image: bytes | None = field(default=None, repr=False)
+    image: _Base64 | None = field(default=None, repr=False)
     data: dict[str, Any] | None = field(default=None, hash=False)
     _: KW_ONLY
     desk_pt: tuple[float, float] | None = field(default=None, repr=False)
@@ -38,24 +47,21 @@ class Result:
     gestures: int = 0
     diff: Diff | None = field(default=None, repr=False)
     notes: tuple[str, ...] = ()
-    error: PhysiclawError | None = field(default=None, compare=False)
+    error: _ErrorApart = field(default=None, compare=False)
     secret: bool = False
     risky: bool = False
 
     @classmethod
-    def from_json(cls, reply: dict[str, Any]) -> Result:
-        elements = tuple(map(Element.from_json, reply["elements"]))
-        image = base64.b64decode(reply["image"]) if "image" in reply else None
-        more: dict[str, Any] = {
-            key: reply[key]
-            for key in ("screen", "outcome", "gestures", "secret", "risky")
-            if key in reply
-        }
-        more |= {key: tuple(reply[key]) for key in ("desk_pt", "notes") if reply.get(key)}
-        more["diff"] = Diff.from_json(reply["diff"]) if "diff" in reply else None
-        more["error"] = error_from_json(reply) if reply.get("failed") else None
-        fields = reply["text"], elements, reply["changed"], reply["view"], image, reply.get("data")
-        return cls(*fields, **more)
+    def from_json(cls, fields: Any) -> Self:
+        error = error_from_json(fields) if fields.get("failed") else None
+        return replace(super().from_json(fields), error=error)
+
+    def to_json(self) -> dict[str, Any]:
+        if not self.error:
+            return super().to_json()
+        return (
+            super().to_json() | {"failed": True, "error": self.error.reason} | self.error.to_json()
+        )
 
     @property
     def failed(self) -> bool:
@@ -63,24 +69,13 @@ class Result:
 
     @property
     def listing(self) -> Listing:
-        return Listing(self.elements, desk_pt=self.desk_pt, screen=self.screen)
+        layout = Layout(self.desk_pt) if self.desk_pt else PHONE
+        return Listing(self.elements, layout=layout, screen=self.screen)
 
     @property
     def report(self) -> str:
         """`text` without the listing."""
         return f"\n{self.text}".partition(f"\n{HEADER}")[0].strip()
-
-    def to_json(self) -> dict[str, Any]:
-        rows = [element.to_json() for element in self.elements]
-        fields: dict[str, Any] = {"text": self.text, "elements": rows}
-        fields |= {"changed": self.changed, "view": self.view}
-        optional = ("data", "desk_pt", "screen", "outcome", "gestures", "notes", "secret", "failed")
-        fields |= {key: value for key in (*optional, "risky") if (value := getattr(self, key))}
-        if self.diff:
-            fields["diff"] = self.diff.to_json()
-        if self.error:
-            fields |= {"error": self.error.reason, **self.error.to_json()}
-        return fields | ({"image": base64.b64encode(self.image).decode()} if self.image else {})
 
 
 def in_words(result: Result, target: Box | None = None, *, may_be_late: bool = False) -> Result:

@@ -4,16 +4,24 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from physiclaw.body import NO_GLIDE, Swipe
-from physiclaw.listing import STATUS_BAR, Box, Element, Listing, ScreenPoint
-from physiclaw.platforms.ios.keyboard import find_keyboard
-from physiclaw.platforms.ios.places import CLEAR_COLUMNS
+from physiclaw.gestures import NO_GLIDE, Swipe
+from physiclaw.listing import PHONE, Box, Element, Listing, ScreenPoint
+from physiclaw.platforms.keyboard import Keyboard
 
 # A stroke that starts beyond these belongs to a bar or to the system.
 _DOWN = 0.15, 0.85
 _SHORTEST = 0.06
 # Rows further apart than this are not of one list.
 _APART = 0.13
+# A list or a strip has at least the first number of things, and with the second it is the page.
+_FEWEST_ROWS, _LONG_LIST = 3, 6
+# Of the screen's height: a row, a list, and the field and suggestions that stand on a keyboard.
+_TALLEST_ROW, _SHORTEST_LIST, _OVER_KEYS = 0.1, 0.12, 0.11
+# Of its width. A box wider than the first may scroll sideways, a strip of chips is wider than the
+# second, and what ends within the third of a side is cut off there.
+_WIDE_BOX, _WIDE_STRIP, _CUT_OFF = 0.4, 0.6, 0.025
+# Below the first are only tabs. A finger within the second of a slider's line is on it.
+_TAB_BAR, _ON_SLIDER = 0.9, 0.03
 
 
 @dataclass(frozen=True)
@@ -45,17 +53,16 @@ class Region:
 
     def within(self, box: Box) -> Region:
         """As much of `box` as a stroke may start in."""
-        least, most = CLEAR_COLUMNS if self.sideways else _DOWN
         low, high = (box.left, box.right) if self.sideways else (box.top, box.bottom)
+        least, most = PHONE.clear_columns if self.sideways else _DOWN
         low, high = max(least, low), min(most, high)
         return replace(self, low=low, high=high) if high - low > _SHORTEST else self
 
 
-def _in_front(listing: Listing) -> tuple[list[Element], float]:
+def _in_front(listing: Listing, keyboard: Keyboard | None) -> tuple[list[Element], float]:
     """What is not behind a veil or a keyboard, and where the room for it ends."""
-    keyboard = find_keyboard(listing)
-    floor = keyboard.area.top - 0.11 if keyboard else 1
-    rows = [e for e in listing.elements if STATUS_BAR < e.bbox.y < floor]
+    floor = keyboard.top - _OVER_KEYS if keyboard else 1
+    rows = [e for e in listing.below_status_bar if e.bbox.y < floor]
     return [e for e in rows if e.blocked != "covered"], floor
 
 
@@ -70,47 +77,62 @@ def _runs(rows: list[Element]) -> list[tuple[int, Box]]:
     return runs
 
 
-def _upright(listing: Listing, within: Box | None) -> list[Region]:
-    rows, floor = _in_front(listing)
+def _upright(listing: Listing, keyboard: Keyboard | None, within: Box | None) -> list[Region]:
+    rows, floor = _in_front(listing, keyboard)
     page = Region(False, _DOWN[0], min(floor, _DOWN[1]), 0.5)
     if within:
-        x = min(CLEAR_COLUMNS[1], max(CLEAR_COLUMNS[0], within.x))
+        left, right = listing.layout.clear_columns
+        x = min(right, max(left, within.x))
         # Of a row, only its own place is sure to be in the region. A first stroke shows the rest.
-        low, high = (within.top, within.bottom) if within.height > 0.1 else (within.y,) * 2
+        low, high = (within.top, within.bottom) if within.height > _TALLEST_ROW else (within.y,) * 2
         return [Region(False, low, high, x)]
     veiled = any(e.blocked == "covered" and len(e.label) > 1 for e in listing.elements)
-    runs = [(n, box) for n, box in _runs(rows) if n > 2 and box.height > 0.12]
+    runs = [(n, box) for n, box in _runs(rows) if n >= _FEWEST_ROWS and box.height > _SHORTEST_LIST]
     found = [page.within(box) for _, box in sorted(runs, key=lambda run: -run[0])[:2]]
     # A sheet's rows are all that may be touched. A page may go on below its words, in pictures.
     if not (veiled and found):
-        found = [page, *found] if not runs or runs[0][0] < 6 else [*found, page]
+        found = [page, *found] if not runs or runs[0][0] < _LONG_LIST else [*found, page]
     main = found[0]
     middle = (main.low + main.high) / 2
     return [*found, replace(main, low=middle - 0.06, high=middle + 0.06)]
 
 
-def _sideways(listing: Listing, within: Box | None, way: int) -> list[Region]:
+def _sideways(
+    listing: Listing, keyboard: Keyboard | None, within: Box | None, way: int
+) -> list[Region]:
+    layout = listing.layout
     if within:
-        whole = Region(True, *CLEAR_COLUMNS, within.y)
-        return [whole.within(within) if within.width > 0.4 and within.height > 0.1 else whole]
-    rows, scores = _in_front(listing)[0], {}
+        whole = Region(True, *layout.clear_columns, within.y)
+        return [
+            whole.within(within)
+            if within.width > _WIDE_BOX and within.height > _TALLEST_ROW
+            else whole
+        ]
+    rows, scores = _in_front(listing, keyboard)[0], {}
     for first in rows:
         line = [e for e in rows if e.bbox.shares_line_with(first.bbox) and e.kind == first.kind]
         left, right = min(e.bbox.left for e in line), max(e.bbox.right for e in line)
-        is_cut = right > 0.975 if way > 0 else left < 0.025
+        is_cut = right > 1 - _CUT_OFF if way > 0 else left < _CUT_OFF
         # A list's row, with its words and its value, may be deleted by such a stroke.
-        many = len(line) > 2 or (len(line) == 2 and is_cut)
-        if many and right - left > 0.6 and not any(e.state and not e.label for e in line):
-            at_an_end = not 0.12 < first.bbox.y < 0.88
+        many = len(line) + is_cut >= _FEWEST_ROWS
+        if many and right - left > _WIDE_STRIP and not any(e.state and not e.label for e in line):
+            at_an_end = not layout.title_bar < first.bbox.y < layout.bottom_bar
             scores[line[0].bbox.y] = 3 * is_cut + min(4, len(line)) - 4 * at_an_end
-    best = sorted((y for y in scores if y < 0.9), key=lambda y: -scores[y])
-    return [Region(True, *CLEAR_COLUMNS, y) for y in best[:4]]
+    best = sorted((y for y in scores if y < _TAB_BAR), key=lambda y: -scores[y])
+    return [Region(True, *layout.clear_columns, y) for y in best[:4]]
 
 
-def regions(listing: Listing, within: Box | None, way: int, *, sideways: bool) -> list[Region]:
+def regions(
+    listing: Listing, keyboard: Keyboard | None, within: Box | None, way: int, *, sideways: bool
+) -> list[Region]:
     """The likeliest first, and no two whose strokes start at one place."""
     found: list[Region] = []
-    for region in _sideways(listing, within, way) if sideways else _upright(listing, within):
+    likely = (
+        _sideways(listing, keyboard, within, way)
+        if sideways
+        else _upright(listing, keyboard, within)
+    )
+    for region in likely:
         y = region.swipe(way).at.y
         if all(abs(y - old.swipe(way).at.y) > (0.03 if sideways else 0.1) for old in found):
             found.append(region)
@@ -121,6 +143,9 @@ def off_sliders(stroke: Swipe, listing: Listing) -> Swipe:
     """A finger that lands on a slider may move it, whichever way it goes on."""
     way = 1 if stroke.end.y > stroke.at.y else -1
     for box in sorted((e.bbox for e in listing.named("slider")), key=lambda box: way * box.y):
-        if abs(stroke.at.y - box.y) < 0.03 and abs(stroke.end.y - box.y) > 0.03 + _SHORTEST:
-            stroke = replace(stroke, at=ScreenPoint(stroke.at.x, box.y + way * 0.03))
+        if (
+            abs(stroke.at.y - box.y) < _ON_SLIDER
+            and abs(stroke.end.y - box.y) > _ON_SLIDER + _SHORTEST
+        ):
+            stroke = replace(stroke, at=ScreenPoint(stroke.at.x, box.y + way * _ON_SLIDER))
     return stroke

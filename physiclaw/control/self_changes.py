@@ -9,8 +9,6 @@ from physiclaw.listing.diff import apart_from, boxes
 
 # More of the screen's height than this is another page.
 _NEW_PAGE = 0.35
-# A large caret blinks in the very band where typing will show.
-_CARET = 0.03
 
 
 def bands(changed: list[Box]) -> list[Box]:
@@ -42,7 +40,8 @@ class SelfChanges:
             return
         if self.is_new_page(diff := before.diff(listing)):
             return
-        changed = bands([box for box in boxes(diff) if box.width > _CARET])
+        # A large caret blinks in the very band where typing will show.
+        changed = bands([box for box in boxes(diff) if not listing.layout.is_caret(box)])
         # Something that comes and then goes, as a toast does, has not repeated.
         if (diff.appeared and diff.vanished) or diff.moved or diff.repainted:
             again = [new.union(old) for new in changed for old in self._once if old.overlap(new)]

@@ -1,22 +1,19 @@
-"""Name a thing on the screen, and find it again just before touching it."""
+"""The ways to name a thing on the screen, and which rows of a listing each means."""
 
 from __future__ import annotations
 
 import math
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
 from physiclaw.control.arguments import Arguments, Label
-from physiclaw.control.observer import Observer
-from physiclaw.control.views import View
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import PhysiclawError, TargetError
 from physiclaw.listing import Box, Element, Listing, quote
 from physiclaw.listing.chat_field import empty_field
-from physiclaw.listing.diff import boxes
-from physiclaw.listing.names import AREAS, ICONS, NAMES, name_for
+from physiclaw.listing.names import AREAS, NAMES, name_for
 
 Edges = Annotated[list[Annotated[float, Field(strict=True)]], Field(min_length=4, max_length=4)]
 SIDES = ("right_of", "left_of", "above", "below")
@@ -172,11 +169,11 @@ class Target(Arguments):
                 if (way := self._settled(e, listing, jpeg))
             ]
             recovery = f"Choose one: add {', or '.join(ways)}." if ways else "Choose one by its id."
-            raise PhysiclawError("target", reason, recovery)
+            raise TargetError(reason, recovery)
         for label in self.sides.values():
             if (count := len(listing.find_all(label))) > 1:
                 reason = f"{quote(label)} shows {count} times, so it cannot place another target"
-                raise PhysiclawError("target", reason, "Use other words, an index or an id.")
+                raise TargetError(reason, "Use other words, an index or an id.")
         if self.label and not listing.meant_by(self.label):
             return listing.find(self.label)  # its error names the nearest labels
         raise self.missing()
@@ -201,7 +198,7 @@ class Target(Arguments):
 
     def missing(self) -> PhysiclawError:
         recovery = "Look at the screen, and correct the target if the app has changed."
-        return PhysiclawError("target", f"the screen does not show {self}", recovery)
+        return TargetError(f"the screen does not show {self}", recovery)
 
 
 def _gap(box: Box, side: str, anchor: Box) -> float:
@@ -213,83 +210,3 @@ def _gap(box: Box, side: str, anchor: Box) -> float:
         gap = box.y - anchor.bottom if side == "below" else anchor.top - box.y
         in_line = box.left < anchor.right and anchor.left < box.right
     return gap if gap > 0 and in_line else math.inf
-
-
-@dataclass(frozen=True)
-class Aim:
-    box: Box
-    element: Element | None = None
-
-    @classmethod
-    def at(cls, element: Element) -> Aim:
-        return cls(element.bbox, element)
-
-    @property
-    def name(self) -> str:
-        element = self.element
-        if element and element.label:
-            return quote(element.label)
-        if element and element.name:
-            return f"the {element.name}{' icon' if element.name in ICONS else ''}"
-        return "the place"
-
-    def require_in_reach(self) -> None:
-        if not (why := self.element and self.element.blocked):
-            return
-        first = {
-            "covered": "Answer or close what is in front of it first.",
-            "disabled": "Fill in or tick what it waits for first.",
-        }[why]
-        recovery = f"{first} To press there all the same, give a small box around the point."
-        raise PhysiclawError("target", f"{self.name} is {why}, so it was not pressed", recovery)
-
-
-def resolve(target: Target, view: View | None, screen: Observer) -> Aim:
-    """Where `target`, chosen from `view`, is on the screen as just seen."""
-    now, rows = screen.seen, view.shown.elements if view else ()
-    if target.bbox:
-        box = Box(*target.bbox)
-        listed = [e for e in rows if e.bbox.iou(box) > 0.8]
-        return _find_again(listed[0], view, now) if view and listed else Aim(box)
-    if target.id is not None:
-        if view and target.id < len(rows):
-            return _find_again(rows[target.id], view, now)
-        reason = f"there is no id {target.id} in {'the listing' if view else 'any listing yet'}"
-        raise PhysiclawError("target", reason, "Peek, and use an id from that listing.")
-    jpeg = screen.jpeg() if target.needs_picture else None
-    if len(real := target.matches(screen.unredacted, jpeg)) == 1:
-        return Aim.at(real[0])
-    if view and view.screenshot and not target.matches(now, jpeg):
-        # A screenshot shows print that is too fine for the camera.
-        return _find_again(target.find(view.shown), view, now)
-    return Aim.at(target.find(now, jpeg))
-
-
-def _find_again(element: Element, view: View, now: Listing) -> Aim:
-    diff, box = view.seen.diff(now), element.bbox
-    # In a list, each row's button looks like the last one's. Only its neighbours tell them apart.
-    rows = boxes(replace(diff, repainted=()))
-    disturbed = any(row.top < box.bottom and box.top < row.bottom for row in rows)
-    if not diff.scrolled and not disturbed and not any(map(box.overlap, diff.repainted)):
-        # A veil may have come over it or gone, with no row near it changing.
-        in_place = (e for e in now.elements if e.kind == element.kind and e.bbox.iou(box) > 0.5)
-        return Aim.at(replace(element, blocked=next(in_place, element).blocked))
-    if found := _by_anchor(element, view.shown, now):
-        return Aim.at(found)
-    name = f"{Aim.at(element).name} at {box}"
-    reason = f"{name} has moved or changed since it was listed, so nothing was pressed"
-    raise PhysiclawError("target", reason, "Peek, and choose again.")
-
-
-def _by_anchor(element: Element, then: Listing, now: Listing) -> Element | None:
-    """The element beside the same words as before, if those are on the screen just once."""
-    row = [e for e in then.elements if e.label and e.bbox.shares_line_with(element.bbox)]
-    for anchor in sorted(row, key=lambda e: e is not element):
-        old, new = ([e for e in side.elements if e.label == anchor.label] for side in (then, now))
-        if len(old) == len(new) == 1:
-            x = element.bbox.x + new[0].bbox.x - anchor.bbox.x
-            y = element.bbox.y + new[0].bbox.y - anchor.bbox.y
-            what = element.label, element.state, element.name
-            same = (e for e in now.elements if (e.label, e.state, e.name) == what)
-            return next((e for e in same if e.bbox.holds(x, y)), None)
-    return None

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 
-from physiclaw.body import NO_GLIDE, Swipe
+from physiclaw.control.bars import may_be_under_bar
 from physiclaw.control.observer import Observer
-from physiclaw.control.targets import Aim, Target
-from physiclaw.errors import PhysiclawError
+from physiclaw.control.targets import Target
+from physiclaw.errors import PhysiclawError, TargetError
+from physiclaw.gestures import NO_GLIDE, Aim, Swipe
 from physiclaw.listing import Listing, Rect, ScreenPoint
-from physiclaw.platforms.ios.bars import may_be_under_bar
 
 # Of the screen's width: about 2 mm, which is four times a tap's usual error.
 _ROOM = 0.03
@@ -57,7 +57,7 @@ def require_no_hidden_copy(target: Target, aim: Aim, button: Rect, listing: List
     under = (e for e in listing.elements if not e.label and e.bbox.overlap(button))
     if any(e.name == meant.name and e.bbox.height < _TALLEST_LETTER for e in under):
         reason = f"something under AssistiveTouch may be {aim.name} too, so nothing was pressed"
-        raise PhysiclawError("target", reason, "Choose one by its id, or scroll a little first.")
+        raise TargetError(reason, "Choose one by its id, or scroll a little first.")
 
 
 def uncovered(

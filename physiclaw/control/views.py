@@ -6,10 +6,9 @@ import secrets
 from collections import deque
 from dataclasses import dataclass
 
-from physiclaw.errors import PhysiclawError
-from physiclaw.journal.log import EventLog
-from physiclaw.listing import Element, Listing
-from physiclaw.policy.redactor import Redactor
+from physiclaw.errors import TargetError
+from physiclaw.journal.log import Journal
+from physiclaw.listing import Listing
 
 
 @dataclass(frozen=True)
@@ -23,19 +22,17 @@ class View:
 
 
 class Views:
-    def __init__(self, journal: EventLog) -> None:
+    def __init__(self, journal: Journal) -> None:
         self._views: deque[View] = deque(maxlen=8)
         self._glances: deque[View] = deque(maxlen=8)
         self.kept: View | None = None
         """One that stays known, however many come after it."""
         # A command run with no server is a process of its own, yet `@3` must mean the last peek's.
-        entry = next((e for e in journal.events(newest_first=True) if "view" in e), {})
-        if "after" in entry:
-            listing = Listing(tuple(map(Element.from_json, entry["after"])))
-            self._views.append(View(entry["view"], listing, listing))
+        if (entry := journal.latest_view()) and entry.view and entry.after is not None:
+            self._views.append(View(entry.view, entry.screen_after, entry.screen_after))
 
-    def add(self, seen: Listing, screenshot: Listing | None, redact: Redactor) -> View:
-        self._views.append(View(secrets.token_hex(3), redact(screenshot) or seen, seen, screenshot))
+    def add(self, shown: Listing, seen: Listing, screenshot: Listing | None = None) -> View:
+        self._views.append(View(secrets.token_hex(3), shown, seen, screenshot))
         return self._views[-1]
 
     def add_glance(self, seen: Listing) -> View:
@@ -52,4 +49,4 @@ class Views:
         known = filter(None, (*self._views, *self._glances, self.kept))
         if view := next((v for v in known if v.name == name), None):
             return view
-        raise PhysiclawError("target", "that view is unknown or too old", "Peek, and choose again.")
+        raise TargetError("that view is unknown or too old", "Peek, and choose again.")

@@ -8,10 +8,11 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 import cv2
 import numpy as np
 
-from physiclaw.body import Chord, Motion, OpenUrl, Press, RunShell, TargetMovedError, Wheel, Write
+from physiclaw.body import TargetMovedError
 from physiclaw.clock import Clock
 from physiclaw.desktop import programs
 from physiclaw.desktop.worker_manager import WorkerManager
+from physiclaw.gestures import Chord, Motion, OpenUrl, Press, RunShell, Wheel, Write
 from physiclaw.listing import Box, Listing
 from physiclaw.vision.likeness import is_unchanged
 from physiclaw.vision.parsed import ParsedScreen
@@ -25,7 +26,7 @@ _JPEG_WIDTH = 2560
 
 
 class Desktop:
-    companion, has_home_button = None, False
+    shortcuts = None
 
     def __init__(
         self, worker: WorkerManager, parser: Callable[[], ScreenParser], clock: Clock
@@ -36,6 +37,11 @@ class Desktop:
         self._point, self._checksum = 1.0, None
         self._parsed: ParsedScreen | None = None
         self._read = False
+
+    @property
+    def aspect(self) -> float:
+        height, width = self._picture.shape[:2]
+        return float(height / width)
 
     def peek(self) -> Listing:
         self._capture()

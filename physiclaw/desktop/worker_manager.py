@@ -8,9 +8,9 @@ from typing import Any
 from physiclaw.clock import Clock
 from physiclaw.desktop import host
 from physiclaw.desktop.link import Link
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import PhysiclawError, StoppedError, TypingError
 from physiclaw.events import Events
-from physiclaw.latch import Latch, StoppedError
+from physiclaw.latch import Latch
 from physiclaw.settings import DesktopSettings
 from physiclaw.supervisor import Supervisor
 
@@ -64,11 +64,10 @@ class WorkerManager:
         self._supervisor.require()
         try:
             return self._exchange(action, **given)
-        except StoppedError:
+        except (StoppedError, TypingError):
             raise
         except PhysiclawError as error:
-            if error.phase != "typing":
-                self._supervisor.crashed(error)
+            self._supervisor.crashed(error)
             raise
 
     def _open(self, _attended: bool) -> None:
@@ -89,11 +88,11 @@ class WorkerManager:
         if "cornered" in reply:
             self.stop()
             recovery = "Move it away, then run `physiclaw stop --clear`."
-            raise StoppedError("stop", "the pointer is in a corner, which is the stop", recovery)
+            raise StoppedError("the pointer is in a corner, which is the stop", recovery)
         if not (error := reply.get("error")):
             return reply
         if error.startswith(("InvalidCharacter", "InvalidKey", "KeyError")):
-            raise PhysiclawError("typing", "this keyboard lacks one of those keys", "Peek.")
+            raise TypingError("this keyboard lacks one of those keys", "Peek.")
         recovery = "Check `desktop.monitor`, and on Linux that DISPLAY names an X server."
         if error.startswith("ModuleNotFoundError"):
             recovery = f'Install the extra for {self._program}: pip install ".[desktop]".'

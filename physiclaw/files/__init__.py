@@ -17,7 +17,7 @@ from typing import TypeVar
 from filelock import FileLock, Timeout
 from pydantic import BaseModel, ValidationError
 
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import Phase, PhysiclawError
 from physiclaw.files.home import FILE_MODE, clear_drafts_of, is_in_user_dir, make_folder, set_mode
 
 _PACKAGE = Path(__file__).parents[1]
@@ -31,7 +31,7 @@ def shipped(name: str) -> Path:
     return (packed if packed.is_dir() else _PACKAGE.parent) / name
 
 
-def read_record(path: Path, kind: type[Record], phase: str, recovery: str) -> Record | None:
+def read_record(path: Path, kind: type[Record], phase: Phase, recovery: str) -> Record | None:
     """The versioned JSON record in `path`, or None if there is no such file."""
     try:
         return kind.model_validate_json(path.read_text("utf-8-sig"))

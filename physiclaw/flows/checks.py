@@ -11,7 +11,7 @@ from pydantic import Field, field_validator, model_validator
 from physiclaw.control.arguments import Label
 from physiclaw.control.result import Result
 from physiclaw.control.targets import SIDES, Edges, Target
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import FlowError
 from physiclaw.flows.sums import Comparison
 from physiclaw.listing import Box, Element, Listing, quote
 from physiclaw.listing.labels import tidy
@@ -92,7 +92,7 @@ class Sought(Target):
             return regex.search(self.regex or "", tidy(label), timeout=_REGEX_S)
         except TimeoutError:
             reason = f"the regular expression takes too long on {quote(label)}"
-            raise PhysiclawError("flow", reason, "Simplify its repeats.") from None
+            raise FlowError(reason, "Simplify its repeats.") from None
 
     def _among(self, listing: Listing, *, check: bool) -> list[Element]:
         if self.regex:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from PIL import Image, ImageDraw, ImageFont
 
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import FlowError
 from physiclaw.flows.outcome import Outcome
 
 _WIDTH, _CAPTION, _FRAME_MS = 360, 64, 900
@@ -35,9 +35,7 @@ def film(outcomes: Sequence[Outcome]) -> bytes:
     """A GIF."""
     frames = _frames(outcomes)
     if not (first := next(frames, None)):
-        raise PhysiclawError(
-            "flow", "there is no picture to make a film of", "See the steps above."
-        )
+        raise FlowError("there is no picture to make a film of", "See the steps above.")
     first.save(
         gif := io.BytesIO(), "GIF", save_all=True, append_images=frames, duration=_FRAME_MS, loop=0
     )

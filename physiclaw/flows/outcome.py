@@ -3,23 +3,28 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from rapidfuzz import fuzz
 
 from physiclaw.control.result import Result
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import FlowStatus, PhysiclawError
 from physiclaw.flows.steps import Step
 from physiclaw.listing import quote
 
-EXIT_CODES = {"passed": 0, "failed": 1, "invalid": 2, "unapproved": 3, "fault": 4}
-_STATUS = {"approval": "unapproved"} | dict.fromkeys(("target", "typing", "phone"), "failed")
-_STATUS |= dict.fromkeys(("flow", "arguments", "tool", "contract", "secret"), "invalid")
+
+class Verdict(NamedTuple):
+    exit_code: int
+    junit_kind: str
 
 
-def status_of(error: PhysiclawError) -> str:
-    """Whatever is not the app's doing, the flow's or the owner's is the rig's."""
-    return _STATUS.get(error.phase, "fault")
+VERDICTS: dict[FlowStatus, Verdict] = {
+    "passed": Verdict(0, ""),
+    "failed": Verdict(1, "failure"),
+    "invalid": Verdict(2, "error"),
+    "unapproved": Verdict(3, "error"),
+    "fault": Verdict(4, "error"),
+}
 
 
 @dataclass(frozen=True)
@@ -59,8 +64,8 @@ class Outcome:
         return bool(self.earlier and not self.error)
 
     @property
-    def status(self) -> str:
-        return status_of(self.error) if self.error else "passed"
+    def status(self) -> FlowStatus:
+        return self.error.kind.flow_status if self.error else "passed"
 
     @property
     def seconds(self) -> float:

@@ -11,7 +11,7 @@ from physiclaw.clock import Clock
 from physiclaw.control.result import Result
 from physiclaw.errors import PhysiclawError
 from physiclaw.flows.checks import Check
-from physiclaw.flows.outcome import Outcome, Taken, status_of
+from physiclaw.flows.outcome import Outcome, Taken
 from physiclaw.flows.single_step import AbsentError, CallTool, StepTaker
 from physiclaw.flows.steps import Flow, Step
 
@@ -60,7 +60,7 @@ class Player:
                 self._steps(steps, values)
             except PhysiclawError as error:
                 errors.append(error)
-                if len(errors) > 1 and status_of(error) == "fault":
+                if len(errors) > 1 and error.kind.flow_status == "fault":
                     break
         self._popups = outer
         if errors:
@@ -126,7 +126,7 @@ class Player:
     def _fail(self, step: Step, error: PhysiclawError, began: float) -> None:
         taker = self._taker
         taker.screen = None
-        if status_of(error) != "fault":
+        if error.kind.flow_status != "fault":
             with suppress(PhysiclawError):
                 taker.look(step)
         self._note(step, "failed", began, error.reason)
@@ -182,7 +182,7 @@ class Player:
                 self._steps(step.body, values)
                 return
             except PhysiclawError as error:
-                if not tries_left or status_of(error) != "failed":
+                if not tries_left or error.kind.flow_status != "failed":
                     raise
                 if self._taker.risky_calls > risky_calls:
                     error.reason += " (not tried again, as a risky press had been made)"

@@ -12,7 +12,7 @@ from typing import Any
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from physiclaw.control.arguments import checked
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import FlowError, PhysiclawError
 from physiclaw.flows.checks import GROUPS
 from physiclaw.flows.steps import (
     CHECK_KEYS,
@@ -46,7 +46,7 @@ def load(path: Path) -> Flow:
     try:
         return _Reader(path, (), iter(range(MOST_NODES))).flow()
     except RecursionError:
-        raise PhysiclawError("flow", f"{path} is nested too deeply", "Flatten it.") from None
+        raise FlowError(f"{path} is nested too deeply", "Flatten it.") from None
 
 
 class _Reader:
@@ -57,7 +57,7 @@ class _Reader:
 
     def flow(self) -> Flow:
         if not (roots := read_documents(self._path)):
-            raise PhysiclawError("flow", f"{self._path}:1: there are no `steps`", "Write some.")
+            raise FlowError(f"{self._path}:1: there are no `steps`", "Write some.")
         if len(roots) > 1:
             recovery = "If it is Maestro's, convert it with `physiclaw flow import`."
             raise mistake(self._path, roots[1].start_mark, "a second document begins", recovery)
@@ -200,4 +200,4 @@ class _Reader:
             yield
         except PhysiclawError as error:
             reason = f"{self._where(node)}: {error.reason}"
-            raise PhysiclawError("flow", reason, error.recovery) from None
+            raise FlowError(reason, error.recovery) from None

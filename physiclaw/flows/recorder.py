@@ -5,22 +5,22 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import yaml
 
 from physiclaw.control.targets import SIDES, Target
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import FlowError, PhysiclawError
 from physiclaw.files import write_atomically
 from physiclaw.flows.running import slug
 from physiclaw.flows.steps import HOLD_TARGETS, KINDS, TARGET_KEYS, keys_of
-from physiclaw.journal.history import Entry
+from physiclaw.journal.entry import JournalEntry, JournalStep
 from physiclaw.journal.pictures import PictureStore
-from physiclaw.listing import STATUS_BAR, Box, Element, Listing, quote
+from physiclaw.listing import Box, Element, Listing, quote
 from physiclaw.listing.labels import read_exactly
-from physiclaw.platforms.ios.places import BOTTOM_BAR, TITLE_BAR
-from physiclaw.platforms.ios.words import LOADING
+from physiclaw.listing.loading import LOADING
 from physiclaw.settings import user_dir
 from physiclaw.vision.icon_hash import icon_hash
 from physiclaw.vision.pictures import decode
@@ -35,26 +35,30 @@ LONGEST_CHECK = 120
 _UNRECORDED = ("screenshot", "pause", "resume")
 
 
-def record(name: str, entries: Sequence[Entry], pictures: PictureStore) -> str:
-    return as_yaml(draft(name, entries, pictures))
+def record(name: str, entries: Sequence[JournalEntry], pictures: PictureStore) -> str:
+    return as_yaml(draft(name, succeeded(entries), pictures))
 
 
 def as_yaml(flow: dict[str, Any]) -> str:
     return yaml.dump(flow, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=10_000)
 
 
-def draft(name: str, entries: Sequence[Entry], pictures: PictureStore) -> dict[str, Any]:
-    kept = [e for e in entries if "error" not in e and e["tool"] not in _UNRECORDED]
-    kept = [_completed(part) for entry in kept for part in entry.get("parts", [entry])]
+def succeeded(entries: Sequence[JournalEntry]) -> list[JournalStep]:
+    """A sequence counts as its steps, even if a later one of them failed."""
+    return [step for e in entries for step in e.parts or (() if e.error else (e,))]
+
+
+def draft(name: str, entries: Sequence[JournalStep], pictures: PictureStore) -> dict[str, Any]:
+    kept = [_completed(entry) for entry in entries if entry.tool not in _UNRECORDED]
     recorder = _Recorder(pictures)
     for entry, following in zip(kept, [*kept[1:], None], strict=False):
         try:
             recorder.add(entry, following)
         except (LookupError, TypeError, AttributeError):  # its tool, or its arguments, are unknown
-            reason = f"the journal's {quote(entry['tool'])} cannot be made into a step"
-            raise PhysiclawError("flow", reason, "Record only the steps after it.") from None
+            reason = f"the journal's {quote(entry.tool)} cannot be made into a step"
+            raise FlowError(reason, "Record only the steps after it.") from None
     if not (steps := recorder.steps):
-        raise PhysiclawError("flow", "that run has no step to record", "Choose another.")
+        raise FlowError("that run has no step to record", "Choose another.")
     inputs = {"inputs": Inline(recorder.inputs)} if recorder.inputs else {}
     return {"version": 1, "name": name, **inputs, "steps": steps}
 
@@ -63,52 +67,46 @@ def save(name: str, text: str, path: Path | None = None) -> Path:
     """By default among the saved flows, which the brain is offered."""
     path = path or user_dir() / "flows" / f"{slug(name)}.flow.yaml"
     if path.is_file():
-        raise PhysiclawError("flow", f"{path} exists already", "Give another name, or delete it.")
+        raise FlowError(f"{path} exists already", "Give another name, or delete it.")
     write_atomically(path, text.encode())
     return path
 
 
-def _listing(entry: Entry, key: str) -> Listing:
-    return Listing(tuple(map(Element.from_json, entry.get(key, ()))))
-
-
-def _completed(entry: Entry) -> Entry:
+def _completed(entry: JournalStep) -> JournalStep:
     """A switch that was in its state already was not touched, but its step has to be kept."""
-    entry = {"arguments": {}} | entry
-    given = entry["arguments"]
-    if not given.get("state") or entry.get("target") or "after" not in entry:
+    given = entry.arguments
+    if not given.get("state") or entry.target or entry.after is None:
         return entry
-    screen = _listing(entry, "after")
+    screen = entry.screen_after
     with suppress(PhysiclawError, ValueError, IndexError):
         target = Target(**{key: given[key] for key in Target.model_fields if key in given})
-        box = target.bbox or list(
-            (target.find(screen) if target.id is None else screen.elements[target.id]).bbox
-        )
-        return entry | {"before": entry["after"], "target": box, "changed": False}
+        row = screen.elements[target.id] if target.id is not None else None
+        box = Box(*target.bbox) if target.bbox else (row or target.find(screen)).bbox
+        return replace(entry, before=entry.after, target=box, changed=False)
     return entry
 
 
-def _scrolls(entry: Entry) -> bool:
-    vertical = entry["arguments"].get("direction", "down") in ("up", "down")
-    return entry["tool"] in ("swipe", "scroll_to") and vertical
+def _scrolls(entry: JournalStep) -> bool:
+    vertical = entry.arguments.get("direction", "down") in ("up", "down")
+    return entry.tool in ("swipe", "scroll_to") and vertical
 
 
-def _touched(entry: Entry) -> Element | None:
-    if not entry.get("target"):
+def _touched(entry: JournalStep) -> Element | None:
+    if not entry.target:
         return None
-    box, elements = Box(*entry["target"]), _listing(entry, "before").elements
+    box, elements = entry.target, entry.screen_before.elements
     under = (e for e in elements if e.bbox.holds(box.x, box.y))
     return max(under, key=lambda e: e.bbox.iou(box), default=None)
 
 
-def _in_list(entry: Entry | None) -> bool:
+def _in_list(entry: JournalStep | None) -> bool:
     """Whether it touched a row of a list, which may be scrolled elsewhere next time."""
-    if not (entry and entry["tool"] == "tap" and (element := _touched(entry))):
+    if not (entry and entry.tool == "tap" and (element := _touched(entry))):
         return False
-    texts = [e.bbox for e in _listing(entry, "before").elements if len(e.label) > 1]
+    texts = [e.bbox for e in entry.screen_before.elements if len(e.label) > 1]
     row = next((box for box in texts if box.shares_line_with(element.bbox)), None)
     column = [box for box in texts if row and abs(box.left - row.left) < 0.015]
-    return len(column) >= 6 and element.bbox.y > TITLE_BAR
+    return len(column) >= 6 and element.bbox.y > entry.screen_before.layout.title_bar
 
 
 class _Recorder:
@@ -116,10 +114,10 @@ class _Recorder:
         self._pictures = pictures
         self.steps: list[object] = []
         self.inputs: dict[str, str] = {}
-        self._scrolling: list[Entry] = []
+        self._scrolling: list[JournalStep] = []
 
-    def add(self, entry: Entry, following: Entry | None) -> None:
-        tool, state = entry["tool"], entry["arguments"].get("state")
+    def add(self, entry: JournalStep, following: JournalStep | None) -> None:
+        tool, state = entry.tool, entry.arguments.get("state")
         if _scrolls(entry) and following:
             self._scrolling.append(entry)
             return
@@ -127,21 +125,18 @@ class _Recorder:
         for each in [] if _in_list(entry) else self._scrolling:
             self._step(each)
         self._scrolling = []
-        focuses = following and following["tool"] in ("type_text", "press_key")
-        if tool == "tap" and entry.get("changed") is False and not (focuses or state):
+        focuses = following and following.tool in ("type_text", "press_key")
+        if tool == "tap" and entry.changed is False and not (focuses or state):
             return
         if not self._step(entry).get("state"):  # a switch's step checks itself
             self._check(entry, following)
 
-    def _step(self, entry: Entry) -> dict[str, Any]:
-        tool = entry["tool"]
-        given = {k: v for k, v in entry["arguments"].items() if v is not None}
+    def _step(self, entry: JournalStep) -> dict[str, Any]:
+        tool = entry.tool
+        given = {k: v for k, v in entry.arguments.items() if v is not None}
         defaults = {key: field.default for key, field in keys_of(tool).items()}
         given = {k: v for k, v in given.items() if v != defaults.get(k)}
         named = {}
-        if tool == "sequence":
-            reason = "that sequence does not say where each of its steps landed"
-            raise PhysiclawError("flow", reason, "Take the steps one at a time, and record that.")
         if issubclass(KINDS[tool], Target):
             named = self._target(entry, given)
             given = named | {k: v for k, v in given.items() if k not in Target.model_fields}
@@ -164,19 +159,19 @@ class _Recorder:
         self.steps.append({tool: value, **options} if given else tool)
         return named
 
-    def _target(self, entry: Entry, target: dict[str, Any]) -> dict[str, Any]:
+    def _target(self, entry: JournalStep, target: dict[str, Any]) -> dict[str, Any]:
         """The simplest way to name the target that finds it, and only it, on that screen."""
-        if "before" not in entry:  # nothing is kept of a call that entered a secret
-            rows = _listing(entry, "shown").elements
+        if entry.before is None:  # nothing is kept of a call that entered a secret
+            rows = entry.shown
             if target.get("id") is None:
                 return {key: target[key] for key in TARGET_KEYS if target.get(key) is not None}
             if target["id"] >= len(rows):
                 reason = "the field that the secret went into is not known"
-                raise PhysiclawError("flow", reason, "Name it by its label, and record that.")
-            entry = {"before": entry["shown"], "target": list(rows[target["id"]].bbox)}
-        jpeg = self._pictures.get(entry.get("pictures", [None])[0])
-        screen = _listing(entry, "before")
-        element = None if entry.get("tool") in ("swipe", "scroll") else _touched(entry)
+                raise FlowError(reason, "Name it by its label, and record that.")
+            entry = JournalStep(tool="", before=rows, target=rows[target["id"]].bbox)
+        jpeg = self._pictures.get(entry.pictures[0] if entry.pictures else None)
+        screen = entry.screen_before
+        element = None if entry.tool in ("swipe", "scroll") else _touched(entry)
         state = {"state": target["state"]} if target.get("state") else {}
         for named in ways_to_name(element, screen, jpeg) if element else ():
             way = named | state
@@ -185,40 +180,41 @@ class _Recorder:
                     return {
                         k: v if k in ("icon", "state") else self._text(v) for k, v in way.items()
                     }
-        return {"bbox": entry["target"], **state}
+        return {"bbox": entry.target and list(entry.target), **state}
 
-    def _second(self, entry: Entry, target: dict[str, Any]) -> dict[str, Any]:
-        rows = _listing(entry, "before").elements
+    def _second(self, entry: JournalStep, target: dict[str, Any]) -> dict[str, Any]:
+        rows = entry.screen_before.elements
         if target.get("id") is not None and target["id"] < len(rows):
-            return self._target(entry | {"target": list(rows[target["id"]].bbox)}, target)
+            return self._target(replace(entry, target=rows[target["id"]].bbox), target)
         return {key: target[key] for key in TARGET_KEYS if target.get(key) is not None}
 
     def _text(self, label: str) -> str:
         typed = (n for n, text in self.inputs.items() if read_exactly(text, label))
         return next((f"${{{name}}}" for name in typed), label.replace("${", "$${"))
 
-    def _check(self, entry: Entry, following: Entry | None) -> None:
+    def _check(self, entry: JournalStep, following: JournalStep | None) -> None:
         """Expect something that the step brought about, unless the next one waits for it anyway."""
-        before, after = _listing(entry, "before"), _listing(entry, "after")
-        later = _listing(following, "before") if following and "before" in following else after
-        typed = (
-            [*self.inputs.values()][-1:] if entry["tool"] == "type_text" or not following else []
-        )
+        before, after = entry.screen_before, entry.screen_after
+        later = following.screen_before if following and following.before is not None else after
+        typed = [*self.inputs.values()][-1:] if entry.tool == "type_text" or not following else []
         next_target = following and _touched(following)
         awaited = next_target and next_target.label and not before.showing(next_target.label)
         # A list may open scrolled elsewhere next time, with other rows in sight.
         scrolls = following and (_scrolls(following) or _in_list(following))
         fresh = []
-        if entry["tool"] != "type_text" and not (awaited or scrolls):
+        if entry.tool != "type_text" and not (awaited or scrolls):
             # The diff leaves out what changes by itself, such as a carousel.
-            appeared = (e.label for e in _listing(entry.get("diff", {}), "appeared").elements)
+            appeared = (e.label for e in (entry.diff.appeared if entry.diff else ()))
             sentences = (after.sentence_at(e).label for a in appeared for e in after.find_all(a))
             fresh = [
                 label
                 for label in sentences
                 if sum(map(str.isalnum, label)) > 1
                 and len(label) <= LONGEST_CHECK
-                and any(e.bbox.y > STATUS_BAR and e.conf > 0.9 for e in later.labelled(label))
+                and any(
+                    e.bbox.y > later.layout.status_bar and e.conf > 0.9
+                    for e in later.labelled(label)
+                )
                 and not (before.showing(label) or LOADING.match(label))
             ]
             fresh.sort(key=lambda label: (label in ("Back", "返回"), bool(re.search(r"\d", label))))
@@ -244,7 +240,8 @@ def ways_to_name(element: Element, screen: Listing, jpeg: bytes | None) -> Itera
         yield from ({"switch": each.label, "state": state} for each in texts[:2])
     what = {"label": element.label} if element.label else {"icon": element.name or "any"}
     # An icon in a list belongs to its row, even if no other row has one today.
-    in_a_row = TITLE_BAR < at.y < BOTTOM_BAR and any(e.bbox.shares_line_with(at) for e in texts)
+    is_in_page = screen.layout.title_bar < at.y < screen.layout.bottom_bar
+    in_a_row = is_in_page and any(e.bbox.shares_line_with(at) for e in texts)
     if element.label or element.name == "send" or (element.name and not in_a_row):
         yield what
     elif jpeg and not element.name:

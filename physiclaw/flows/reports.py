@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from jinja2 import Template
 
-from physiclaw.flows.outcome import Outcome
+from physiclaw.flows.outcome import VERDICTS, Outcome
 
 
 def _legal(text: str) -> str:
@@ -18,8 +18,7 @@ def _legal(text: str) -> str:
 
 
 def junit(outcomes: Sequence[Outcome]) -> bytes:
-    """Only the app's doing is a failure. Anything else that stops a flow is an error."""
-    kinds = [{"passed": "", "failed": "failure"}.get(each.status, "error") for each in outcomes]
+    kinds = [VERDICTS[each.status].junit_kind for each in outcomes]
     counts = {
         "tests": len(kinds),
         "failures": kinds.count("failure"),

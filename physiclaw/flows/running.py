@@ -12,7 +12,7 @@ from typing import Any
 from physiclaw.control.contract import Contract
 from physiclaw.control.protocol import Tools
 from physiclaw.control.result import Result
-from physiclaw.errors import ApprovalPendingError, PhysiclawError
+from physiclaw.errors import ApprovalError, ApprovalPendingError, FlowError, PhysiclawError
 from physiclaw.flows.advance import AdvanceApprovals
 from physiclaw.flows.advance import pin as pin
 from physiclaw.flows.outcome import Outcome, Taken
@@ -50,7 +50,7 @@ def run_flow(
         advance = AdvanceApprovals(flow, approved, values, player.acted_on)
         advice = advance.advice(step, pending)
         if (yes := advance.cover(step, pending) or ask(f"{pending.reason}\n{advice}")) is None:
-            raise PhysiclawError("approval", pending.reason, advice)
+            raise ApprovalError(pending.reason, advice)
         tools.answer(pending.approval, yes)
         approved_steps.extend([step] if yes else [])
 
@@ -62,7 +62,7 @@ def run_flow(
         values = flow.bound(inputs)
         if lacking := sorted(flow.tools - {spec.name for spec in tools.offered()}):
             reason = f"{flow.path} uses {', '.join(lacking)}, which this device does not offer"
-            raise PhysiclawError("flow", reason, "Run it on the kind of device that it is for.")
+            raise FlowError(reason, "Run it on the kind of device that it is for.")
         terms = terms_of(flow)
         lease = tools.take_lease(
             terms, f"flow-{datetime.now(UTC):%Y%m%d-%H%M%S%f}-{slug(flow.name)}"[:64]

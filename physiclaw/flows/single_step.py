@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, TypeVar
 
 from physiclaw.clock import Clock
 from physiclaw.control.arguments import Arguments
 from physiclaw.control.result import Result
-from physiclaw.control.targets import Aim, Target
+from physiclaw.control.targets import Target
 from physiclaw.control.tools.looking import WaitFor
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import OutOfTimeError, PhysiclawError, TargetError
 from physiclaw.flows.checks import Check
 from physiclaw.flows.steps import MIDDLE, Read, Step, target_in
+from physiclaw.gestures import Aim
 from physiclaw.listing.labels import within
 
 T = TypeVar("T")
@@ -25,14 +27,14 @@ _MOST_SCROLL_CALLS = 5
 _NO_SCREEN = Result("", (), None, "")
 
 
-class AbsentError(PhysiclawError):
+class AbsentError(TargetError):
     """The step's target did not come, and nothing was done."""
 
 
 def _require(why_not: str | None) -> None:
     if why_not:
         recovery = "Look at the screen, and correct the step if the app has changed."
-        raise PhysiclawError("target", why_not, recovery)
+        raise TargetError(why_not, recovery)
 
 
 def _has_brought(gesture: Result, check: Check) -> bool:
@@ -97,7 +99,7 @@ class StepTaker:
                 self._clock.sleep(given.seconds)
                 self.screen = None
             case "fail":
-                raise PhysiclawError("target", given.reason, "See the flow's own step.")
+                raise TargetError(given.reason, "See the flow's own step.")
             case _:
                 return self._use(step, given, target).outcome.partition("\n")[0]
         return ""
@@ -211,17 +213,14 @@ class StepTaker:
             screen = self._look_past_popups(step, target)
             try:
                 return attempt(screen)
-            except PhysiclawError as error:
-                if error.phase != "target" or error.gestures:
+            except TargetError as error:
+                if error.gestures:
                     raise
                 waited = clock.now() - began
                 listed = screen.listing.find_all(target.words)
                 if searches and not listed and waited >= min(seconds, _BEFORE_SEARCH_S):
-                    try:
+                    with suppress(TargetError):
                         self._scroll_to(step, {"label": target.words, "direction": searches.pop(0)})
-                    except PhysiclawError as end:
-                        if end.phase != "target":
-                            raise
                 elif nudges and listed and waited >= _BEFORE_SEARCH_S:
                     # It is there, but cut off or covered.
                     way = nudges.pop(-(listed[0].bbox.y < 0.5))
@@ -232,17 +231,14 @@ class StepTaker:
                     has_reread = True
                     self._call(step, "peek", {"anew": True})
                 elif waited >= seconds:
-                    raise AbsentError(error.phase, error.reason, error.recovery) from None
+                    raise AbsentError(error.reason, error.recovery) from None
                 else:
                     clock.sleep(_POLL_S)
 
     def _scroll_to(self, step: Step, given: dict[str, Any]) -> Result:
         for _ in range(_MOST_SCROLL_CALLS):
-            try:
+            with suppress(OutOfTimeError):
                 return self._call(step, "scroll_to", given)
-            except PhysiclawError as error:
-                if error.phase != "time":
-                    raise
         raise Target(label=given["label"]).missing()
 
     def _look_past_popups(self, step: Step, target: Target) -> Result:

@@ -19,7 +19,7 @@ from physiclaw.control.arguments import Arguments, Label, checked
 from physiclaw.control.targets import Target
 from physiclaw.control.tools import EVERY_TOOL
 from physiclaw.control.tools.system import OpenApp
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import ArgumentError, FlowError, PhysiclawError
 from physiclaw.flows.checks import Check, Sought
 from physiclaw.listing.labels import tidy
 
@@ -157,7 +157,7 @@ def filled(value: Any, values: Mapping[str, str], key: str = "") -> Any:
             return found[0][1:]
         if (name := found[2].strip().lower()) not in values:
             recovery = "Declare it under `inputs`, or `read` it first. Write $${ for a plain ${."
-            raise PhysiclawError("arguments", f"{found[0]} has no value here", recovery)
+            raise ArgumentError(f"{found[0]} has no value here", recovery)
         if key == "regex":
             return re.escape(tidy(values[name]))
         return quote(values[name], "") if key == "url" and found.start() else values[name]
@@ -206,7 +206,7 @@ class Step:
             given = _with_numbers(given)
         parsed = checked(self.kind, KINDS[self.kind], given, strict=False)
         if self.kind not in EVERY_TOOL and (target := target_in(parsed)) and target.bbox:
-            raise PhysiclawError("arguments", "a box is always there", "Name a label instead.")
+            raise ArgumentError("a box is always there", "Name a label instead.")
         return parsed
 
     def conditions(self, values: Mapping[str, str]) -> Iterator[tuple[Check, bool]]:
@@ -285,11 +285,11 @@ class Flow:
         given = {name.strip().lower(): value for name, value in given.items()}
         if unknown := sorted(set(given) - set(self.inputs)):
             recovery = f"Its inputs are: {', '.join(self.inputs) or 'none'}."
-            raise PhysiclawError("flow", f"{self.path} has no input `{unknown[0]}`", recovery)
+            raise FlowError(f"{self.path} has no input `{unknown[0]}`", recovery)
         values = self.inputs | given
         if empty := [name for name, value in values.items() if not value]:
             reason = f"{self.path} needs a value for its input `{empty[0]}`"
-            raise PhysiclawError("flow", reason, f"Give it one, as in --input {empty[0]}=VALUE.")
+            raise FlowError(reason, f"Give it one, as in --input {empty[0]}=VALUE.")
         self.check(values)
         return values
 
@@ -310,11 +310,11 @@ def _check(steps: list[Step], values: dict[str, str]) -> None:
             used = VARIABLE.findall(step.given.get("command", ""))
             if any(name.lower() in values for _, name in used):
                 reason = "a variable is never put into a command"
-                raise PhysiclawError("arguments", reason, "Pass it in `stdin`.")
+                raise ArgumentError(reason, "Pass it in `stdin`.")
             if step.flow:
                 step.flow.bound(given.inputs)
         except PhysiclawError as error:
-            raise PhysiclawError("flow", f"{step.where}: {error.reason}", error.recovery) from None
+            raise FlowError(f"{step.where}: {error.reason}", error.recovery) from None
         if step.kind == "read":
             values[given.variable.lower()] = ""
         _check(list(step.body), values)

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import FlowError, PhysiclawError
 from physiclaw.flows.reading import SUFFIXES, load
 from physiclaw.flows.steps import Flow
 from physiclaw.flows.tables import read_table
@@ -35,7 +35,7 @@ def files_in(folder: Path) -> list[Path]:
             parts |= {step.flow.path.resolve() for step in load(path).walk() if step.flow}
     found = [p for p in paths if p.stem.lower().endswith(".flow") or p.resolve() not in parts]
     if not found:
-        raise PhysiclawError("flow", f"{folder} holds no flow", "Name them NAME.flow.yaml.")
+        raise FlowError(f"{folder} holds no flow", "Name them NAME.flow.yaml.")
     return found
 
 
@@ -50,7 +50,7 @@ def tagged(flows: Sequence[Flow], wanted: Collection[str], unwanted: Collection[
     ]
     if not chosen:
         known = ", ".join(sorted({tag for flow in flows for tag in flow.tags})) or "none"
-        raise PhysiclawError("flow", "those tags leave no flow to run", f"The tags are: {known}.")
+        raise FlowError("those tags leave no flow to run", f"The tags are: {known}.")
     return chosen
 
 

@@ -10,7 +10,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from itertools import pairwise
 from typing import Any
 
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import PhysiclawError, TargetError
 from physiclaw.listing import quote
 from physiclaw.listing.amounts import Money, amounts_in, money
 from physiclaw.listing.labels import tidy
@@ -71,7 +71,7 @@ class Comparison:
 
 
 def _unusable(reason: str) -> PhysiclawError:
-    return PhysiclawError("target", reason, "Look at what was read.")
+    return TargetError(reason, "Look at what was read.")
 
 
 def _number(name: str, text: str) -> Money:

@@ -10,7 +10,7 @@ from decimal import Decimal
 from itertools import zip_longest
 from pathlib import Path
 
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import FlowError, PhysiclawError
 from physiclaw.listing.amounts import money
 
 _MOST_BYTES, _MOST_ROWS = 1_000_000, 1000
@@ -26,7 +26,7 @@ Row = tuple[int, list[str]]
 
 
 def _refusal(where: object, reason: str, recovery: str = "Correct the file.") -> PhysiclawError:
-    return PhysiclawError("flow", f"{where}{reason}", recovery)
+    return FlowError(f"{where}{reason}", recovery)
 
 
 def read_table(path: Path, inputs: Collection[str] = ()) -> list[tuple[int, dict[str, str]]]:

@@ -1,26 +1,54 @@
-"""The journal, read back as runs."""
+"""The one reader of the journal, which gives it back as runs."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+import threading
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from physiclaw.control.contract import LOOKING
-from physiclaw.errors import PhysiclawError
-from physiclaw.journal.log import EventLog
-from physiclaw.listing import quote
+from physiclaw.errors import ApprovalPendingError, PhysiclawError
+from physiclaw.journal.entry import JournalEntry
+from physiclaw.journal.log import NEW_TWIN, Journal
+from physiclaw.journal.trace import Trace
 
-Entry = dict[str, Any]
-NEW_TWIN = {"tool": "new twin", "view": ""}
-"""A line of the journal: what came before it was on another phone."""
+LOOKING = ("peek", "wait_for", "capture_screen", "describe_scene", "locate_element", "read_text")
+"""The tools that only look."""
 _SAME_SITTING = timedelta(minutes=10)
 _UNFINISHED = PhysiclawError(
     "journal", "the call has not ended, or the server died in it", "The press may have happened."
 )
+
+
+class _Line(NamedTuple):
+    path: Path
+    offset: int
+
+    def read(self) -> JournalEntry | None:
+        with suppress(OSError), self.path.open("rb") as file:  # it has just been rotated
+            file.seek(self.offset)
+            return JournalEntry.of_line(file.readline())
+        return None
+
+
+class _Call(NamedTuple):
+    """Only an `outline` is held in memory. The listings stay in the file."""
+
+    outline: JournalEntry
+    line: _Line
+    shown: _Line | None
+    """A call that entered a secret keeps no listing, but its id was from this one."""
+    approved: bool = False
+
+    def whole(self) -> JournalEntry | None:
+        if not (entry := self.line.read()):
+            return None
+        if entry.intent is not None:
+            entry = replace(entry, error=_UNFINISHED, touched=tuple(entry.intent.get("path", ())))
+        earlier = self.shown and self.shown.read()
+        return replace(entry, shown=(earlier and earlier.after) or (), approved=self.approved)
 
 
 @dataclass
@@ -29,17 +57,36 @@ class Run:
 
     name: str
     folder: Path
-    time: str
-    steps: list[Entry] = field(default_factory=list)
+    time: datetime
     ending: dict[str, str] = field(default_factory=dict)
     """A flow's goal, status and summary."""
+    _calls: list[_Call] = field(default_factory=list)
+
+    @property
+    def step_count(self) -> int:
+        return len(self._calls)
+
+    @property
+    def last_time(self) -> datetime:
+        return self._calls[-1].outline.time if self._calls else self.time
+
+    def steps(self, start: int = 0, stop: int | None = None) -> list[JournalEntry]:
+        return [entry for call in self._calls[start:stop] if (entry := call.whole())]
+
+    def add(self, call: _Call) -> None:
+        """A call that waited for approval, and was then made again, is one step."""
+        new, old = call.outline, self._calls[-1].outline if self._calls else None
+        waited = old and isinstance(old.error, ApprovalPendingError)
+        if old and waited and (old.tool, old.arguments) == (new.tool, new.arguments):
+            self._calls[-1] = call._replace(approved=not new.error)
+        else:
+            self._calls.append(call)
 
     def verdict(self, home: Path) -> dict[str, Any]:
         """The goal, and how it ended. A task's is in its trace."""
-        trace = EventLog.trace(home, self.name)
-        if not (first := next(trace.events(), None)):
+        trace = Trace(home, self.name)
+        if not ((first := trace.first()) and (last := trace.last())):
             return self.ending
-        last = next(trace.events(newest_first=True))
         verdict = {
             key: last[key] for key in ("status", "summary", "answer", "error") if key in last
         }
@@ -47,67 +94,73 @@ class Run:
         return {"goal": first.get("contract", {}).get("goal", ""), "checks": checks} | verdict
 
 
-def device_folders(home: Path) -> list[Path]:
-    """Wherever a device may keep its journal."""
-    return [home, home / "desktop", *sorted((home / "sim").glob("seed-*"))]
+class RunHistory:
+    """It parses only the lines that were added since it was last asked."""
 
+    def __init__(self, folder: Path) -> None:
+        self._folder, self._journal, self._lock = folder, Journal(folder), threading.Lock()
+        self._calls: dict[object, _Call] = {}
+        self._shown: _Line | None = None
+        self._rotated_at, self._read_to = -1, 0
 
-def whole(entry: Entry) -> Entry:
-    """A call's last line, which is an intent if it never ended."""
-    if "intent" in entry:
-        entry |= {"error": _UNFINISHED.to_json(), "touched": entry["intent"].get("path", [])}
-    elif entry["version"] == 1:  # it told what appeared only in words
-        line = re.search(r"^appeared: (.*)", entry.get("report", ""), re.MULTILINE)
-        named = re.findall(r'"(?:[^"\\]|\\.)*"', line[1] if line else "")
-        rows = entry.get("after", ())
-        entry["diff"] = {"appeared": [e for e in rows if quote(e["label"]) in named]}
-    return entry
+    def outlines(self) -> list[JournalEntry]:
+        """Of every call, oldest first."""
+        return [call.outline for call in self._catch_up()]
 
+    def runs(self) -> list[Run]:
+        """Oldest first."""
+        found: dict[str, Run] = {}
+        sitting, last = "", None
+        for call in self._catch_up():
+            entry = call.outline
+            is_step = entry.tool not in (*LOOKING, "") and not entry.chat
+            if not (is_step or entry.run):
+                continue
+            if entry.run or entry.tool == NEW_TWIN:
+                last = None
+            else:
+                if last is None or entry.time - last > _SAME_SITTING:
+                    sitting = f"manual-{entry.time:%Y%m%d-%H%M%S}"
+                last = entry.time
+            if name := entry.run or (last and sitting):
+                run = found.setdefault(name, Run(name, self._folder, entry.time))
+                run.ending = entry.ending or run.ending
+                if is_step:
+                    run.add(call)
+        return list(found.values())
 
-def calls(folder: Path) -> Iterable[Entry]:
-    found: dict[object, Entry] = {}
-    for number, entry in enumerate(EventLog.journal(folder).events()):
-        found[entry.get("call", number)] = whole(entry)
-    shown = []
-    for entry in found.values():
-        if "after" in entry:
-            shown = entry["after"]
-        else:  # a call that entered a secret keeps no listing, but its id was from this one
-            entry["shown"] = shown
-    return found.values()
+    def _catch_up(self) -> list[_Call]:
+        path, older = self._journal.path, self._journal.older
+        with self._lock:
+            # It is rotated by renaming, which changes what the older file is.
+            rotated_at = older.stat().st_mtime_ns if older.exists() else 0
+            size = path.stat().st_size if path.exists() else 0
+            if rotated_at != self._rotated_at or size < self._read_to:
+                self._calls, self._shown, self._rotated_at, self._read_to = {}, None, rotated_at, 0
+                self._read(older, 0)
+            self._read_to = self._read(path, self._read_to)
+            return list(self._calls.values())
 
-
-def runs(folder: Path) -> list[Run]:
-    """Those that did more than look, oldest first."""
-    return [run for run in grouped(calls(folder), folder) if run.steps]
-
-
-def grouped(entries: Iterable[Entry], folder: Path) -> list[Run]:
-    found: dict[str, Run] = {}
-    sitting, last = "", None
-    for entry in entries:
-        is_step = entry["tool"] not in (*LOOKING, "") and not entry.get("chat")
-        if not (is_step or entry.get("run")):
-            continue
-        time = datetime.fromisoformat(entry["time"])
-        if entry.get("run") or entry["tool"] == NEW_TWIN["tool"]:
-            last = None
-        else:
-            if last is None or time - last > _SAME_SITTING:
-                sitting = f"manual-{time:%Y%m%d-%H%M%S}"
-            last = time
-        if name := entry.get("run") or (last and sitting):
-            run = found.setdefault(name, Run(name, folder, entry["time"]))
-            run.ending = entry.get("ending", run.ending)
-            if is_step:
-                _add(run.steps, entry)
-    return list(found.values())
-
-
-def _add(steps: list[Entry], entry: Entry) -> None:
-    """A call that waited for approval, and was then made again, is one step."""
-    waited = steps and "approval" in steps[-1].get("error", {})
-    if waited and all(steps[-1].get(key) == entry.get(key) for key in ("tool", "arguments")):
-        steps.pop()
-        entry["approved"] = "error" not in entry
-    steps.append(entry)
+    def _read(self, path: Path, offset: int) -> int:
+        """Returns where the last whole line ends. A call's last line stands for it."""
+        with suppress(FileNotFoundError), path.open("rb") as file:
+            file.seek(offset)
+            for text in file:
+                if not text.endswith(b"\n"):
+                    break
+                line, offset = _Line(path, offset), offset + len(text)
+                if entry := JournalEntry.of_line(text):
+                    error = _UNFINISHED if entry.intent is not None else entry.error
+                    outline = replace(
+                        entry,
+                        before=None,
+                        after=None,
+                        diff=None,
+                        parts=None,
+                        report=None,
+                        error=error,
+                    )
+                    shown = self._shown if entry.after is None else None
+                    self._calls[entry.call or line] = _Call(outline, line, shown)
+                    self._shown = self._shown if entry.after is None else line
+        return offset

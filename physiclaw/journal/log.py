@@ -1,44 +1,35 @@
-"""A log of events, one JSON object a line: the gate's journal, or a task's trace."""
+"""The journal's file: one JSON object a line."""
 
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator
-from dataclasses import dataclass
-from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, Literal
 
 from physiclaw.files import append_line
-from physiclaw.journal.entry import event_in
+from physiclaw.journal.entry import JournalEntry
+
+_MOST_BYTES = 10**7
+NEW_TWIN = "new twin"
+"""In place of a tool: what came before this line was on another phone."""
 
 
-@dataclass(frozen=True)
-class EventLog:
-    """Past `most_bytes` it starts afresh, and keeps the one older file."""
+class Journal:
+    """Once it is full it starts afresh, and keeps the one `older` file."""
 
-    path: Path
-    version: int
-    most_bytes: int
-    kind: Literal["journal", "trace"]
+    def __init__(self, folder: Path) -> None:
+        self.path, self.older = folder / "journal.jsonl", folder / "journal.previous.jsonl"
 
-    @classmethod
-    def journal(cls, folder: Path) -> EventLog:
-        return cls(folder / "journal.jsonl", 2, 10**7, "journal")
+    def add(self, entry: JournalEntry) -> None:
+        append_line(self.path, json.dumps(entry.to_json()), _MOST_BYTES)
 
-    @classmethod
-    def trace(cls, folder: Path, run: str) -> EventLog:
-        return cls(folder / "runs" / f"{run}.jsonl", 1, 10**9, "trace")
+    def latest_view(self) -> JournalEntry | None:
+        """The latest call that gave its caller a listing."""
+        files = (path for path in (self.path, self.older) if path.is_file())
+        lines = (line for path in files for line in reversed(path.read_bytes().splitlines()))
+        entries = filter(None, map(JournalEntry.of_line, lines))
+        return next((entry for entry in entries if entry.view is not None), None)
 
-    def add(self, event: dict[str, Any]) -> dict[str, Any]:
-        time = datetime.now(UTC).isoformat(timespec="seconds")
-        event = {"version": self.version, "time": time, **event}
-        append_line(self.path, json.dumps(event), self.most_bytes)
-        return event
 
-    def events(self, *, newest_first: bool = False) -> Iterator[dict[str, Any]]:
-        order = -1 if newest_first else 1
-        for path in (self.path.with_suffix(".previous.jsonl"), self.path)[::order]:
-            for line in path.read_bytes().splitlines()[::order] if path.is_file() else ():
-                if event := event_in(line, self.kind):
-                    yield event
+def device_folders(home: Path) -> list[Path]:
+    """Wherever a device may keep its journal."""
+    return [home, home / "desktop", *sorted((home / "sim").glob("seed-*"))]

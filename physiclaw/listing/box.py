@@ -4,9 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import Annotated, NamedTuple, Self
 
-from physiclaw.errors import PhysiclawError
+from pydantic import PlainSerializer, PlainValidator
+
+from physiclaw.errors import TargetError
+
+MIDDLE = 0.5
+# Of the screen's width: words that are centred on it are read as no further off than this.
+_OFF_CENTRE = 0.06
 
 
 class ScreenPoint(NamedTuple):
@@ -69,6 +75,11 @@ class Rect:
             max(self.bottom, other.bottom),
         )
 
+    @property
+    def is_centred(self) -> bool:
+        """For a box in fractions of the screen."""
+        return abs(self.x - MIDDLE) < _OFF_CENTRE
+
     def shares_line_with(self, other: Rect) -> bool:
         return abs(self.y - other.y) <= min(self.height, other.height) / 2
 
@@ -79,8 +90,7 @@ class Box(Rect):
 
     def __post_init__(self) -> None:
         if not (0 <= self.left < self.right <= 1 and 0 <= self.top < self.bottom <= 1):
-            raise PhysiclawError(
-                "target",
+            raise TargetError(
                 f"{list(self)} is not a box on the screen",
                 "Give left,top,right,bottom as fractions from 0 to 1, "
                 "with left < right and top < bottom.",
@@ -92,3 +102,11 @@ class Box(Rect):
     @property
     def centre(self) -> ScreenPoint:
         return ScreenPoint(self.x, self.y)
+
+
+JsonBox = Annotated[
+    Box,
+    PlainValidator(lambda edges: Box(*map(float, edges))),
+    PlainSerializer(lambda box: [round(edge, 4) for edge in box]),
+]
+"""In JSON, a box is its four edges."""

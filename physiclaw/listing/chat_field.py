@@ -1,4 +1,4 @@
-"""The field of Apple's Messages."""
+"""A chat's empty field, which goes by several placeholders."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ def _composer(screen: Listing) -> Element | None:
 
 def empty_field(screen: Listing, label: str) -> list[Element]:
     """If `label` is "Message" or the like: the field, whichever of its placeholders it has."""
-    if screen.desk_pt or not _PLACEHOLDER.fullmatch(label):
+    if screen.layout.has_pointer or not _PLACEHOLDER.fullmatch(label):
         return []
     composer, found = _composer(screen), []
     for e in screen.elements:

@@ -7,17 +7,17 @@ from dataclasses import dataclass
 from statistics import median
 from typing import Any, Protocol
 
+from physiclaw.json_data import JsonData
 from physiclaw.listing import labels
-from physiclaw.listing.box import Box
+from physiclaw.listing.box import Box, JsonBox
 from physiclaw.listing.element import Element, quote
+from physiclaw.listing.layout import Layout
 from physiclaw.listing.names import UNREADABLE
 
-# The clock and the battery live above this fraction of the screen, and change by themselves.
-STATUS_BAR = 0.052
-PHONE_PT = 393, 852
-"""Every iPhone's size in points, give or take a tenth."""
-_JITTER, _SPECK = 0.008, (0.007, 0.0035)
-_RIM = 0.016
+# Of the screen's height: a row that has not moved is found again within this.
+_JITTER = 0.008
+# An icon's box may be this many times as large at one look as at another.
+_ICON_GROWTH = 2
 # The listing that follows a diff has the rest.
 _MOST_NAMED, _LONGEST_NAME = 3, 40
 
@@ -32,7 +32,7 @@ class Pixels(Protocol):
 
 
 @dataclass(frozen=True)
-class Diff:
+class Diff(JsonData):
     """`scrolled` is in screens, positive when the page moved up to show what was below.
 
     `moved` holds (before, after) pairs, less those that the scroll explains. `repainted` holds
@@ -44,39 +44,12 @@ class Diff:
     moved: tuple[Pair, ...] = ()
     flipped: tuple[Element, ...] = ()
     scrolled: float = 0.0
-    repainted: tuple[Box, ...] = ()
+    repainted: tuple[JsonBox, ...] = ()
     flashed: tuple[Element, ...] = ()
 
     @property
     def changed(self) -> bool:
         return self != Diff()
-
-    @classmethod
-    def from_json(cls, fields: dict[str, Any]) -> Diff:
-        appeared, vanished, flipped, flashed = (
-            tuple(map(Element.from_json, fields.get(key, ())))
-            for key in ("appeared", "vanished", "flipped", "flashed")
-        )
-        moved = tuple(
-            (Element.from_json(a), Element.from_json(b)) for a, b in fields.get("moved", ())
-        )
-        repainted = tuple(Box(*edges) for edges in fields.get("repainted", ()))
-        return cls(
-            appeared, vanished, moved, flipped, fields.get("scrolled", 0.0), repainted, flashed
-        )
-
-    def to_json(self) -> dict[str, Any]:
-        """Only the fields that hold something."""
-        fields = {
-            "appeared": [e.to_json() for e in self.appeared],
-            "vanished": [e.to_json() for e in self.vanished],
-            "moved": [[e.to_json() for e in pair] for pair in self.moved],
-            "flipped": [e.to_json() for e in self.flipped],
-            "flashed": [e.to_json() for e in self.flashed],
-            "scrolled": self.scrolled,
-            "repainted": [list(box) for box in self.repainted],
-        }
-        return {key: value for key, value in fields.items() if value}
 
     def __str__(self) -> str:
         lines = [headline(self)]
@@ -147,13 +120,6 @@ def _toggle(element: Element) -> str:
     return f"{'tab' if element.label else element.name or 'switch'} {element.id}"
 
 
-def is_caret(region: Box, desk_pt: tuple[float, float] | None = None) -> bool:
-    if desk_pt:
-        return region.width * desk_pt[0] < 6 and 13 < region.height * desk_pt[1] < 40
-    # Taller than a typed "l" or "1" in the same field, and no wider than the blur makes it.
-    return region.width < 0.02 and 0.021 < region.height < 0.05
-
-
 def _alike(a: Element, b: Element, *, exactly: bool) -> bool:
     if a.kind != b.kind:
         return False
@@ -161,7 +127,7 @@ def _alike(a: Element, b: Element, *, exactly: bool) -> bool:
         if a.state or b.state:  # a tick that goes leaves an empty place of another size
             return bool(a.state and b.state)
         renamed = a.name and b.name and a.name != b.name
-        return not renamed and 0.5 < a.bbox.area / b.bbox.area < 2
+        return not renamed and 1 / _ICON_GROWTH < a.bbox.area / b.bbox.area < _ICON_GROWTH
     loosest = labels.Match.FORMS if exactly else labels.Match.MISREAD
     either_way = (labels.difference(x.label, y.label) for x, y in ((a, b), (b, a)))
     return any(found is not None and found <= loosest for found in either_way)
@@ -189,21 +155,24 @@ def _scroll(pairs: list[Pair]) -> float:
     ]
     groups = [[s for s in shifts if abs(s - shift) <= _JITTER] for shift in shifts]
     largest = max(groups, key=lambda group: (len(group), -abs(group[0])), default=[])
-    return round(median(largest), 3) if len(largest) >= 2 else 0.0
+    return round(median(largest), 3) if len(largest) > 1 else 0.0
 
 
 def compare(
     before: Sequence[Element],
     after: Sequence[Element],
     regions: list[Box] | None,
-    desk_pt: tuple[float, float] | None = None,
+    layout: Layout,
 ) -> Diff:
     """`regions` is where the pixels changed. Without it, labels must be allowed to jitter."""
-    top = 0 if desk_pt else STATUS_BAR
+    top = layout.status_bar
     old, new = ([e for e in side if e.bbox.y > top] for side in (before, after))
-    painted = [r for r in regions or [] if r.y > top and not is_caret(r, desk_pt)]
-    if not desk_pt:  # the glass's own edge wavers
-        painted = [r for r in painted if r.right > _RIM and r.left < 1 - _RIM]
+    painted = [
+        r
+        for r in regions or []
+        if r.y > top and r.right > layout.rim and r.left < 1 - layout.rim
+        if not layout.is_caret(r, may_be_typed=True)
+    ]
 
     def repainted(element: Element) -> bool:
         return any(element.bbox.overlap(region) for region in painted)
@@ -242,5 +211,5 @@ def compare(
     named = [e.bbox for e in (*old, *new, *flipped, *(e for pair in moved for e in pair))]
     rest = [] if scrolled else [r for r in painted if not any(r.overlap(box) for box in named)]
     # A speck that belongs to no row is the camera's.
-    rest = [r for r in rest if desk_pt or r.width > _SPECK[0] or r.height > _SPECK[1]]
+    rest = [r for r in rest if r.width > layout.speck[0] or r.height > layout.speck[1]]
     return Diff(tuple(new), tuple(old), tuple(moved), tuple(flipped), scrolled, tuple(rest))

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import json
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Annotated, Literal
 
-from physiclaw.listing.box import Box
+from pydantic import PlainSerializer
 
-_OPTIONAL = ("state", "name", "blocked")
+from physiclaw.json_data import JsonData
+from physiclaw.listing.box import JsonBox
 
 
 def quote(text: str) -> str:
@@ -18,7 +19,7 @@ def quote(text: str) -> str:
 
 
 @dataclass(frozen=True)
-class Element:
+class Element(JsonData):
     """A line of text or an icon.
 
     `name` says what an icon means, or which control it is. A switch, a checkbox, a radio button and
@@ -28,25 +29,11 @@ class Element:
     id: int
     kind: Literal["text", "icon"]
     label: str
-    bbox: Box
-    conf: float
+    bbox: JsonBox
+    conf: Annotated[float, PlainSerializer(lambda conf: round(conf, 2))]
     state: Literal["on", "off"] | None = None
     name: str | None = None
     blocked: Literal["disabled", "covered"] | None = None
 
     def __str__(self) -> str:
         return f"{self.id} [{self.kind}] {quote(self.label)} {self.bbox} {self.conf:.2f}"
-
-    @classmethod
-    def from_json(cls, row: dict[str, Any]) -> Element:
-        box, more = Box(*row["bbox"]), map(row.get, _OPTIONAL)
-        return cls(row["id"], row["kind"], row["label"], box, row["conf"], *more)
-
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "id": self.id,
-            "kind": self.kind,
-            "label": self.label,
-            "bbox": [round(edge, 4) for edge in self.bbox],
-            "conf": round(self.conf, 2),
-        } | {key: value for key in _OPTIONAL if (value := getattr(self, key))}

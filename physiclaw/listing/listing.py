@@ -8,10 +8,11 @@ from typing import Literal
 
 from rapidfuzz import fuzz
 
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import TargetError
 from physiclaw.listing import labels
-from physiclaw.listing.diff import PHONE_PT, STATUS_BAR, Diff, Pixels, compare
+from physiclaw.listing.diff import Diff, Pixels, compare
 from physiclaw.listing.element import Element, quote
+from physiclaw.listing.layout import PHONE, Layout
 from physiclaw.listing.names import ICONS, name_for
 from physiclaw.listing.sentences import Run, continues, joined, runs, shortest, whole_runs
 from physiclaw.listing.toggles import words_of
@@ -27,14 +28,18 @@ class Listing:
     elements: tuple[Element, ...]
     notes: tuple[str, ...] = ()
     _pixels: Pixels | None = field(default=None, compare=False, repr=False, kw_only=True)
-    desk_pt: tuple[float, float] | None = field(default=None, repr=False, kw_only=True)
-    """A desktop's width and height in points. None on a phone."""
+    layout: Layout = field(default=PHONE, repr=False, kw_only=True)
     screen: Screen | None = field(default=None, repr=False, kw_only=True)
     """Which of the phone's own screens this is, or what the system shows over an app."""
 
     @property
-    def size_pt(self) -> tuple[float, float]:
-        return self.desk_pt or PHONE_PT
+    def desk_pt(self) -> tuple[float, float] | None:
+        """A desktop's width and height in points. None on a phone."""
+        return self.layout.size_pt if self.layout.has_pointer else None
+
+    @property
+    def below_status_bar(self) -> list[Element]:
+        return [e for e in self.elements if e.bbox.y > self.layout.status_bar]
 
     @classmethod
     def of(cls, elements: Iterable[Element]) -> Listing:
@@ -61,7 +66,7 @@ class Listing:
 
     def whole_runs(self) -> list[Run]:
         """The whole labels that are not covered."""
-        whole = whole_runs([e for e in self.elements if e.label], self.size_pt)
+        whole = whole_runs([e for e in self.elements if e.label], self.layout.size_pt)
         return [run for run in whole if all(line.blocked != "covered" for line in run)]
 
     def _best(self, label: str, among: list[Run], *, strict: bool) -> list[Element]:
@@ -86,7 +91,7 @@ class Listing:
         return replace(self, elements=tuple(map(mended, self.elements)))
 
     def _is_under_bar(self, element: Element) -> bool:
-        return not self.desk_pt and element.bbox.y < STATUS_BAR
+        return element.bbox.y < self.layout.status_bar
 
     def named(self, name: str) -> list[Element]:
         """The icons or controls of this name: those that are not covered, unless all are."""
@@ -104,14 +109,12 @@ class Listing:
             texts = [e for e in self.elements if e.label]
             texts.sort(key=lambda e: -fuzz.WRatio(label.casefold(), e.label.casefold()))
             nearest = "; ".join(map(str, texts[:3])) or "none"
-            raise PhysiclawError(
-                "target",
+            raise TargetError(
                 f"nothing on the screen is labelled {quote(label)}. Nearest: {nearest}",
                 "Use a label, an @id or a box from the listing.",
             )
         if len(matches) > 1:
-            raise PhysiclawError(
-                "target",
+            raise TargetError(
                 f"{len(matches)} elements match {quote(label)}: " + "; ".join(map(str, matches)),
                 "Choose one by its @id or its box.",
             )
@@ -185,4 +188,4 @@ class Listing:
         regions = None
         if self._pixels is not None and later._pixels is not None:
             regions = later._pixels.changes_since(self._pixels)
-        return compare(self.elements, later.elements, regions, later.desk_pt)
+        return compare(self.elements, later.elements, regions, later.layout)

@@ -5,16 +5,15 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from physiclaw.errors import PhysiclawError
-from physiclaw.listing import Listing, Rect
-from physiclaw.platforms.ios.places import BANNER, ROUND_CORNERS
+from physiclaw.errors import ShortcutError
+from physiclaw.listing import PHONE, Listing, Rect
 from physiclaw.vision.found import grown
 from physiclaw.vision.pictures import Picture, crop, resize
 
 
 def _detail(picture: Picture, button: Rect) -> Picture:
     grey = cv2.cvtColor(resize(picture, 48, 96), cv2.COLOR_BGR2GRAY).astype(np.float32)
-    rows = slice(round(96 * BANNER), round(96 * ROUND_CORNERS))
+    rows = slice(round(96 * PHONE.title_bar), round(96 * PHONE.bottom_bar))
     detail: Picture = grey - cv2.GaussianBlur(grey, (0, 0), 3)
     crop(detail, grown(Rect(*np.multiply(list(button), (48, 96, 48, 96)).tolist()), 3))[:] = 0
     return detail[rows, 2:-2].ravel()
@@ -23,12 +22,12 @@ def _detail(picture: Picture, button: Rect) -> Picture:
 def check_screenshot(
     shot: Picture, listed: Listing, camera: Picture, seen: Listing, button: Rect
 ) -> None:
-    """No screenshot has AssistiveTouch's `button` in it."""
-    clear = (e for e in seen.elements if e.bbox.y > BANNER and not e.bbox.overlap(button))
+    """No screenshot has the floating `button` in it. A Shortcut's banner may hide the title bar."""
+    clear = (e for e in seen.elements if e.bbox.y > PHONE.title_bar and not e.bbox.overlap(button))
     words = [e.label for e in clear if e.conf > 0.9 and e.label]
     ours, theirs = _detail(camera, button), _detail(shot, button)
     if words and np.abs(theirs).max() < 2:
-        raise PhysiclawError(
+        raise ShortcutError(
             "screenshot", "the screen is protected: the app blanked its screenshot", "Use peek."
         )
     if len(words) >= 3:
@@ -37,7 +36,7 @@ def check_screenshot(
         flat = theirs.std() < 4 and ours.std() < 8  # moiré is all that a camera sees on it
         agrees = flat or ours @ theirs > 0.4 * np.linalg.norm(ours) * np.linalg.norm(theirs)
     if not agrees:
-        raise PhysiclawError(
+        raise ShortcutError(
             "screenshot",
             "the uploaded picture is not what the camera has just seen",
             "Try again once the screen is still. Check that the Shortcut uploads a new screenshot.",

@@ -1,13 +1,12 @@
-"""Keep track of AssistiveTouch, which a hand can drag and a keyboard pushes up."""
+"""Keep track of the floating button, which a hand can drag and a keyboard pushes up."""
 
 from __future__ import annotations
 
 import math
 
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import PhoneError
 from physiclaw.listing import Rect, ScreenPoint
 from physiclaw.phone.rig import Rig
-from physiclaw.platforms.ios.assistive_touch import OPAQUE_S, find_button
 from physiclaw.vision.pictures import Picture
 
 
@@ -22,7 +21,7 @@ class Button:
         return max(0, self._fades_at - self._rig.clock.now())
 
     def pressed(self) -> None:
-        self._fades_at = self._rig.clock.now() + OPAQUE_S
+        self._fades_at = self._rig.clock.now() + self._rig.platform.button.opaque_s
 
     @property
     def _centre(self) -> ScreenPoint:
@@ -36,7 +35,8 @@ class Button:
         return Rect(x - across, y - down, x + across, y + down)
 
     def look_for(self, screen: Picture) -> None:
-        found, box = find_button(screen, self._centre), self._rig.tracker.profile.button_box
+        found = self._rig.platform.button.find(screen, self._centre)
+        box = self._rig.tracker.profile.button_box
         self._missing = not found
 
         def is_near(place: ScreenPoint) -> bool:
@@ -49,7 +49,7 @@ class Button:
             self._moved_to = None if is_near(box.centre) else found
 
     def to_press(self) -> ScreenPoint:
-        if self._missing and self._rig.tracker.profile.button_seen:
-            recovery = "Switch it on under Settings > Accessibility > Touch, and drag it to a side."
-            raise PhysiclawError("phone", "AssistiveTouch cannot be seen on the screen", recovery)
+        if self._missing:
+            button = self._rig.platform.button
+            raise PhoneError(f"{button.name} cannot be seen on the screen", button.how_to_show)
         return self._centre

@@ -10,25 +10,23 @@ from functools import partial
 import numpy as np
 
 from physiclaw.arm.travel import ArmPoint
-from physiclaw.body import Companion, Motion, Press, Swipe
+from physiclaw.body import Shortcuts
 from physiclaw.calibration.rectify import rectify
 from physiclaw.calibration.tracking import Look, UnverifiedError
 from physiclaw.camera.quality import Quality
-from physiclaw.errors import PhysiclawError
-from physiclaw.listing import Box, Listing, Rect, ScreenPoint
+from physiclaw.errors import PhysiclawError, TargetError
+from physiclaw.gestures import Motion, Press, Swipe
+from physiclaw.listing import PHONE, Box, Listing, Rect, ScreenPoint
 from physiclaw.phone.agreement import check_screenshot
 from physiclaw.phone.approach import Approach
 from physiclaw.phone.button import Button
 from physiclaw.phone.rig import Rig
-from physiclaw.phone.settling import Settling, may_be_caret
-from physiclaw.phone.shortcuts import Shortcuts
-from physiclaw.platforms.ios import places
-from physiclaw.platforms.ios.lock import has_status_clock
-from physiclaw.platforms.ios.screens import is_dim, recognised
+from physiclaw.phone.settling import Settling
+from physiclaw.phone.shortcuts import PhoneShortcuts
 from physiclaw.vision.change import PixelMap
 from physiclaw.vision.parsed import ParsedScreen
 from physiclaw.vision.parser import ScreenParser
-from physiclaw.vision.pictures import Picture, encode, scaled
+from physiclaw.vision.pictures import Picture, encode, is_dim, scaled
 
 _BLUR_TRIES, _REFOCUS_S = 4, 0.5
 _MM_PER_MIN = {"slow": 3000, "medium": 6000, "fast": 10000}
@@ -38,7 +36,7 @@ _JUST_NOW_S = 0.12
 
 
 class Phone:
-    """`parser` is called when they are first needed, since loading the models takes a while."""
+    """`parser` is called when it is first needed, since loading the models takes a while."""
 
     def __init__(self, rig: Rig, parser: Callable[[], ScreenParser]) -> None:
         self._rig, self._parser = rig, parser
@@ -53,17 +51,17 @@ class Phone:
         self._seen: Picture | None = None
         """The camera's latest, which `picture` is not after a screenshot."""
         self._approach = Approach(rig, lambda frame: self._screen_in(rig.tracker.sized(frame)))
-        self._listing, self._assistive_touch = Listing(()), Button(rig)
-        self.companion: Companion | None = Shortcuts(rig, self, self._assistive_touch)
+        self._listing, self._floating_button = Listing(()), Button(rig)
+        self.shortcuts: Shortcuts | None = PhoneShortcuts(rig, self, self._floating_button)
 
     @property
     def _button(self) -> Rect:
-        return self._assistive_touch.area
+        return self._floating_button.area
 
     @property
-    def has_home_button(self) -> bool:
+    def aspect(self) -> float:
         width, height = self._rig.tracker.profile.screen_mm
-        return height < places.LEAST_ASPECT * width
+        return height / width
 
     def peek(self) -> Listing:
         return self._read(*self._view())
@@ -122,7 +120,11 @@ class Phone:
 
     def is_dark(self) -> bool:
         picture = self.picture
-        return picture is not None and is_dim(picture) and not has_status_clock(self._listing)
+        return (
+            picture is not None
+            and is_dim(picture)
+            and not self._rig.platform.shows_status_bar(self._listing)
+        )
 
     def find_caret(self) -> Box | None:
         """The caret gives itself away by blinking, about once a second."""
@@ -132,7 +134,7 @@ class Phone:
         while rig.clock.now() < deadline:
             rig.clock.sleep(0.1)
             now = PixelMap.of(self._screen_in(rig.tracker.sized(rig.next_frame())), self._button)
-            blinks = [box for box in now.changes_since(first) or () if may_be_caret(box)]
+            blinks = [box for box in now.changes_since(first) or () if PHONE.is_caret(box)]
             if len(blinks) == 1:
                 return blinks[0]
         return None
@@ -186,9 +188,8 @@ class Phone:
     def _keep_off_button(self, start: ScreenPoint, end: ScreenPoint) -> None:
         button = self._button
         if any(button.holds(x, y) for x, y in np.linspace(start, end, 100).tolist()):
-            raise PhysiclawError(
-                "target",
-                "the AssistiveTouch button is in the way",
+            raise TargetError(
+                f"the {self._rig.platform.button.name} button is in the way",
                 "Scroll the target clear of it, or aim at another part of the target.",
             )
 
@@ -223,7 +224,7 @@ class Phone:
         return picture if tracker.profile is profile else self._screen_in(frame), notes
 
     def read_screenshot(self, shot: Picture) -> Listing:
-        listing = recognised(self._parser().see(shot).listing, shot)
+        listing = self._rig.platform.recognise(self._parser().see(shot).listing, shot)
         if self.picture is not None and self._parsed:
             check_screenshot(shot, listing, self.picture, self._parsed.listing, self._button)
         self.picture = shot
@@ -231,12 +232,14 @@ class Phone:
 
     def _read(self, picture: Picture, notes: list[str]) -> Listing:
         button, self._settled = self._button, (None, 0)
-        self._assistive_touch.look_for(picture)
-        was_opaque, self._is_opaque = self._is_opaque, bool(self._assistive_touch.opaque_s)
+        self._floating_button.look_for(picture)
+        was_opaque, self._is_opaque = self._is_opaque, bool(self._floating_button.opaque_s)
         has_faded = was_opaque and not self._is_opaque  # what it hid has yet to be read
         old = self._parsed if button == self._button and not has_faded else None
         self._parsed, self.picture = self._parser().see(picture, old, self._button), picture
         self._seen = picture
         if self._parsed is not old:
-            self._listing = recognised(self._parsed.listing, picture, self._button)
+            self._listing = self._rig.platform.recognise(
+                self._parsed.listing, picture, self._button
+            )
         return replace(self._listing, notes=(*self._listing.notes, *notes))

@@ -20,6 +20,7 @@ from physiclaw.clock import Clock
 from physiclaw.errors import PhysiclawError
 from physiclaw.events import Events
 from physiclaw.files import require_room
+from physiclaw.platforms.platform import PhonePlatform
 from physiclaw.supervisor import Supervisor
 from physiclaw.vision.pictures import Picture
 
@@ -33,10 +34,16 @@ _LOOKS_FOR_TIP = 4
 
 class Rig:
     def __init__(
-        self, arm: Arm, camera: Camera, bridge: Bridge, clock: Clock, folder: Path
+        self,
+        arm: Arm,
+        camera: Camera,
+        bridge: Bridge,
+        platform: PhonePlatform,
+        clock: Clock,
+        folder: Path,
     ) -> None:
         self.arm, self.camera, self.bridge = arm, camera, bridge
-        self.clock, self.folder = clock, folder
+        self.platform, self.clock, self.folder = platform, clock, folder
         self.events = Events()
         self._arm_supervisor = Supervisor("arm", self._open_arm, arm.close, clock, self.events)
         self._camera_supervisor = Supervisor(
@@ -171,6 +178,7 @@ class Rig:
             self.arm,
             self.camera,
             self.bridge,
+            self.platform,
             self.clock,
             self.folder,
             person,

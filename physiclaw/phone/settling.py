@@ -4,17 +4,12 @@ from __future__ import annotations
 
 from functools import reduce
 
-from physiclaw.listing import STATUS_BAR, Box
+from physiclaw.listing import PHONE, Box
 from physiclaw.listing.wording import SPINNING
 
 _MOST_S, _MOST_SPINNING_S = 4.0, 7.0
 # In fractions of the screen: about 60 points each way.
-_SPINNER = 0.16, 0.075
-
-
-def may_be_caret(change: Box) -> bool:
-    """Whether a change that nothing caused is as thin as a caret, in print of 10 points or more."""
-    return change.width < 0.02 and 0.012 < change.height < 0.06
+_SPINNER, _FEWEST_SPOKES = (0.16, 0.075), 3
 
 
 class Settling:
@@ -24,9 +19,9 @@ class Settling:
 
     def verdict(self, changes: list[Box], waited_s: float) -> str | None:
         """None to wait on. Otherwise a note, which is empty if all is still."""
-        changes = [box for box in changes if box.y > STATUS_BAR]
-        if len(changes) < 3:  # a spinner's spokes are as thin as carets
-            changes = [box for box in changes if not may_be_caret(box)]
+        changes = [box for box in changes if box.y > PHONE.status_bar]
+        if len(changes) < _FEWEST_SPOKES:  # a spinner's spokes are as thin as carets
+            changes = [box for box in changes if not PHONE.is_caret(box)]
         if not changes:
             self._endless = None
             return ""

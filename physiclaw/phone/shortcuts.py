@@ -1,19 +1,18 @@
-"""The phone's companion: the Shortcuts on AssistiveTouch, for its screenshot and its clipboard."""
+"""The Shortcuts on the phone's floating button, for its screenshot and its clipboard."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Protocol
+from typing import Literal, Protocol
 
 from physiclaw.arm.travel import ArmPoint
-from physiclaw.body import SYSTEM_HOLD_S
 from physiclaw.calibration.shortcut import take_screenshot
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import ShortcutError
+from physiclaw.gestures import SYSTEM_HOLD_S
 from physiclaw.listing import Listing, Rect, ScreenPoint
 from physiclaw.phone.button import Button
 from physiclaw.phone.rig import Rig
-from physiclaw.platforms.ios.words import prompt_advice
 from physiclaw.vision.pictures import Picture
 
 _MM_PER_MIN = 3000
@@ -27,7 +26,7 @@ class _Phone(Protocol):
     def read_screenshot(self, shot: Picture) -> Listing: ...
 
 
-class Shortcuts:
+class PhoneShortcuts:
     def __init__(self, rig: Rig, phone: _Phone, button: Button) -> None:
         self._rig, self._phone, self._button = rig, phone, button
 
@@ -44,9 +43,8 @@ class Shortcuts:
         with self._pressing() as button:
             try:
                 shot, _ = take_screenshot(rig.arm, rig.bridge, button, rig.tracker.profile.shortcut)
-            except PhysiclawError as error:
-                if error.phase == "screenshot":
-                    self._check_for_prompt("screenshot")
+            except ShortcutError:
+                self._check_for_prompt("screenshot")
                 raise
         return self._phone.read_screenshot(shot)
 
@@ -59,16 +57,16 @@ class Shortcuts:
                 if rig.arm.wait_for(lambda: offer.fetched, seconds):
                     return
                 self._check_for_prompt("clipboard")
-            raise PhysiclawError(
+            raise ShortcutError(
                 "clipboard",
                 "the phone did not fetch the text, so its clipboard is as it was",
                 "Bind the clipboard Shortcut to AssistiveTouch's Long Press, and run it once "
                 f"by hand. It must get {rig.bridge.urls[0]}/api/bridge/clipboard.",
             )
 
-    def _check_for_prompt(self, phase: str) -> None:
-        if advice := prompt_advice(self._phone.peek()):
-            raise PhysiclawError(phase, "the Shortcut is waiting for the owner", advice)
+    def _check_for_prompt(self, shortcut: Literal["screenshot", "clipboard"]) -> None:
+        if advice := self._rig.platform.prompt_advice(self._phone.peek()):
+            raise ShortcutError(shortcut, "the Shortcut is waiting for the owner", advice)
 
     @contextmanager
     def _pressing(self) -> Iterator[ArmPoint]:
@@ -77,11 +75,9 @@ class Shortcuts:
         self._rig.phone_fault = None
         try:
             yield button
-        except PhysiclawError as error:
-            if error.phase in ("screenshot", "clipboard"):
-                if refusal := self._rig.bridge.refusal:
-                    error.recovery = refusal
-                self._rig.phone_fault = error
+        except ShortcutError as error:
+            error.recovery = self._rig.bridge.refusal or error.recovery
+            self._rig.phone_fault = error
             raise
         finally:
             self._button.pressed()

@@ -1,1 +1,4 @@
-"""What is known of iOS and its apps. A picture named here is in the shared screens."""
+"""What is known of each system. The rest of the product holds one `Platform`, and asks it.
+
+A picture that a comment here names is in the shared screens.
+"""

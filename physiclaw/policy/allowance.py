@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from physiclaw.listing.amounts import is_well_formed, money
-from physiclaw.policy.risk import Danger
+from physiclaw.policy.danger import Danger
 
 
 class Allowance:

@@ -6,13 +6,12 @@ import math
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 from physiclaw.clock import Clock
-from physiclaw.control.observer import Observer
-from physiclaw.errors import ApprovalPendingError, PhysiclawError
+from physiclaw.errors import ApprovalError, ApprovalPendingError
 from physiclaw.listing import Listing, ScreenPoint, quote
-from physiclaw.policy.risk import Danger
+from physiclaw.policy.danger import Danger
 from physiclaw.policy.vocabulary import Vocabulary
 
 T = TypeVar("T")
@@ -52,6 +51,17 @@ class Action:
         return self == other and (not (here and there) or math.dist(here, there) < _SAME_PLACE)
 
 
+class Screen(Protocol):
+    """What a request is about."""
+
+    @property
+    def seen(self) -> Listing: ...
+
+    def picture(self) -> bytes: ...
+
+    def still_shows(self, earlier: Listing, at: ScreenPoint | None) -> bool: ...
+
+
 @dataclass
 class Asker:
     """A call under way. `calls` holds its tool and arguments, and those of its current step."""
@@ -85,14 +95,11 @@ class Approvals:
         self._requests: dict[str, Request] = {}
         self.answer_with = "physiclaw approve"
 
-    def require(
-        self, action: Action, asker: Asker, screen: Observer, picture: Callable[[], bytes]
-    ) -> None:
+    def require(self, action: Action, asker: Asker, screen: Screen) -> None:
         """Return only if the owner has approved this action, for this call and this screen."""
         live = {name: r for name, r in self.live().items() if r.action.covers(action)}
         if any(request.answer is False for request in live.values()):
-            raise PhysiclawError(
-                "approval",
+            raise ApprovalError(
                 f"the owner refused: {action}",
                 f"Do not try it again. The refusal stands for up to {LASTS_S // 60} minutes.",
             )
@@ -119,7 +126,7 @@ class Approvals:
                 calls,
                 expires,
                 screen.seen,
-                picture(),
+                screen.picture(),
                 self._redact(str(action)),
             )
         raise ApprovalPendingError(
@@ -127,7 +134,7 @@ class Approvals:
             f"approval pending: {action}",
             f"That was not done. Only the owner may answer, with `{self.answer_with} {name}` "
             f"within {LASTS_S // 60} minutes; then make the same call again.",
-            amounts=[*map(self._redact, action.danger.amounts)] if action.danger else (),
+            [*map(self._redact, action.danger.amounts)] if action.danger else (),
             spends=action.spends,
         )
 
@@ -149,7 +156,7 @@ class Approvals:
     def answer(self, name: str, yes: bool) -> None:
         if not (request := self.live().get(name)) or request.answer is not None:
             recovery = "It was answered, has lapsed, or ended with the call that made it."
-            raise PhysiclawError("approval", "no such request is pending", recovery)
+            raise ApprovalError("no such request is pending", recovery)
         request.answer = yes
 
     def take_back(self, name: str) -> None:

@@ -10,6 +10,7 @@ from typing import Any
 
 from physiclaw.listing import Box, Element, Listing, quote
 from physiclaw.listing.sentences import with_wrapped
+from physiclaw.platforms.platform import Platform
 from physiclaw.policy import secret_places
 from physiclaw.policy.secret_places import TypedPage
 
@@ -27,15 +28,10 @@ HIDDEN = "(secret)"
 
 
 class Redactor:
+    """For text and JSON data."""
+
     def __init__(self, secrets: Iterable[str]) -> None:
         self._patterns: list[str] = []
-        self._runs: dict[str, int] = {}
-        """How many characters of each secret give a row away."""
-        self._pages: deque[TypedPage] = deque(maxlen=_MOST_PAGES)
-        self._hidden_rows: deque[str] = deque(maxlen=_MOST_ROWS)
-        """Their real words, which an error or a request for approval may quote."""
-        self.is_on_screen = False
-        """Whether the latest look may have shown one."""
         for secret in secrets:
             self.add(secret)
 
@@ -47,6 +43,39 @@ class Redactor:
         if len(bare) >= _SHORTEST:
             pattern = between.join(map(re.escape, bare))
             self._patterns = sorted({*self._patterns, pattern}, key=len, reverse=True)
+
+    def __call__(self, value: Any) -> Any:
+        """`value`, with "(secret)" in place of each secret."""
+        match value:
+            case str():
+                return self._text(value)
+            case dict():
+                return {key: self(each) for key, each in value.items()}
+            case list() | tuple():
+                return [self(each) for each in value]
+        return value
+
+    def _text(self, text: str) -> str:
+        pattern = "|".join(self._patterns)
+        return re.sub(pattern, HIDDEN, text, flags=re.IGNORECASE) if pattern else text
+
+
+class ScreenRedactor(Redactor):
+    """For listings too, where a secret may be wrapped, cut short or misread."""
+
+    def __init__(self, secrets: Iterable[str], platform: Platform) -> None:
+        self._platform = platform
+        self._runs: dict[str, int] = {}
+        """How many characters of each secret give a row away."""
+        self._pages: deque[TypedPage] = deque(maxlen=_MOST_PAGES)
+        self._hidden_rows: deque[str] = deque(maxlen=_MOST_ROWS)
+        """Their real words, which an error or a request for approval may quote."""
+        self.is_on_screen = False
+        """Whether the latest look may have shown one."""
+        super().__init__(secrets)
+
+    def add(self, secret: str) -> None:
+        super().add(secret)
         if (length := len(secret_places.plain(secret))) >= _LONG_NUMBER:
             self._runs.setdefault(secret, max(_LONG_NUMBER, round(_MOST_OF_IT * length)))
 
@@ -54,53 +83,42 @@ class Redactor:
         """From here on it is also hidden by its pieces, and by its place on the page `now`."""
         if (length := len(secret_places.plain(secret))) >= _SHORTEST:
             self._runs[secret] = max(_SHORTEST, min(_PIECE, length - 1))
-        self._pages.append(TypedPage.of(secret, field, before, now))
+        self._pages.append(TypedPage.of(self._platform, secret, field, before, now))
 
     def was_readable(self, secret: str) -> None:
         """The app showed a short one as it was typed, and may show it on its next page too."""
         if _SHORTEST - 1 <= len(secret_places.plain(secret)) <= _PIECE:
             self._runs[secret] = _SHORTEST - 1
 
-    def saw(self, listing: Listing, now: float) -> None:
+    def saw(self, listing: Listing, now: float) -> Listing:
+        """Note a look at the screen, and return it redacted."""
         for page in list(self._pages):
             page.saw(listing, now)
             if page.is_forgotten(now):
                 self._pages.remove(page)
-        self.is_on_screen = self.may_show(listing)
+        redacted = self.listing(listing)
+        self.is_on_screen = self.may_show(listing, redacted)
+        return redacted
 
     def begin_call(self) -> None:
         """A later page may have the same words as a row that was hidden only for its place."""
         self._hidden_rows.clear()
 
-    def may_show(self, listing: Listing) -> bool:
-        """Whether a picture of this screen could give a secret away."""
-        is_typed_page = any(page.may_show_in(listing) for page in self._pages)
-        return is_typed_page or self(listing) != listing
+    def may_show(self, listing: Listing, redacted: Listing) -> bool:
+        """Whether a picture of this screen could give away a secret, even one that OCR missed."""
+        return redacted != listing or any(page.may_show_in(listing) for page in self._pages)
 
-    def __call__(self, value: Any) -> Any:
-        """A text, a listing or JSON data, with "(secret)" in place of each secret."""
-        match value:
-            case str():
-                for label in sorted(self._hidden_rows, key=len, reverse=True):
-                    value = value.replace(quote(label), quote(HIDDEN))
-                    value = value.replace(label, HIDDEN) if len(label) >= _PIECE else value
-                return self._without_whole(value)
-            case Listing():
-                return self._listing(value)
-            case dict():
-                return {key: self(each) for key, each in value.items()}
-            case list() | tuple():
-                return [self(each) for each in value]
-        return value
+    def _text(self, text: str) -> str:
+        for label in sorted(self._hidden_rows, key=len, reverse=True):
+            text = text.replace(quote(label), quote(HIDDEN))
+            text = text.replace(label, HIDDEN) if len(label) >= _PIECE else text
+        return super()._text(text)
 
-    def _without_whole(self, text: str) -> str:
-        pattern = "|".join(self._patterns)
-        return re.sub(pattern, HIDDEN, text, flags=re.IGNORECASE) if pattern else text
-
-    def _listing(self, listing: Listing) -> Listing:
-        rows = tuple(replace(e, label=self._without_whole(e.label)) for e in listing.elements)
+    def listing(self, listing: Listing) -> Listing:
+        without_whole = super()._text
+        rows = tuple(replace(e, label=without_whole(e.label)) for e in listing.elements)
         listing, found = replace(listing, elements=rows), set[Element]()
-        content = secret_places.content(listing) if self._runs else []
+        content = secret_places.content(listing, self._platform) if self._runs else []
         for secret, length in self._runs.items():
             if pieces := secret_places.rows_with_run(content, secret, length):
                 alike = [e for e in content if secret_places.is_like_piece(e.label, secret)]

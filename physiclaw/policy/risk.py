@@ -10,17 +10,16 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from enum import IntEnum
+from dataclasses import replace
 from statistics import median
 
-from physiclaw.body import Chord, Press, Swipe, Write
-from physiclaw.listing import STATUS_BAR, Element, Listing, Rect, ScreenPoint
+from physiclaw.gestures import Chord, Press, Swipe, Write
+from physiclaw.listing import Element, Listing, Rect, ScreenPoint
 from physiclaw.listing.amounts import AMOUNT, amounts_in, amounts_on
 from physiclaw.listing.labels import tidy
 from physiclaw.listing.names import UNREADABLE
 from physiclaw.listing.sentences import continues
-from physiclaw.platforms.ios.places import TITLE_BAR
+from physiclaw.policy.danger import Danger
 from physiclaw.policy.vocabulary import Vocabulary
 
 _VERBS = ("purchase", "transfer", "destruction")
@@ -38,39 +37,6 @@ _CANNOT_READ = "the writing there cannot be read, so it may pay or delete"
 _UNKNOWN_LANGUAGE = "the policy does not know the language there, so it may pay or delete"
 
 
-class Risk(IntEnum):
-    NONE = 0
-    LOW = 1
-    MEDIUM = 2
-    HIGH = 3
-    NEVER = 4
-
-
-@dataclass(frozen=True)
-class Danger:
-    """The `words` that show it, and the `amounts` on the screen."""
-
-    words: tuple[str, ...]
-    amounts: tuple[str, ...] = ()
-    only_buys: bool = False
-    """It is one purchase, and no transfer, subscription or deletion."""
-    why: str = ""
-    """For the owner, where the words alone do not show the danger."""
-
-    @classmethod
-    def joined(cls, dangers: list[Danger]) -> Danger | None:
-        """Of several readings of one screen."""
-        words = tuple(sorted({word for each in dangers for word in each.words}))
-        amounts = tuple(sorted({amount for each in dangers for amount in each.amounts}))
-        why = "; ".join(sorted({each.why for each in dangers if each.why}))
-        only_buys = all(each.only_buys for each in dangers)
-        return cls(words, amounts, only_buys, why) if dangers else None
-
-    def includes(self, other: Danger) -> bool:
-        is_explained = other.why in ("", self.why)
-        return is_explained and {*other.words, *other.amounts} <= {*self.words, *self.amounts}
-
-
 def _word_count(label: str) -> float:
     """Without amounts. Two Chinese characters make a word, and so do four kana."""
     text = AMOUNT.sub(" ", tidy(label))
@@ -82,11 +48,11 @@ class Judge:
     """Of one screen. `own_words` are the owner's, and count on a control or beside it."""
 
     def __init__(self, listing: Listing, own_words: Sequence[str] = ()) -> None:
-        self._size, self._own_words = listing.size_pt, [tidy(w).casefold() for w in own_words]
-        self._on_phone = not listing.desk_pt
-        top = STATUS_BAR if self._on_phone else 0
-        rows = (replace(e, label="Send") if e.name == "send" else e for e in listing.elements)
-        self._texts = [e for e in rows if e.label and e.bbox.y > top]
+        self._layout, self._own_words = listing.layout, [tidy(w).casefold() for w in own_words]
+        rows = (
+            replace(e, label="Send") if e.name == "send" else e for e in listing.below_status_bar
+        )
+        self._texts = [e for e in rows if e.label]
         self._bins = [e for e in listing.elements if e.name == "delete"]
         self._plain_icons = [e for e in listing.elements if e.name in _PLAIN_ICONS]
         self._unreadable = [e for e in listing.elements if e.name == UNREADABLE]
@@ -161,7 +127,11 @@ class Judge:
 
     def _swipe(self, start: ScreenPoint, *, pressing: bool) -> Danger | None:
         """A swipe works a "slide to pay". Sideways, it may drag any control on its line."""
-        near = [e for e in self._texts if abs(e.bbox.y - start.y) * self._size[1] < _BESIDE_PT / 2]
+        near = [
+            e
+            for e in self._texts
+            if abs(e.bbox.y - start.y) * self._layout.size_pt[1] < _BESIDE_PT / 2
+        ]
         sliders = [e for e in near if pressing or self._words.mentions(e.label, "sliders")]
         words = [e.label for e in sliders if self._does_harm(e)]
         if not pressing:
@@ -224,7 +194,7 @@ class Judge:
         """Whether a button that declines is near."""
         return any(
             self._words.is_one_of(e.label, "leaving")
-            and not (self._on_phone and e.bbox.y < TITLE_BAR)
+            and e.bbox.y >= self._layout.title_bar
             and self._gaps(e.bbox, Rect(*at, *at))[1] < 2 * _BESIDE_PT
             for e in self._texts
         )
@@ -260,8 +230,8 @@ class Judge:
         return Danger(tuple(sorted(set(words))), tuple(self._amounts), only_buys)
 
     def _gaps(self, a: Rect, b: Rect) -> tuple[float, float]:
-        across = max(0, a.left - b.right, b.left - a.right) * self._size[0]
-        return across, max(0, a.top - b.bottom, b.top - a.bottom) * self._size[1]
+        across = max(0, a.left - b.right, b.left - a.right) * self._layout.size_pt[0]
+        return across, max(0, a.top - b.bottom, b.top - a.bottom) * self._layout.size_pt[1]
 
     def _beside(self, a: Rect, b: Rect) -> bool:
         across, down = self._gaps(a, b)
@@ -274,8 +244,8 @@ class Judge:
         found = [e for e, gap in gaps.items() if gap == (0, 0)]
         if not found:
             # An icon in the title bar is not named by the title, and its caption is below it.
-            in_bar = self._on_phone and at.y < TITLE_BAR
-            reach = _HALF_ROW_PT if in_bar else math.inf if self._on_phone else _BESIDE_PT
+            in_bar, has_rows = at.y < self._layout.title_bar, not self._layout.has_pointer
+            reach = _HALF_ROW_PT if in_bar else math.inf if has_rows else _BESIDE_PT
             far = {
                 e: across + 4 * down
                 for e, (across, down) in gaps.items()
@@ -330,7 +300,9 @@ class Judge:
         on_line = [e for e in self._texts if e.bbox.shares_line_with(box) and e is not control]
         if box.y > 0.85 and box.x > 0.6 and any(e in self._prices for e in on_line):
             return True
-        captions = (e for e in self._prices if 0 < (e.bbox.y - box.y) * self._size[1] < 30)
+        captions = (
+            e for e in self._prices if 0 < (e.bbox.y - box.y) * self._layout.size_pt[1] < 30
+        )
         if not self._is_centred(control) or on_line or any(captions):
             return False  # it is a tab, a key or the name of a product
         sums = (e for e in self._texts if e in self._prices or amounts_in(e.label))
@@ -377,7 +349,7 @@ class Judge:
         near = [e for e in above if self._gaps(e.bbox, place)[1] < _DIALOG_PT]
         in_dialog = in_dialog or self._in_dialog(at)
         assents = any(self._words.is_one_of(e.label, "assent") for e in controls)
-        if self._on_phone and at.y < TITLE_BAR:
+        if at.y < self._layout.title_bar:
             return []
         warnings = [e.label for e in near if self._words.mentions(e.label, "warnings")]
         if controls and not (assents or in_dialog):  # no list has every verb of a main button
@@ -409,7 +381,9 @@ class Judge:
                 if self._words.mentions(e.label, "totals", "recurring", "purchase")
             ]
         dialog = [
-            e for e in near if e.bbox.y > TITLE_BAR and (asked or assents or self._is_centred(e))
+            e
+            for e in near
+            if e.bbox.y > self._layout.title_bar and (asked or assents or self._is_centred(e))
         ]
         if controls and (in_dialog or (assents and asked)):  # its other button may be misread
             found += [

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from itertools import pairwise
 
-from physiclaw.body import Swipe
-from physiclaw.listing import PHONE_PT, Element, Listing
+from physiclaw.gestures import Swipe
+from physiclaw.listing import Element, Layout, Listing
 from physiclaw.listing.names import UNREADABLE
-from physiclaw.policy.risk import Danger
+from physiclaw.policy.danger import Danger
 
 # A row acts once it is pulled half of its width. This leaves room for an inset list.
 _ACTS_FROM = 0.4
@@ -21,11 +21,9 @@ _CHIP_GAP = 0.15
 _IN_COLUMN, _EDGE = 0.012, 0.035
 
 
-def is_sideways(stroke: Swipe) -> bool:
-    across, down = (
-        abs(a - b) * pt for a, b, pt in zip(stroke.at, stroke.end, PHONE_PT, strict=True)
-    )
-    return across > down
+def _is_sideways(stroke: Swipe, layout: Layout) -> bool:
+    across, down = layout.in_points(stroke.end.x - stroke.at.x, stroke.end.y - stroke.at.y)
+    return abs(across) > abs(down)
 
 
 def row_at(y: float, listing: Listing) -> list[Element]:
@@ -52,7 +50,7 @@ def row_at(y: float, listing: Listing) -> list[Element]:
 
 def danger_of(stroke: Swipe, listing: Listing) -> Danger | None:
     """A short stroke that rests before it lifts only shows the row's buttons."""
-    if not (is_sideways(stroke) and (row := row_at(stroke.at.y, listing))):
+    if not (_is_sideways(stroke, listing.layout) and (row := row_at(stroke.at.y, listing))):
         return None
     if abs(stroke.end.x - stroke.at.x) < _ACTS_FROM and stroke.rest_s[1]:
         return None

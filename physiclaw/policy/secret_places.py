@@ -8,11 +8,10 @@ from statistics import median
 
 from rapidfuzz import fuzz
 
-from physiclaw.listing import STATUS_BAR, Box, Element, Listing
+from physiclaw.listing import MIDDLE, Box, Element, Listing
 from physiclaw.listing.labels import tidy
 from physiclaw.listing.sentences import with_wrapped
-from physiclaw.platforms.ios.keyboard import find_keyboard, keypad, shows_keys
-from physiclaw.platforms.ios.places import TITLE_BAR
+from physiclaw.platforms.platform import Platform
 
 _LOOK_ALIKE = str.maketrans("il|!o", "11110")
 # Of 100. A piece of a secret is this like it, with one character in five misread.
@@ -21,6 +20,8 @@ _LIKE_A_PIECE = 80
 _REMEMBERED_S = 600
 # Of the screen: a caret and the box of its words may be this far apart.
 _SLACK = 0.015
+# Of the screen's width: a page's title reaches this far from the middle.
+_HALF_TITLE = 0.25
 
 
 def plain(text: str) -> str:
@@ -28,14 +29,11 @@ def plain(text: str) -> str:
     return "".join(c for c in tidy(text).casefold().translate(_LOOK_ALIKE) if c.isalnum())
 
 
-def content(listing: Listing) -> list[Element]:
+def content(listing: Listing, platform: Platform) -> list[Element]:
     """The rows with words, less the keys of a keyboard or a keypad and the status bar."""
-    rows = [e for e in listing.elements if e.label]
-    if listing.desk_pt:
-        return rows
-    keyboard, keys = find_keyboard(listing), keypad(listing).values()
-    floor = keyboard.area.top if keyboard else 1
-    return [e for e in rows if STATUS_BAR < e.bbox.y < floor and e not in keys]
+    keyboard, keys = platform.keyboard(listing), platform.keypad(listing).values()
+    floor = keyboard.top if keyboard else 1
+    return [e for e in listing.below_status_bar if e.label and e.bbox.y < floor and e not in keys]
 
 
 def is_like_piece(label: str, secret: str) -> bool:
@@ -55,6 +53,7 @@ def rows_with_run(rows: Sequence[Element], secret: str, length: int) -> set[Elem
 class TypedPage:
     """A page that `secret` was typed into. `field` is its caret or its box, if that is known."""
 
+    platform: Platform
     secret: str
     field: Box | None
     landmarks: dict[str, float]
@@ -67,25 +66,33 @@ class TypedPage:
     edited_at: float | None = None
 
     @classmethod
-    def of(cls, secret: str, field: Box | None, before: Listing, now: Listing) -> TypedPage:
+    def of(
+        cls, platform: Platform, secret: str, field: Box | None, before: Listing, now: Listing
+    ) -> TypedPage:
         def is_in_field(e: Element) -> bool:
             return bool(field and _is_at(e, field.y))
 
         def is_in_bar(e: Element) -> bool:  # Back and Done are on every page
-            return not now.desk_pt and e.bbox.y < TITLE_BAR and abs(e.bbox.x - 0.5) > 0.25
+            return e.bbox.y < now.layout.title_bar and abs(e.bbox.x - MIDDLE) > _HALF_TITLE
 
-        rows = (e for e in content(now) if e.label[1:] and not (is_in_field(e) or is_in_bar(e)))
+        rows = (
+            e
+            for e in content(now, platform)
+            if e.label[1:] and not (is_in_field(e) or is_in_bar(e))
+        )
         return cls(
+            platform,
             secret,
             field,
             {e.label: e.bbox.y for e in rows if not is_like_piece(e.label, secret)},
             frozenset(e.label for e in before.elements),
             # It begins at the caret. A caption beside the field stays, whatever the field holds.
-            frozenset(e.label for e in content(before) if field and _begins_at(e, field)),
+            frozenset(e.label for e in content(before, platform) if field and _begins_at(e, field)),
         )
 
     def saw(self, listing: Listing, now: float) -> None:
-        self.has_kept_keys &= shows_keys(listing)
+        # With a keyboard of its own, only the page's words tell that the typing goes on.
+        self.has_kept_keys &= self.platform.takes_keys(listing) and not listing.layout.has_pointer
         if self.has_kept_keys or self.edited_at is None or self._is_being_edited(listing):
             self.edited_at = now
 
@@ -93,7 +100,7 @@ class TypedPage:
         return self.edited_at is not None and now - self.edited_at > _REMEMBERED_S
 
     def _is_being_edited(self, listing: Listing) -> bool:
-        return self._shift(listing) is not None and (bool(listing.desk_pt) or shows_keys(listing))
+        return self._shift(listing) is not None and self.platform.takes_keys(listing)
 
     def _shift(self, listing: Listing) -> float | None:
         """How far the page has moved down since. None if this is another page."""
@@ -114,9 +121,9 @@ class TypedPage:
     def rows_in(self, listing: Listing) -> set[Element]:
         """What is new and like a piece of it, and while keys show, all that is new in the field."""
         shift = self._shift(listing)
-        if shift is None and not (self.has_kept_keys and shows_keys(listing)):
+        if shift is None and not (self.has_kept_keys and self.platform.takes_keys(listing)):
             return set()
-        new = [e for e in content(listing) if e.label not in self.known]
+        new = [e for e in content(listing, self.platform) if e.label not in self.known]
         pieces = {e for e in new if is_like_piece(e.label, self.secret)}
         if shift is None or not (at := self.field):
             return pieces

@@ -9,8 +9,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from physiclaw.control.gesture import Gesture
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import PhoneError
+from physiclaw.gestures import Gesture
 from physiclaw.listing import Listing, Rect
 from physiclaw.policy.approvals import Action
 from physiclaw.policy.risk import Judge
@@ -32,4 +32,4 @@ def refuse_if_risky(gesture: Gesture, seen: Listing, own_words: Sequence[str]) -
     # The owner's name is in no language that the policy knows.
     if danger and (has_dialog or not danger.why):
         reason = f"this needs approval, so it was not done: {Action(str(gesture), danger)}"
-        raise PhysiclawError("phone", reason, "Look at the phone, and close what is in front.")
+        raise PhoneError(reason, "Look at the phone, and close what is in front.")

@@ -14,7 +14,7 @@ from _pytest.runner import runtestprotocol
 
 from physiclaw.client import Client, Connection, server_url
 from physiclaw.control.result import Result
-from physiclaw.errors import PhysiclawError, escaped
+from physiclaw.errors import ApprovalError, PhysiclawError, escaped
 from physiclaw.pytest_plugin.rigs import Rigs
 from physiclaw.settings import load_settings
 from physiclaw.yaml_files import plain, read_documents
@@ -101,10 +101,8 @@ def pytest_runtest_makereport(
 ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
     report = yield
     if report.failed and call.excinfo and isinstance(error := call.excinfo.value, PhysiclawError):
-        from physiclaw.flows.outcome import status_of
-
-        item.stash[_RIG_FAULT] = status_of(error) == "fault"
-        if report.when == "call" and status_of(error) != "failed":
+        item.stash[_RIG_FAULT] = error.kind.flow_status == "fault"
+        if report.when == "call" and error.kind.flow_status != "failed":
             report.when = "setup"  # pytest counts an error, not a failure, by this alone
     return report
 
@@ -162,7 +160,7 @@ class _Phone(Client):
         try:
             result = super().call(tool, arguments)
         except PhysiclawError as error:
-            self._item.stash[_RISKY] |= error.risky or error.phase == "approval"
+            self._item.stash[_RISKY] |= error.risky or isinstance(error, ApprovalError)
             raise
         self._item.stash[_RISKY] |= result.risky
         return result

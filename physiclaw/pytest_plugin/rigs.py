@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from physiclaw.client import Client
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import PhysiclawError, error_from_json
 from physiclaw.files import locked
 
 
@@ -54,7 +54,7 @@ class Rigs:
                     return url
                 problem = status["problem"]
                 starting = PhysiclawError("starting", f"{url} is starting", "Raise --rig-wait.")
-                raise PhysiclawError(**problem) if problem else starting
+                raise error_from_json(problem) if problem else starting
             except PhysiclawError as error:
                 if time.monotonic() >= deadline:
                     self._file(url, "dead").touch()

@@ -18,40 +18,24 @@ from mcp.server.streamable_http_manager import StreamableHTTPASGIApp, Streamable
 from starlette.routing import Route
 
 from physiclaw.body import Devices
-from physiclaw.control.gate import Gate
+from physiclaw.control.gate import Activity, Gate
 from physiclaw.control.result import Result
 from physiclaw.errors import PhysiclawError
 from physiclaw.phone.rig import Rig
 from physiclaw.server.by_hand import ByHand
-from physiclaw.server.calibrating import TwinOperator
 from physiclaw.server.console import add_page, console_routes
 from physiclaw.server.guard import Guard, refusal
-from physiclaw.server.guide import Guide, guide_routes
+from physiclaw.server.guide import guide_routes
 from physiclaw.server.library import library_routes
 from physiclaw.server.mcp import mcp_server
 from physiclaw.server.rights import Rights
 from physiclaw.server.run_history import history_routes
 from physiclaw.server.threads import in_own_thread
 from physiclaw.server.tools import every_tool, tool_routes
+from physiclaw.server.wording import error_in_words
+from physiclaw.setup.calibration_job import TwinOperator
+from physiclaw.setup.guide import Guide
 from physiclaw.tasks.delegation import CALLS, Delegation
-
-# Any other phase is the rig's own trouble, which is 503.
-_STATUS = {
-    "tool": 404,
-    "arguments": 422,
-    "target": 422,
-    "secret": 422,
-    "typing": 422,
-    "flow": 422,
-    "browser": 422,
-    "approval": 403,
-    "contract": 403,
-    "limit": 403,
-    "owner": 403,
-    "time": 408,
-    "busy": 409,
-    "stop": 409,
-}
 
 
 def control_app(
@@ -105,20 +89,19 @@ def control_app(
     app.add_middleware(Guard, token=access_token, owner_token=owner_token)
     app.router.routes.append(Route("/mcp", StreamableHTTPASGIApp(mcp)))
     app.include_router(tool_routes(gate, rights))
-    guide = Guide(rig, gate, helper) if isinstance(rig, Rig) else None
+    guide = Guide(rig, gate, helper, error_in_words) if isinstance(rig, Rig) else None
     if guide:
         app.include_router(guide_routes(guide), dependencies=guarded, include_in_schema=False)
 
     @app.exception_handler(PhysiclawError)
     async def refuse(_: Request, error: PhysiclawError) -> Response:
-        return refusal(error, _STATUS.get(error.phase, 503))
+        return refusal(error, error.kind.http_status)
 
     def rig_status() -> dict[str, Any]:
         now = rig.status()
-        preparing = gate.doing in ("starting", "calibration")
         return now | {
-            "ready": now["ready"] and not preparing,
-            "doing": gate.doing,
+            "ready": now["ready"] and not gate.activity.is_preparing,
+            "doing": gate.activity.name,
             "paused": gate.state.paused,
             "twin": helper is not None,
         }
@@ -144,7 +127,7 @@ def control_app(
     @app.post("/api/retry", dependencies=guarded)
     def retry() -> dict[str, Any]:
         """Open the camera and the arm again. Opening the arm's port can drop the stylus."""
-        with gate.exclusive("retry"):
+        with gate.exclusive(Activity("retry")):
             rig.start(attended=True)
         return rig.status()
 

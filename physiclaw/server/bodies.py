@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from fastapi import Depends, Request
 
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import ArgumentError
 
 _MOST_BYTES = 1_000_000
 
@@ -25,7 +25,7 @@ async def json_object(request: Request) -> dict[str, Any]:
             return arguments
     except (ValueError, RecursionError):
         pass
-    raise PhysiclawError("arguments", "the body is not a JSON object of under 1 MB", "Send one.")
+    raise ArgumentError("the body is not a JSON object of under 1 MB", "Send one.")
 
 
 Body = Annotated[dict[str, Any], Depends(json_object)]

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from physiclaw.control.gate import Gate
-from physiclaw.errors import ApprovalPendingError, PhysiclawError
+from physiclaw.errors import ApprovalError, ApprovalPendingError, BusyError, PhysiclawError
 from physiclaw.policy.approvals import with_approval
 from physiclaw.server.wording import error_in_words, result_in_words
 
@@ -36,12 +36,8 @@ class ByHand:
         """A click during a gesture was aimed at a screen that may be gone, so none is queued."""
         gate = self._gate
         with self._lock:
-            if (
-                self.manual_call.status == "running"
-                or gate.doing not in ("", "a glance")
-                or gate.is_leased
-            ):
-                raise PhysiclawError("busy", "the rig is busy, so that was not done", "")
+            if self.manual_call.status == "running" or gate.activity.is_work or gate.leases.is_held:
+                raise BusyError("the rig is busy, so that was not done", "")
             self.call_off()
             self._called_off = threading.Event()
             self.manual_call = manual_call = ManualCall(
@@ -81,9 +77,9 @@ class ByHand:
                 time.sleep(0.05)
             if called_off.is_set() or not request:
                 why = "the request lapsed, or a stop or another gesture ended it"
-                raise PhysiclawError("approval", f"nothing was pressed: {why}", "")
+                raise ApprovalError(f"nothing was pressed: {why}", "")
             if not request.answer:
-                raise PhysiclawError("approval", "you refused, so nothing was pressed", "")
+                raise ApprovalError("you refused, so nothing was pressed", "")
             become("running", approval=pending.approval)
 
         try:
@@ -94,9 +90,7 @@ class ByHand:
             words = result_in_words(result.outcome, result.diff, result.elements)
             become("failed" if result.failed else "done", words)
         except PhysiclawError as error:
-            become(
-                "failed", "{reason} {recovery}".format(**error_in_words(error.to_json())).strip()
-            )
+            become("failed", error_in_words(error))
         finally:
             if self.manual_call.number == manual_call.number and self.manual_call.status in (
                 "running",

@@ -20,16 +20,16 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
 from physiclaw.brain.providers import choose
-from physiclaw.control.gate import Gate
+from physiclaw.control.gate import IDLE, Gate
 from physiclaw.control.tools import parse
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import ArgumentError, PhysiclawError, error_from_json
 from physiclaw.server.bodies import Body, as_data_url
 from physiclaw.server.by_hand import ByHand
-from physiclaw.server.guide import Guide
 from physiclaw.server.rights import Rights
 from physiclaw.server.threads import in_own_thread
-from physiclaw.server.wording import error_in_words, sentence
+from physiclaw.server.wording import for_a_person, sentence
 from physiclaw.settings import load_settings
+from physiclaw.setup.guide import Guide
 from physiclaw.tasks.delegation import Delegation
 
 _FILES = Path(__file__).parent / "static"
@@ -98,15 +98,15 @@ class _ModelState:
         return known
 
 
-def _for_a_person(value: Any) -> Any:
+def _with_errors_in_words(value: Any) -> Any:
     """The state, with each error in it put into a person's words."""
     if isinstance(value, list):
-        return list(map(_for_a_person, value))
+        return list(map(_with_errors_in_words, value))
     if not isinstance(value, dict):
         return value
     if all(isinstance(value.get(key), str) for key in ("phase", "reason", "recovery")):
-        return error_in_words(value)
-    return {key: _for_a_person(each) for key, each in value.items()}
+        return value | for_a_person(error_from_json(value)).to_json()
+    return {key: _with_errors_in_words(each) for key, each in value.items()}
 
 
 def console_routes(
@@ -130,7 +130,7 @@ def console_routes(
     def keep_fresh(now: dict[str, Any]) -> None:
         """A look parks the arm first, and an open page must never be what moves it."""
         still = now["ready"] and now.get("arm", {}).get("parked", True)
-        idle = not gate.doing and time.monotonic() - gate.idle_since > _IDLE_S
+        idle = gate.activity is IDLE and time.monotonic() - gate.idle_since > _IDLE_S
         if still and idle and glancing.acquire(blocking=False):
             threading.Thread(target=glance, name="glance", daemon=True).start()
 
@@ -141,10 +141,11 @@ def console_routes(
         if guide and by_hand.has_pressed and "tap" not in guide.state()["done"]:
             with suppress(PhysiclawError):  # the status tells of a full disk
                 guide.tick("tap")
-        doing, approvals = "" if gate.doing == "a glance" else gate.doing, gate.state.approvals
+        doing = gate.activity.name if gate.activity.is_work else ""
+        approvals = gate.state.approvals
         whole = now | {
             "doing": doing,
-            "busy": bool(doing or gate.is_leased or by_hand.manual_call.status == "running"),
+            "busy": bool(doing or gate.leases.is_held or by_hand.manual_call.status == "running"),
             "manual_call": asdict(by_hand.manual_call),
             "approved": approvals.pending(True),
             "refused": approvals.pending(False),
@@ -156,7 +157,7 @@ def console_routes(
             "task": task and task.state() | {"events": task.events[-80:]},
             "guide": guide and guide.state(),
         }
-        return dict(_for_a_person(whole))
+        return dict(_with_errors_in_words(whole))
 
     @routes.post("/do/{tool}")
     def do(tool: str, body: Body) -> dict[str, int]:
@@ -166,7 +167,7 @@ def console_routes(
     @routes.post("/task/again")
     def again(request: Request) -> None:
         if not (task := tasks.latest):
-            raise PhysiclawError("arguments", "the server has been restarted since", "")
+            raise ArgumentError("the server has been restarted since", "")
         rights.admit("start_task", task.contract.model_dump(), owner=rights.is_owner(request))
         tasks.start(task.contract)
 

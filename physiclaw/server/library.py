@@ -10,7 +10,7 @@ from fastapi import APIRouter, Request
 from pydantic import Field
 
 from physiclaw.control.arguments import Arguments, checked
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import FlowError, PhysiclawError
 from physiclaw.flows.advance import outdated
 from physiclaw.flows.reading import load, saved_flows
 from physiclaw.flows.running import terms_of
@@ -32,7 +32,7 @@ class _Run(Arguments):
 def _saved(file: str) -> Path:
     if path := next((path for path in saved_flows() if path.name == file), None):
         return path
-    raise PhysiclawError("flow", "there is no such saved flow", "Choose another.")
+    raise FlowError("there is no such saved flow", "Choose another.")
 
 
 def library_routes(tasks: Delegation, rights: Rights) -> APIRouter:

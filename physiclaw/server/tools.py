@@ -8,18 +8,17 @@ from dataclasses import asdict
 from functools import partial
 from typing import Any
 
-from fastapi import APIRouter, Depends, Request, Response
+from fastapi import APIRouter, Depends, Request
 from fastapi.concurrency import run_in_threadpool
-from fastapi.responses import JSONResponse
 
 from physiclaw.client import LEASE_HEADER
 from physiclaw.control.arguments import Arguments, Label, checked
 from physiclaw.control.contract import Contract
 from physiclaw.control.gate import Gate
 from physiclaw.control.protocol import Spec
-from physiclaw.errors import PhysiclawError
-from physiclaw.server.bodies import json_object
-from physiclaw.server.guard import matches, refusal
+from physiclaw.errors import ApprovalError
+from physiclaw.server.bodies import Body, json_object
+from physiclaw.server.guard import matches
 from physiclaw.server.rights import Rights
 from physiclaw.server.threads import in_own_thread
 from physiclaw.tasks.delegation import DELEGATED
@@ -73,15 +72,12 @@ def tool_routes(gate: Gate, rights: Rights) -> APIRouter:
         return {"body": list(map(asdict, gate.offered())), "served": list(map(asdict, served))}
 
     @routes.post("/lease", dependencies=guarded)
-    async def take_lease(request: Request) -> dict[str, str]:
+    def take_lease(body: Body, request: Request) -> dict[str, str]:
         """Keep other callers out. Send it back in the Physiclaw-Lease header. With a `contract`
         in the body, the calls are held to that."""
-        body = await json_object(request)
         contract = checked("contract", Contract, body["contract"]) if "contract" in body else None
         rights.admit("", body.get("contract", {}), owner=rights.is_owner(request))
-        return {
-            "lease": await run_in_threadpool(gate.take_lease, contract, str(body.get("run", "")))
-        }
+        return {"lease": gate.take_lease(contract, str(body.get("run", "")))}
 
     @routes.post("/lease/chat", include_in_schema=False)
     def take_chat_lease(request: Request) -> dict[str, str]:
@@ -89,13 +85,12 @@ def tool_routes(gate: Gate, rights: Rights) -> APIRouter:
         return {"lease": gate.take_chat_lease(request.headers.get(LEASE_HEADER, ""))}
 
     @routes.post("/lease/secret", dependencies=guarded, include_in_schema=False)
-    async def keep_secret(request: Request) -> dict[str, str]:
-        value = checked("the secret", _Secret, await json_object(request)).value
+    async def keep_secret(body: Body, request: Request) -> dict[str, str]:
+        value = checked("the secret", _Secret, body).value
         return {"name": gate.keep_secret(request.headers.get(LEASE_HEADER, ""), value)}
 
     @routes.delete("/lease")
-    async def end_lease(request: Request) -> dict[str, bool]:
-        body = await json_object(request)
+    async def end_lease(body: Body, request: Request) -> dict[str, bool]:
         ending = (str(body.get(key, ""))[:1000] for key in ("status", "summary"))
         await in_own_thread(partial(gate.end_lease, request.headers.get(LEASE_HEADER, ""), *ending))
         return {"ok": True}
@@ -113,15 +108,14 @@ def tool_routes(gate: Gate, rights: Rights) -> APIRouter:
         return {"ok": True}
 
     @routes.post("/approvals/{name}")
-    async def answer(name: str, request: Request) -> Response:
+    async def answer(name: str, body: Body, request: Request) -> dict[str, bool]:
         """Answer with {"approve": true or false, "owner_token": ...}."""
-        body = await json_object(request)
         if not (
             rights.is_owner(request) or matches(str(body.get("owner_token")), rights.owner_token)
         ):
             recovery = "Answer on the server's machine, with its PHYSICLAW_DIR."
-            return refusal(PhysiclawError("approval", "that is not the owner token", recovery), 403)
+            raise ApprovalError("that is not the owner token", recovery)
         gate.answer(name, body.get("approve") is True)
-        return JSONResponse({"ok": True})
+        return {"ok": True}
 
     return routes

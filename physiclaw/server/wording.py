@@ -5,7 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from physiclaw.journal.history import Entry
+from physiclaw.control.reporting import gestures_made
+from physiclaw.errors import PhysiclawError
+from physiclaw.journal.entry import JournalEntry
 from physiclaw.listing import Diff, Element, quote
 from physiclaw.listing.toggles import words_of
 
@@ -19,26 +21,46 @@ _ADVICE = {
     "approval": "",
     "arguments": "",
 }
+# The console has a button for each of these commands.
 _INSTEAD = {
-    r"(Then r|R)un `physiclaw retry`": "Press Retry",
-    r"run `physiclaw calibrate --check`": "use Check the profile, in Set-up",
-    r"(Follow Set-up in the console, or )?run `physiclaw calibrate`": "calibrate in Set-up",
-    r"run `physiclaw stop --clear`": "press Clear the stop",
-    r"Call unlock_phone first": "Unlock the phone first",
-    r"Peek": "Look",
-    r" \(gestures already made: \d+\)|`": "",
+    "Then run `physiclaw retry`": "Press Retry",
+    "Follow Set-up in the console, or run `physiclaw calibrate`": "Calibrate in Set-up",
+    "run `physiclaw retry`": "press Retry",
+    "run `physiclaw calibrate --check`": "use Check the profile, in Set-up",
+    "run `physiclaw calibrate`": "calibrate in Set-up",
+    "run `physiclaw stop --clear`": "press Clear the stop",
+    "Call unlock_phone first": "Unlock the phone first",
+    "Peek,": "Look,",
+    "Peek.": "Look.",
+    "Peek instead": "Look instead",
+    "tapped the place": "tapped the screen",
+    "`": "",
 }
+_QUOTED = re.compile(r'("(?:[^"\\]|\\.)*")')
+
+
+def _capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
 
 
 def sentence(text: str) -> str:
-    for pattern, words in _INSTEAD.items():
-        text = re.sub(pattern, words, text, flags=0 if pattern == "Peek" else re.IGNORECASE)
-    return text and text[0].upper() + text[1:] + ("" if text[-1] in ".?!" else ".")
+    """Words from the screen always stand in quotes, and are left as they are."""
+    parts = _QUOTED.split(text)
+    for ours, theirs in _INSTEAD.items():
+        for old, new in ((ours, theirs), (_capitalised(ours), _capitalised(theirs))):
+            parts[::2] = [part.replace(old, new) for part in parts[::2]]
+    text = "".join(parts)
+    return text and _capitalised(text) + ("" if text[-1] in ".?!" else ".")
 
 
-def error_in_words(error: dict[str, str]) -> dict[str, str]:
-    recovery = _ADVICE.get(error["phase"], error["recovery"])
-    return error | {"reason": sentence(error["reason"]), "recovery": sentence(recovery)}
+def for_a_person(error: PhysiclawError) -> PhysiclawError:
+    reason = error.reason.removesuffix(gestures_made(error.gestures))
+    return error.reworded(sentence(reason), sentence(_ADVICE.get(error.phase, error.recovery)))
+
+
+def error_in_words(error: PhysiclawError) -> str:
+    told = for_a_person(error)
+    return f"{told.reason} {told.recovery}".strip()
 
 
 def result_in_words(outcome: str, diff: Diff | None, elements: Sequence[Element]) -> str:
@@ -47,7 +69,7 @@ def result_in_words(outcome: str, diff: Diff | None, elements: Sequence[Element]
         more = f" and {len(labels) - _MOST_NAMED} more" if len(labels) > _MOST_NAMED else ""
         return f"{title}: {', '.join(labels[:_MOST_NAMED])}{more}" if labels else ""
 
-    done = sentence(outcome.replace("tapped the place", "tapped the screen"))
+    done = sentence(outcome)
     if not diff:
         return done
     flips = [
@@ -65,12 +87,9 @@ def result_in_words(outcome: str, diff: Diff | None, elements: Sequence[Element]
     return "\n".join(filter(None, lines))
 
 
-def step_in_words(entry: Entry) -> str:
-    if (error := entry.get("error")) and not entry.get("outcome"):
-        return "{reason} {recovery}".format(**error_in_words(error)).strip()
-    if "outcome" not in entry:  # version 1 has only the report, and a secret not even that
-        return str(entry.get("report", "Nothing was kept, as a secret was entered."))
-    diff = Diff.from_json(entry["diff"]) if "diff" in entry else None
-    return result_in_words(
-        entry["outcome"], diff, [*map(Element.from_json, entry.get("after", ()))]
-    )
+def step_in_words(entry: JournalEntry) -> str:
+    if entry.error and not entry.outcome:
+        return error_in_words(entry.error)
+    if entry.outcome is None:  # version 1 has only the report, and a secret not even that
+        return entry.report or "Nothing was kept, as a secret was entered."
+    return result_in_words(entry.outcome, entry.diff, entry.after or ())

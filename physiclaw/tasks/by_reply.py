@@ -10,10 +10,10 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
-from physiclaw.control.contract import LOOKING
-from physiclaw.control.protocol import STEP_PHASES, Tools
+from physiclaw.control.protocol import Tools
 from physiclaw.control.result import Result
-from physiclaw.errors import ApprovalPendingError, PhysiclawError
+from physiclaw.errors import ApprovalPendingError, CancelledError, PhoneError, PhysiclawError
+from physiclaw.journal.history import LOOKING
 from physiclaw.listing import Listing
 from physiclaw.listing.labels import tidy
 from physiclaw.platforms.chats import apps
@@ -130,7 +130,7 @@ class ByReply:
             self._tools.answer(pending.approval, True)
         if not self._go_back(task):
             reason = "the owner has allowed it, but the page is no longer in front"
-            raise PhysiclawError("phone", reason, "Go back to it, and make the same call again.")
+            raise PhoneError(reason, "Go back to it, and make the same call again.")
 
     def ask(self, task: Task, text: str, secret: bool) -> str:
         question = _Question("", secret)
@@ -145,7 +145,7 @@ class ByReply:
 
         def is_open() -> bool:
             if question.is_stopped or task.is_cancelled:
-                raise PhysiclawError("cancelled", "you said stop", "")
+                raise CancelledError("you said stop", "")
             return question.answer is None and not is_over()
 
         try:
@@ -194,7 +194,7 @@ class ByReply:
             with self._thread.visit(task.lease):
                 yield
         except PhysiclawError as error:
-            if error.phase not in STEP_PHASES:
+            if not error.kind.allows_next_step:
                 raise
             reason = f"the owner could not be asked: {error.reason}"
             raise PhysiclawError("watch", reason, "Look at the phone.") from error

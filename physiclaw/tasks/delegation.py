@@ -14,7 +14,7 @@ from physiclaw.control.arguments import Arguments, Label
 from physiclaw.control.contract import Contract
 from physiclaw.control.protocol import Effect, Service, Tools
 from physiclaw.control.result import Result
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import ArgumentError, BusyError
 from physiclaw.events import Listener
 from physiclaw.tasks.agent import Agent
 from physiclaw.tasks.task import Extras, Task
@@ -65,7 +65,7 @@ class Delegation:
         with self._starting:
             if (busy := self.latest) and not busy.ended.is_set():
                 reason = f"task {busy.name} is still under way"
-                raise PhysiclawError("busy", reason, "Follow it to its end, or cancel it.")
+                raise BusyError(reason, "Follow it to its end, or cancel it.")
             task = Task(agent or self._agent(), self._tools, contract, self._listener, extras)
             self._tasks = dict(list(self._tasks.items())[-_MOST_KEPT:]) | {task.name: task}
         task.start()
@@ -99,7 +99,7 @@ class Delegation:
     def _task(self, which: Which) -> Task:
         if task := self._tasks.get(which.run):
             return task
-        raise PhysiclawError("arguments", "this server has no such task", "Use start_task's `run`.")
+        raise ArgumentError("this server has no such task", "Use start_task's `run`.")
 
 
 def _result(state: dict[str, Any]) -> Result:

@@ -8,15 +8,17 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from physiclaw.client import DeviceKind
 from physiclaw.control.contract import Contract
 from physiclaw.control.protocol import Tools
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import BusyError
 from physiclaw.events import Listener
 from physiclaw.flows.reading import load
+from physiclaw.platforms.platform import PhonePlatform
 from physiclaw.settings import Settings
 from physiclaw.tasks.agent import Agent
 from physiclaw.tasks.by_reply import ByReply, without_questions
-from physiclaw.tasks.jobs import DeviceKind, Job
+from physiclaw.tasks.jobs import Job
 from physiclaw.tasks.learned import LearnedFlows
 from physiclaw.tasks.task import Extras, Task
 from physiclaw.tasks.thread import OwnersThread
@@ -33,6 +35,7 @@ class WatchContext:
 
     agent: Agent
     tools: Tools
+    platform: PhonePlatform
     settings: Settings
     device: DeviceKind
     home: Path
@@ -109,7 +112,7 @@ class Errands:
             task.cancel()
         ended = task.run()
         if self._is_stopped and not has_begun:
-            raise PhysiclawError("busy", "the watch is ending", "")
+            raise BusyError("the watch is ending", "")
         parts = [ended["answer"], ended["summary"]]
         if ended["status"] == "failed" and ended["error"]:
             parts.append(ended["error"]["recovery"])

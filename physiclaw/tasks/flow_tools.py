@@ -12,7 +12,7 @@ from physiclaw.brain.knowledge import Ability
 from physiclaw.clock import Clock
 from physiclaw.control.protocol import Spec
 from physiclaw.control.result import Result
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import ArgumentError, PhysiclawError
 from physiclaw.flows.player import Player
 from physiclaw.flows.reading import load, saved_flows
 from physiclaw.flows.steps import Flow
@@ -52,7 +52,7 @@ def _play(flow: Flow, call: CallTool, clock: Clock, inputs: dict[str, Any]) -> R
     try:
         values = flow.bound({name: str(value) for name, value in inputs.items()})
     except PhysiclawError as error:
-        raise PhysiclawError("arguments", error.reason, "Give each of its inputs.") from None
+        raise ArgumentError(error.reason, "Give each of its inputs.") from None
     outcome = Player(lambda _, tool, given: call(tool, given), clock).play(flow, values)
     if outcome.error and outcome.status == "fault":
         raise outcome.error

@@ -16,10 +16,10 @@ from physiclaw.brain.meter import Meter
 from physiclaw.brain.model import Answer, Model
 from physiclaw.control.arguments import Arguments, checked
 from physiclaw.control.contract import Contract
-from physiclaw.control.protocol import STEP_PHASES, Spec
+from physiclaw.control.protocol import Spec
 from physiclaw.control.result import Result
 from physiclaw.control.targets import Target
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import PhysiclawError, TargetError
 from physiclaw.flows.recorder import ways_to_name
 from physiclaw.flows.single_step import CallTool
 from physiclaw.flows.steps import MIDDLE, TARGET_KEYS, Flow, Step, filled, keys_of
@@ -99,7 +99,7 @@ class Healer:
                 screen = _explore(call, mending, screen, first.tool, first.arguments)
                 answers = [Answer(screen.text, first)]
             except PhysiclawError as error:
-                if error.phase not in STEP_PHASES:
+                if not error.kind.allows_next_step:
                     raise
                 answers = [Answer(error.reason, first, True)]
             answers += [Answer("Not run: make one call at a time.", each, True) for each in others]
@@ -114,7 +114,7 @@ class Healer:
         # The state to set is the author's, and so is a label that came from an input.
         if ("switch" in old or "state" in old) != ("switch" in target):
             reason = "that is not the same kind of control"
-            raise PhysiclawError("target", reason, "")
+            raise TargetError(reason, "")
         target = {k: v for k, v in target.items() if k != "state"}
         same = {filled(text, values): text for text in old.values() if isinstance(text, str)}
         target = {k: same.get(v, v.replace("${", "$${")) for k, v in target.items()}
@@ -140,7 +140,7 @@ def _target(screen: Result, arguments: object) -> dict[str, Any]:
             with suppress(PhysiclawError, ValueError):
                 if Target(**way).find(screen.listing, screen.image) == element:
                     return way
-    raise PhysiclawError("target", f"id {number} is not there, or cannot be told from others", "")
+    raise TargetError(f"id {number} is not there, or cannot be told from others", "")
 
 
 def _explore(
@@ -149,9 +149,7 @@ def _explore(
     if tool == "open":
         target = _target(screen, arguments)
         if mending.search or "state" in target:
-            raise PhysiclawError(
-                "target", "only a menu or a tab that shows at once may be opened", ""
-            )
+            raise TargetError("only a menu or a tab that shows at once may be opened", "")
         call(mending.step, "tap", target)
         mending.taps.append({key: text.replace("${", "$${") for key, text in target.items()})
     else:

@@ -9,11 +9,12 @@ from datetime import datetime, timedelta
 from functools import partial
 
 from physiclaw.brain.knowledge import Ability
+from physiclaw.client import DeviceKind
 from physiclaw.control.arguments import Arguments, Label, checked
 from physiclaw.control.protocol import Spec
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import ArgumentError, PhysiclawError
 from physiclaw.listing.labels import tidy
-from physiclaw.tasks.jobs import DeviceKind, Job, Jobs, first_time, next_time
+from physiclaw.tasks.jobs import Job, Jobs, first_time, next_time
 from physiclaw.tasks.task import Task
 
 _LEAST_APART = timedelta(minutes=15)
@@ -75,7 +76,7 @@ class JobTools:
         while wanted.cron and len(times) < 5:
             times.append(next_time(wanted.cron, times[-1]))
             if times[-1].timestamp() - times[-2].timestamp() < _LEAST_APART.total_seconds():
-                raise PhysiclawError("arguments", "that is too often", "Leave 15 minutes or more.")
+                raise ArgumentError("that is too often", "Leave 15 minutes or more.")
         # An allowance is for one errand, and a job would spend it again and again.
         terms = task.contract.model_copy(
             update={"goal": wanted.goal, "criteria": [], "allowance": None}

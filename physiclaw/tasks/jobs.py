@@ -14,13 +14,13 @@ import tzlocal
 from cronsim import CronSim, CronSimError
 from pydantic import AwareDatetime, BaseModel, ConfigDict, model_validator
 
+from physiclaw.client import DeviceKind
 from physiclaw.control.contract import Contract
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import ArgumentError, PhysiclawError
 from physiclaw.files import locked, read_record, write_atomically
 from physiclaw.flows.running import slug
 from physiclaw.listing import quote
 
-DeviceKind = Literal["rig", "twin", "desktop"]
 MOST_JOBS = 100
 _SHORT_FORMS = {
     "@hourly": "0 * * * *", "@daily": "0 0 * * *", "@midnight": "0 0 * * *",
@@ -53,12 +53,12 @@ def next_time(cron: str, after: datetime) -> datetime:
     except (CronSimError, StopIteration) as error:
         reason = f"{quote(cron)} is no schedule: {str(error) or 'it never comes'}"
         recovery = "Give minute, hour, day, month and weekday, as in 0 8 * * mon-fri."
-        raise PhysiclawError("arguments", reason, recovery) from None
+        raise ArgumentError(reason, recovery) from None
 
 
 def first_time(cron: str | None, at: str | None, now: datetime) -> datetime:
     if bool(cron) == bool(at):
-        raise PhysiclawError("arguments", "a job needs one schedule", "Give either cron or at.")
+        raise ArgumentError("a job needs one schedule", "Give either cron or at.")
     if cron:
         return next_time(cron, now)
     text = (at or "").strip().upper()
@@ -72,7 +72,7 @@ def first_time(cron: str | None, at: str | None, now: datetime) -> datetime:
     except (ValueError, OverflowError):
         pass
     reason = f"{quote(text)} is no time that is yet to come"
-    raise PhysiclawError("arguments", reason, "Write 18:00, or 2027-03-09 18:00.")
+    raise ArgumentError(reason, "Write 18:00, or 2027-03-09 18:00.")
 
 
 class Job(BaseModel):
@@ -151,7 +151,7 @@ class Jobs:
             if len(jobs) >= MOST_JOBS:  # those that are over make room
                 jobs[:] = [each for each in jobs if each.due or each.is_running]
             if len(jobs) >= MOST_JOBS:
-                raise PhysiclawError("arguments", f"there are {MOST_JOBS} jobs", "Remove one.")
+                raise ArgumentError(f"there are {MOST_JOBS} jobs", "Remove one.")
             taken, name = {each.name for each in jobs}, slug(job.name)
             names = (name, *(f"{name}-{number}" for number in range(2, MOST_JOBS + 2)))
             job.name = next(each for each in names if each not in taken)
@@ -168,4 +168,4 @@ def _named(jobs: list[Job], name: str) -> Job:
     if job := next((each for each in jobs if each.name == slug(name) or each.name == name), None):
         return job
     recovery = f"The jobs are: {', '.join(each.name for each in jobs) or 'none'}."
-    raise PhysiclawError("arguments", f"there is no job {quote(name)}", recovery)
+    raise ArgumentError(f"there is no job {quote(name)}", recovery)

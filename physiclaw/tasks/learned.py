@@ -17,9 +17,10 @@ from physiclaw.flows import recorder
 from physiclaw.flows.reading import load
 from physiclaw.flows.running import slug
 from physiclaw.flows.steps import Flow
-from physiclaw.journal.history import Entry, runs
+from physiclaw.journal.entry import JournalStep
+from physiclaw.journal.history import RunHistory
 from physiclaw.journal.pictures import PictureStore
-from physiclaw.listing import Element, Listing
+from physiclaw.listing import Listing
 from physiclaw.listing.labels import tidy
 from physiclaw.tasks.task import Task
 
@@ -33,7 +34,7 @@ _DEPENDS = re.compile(
 _ASKS = re.compile(
     r"\b(?:tell me|let me know|what|which|who|where|how|why|read|check)\b|\?|告诉我|什么|多少|吗|查"
 )
-_QUIT: tuple[str, Entry] = "force_quit", {}
+_QUIT: tuple[str, dict[str, Any]] = "force_quit", {}
 
 
 def _key(goal: str) -> str:
@@ -71,11 +72,13 @@ class LearnedFlows:
             return False
         used = {event["tool"] for event in task.events if event["event"] == "step"}
         needs_thought = any(t not in (*EVERY_TOOL, "finish", "load_skill") for t in used)
-        found = (run for f in self._journals for run in runs(f) if run.name == task.name)
+        found = (
+            run for f in self._journals for run in RunHistory(f).runs() if run.name == task.name
+        )
         if needs_thought or _DEPENDS.search(_key(goal)) or not (run := next(found, None)):
             return False
-        entries = _without_restarts([each for each in run.steps if "error" not in each])
-        typed = [e["arguments"].get("text") or "" for e in entries]
+        entries = _without_restarts(recorder.succeeded(run.steps()))
+        typed = [e.arguments.get("text") or "" for e in entries]
         if not entries or any(_key(text) not in _key(goal) for text in typed):
             return False
         try:
@@ -91,14 +94,14 @@ class LearnedFlows:
         return True
 
 
-def _without_restarts(entries: list[Entry]) -> list[Entry]:
+def _without_restarts(entries: list[JournalStep]) -> list[JournalStep]:
     """A replay that stopped has left its own unlocking, and its fresh start of an app."""
-    kept: list[Entry] = []
+    kept: list[JournalStep] = []
     for entry in entries:
-        again = [(each["tool"], each["arguments"]) for each in kept[-2:]]
-        if entry["tool"] == "open_app" and again == [("open_app", entry["arguments"]), _QUIT]:
+        again = [(each.tool, each.arguments) for each in kept[-2:]]
+        if entry.tool == "open_app" and again == [("open_app", entry.arguments), _QUIT]:
             del kept[-2:]
-        if entry["tool"] != "unlock_phone":
+        if entry.tool != "unlock_phone":
             kept.append(entry)
     return kept
 
@@ -112,12 +115,11 @@ def _from_a_known_start(steps: list[Any]) -> list[Any]:
     return result
 
 
-def _last_checks(steps: list[Any], entries: list[Entry], screen: Listing) -> list[Any] | None:
+def _last_checks(steps: list[Any], entries: list[JournalStep], screen: Listing) -> list[Any] | None:
     """What proves the end of a replay. None if nothing would."""
     if isinstance(last := steps[-1], dict) and ("expect" in last or "'state'" in str(last)):
         return []
-    rows = entries[-1].get("before") or entries[-1].get("shown", ())
-    before = Listing(tuple(map(Element.from_json, rows)))
+    before = Listing(entries[-1].before or entries[-1].shown)
     whole = dict.fromkeys(screen.sentence_at(e).label for e in screen.elements if e.label)
     fresh = [
         label

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from datetime import UTC, timedelta
 from zoneinfo import ZoneInfo
 
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import BusyError, CancelledError, PhysiclawError
 from physiclaw.tasks.errands import Ending, Errands, WatchContext
 from physiclaw.tasks.jobs import Job, Jobs, next_time
 
@@ -45,18 +45,18 @@ class Scheduler:
 
     def _run(self, job: Job) -> None:
         if self._context.tools.call("capture_screen", {}).data == {"paused": True}:
-            raise PhysiclawError("busy", "the rig is paused for a person", "")
+            raise BusyError("the rig is paused for a person", "")
 
         def begin() -> None:
             job.move_on(self._context.now())
             if not self._change(job, due=job.due, is_running=True):
-                raise PhysiclawError("cancelled", "the job was removed", "")
+                raise CancelledError("the job was removed", "")
             job.is_running = True
 
         try:
             ending = self._errands.run_job(job, begin)
         except PhysiclawError as error:
-            if error.phase == "busy" and not job.is_running:
+            if isinstance(error, BusyError) and not job.is_running:
                 raise
             ending = Ending("failed", f"{error.reason}.")
         if not job.is_running:

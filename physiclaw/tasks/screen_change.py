@@ -8,11 +8,9 @@ import cv2
 import numpy as np
 
 from physiclaw.control.result import Result
-from physiclaw.listing import STATUS_BAR, Rect
-from physiclaw.listing.diff import is_caret
-from physiclaw.platforms.ios.screens import is_dim
+from physiclaw.listing import Rect
 from physiclaw.vision.change import PixelMap
-from physiclaw.vision.pictures import crop, decode
+from physiclaw.vision.pictures import crop, decode, is_dim
 
 # An app's badge fills about an eighth of such a tile, and a thousandth of the screen.
 _TILES_ACROSS = 8
@@ -42,8 +40,9 @@ class Frame:
         height, width = mask.shape
         rows = (*old.listing.elements, *self.listing.elements)
         clocks = [e.bbox for e in rows if _CLOCK.fullmatch(e.label)]
-        carets = [box for box in pixel_map.changes_since(old._pixel_map) or () if is_caret(box)]
-        for box in (Rect(0, 0, 1, STATUS_BAR), *clocks, *carets):
+        layout, changes = self.listing.layout, pixel_map.changes_since(old._pixel_map) or ()
+        carets = [box for box in changes if layout.is_caret(box, may_be_typed=True)]
+        for box in (Rect(0, 0, 1, layout.status_bar), *clocks, *carets):
             edges = np.add(list(box), (-0.02, -0.005, 0.02, 0.005)) * (width, height, width, height)
             crop(mask, Rect(*edges.tolist()))[:] = 0
         tile = min(width, height) // _TILES_ACROSS

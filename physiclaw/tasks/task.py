@@ -20,17 +20,18 @@ from physiclaw.brain.knowledge import Ability, Knowledge
 from physiclaw.brain.loop import Brain
 from physiclaw.brain.meter import Meter
 from physiclaw.brain.outcome import Outcome
-from physiclaw.control.contract import LOOKING, Contract
-from physiclaw.control.protocol import STEP_PHASES, Spec, Tools
+from physiclaw.control.contract import Contract
+from physiclaw.control.protocol import Spec, Tools
 from physiclaw.control.result import Result
-from physiclaw.errors import ApprovalPendingError, PhysiclawError
+from physiclaw.errors import ApprovalPendingError, ArgumentError, PhysiclawError
 from physiclaw.events import Listener
 from physiclaw.flows.advance import AdvanceApprovals
 from physiclaw.flows.outcome import Outcome as Played
 from physiclaw.flows.outcome import Taken
 from physiclaw.flows.player import Player
 from physiclaw.flows.steps import Flow, Step
-from physiclaw.journal.log import EventLog
+from physiclaw.journal.history import LOOKING
+from physiclaw.journal.trace import Trace
 from physiclaw.listing import Listing
 from physiclaw.policy.approvals import with_approval
 from physiclaw.policy.redactor import Redactor
@@ -87,10 +88,7 @@ class Task:
         self._extras = extras or Extras()
         self._listener, self._wait_s = listener, agent.settings.wait_s
         self.name = f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
-        self.trace, self._redact = (
-            EventLog.trace(agent.folder, self.name),
-            Redactor(agent.secret_values),
-        )
+        self.trace, self._redact = (Trace(agent.folder, self.name), Redactor(agent.secret_values))
         self.events: list[dict[str, Any]] = []
         self._cancelled, self.ended = threading.Event(), threading.Event()
         self.meter = Meter(contract, self._cancelled)
@@ -149,7 +147,7 @@ class Task:
 
     def answer(self, reply: str) -> None:
         if not self.question:
-            raise PhysiclawError("arguments", "the task has no open question", "Follow it again.")
+            raise ArgumentError("the task has no open question", "Follow it again.")
         self._reply, self.question = reply, ""
 
     def wait_at_most(self, seconds: float) -> None:
@@ -210,7 +208,7 @@ class Task:
         result = with_approval(once, get_answer or self._await_approval)
         if owner:
             owner.saw(self, tool, arguments, result)
-        if result.error and result.error.phase not in STEP_PHASES:
+        if result.error and not result.error.kind.allows_next_step:
             raise result.error
         self.screen = result.listing
         return result
@@ -302,7 +300,7 @@ class Task:
         """None if the brain should take over. `done` gets a line for each step."""
         played = self._play(flow)
         done += [f"{each.verdict} {each.step} {each.report}".strip() for each in played.taken]
-        if played.error and played.error.phase not in STEP_PHASES:
+        if played.error and not played.error.kind.allows_next_step:
             raise played.error
         if played.error:
             self.tell("warning", text=f"The replay stopped at {played.step}: {played.error.reason}")

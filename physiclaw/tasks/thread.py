@@ -10,12 +10,12 @@ from typing import Any
 
 from physiclaw.control.protocol import Tools
 from physiclaw.control.result import Result
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import PhysiclawError, ShortcutError, TargetError
 from physiclaw.flows.steps import MIDDLE
 from physiclaw.listing import Diff, Listing, quote
 from physiclaw.platforms.chats import apps
 from physiclaw.platforms.chats.bubbles import Message, read_thread
-from physiclaw.platforms.ios.keyboard import shows_keys
+from physiclaw.platforms.platform import PhonePlatform
 from physiclaw.settings import WatchSettings
 from physiclaw.tasks import chat
 from physiclaw.tasks.watch_state import WatchState
@@ -33,10 +33,15 @@ class OwnersThread:
     """`call` and `exchange` are for use within `visit`."""
 
     def __init__(
-        self, tools: Tools, settings: WatchSettings, state: WatchState, redact: Callable[[str], str]
+        self,
+        tools: Tools,
+        platform: PhonePlatform,
+        settings: WatchSettings,
+        state: WatchState,
+        redact: Callable[[str], str],
     ) -> None:
         self._tools, self.state, self._redact = tools, state, redact
-        self.owner, self.app = settings.owner, apps.chat_app(settings.app, settings.margin)
+        self.owner, self.app = settings.owner, platform.chat_app(settings.app, settings.margin)
         self._lease = ""
         self.is_open = False
         """Whether we opened it, and no task has had the phone since."""
@@ -148,8 +153,8 @@ class OwnersThread:
         for is_last in (False, True):
             try:
                 shot = self.call("screenshot", image=True)
-            except PhysiclawError as error:
-                if is_last or error.phase != "screenshot":
+            except ShortcutError:
+                if is_last:
                     raise
                 continue  # a message that comes just then makes it differ from the camera's
             if self.shows_in(shot.listing):
@@ -168,13 +173,13 @@ class OwnersThread:
     def _send(self, text: str) -> None:
         if not (screen := self._look_past_banner(self.call("peek").listing)):
             raise self._other_thread()
-        field = {} if shows_keys(screen) else {"into": {"bbox": apps.FIELD}}
+        field = {} if self.app.keyboard(screen) else {"into": {"bbox": list(self.app.field)}}
         typed = self.call("type_text", text=text, clear=True, method="paste", **field).listing
         if not (screen := self._look_past_banner(typed)):
             raise self._other_thread()
         if self.app.sends_by == "return":
             self.call("type_text", submit=True)
-        elif self.app.sends_by == "button" and (button := apps.send_button(screen)):
+        elif self.app.sends_by == "button" and (button := apps.send_button(screen, self.app)):
             self.call("tap", id=button.id)
         else:
             self.call("tap", icon="send")
@@ -211,11 +216,8 @@ class OwnersThread:
 
     def _scroll_to_owner(self) -> Listing:
         for direction in ("up", "down"):
-            try:
+            with suppress(TargetError):
                 return self.call("scroll_to", label=self.owner, direction=direction).listing
-            except PhysiclawError as error:
-                if error.phase != "target":
-                    raise
         return self.call("peek").listing
 
     def _other_thread(self) -> PhysiclawError:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from physiclaw.brain.secret_questions import asks_for_secret, may_be_secret
 from physiclaw.control.contract import Contract
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import BusyError, PhysiclawError
 from physiclaw.listing import quote
 from physiclaw.platforms.chats.bubbles import Message
 from physiclaw.policy.redactor import Redactor
@@ -43,7 +43,9 @@ class Watcher:
         self._state = state = WatchState.load(folder)
         redact = Redactor(context.agent.secret_values)
         self._thread = (
-            OwnersThread(self._tools, settings, state, redact) if settings.owner else None
+            OwnersThread(self._tools, context.platform, settings, state, redact)
+            if settings.owner
+            else None
         )
         self._errands = Errands(context, state, self._thread)
         self._scheduler = Scheduler(context, self._errands, self._report)
@@ -63,7 +65,9 @@ class Watcher:
             try:
                 work()
             except PhysiclawError as error:
-                trouble = trouble if error.phase == "busy" else f"{error.reason}. {error.recovery}"
+                trouble = (
+                    trouble if isinstance(error, BusyError) else f"{error.reason}. {error.recovery}"
+                )
         if trouble and trouble != self._last_warning:
             self._warn(trouble)
         self._last_warning = trouble or (self._last_warning if self._retry_at else "")
@@ -97,7 +101,7 @@ class Watcher:
 
     def _capture(self) -> Frame:
         if (capture := self._tools.call("capture_screen", {})).data == {"paused": True}:
-            raise PhysiclawError("busy", "the rig is paused for a person", "")
+            raise BusyError("the rig is paused for a person", "")
         return Frame(capture)
 
     def _serve_owner(self, thread: OwnersThread) -> None:
@@ -117,7 +121,7 @@ class Watcher:
             self._retry_at, self._retry_s = None, _FIRST_RETRY_S
         except PhysiclawError as error:
             self._baseline = None
-            if error.phase != "busy":
+            if not isinstance(error, BusyError):
                 self._retry_at = self._tools.clock.now() + self._retry_s
                 self._retry_s = min(_LAST_RETRY_S, 2 * self._retry_s)
                 self._baseline = self._capture()  # its own gestures must not wake it to try again
@@ -180,7 +184,7 @@ class Watcher:
                 terms, Extras(background, jobs.abilities), begin, repeatable=not any(earlier)
             )
         except PhysiclawError as error:
-            if error.phase == "busy" and not state.begun:
+            if isinstance(error, BusyError) and not state.begun:
                 raise
             ending = Ending("failed", f"{error.reason}. {error.recovery}")
         begin()

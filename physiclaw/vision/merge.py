@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from physiclaw.listing import STATUS_BAR, Box, Element, Listing, Rect
+from physiclaw.listing import PHONE, Box, Element, Listing, Rect
 from physiclaw.listing.names import UNREADABLE
 from physiclaw.vision.found import Found, distinct, inside
 from physiclaw.vision.glyphs import DOUBTFUL_GLYPH
@@ -97,7 +97,7 @@ def merge(
     width, height = size
     phrases = [p for p in distinct(phrases, 0.5) if not any(inside(p, s) for s in switches)]
     words = words_among(phrases)
-    top_bar = 0 if desktop else STATUS_BAR * height
+    top_bar = 0 if desktop else PHONE.status_bar * height
     unreadable = [u for u in unreadable if u.rect.y > top_bar and not _is_the_button(u, blind)]
     glyphs = [g for g in glyphs if not any(inside(g, f, 0.35) for f in (*words, *switches))]
     glyphs = [g for g in glyphs if not _is_letter_of(g, unreadable)]

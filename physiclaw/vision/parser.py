@@ -7,7 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
-from physiclaw.listing import PHONE_PT, STATUS_BAR, Listing, Rect
+from physiclaw.listing import PHONE, Layout, Listing, Rect
 from physiclaw.vision.bubbles import bubble_notes
 from physiclaw.vision.change import PixelMap
 from physiclaw.vision.found import Found, grown
@@ -63,8 +63,8 @@ class ScreenParser:
         height, width = picture.shape[:2]
         whole = [Rect(0, 0, width, height)]
         pixel_map = PixelMap.of(picture, blind, point)
-        desk_pt = (width / point, height / point) if point else None
-        blank = ParsedScreen(Listing((), desk_pt=desk_pt), pixel_map, [], [], [], [])
+        layout = Layout((width / point, height / point)) if point else PHONE
+        blank = ParsedScreen(Listing((), layout=layout), pixel_map, [], [], [], [])
         if old is None or old.pixel_map.grey.shape != (height, width):
             return self._update(picture, blank, whole, lambda _: True, Unchanged(blank))
 
@@ -104,10 +104,10 @@ class ScreenParser:
     ) -> tuple[Jobs, Jobs, Jobs, Jobs]:
         """For lines, icons, glyphs and iOS's switches. The first two take longest."""
         (height, width), point = picture.shape[:2], old.pixel_map.point
-        if old.listing.desk_pt:
+        if old.listing.layout.has_pointer:
             parts = around = [part for s in strips for part in busy_parts(picture, s, point)]
             # The detectors see a desktop at the scale at which they see a phone.
-            pixels, ends = PHONE_PT[0] * PHONE_PT[1] * point**2, []
+            pixels, ends = PHONE.size_pt[0] * PHONE.size_pt[1] * point**2, []
         else:
             parts, around, pixels = strips, [Rect(0, 0, width, height)], width * height
             # iOS puts a switch at the end of its row. One elsewhere is found as a mark.
@@ -130,13 +130,15 @@ class ScreenParser:
     ) -> ParsedScreen:
         """Search `strips`, and replace what is `stale` in `old` with what is found there."""
         height, width = picture.shape[:2]
-        point, desk_pt, submit = old.pixel_map.point, old.listing.desk_pt, self._pool.submit
+        point, layout, submit = old.pixel_map.point, old.listing.layout, self._pool.submit
         blind = old.pixel_map.blind
         # Words are read through AssistiveTouch. The networks know shapes with it lying over them.
         cleared = without_disc(picture, blind) if blind else picture
         finders = self._start_finders(picture, cleared, old, strips)
-        index_job = None if desk_pt else submit(find_index, picture, point, self.text.characters)
-        upright_phone = not desk_pt and height > 1.5 * width
+        index_job = (
+            None if layout.has_pointer else submit(find_index, picture, point, self.text.characters)
+        )
+        upright_phone = not layout.has_pointer and height > 1.5 * width
         zone_job = submit(self.zones.find, picture) if upright_phone else None
         index = index_job.result() if index_job else []
         new_lines, new_icons, new_glyphs, new_switches = (
@@ -153,10 +155,10 @@ class ScreenParser:
             for kept in (old.icons, old.glyphs, old.switches)
         )
         rects = [line.rect for line in new_lines]
-        if not desk_pt:
+        if not layout.has_pointer:
             apps = [*icons, *new_icons, *glyphs, *new_glyphs]
             rects = [part for rect in rects for part in under_each_app(rect, apps, point)]
-            new_glyphs = [glyph for glyph in new_glyphs if glyph.rect.y > STATUS_BAR * height]
+            new_glyphs = [glyph for glyph in new_glyphs if glyph.rect.y > PHONE.status_bar * height]
         # A line that has grown to meet a change replaces the shorter line it used to be.
         lines = [
             line
@@ -176,20 +178,19 @@ class ScreenParser:
             (width, height),
             point,
             blind,
-            desktop=bool(desk_pt),
+            desktop=layout.has_pointer,
             phrases=phrases,
             unreadable=unreadable,
             icons=icons,
             glyphs=glyphs,
             switches=switches,
-            hidden=reader.like_other_switches(switches, phrases)
-            + (reader.under_assistive_touch(blind, phrases) if blind else []),
+            hidden=reader.like_other_switches(switches, phrases),
             index=index,
         )
         if zone_job:
             listing = with_zones(listing, zones := zone_job.result())
             listing = replace(listing, notes=bubble_notes(listing, zones))
-        elif desk_pt:
+        elif layout.has_pointer:
             listing = with_signs(listing, picture, point)
-        listing = replace(listing, _pixels=old.pixel_map, desk_pt=desk_pt)
+        listing = replace(listing, _pixels=old.pixel_map, layout=layout)
         return ParsedScreen(listing, old.pixel_map, lines, icons, glyphs, switches)

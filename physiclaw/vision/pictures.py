@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import warnings
+from pathlib import Path
 from typing import Any, TypeAlias
 
 import cv2
@@ -104,3 +105,21 @@ def point_size(picture: Picture) -> float:
     """Pixels to an iOS point. Every iPhone is 393 points wide, give or take a tenth."""
     short, long = sorted(picture.shape[:2])
     return float(max(short / 393, long / 1000))
+
+
+# An Always-On display is about this bright at most, where white is 235.
+_DIM = 100
+
+
+def is_dim(picture: Picture) -> bool:
+    """A sleeping phone with an Always-On display is dim, and not dark."""
+    return bool(np.percentile(picture[::3, ::3].max(axis=2), 99.8) < _DIM)
+
+
+def read_picture(path: Path) -> Picture:
+    try:
+        with path.open("rb") as file:
+            return decode(file.read(MAX_BYTES + 1), str(path))
+    except OSError as error:
+        reason = f"cannot read {path}: {error.strerror}"
+        raise PhysiclawError("picture", reason, "Give the path of a picture.") from error

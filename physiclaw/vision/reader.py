@@ -8,7 +8,7 @@ from physiclaw.listing import Rect
 from physiclaw.vision.found import Found, Mark, distinct, grown, inside
 from physiclaw.vision.glyphs import DOUBTFUL_GLYPH
 from physiclaw.vision.marks import MarkReader
-from physiclaw.vision.naming import SEEN_THROUGH_ASSISTIVE_TOUCH, is_known, is_toggle
+from physiclaw.vision.naming import is_known, is_toggle
 from physiclaw.vision.ocr import MIN_CONF, TextReader
 from physiclaw.vision.parsed import Line, Unchanged
 from physiclaw.vision.pictures import Picture, crop
@@ -70,36 +70,6 @@ class Reader:
             if words.left - rect.left > least * 0.7 and words.right > rect.right - least / 2:
                 return Found(replace(rect, right=words.left), DOUBTFUL_GLYPH)
         return glyph
-
-    def under_assistive_touch(self, button: Rect, phrases: list[Found]) -> list[Found]:
-        """No finder can part a toggle from that button, so look at the end of each row there."""
-        width, point, found = self.picture.shape[1], self.point, []
-        for row in (p.rect for p in phrases if p.rect.right < button.left and p.label[1:]):
-            if (
-                button.right < width - 60 * point
-                or not button.top - 15 * point < row.y < button.bottom + 15 * point
-            ):
-                continue
-            places = [
-                Rect(
-                    x - half_width * point,
-                    row.y - half_height * point,
-                    x + half_width * point,
-                    row.y + half_height * point,
-                )
-                for half_width, half_height, from_edge in (
-                    (27, 17, range(42, 68, 8)),
-                    (8, 8, range(26, 46, 4)),
-                )
-                for x in (width - each * point for each in from_edge)
-            ]
-            marks = self.marks.read(self.picture, point, places)
-            found += [
-                Found(rect, mark.chance, mark=mark)
-                for rect, mark in zip(places, marks, strict=True)
-                if mark.kind in SEEN_THROUGH_ASSISTIVE_TOUCH and mark.chance > 0.95
-            ]
-        return distinct(found, 0.1)
 
     def like_other_switches(self, switches: list[Found], phrases: list[Found]) -> list[Found]:
         """Moiré can hide a switch that is off. Look for one in each row near another's."""

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from physiclaw.files import shipped
-from physiclaw.listing import STATUS_BAR, Box, Element, Listing
+from physiclaw.listing import PHONE, Box, Element, Listing
 from physiclaw.vision.change import Plane
 from physiclaw.vision.found import SURE
 from physiclaw.vision.knobs import find_knob
@@ -49,7 +49,7 @@ class Zones:
         for x, y, w, h, _ in stats.tolist()[1:]:
             box = Box(x / columns, y / rows, (x + w) / columns, (y + h) / rows)
             big = box.width >= _SMALLEST[zone][0] and box.height >= _SMALLEST[zone][1]
-            if big and box.y > STATUS_BAR and (conf := self.chance(zone, box)) > SURE:
+            if big and box.y > PHONE.status_bar and (conf := self.chance(zone, box)) > SURE:
                 yield box, conf
 
 
@@ -106,7 +106,10 @@ def _with_tabs(elements: list[Element], zones: Zones) -> list[Element]:
 
 
 def _blocked(element: Element, zones: Zones) -> Element:
-    if element.bbox.y > STATUS_BAR and zones.chance("covered", element.bbox) > zones.veil_above:
+    if (
+        element.bbox.y > PHONE.status_bar
+        and zones.chance("covered", element.bbox) > zones.veil_above
+    ):
         return replace(element, blocked="covered")
     if (
         element.label

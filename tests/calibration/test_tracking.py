@@ -8,7 +8,7 @@ from benchmarks import bumps
 from benchmarks.bumps import tap_error_mm
 from harness.bench import Killed
 from harness.resources import ROOT
-from harness.rigs import twin_rig
+from harness.rigs import screen_parser, twin_rig
 from physiclaw.calibration import markers
 from physiclaw.calibration.patterns import find_markers
 from physiclaw.calibration.profile import PARK

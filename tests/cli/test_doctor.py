@@ -12,9 +12,10 @@ from harness.recording import arm_from
 from harness.rigs import twin_rig
 from physiclaw.calibration.profile import Profile
 from physiclaw.camera.framing import hints
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import PhysiclawError, TargetError
 from physiclaw.files import shipped
-from physiclaw.journal.log import EventLog
+from physiclaw.journal.entry import JournalEntry
+from physiclaw.journal.log import Journal
 from physiclaw.journal.pictures import PictureStore
 from physiclaw.sim.board.dialects import GRBLHAL
 
@@ -25,10 +26,8 @@ def test_doctor_names_a_fix_for_each_failure_and_reports_nothing_private(user_di
         '[model]\napi_key = "sk-very-secret"\n[watch]\nowner = "Private Name"\n'
         '[camera]\nname = "no such camera"\n[arm]\nport = "no such port"\n'
     )
-    error = {"phase": "target", "reason": "nearest: Balance 1234", "recovery": ""}
-    EventLog.journal(user_dir).add(
-        {"tool": "tap", "arguments": {"label": "Balance"}, "error": error}
-    )
+    error = TargetError("nearest: Balance 1234", "")
+    Journal(user_dir).add(JournalEntry.now("tap", arguments={"label": "Balance"}, error=error))
     port, report = free_port_pair(), tmp_path / "report.json"
     with socket.create_server(("127.0.0.1", port + 1)):
         done = run(

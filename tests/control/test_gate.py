@@ -1,6 +1,7 @@
 import pytest
 
 from benchmarks import labels
+from physiclaw.cli.platform_choice import phone_platform
 from physiclaw.control.gate import Gate
 from physiclaw.errors import PhysiclawError
 from physiclaw.listing import Listing
@@ -21,9 +22,9 @@ def test_tap_by_label_then_id_changes_the_phone_and_says_how(wired):
     assert (wired.twin.ios.screen.title, opened.changed) == ("Settings", True)
     wifi = [e for e in opened.elements if e.state][1]
     # A new gate is a new process: the id must still mean the row that was shown.
-    flipped = Gate(wired.body, wired.rig.clock, wired.rig.folder, Settings(), {}).call(
-        "tap", {"id": wifi.id}
-    )
+    flipped = Gate(
+        wired.body, phone_platform(), wired.rig.clock, wired.rig.folder, Settings(), {}
+    ).call("tap", {"id": wifi.id})
     assert wired.twin.ios.switches["Wi-Fi"] is False
     assert f"flipped: switch {wifi.id} is now off" in flipped.text
     idle = wired.gate.call("tap", {"bbox": [0.4, 0.8, 0.6, 0.9]})

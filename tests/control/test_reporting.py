@@ -18,7 +18,7 @@ from harness.scripted import Scripted, call, finish
 from physiclaw import PhysiclawError, Result
 from physiclaw.control.tools.read_back import read_back
 from physiclaw.flows.running import run_flow
-from physiclaw.journal.history import runs
+from physiclaw.journal.history import RunHistory
 
 TWO_TAPS = [{"tool_name": "tap", "arg": label} for label in ("Settings", "Nowhere")]
 
@@ -130,15 +130,15 @@ def test_the_intent_is_in_the_journal_before_the_press(tmp_path):
         host := multiprocessing.get_context("spawn").Process(target=_die_on_touch, args=[tmp_path])
     ).start()
     host.join(60)
-    ((step,),) = (each.steps for each in runs(tmp_path))
-    assert (host.exitcode, step["intent"]["gesture"]) == (9, 'tap "Settings"')
-    assert "may have happened" in step["error"]["recovery"]
+    ((step,),) = (each.steps() for each in RunHistory(tmp_path).runs())
+    assert (host.exitcode, step.intent["gesture"]) == (9, 'tap "Settings"')
+    assert "may have happened" in step.error.recovery
     bare_gate(tmp_path).call("tap", {"label": "Notes"})
-    assert ["error" in step for step in runs(tmp_path)[0].steps] == [True, False]
+    assert [bool(step.error) for step in RunHistory(tmp_path).runs()[0].steps()] == [True, False]
 
 
 def test_a_phone_with_no_shortcuts_types_by_keys(tmp_path):
-    gate = bare_gate(tmp_path, companion=False)
+    gate = bare_gate(tmp_path, shortcuts=False)
     form = Form(gate.ios)
     gate.call("type_text", {"text": "tea", "into": {"label": "Amount"}})
     assert (form.field.text, gate.ios.pastes) == ("tea", 0)

@@ -14,7 +14,7 @@ from harness.agents import task_for
 from harness.commands import free_port_pair, run, until
 from harness.desktops import display, xdotool
 from harness.mcp_clients import mcp_client, stdio
-from harness.rigs import served
+from harness.rigs import screen_parser, served
 from harness.scripted import Scripted, call, finish
 from physiclaw import PhysiclawError
 from physiclaw.cli.options import Device

@@ -128,7 +128,7 @@ def test_rig_fault_is_an_error_and_not_a_failure(bare):
 def test_payment_needs_the_pin_of_this_very_flow(bare, tmp_path, user_dir):
     tea = EXAMPLES / "buy-tea.flow.yaml"
     flow = load(tea)
-    approval = pin(flow, next(step for step in flow.steps if step.manner.name), "$99")
+    approval = pin(flow, next(step for step in flow.steps if step.options.name), "$99")
     (changed := tmp_path / "changed.yaml").write_text(tea.read_text().replace("force_quit", "peek"))
     (user_dir / "owner-token").write_text("owner")
     (user_dir / "settings.toml").write_text(f'[flows]\napproved = ["{approval}"]')

@@ -17,7 +17,7 @@ from physiclaw.flows.film import film
 from physiclaw.flows.recorder import record
 from physiclaw.flows.running import run_flow, with_retries
 from physiclaw.flows.sums import Comparison
-from physiclaw.journal.history import runs
+from physiclaw.journal.history import RunHistory
 
 BILL = [("Tea", 0.3, 0.2), ("$4.50", 0.8, 0.2), ("Green Tea", 0.3, 0.3), ("$1,204.00", 0.8, 0.3)]
 BILL += [("Order #9999", 0.5, 0.6), ("Total: $1,208.50", 0.5, 0.7), ("Tea", 0.3, 0.8)]
@@ -231,7 +231,7 @@ def test_a_sequence_can_be_written_and_is_recorded_as_its_steps(bare, tmp_path):
 - sequence: [{tool_name: tap, arg: [0.1, 0.12, 0.2, 0.15]}, {tool_name: tap, arg: General}]
 """
     assert played(bare, tmp_path, text).status == "passed"
-    recorded = record("Again", runs(bare.state.folder)[-1].steps, bare.pictures)
+    recorded = record("Again", RunHistory(bare.state.folder).runs()[-1].steps(), bare.pictures)
     assert "- tap: General" in recorded
     bare.call("force_quit", {})
     assert played(bare, tmp_path, recorded).status == "passed"

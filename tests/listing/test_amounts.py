@@ -8,7 +8,8 @@ from benchmarks.approvals import screen_of
 from physiclaw.listing import ScreenPoint
 from physiclaw.listing.amounts import amounts_in, money
 from physiclaw.policy.allowance import Allowance
-from physiclaw.policy.risk import Danger, Judge
+from physiclaw.policy.danger import Danger
+from physiclaw.policy.risk import Judge
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from harness.listings import row
 from harness.resources import missing
 from harness.rigs import screen_parser
 from physiclaw import Listing
-from physiclaw.body import Chord
+from physiclaw.gestures import Chord
 from physiclaw.listing import Box
 from physiclaw.listing.names import UNREADABLE
 from physiclaw.policy.allowance import Allowance

@@ -9,6 +9,7 @@ from harness.bare import bare_gate
 from harness.rigs import served
 from harness.screens import Buttons, Form
 from physiclaw import PhysiclawError
+from physiclaw.cli.platform_choice import phone_platform
 from physiclaw.control.gate import Gate
 from physiclaw.errors import ApprovalPendingError
 from physiclaw.settings import Settings
@@ -113,7 +114,7 @@ def test_it_is_never_sent_to_the_clipboard(gate, tool, arguments):
 @pytest.mark.slow
 def test_through_the_camera_only_dots_count_as_masking_and_no_preview_is_given(wired):
     ios, rig = wired.twin.ios, wired.rig
-    gate = Gate(wired.body, rig.clock, rig.folder, Settings(), {"key": "a$_B"})
+    gate = Gate(wired.body, phone_platform(), rig.clock, rig.folder, Settings(), {"key": "a$_B"})
     Form(ios, "Comments")
     with pytest.raises(ApprovalPendingError):
         gate.call("type_text", TYPING)

@@ -5,7 +5,7 @@ import pytest
 from benchmarks.approvals import asks, read_cases, screen_of
 from harness.listings import row
 from harness.rigs import screen_parser
-from physiclaw.body import Chord, Swipe, Write
+from physiclaw.gestures import Chord, Swipe, Write
 from physiclaw.listing import ScreenPoint
 from physiclaw.policy.risk import Judge
 from physiclaw.vision.pictures import decode

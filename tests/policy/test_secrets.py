@@ -14,7 +14,7 @@ from harness.scripted import Scripted, call, finish
 from physiclaw import PhysiclawError
 from physiclaw.client import Connection
 from physiclaw.flows.recorder import record
-from physiclaw.journal.history import runs
+from physiclaw.journal.history import RunHistory
 from physiclaw.policy.redactor import Redactor
 
 PIN = "480215"
@@ -113,8 +113,8 @@ def test_a_secret_answer_is_typed_and_never_written(bare, user_dir, question, ty
     with served(bare) as url:
         note = call("remember", note=f"The PIN is {PIN}")
         told, heard = answering(Connection(url), f"It is {PIN}.", *steps, tap("Done"), note)
-    (run,) = runs(bare.state.folder)
-    flow = record("Log in", run.steps, bare.pictures)
+    (run,) = RunHistory(bare.state.folder).runs()
+    flow = record("Log in", run.steps(), bare.pictures)
     assert (page.field.text, told, PIN in heard) == (PIN, [True], model_hears)
     assert "secret: answer1" in flow
     assert PIN not in written(user_dir, bare.state.folder) + flow + bare.call("peek", {}).text

@@ -19,8 +19,8 @@ from harness.model_server import model_server
 from harness.screens import Buttons
 from harness.scripted import Scripted, call, finish
 from physiclaw.flows.running import run_flow
-from physiclaw.journal.index import JournalIndex
-from physiclaw.journal.log import EventLog
+from physiclaw.journal.history import RunHistory
+from physiclaw.journal.log import Journal
 from physiclaw.settings import load_settings
 from physiclaw.tasks.agent import Agent
 
@@ -223,16 +223,16 @@ def test_every_past_run_is_there_whole_a_page_at_a_time(browser, bare, tmp_path)
 
 
 def test_the_journal_is_parsed_once_and_again_only_when_it_rotates(bare):
-    index, path = JournalIndex(bare.state.folder), EventLog.journal(bare.state.folder).path
+    index, path = RunHistory(bare.state.folder), Journal(bare.state.folder).path
     bare.call(*app("Notes"))
-    assert [len(each.steps) for each in index.runs()] == [1]
+    assert [each.step_count for each in index.runs()] == [1]
     old = path.read_bytes()
     path.write_bytes(b"\n" * len(old))  # so that a second reading would lose the first step
     bare.call("home_screen", {})
-    assert [len(each.steps) for each in index.runs()] == [2]
+    assert [each.step_count for each in index.runs()] == [2]
     path.rename(path.with_suffix(".previous.jsonl"))
     bare.call(*app("Notes"))
-    assert [each["tool"] for each in index.steps(index.runs()[0].steps)] == [
+    assert [each.tool for each in index.runs()[0].steps()] == [
         "home_screen",
         "open_app",
     ]

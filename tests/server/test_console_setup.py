@@ -107,7 +107,7 @@ def test_every_wait_can_be_ended(browser, wired, step, start, button):
         page.reload()
         press(page, button)
         # Left alone, it would wait for a minute or more.
-        assert Clock().wait_for(lambda: not server.gate.doing, 10)
+        assert Clock().wait_for(lambda: not server.gate.activity.name, 10)
         expect(page.get_by_role("button", name="Cancel", exact=True)).to_be_hidden()
 
 

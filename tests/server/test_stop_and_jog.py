@@ -9,7 +9,7 @@ from harness.commands import refusal, run
 from harness.rigs import served
 from harness.screens import Buttons
 from physiclaw import PhysiclawError, keychain
-from physiclaw.journal.log import EventLog
+from physiclaw.journal.history import RunHistory
 
 
 def test_stop_does_not_wait_for_a_keychain_that_the_console_is_reading(bare, monkeypatch):
@@ -65,4 +65,4 @@ def test_set_up_does_not_fire_the_stylus_at_a_calibrated_phone(unread):
         assert ("paused" in jog(x=1).json()["reason"], twin.gantry.position) == (True, before)
         unread.gate.call("resume", {})
         assert (jog(x=1).status_code, len(twin.presses)) == (200, presses)
-    assert next(EventLog.journal(unread.rig.folder).events(newest_first=True))["bare_arm"]
+    assert RunHistory(unread.rig.folder).outlines()[-1].bare_arm

@@ -5,13 +5,13 @@ import pytest
 
 from harness.listings import labels, screen
 from harness.rigs import screen_parser
-from physiclaw.cli.seeing import read_picture
 from physiclaw.files import shipped
 from physiclaw.listing import Rect
 from physiclaw.listing.keys import index_letters
 from physiclaw.listing.names import ICONS
 from physiclaw.sim.ios.canvas import BLUE, GREY, RED, WHITE
 from physiclaw.vision.parser import ScreenParser
+from physiclaw.vision.pictures import read_picture
 
 pytestmark = pytest.mark.slow
 

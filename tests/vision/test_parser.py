@@ -10,7 +10,6 @@ from benchmarks import changes
 from harness.commands import run
 from harness.listings import labels, screen
 from harness.rigs import screen_parser
-from physiclaw.cli.seeing import read_picture
 from physiclaw.listing import Rect
 from physiclaw.sim.ios.canvas import BLUE, GREY, LIGHT, RED, WHITE, Canvas
 from physiclaw.sim.ios.phone import Ios
@@ -18,7 +17,7 @@ from physiclaw.sim.spec import HANDSETS, Software
 from physiclaw.vision.found import Found
 from physiclaw.vision.keyboard import with_whole_keyboard
 from physiclaw.vision.parser import ScreenParser
-from physiclaw.vision.pictures import encode, point_size
+from physiclaw.vision.pictures import encode, point_size, read_picture
 from physiclaw.vision.switches import find_switches
 
 

@@ -12,9 +12,12 @@ from physiclaw.control.tools import (  # noqa: F401
     text,
     unlock,
 )
-from physiclaw.control.tools.registry import DESKTOP, TOOLS, Done, Tool, parse
+from physiclaw.control.tools.interface import Done
+from physiclaw.control.tools.registry import DESKTOP_TOOLS, PHONE_TOOLS, Tool, parse
 
 # Where both bodies have a tool, the phone's takes whatever the desktop's does.
-EVERY_TOOL = TOOLS | {name: tool for name, tool in DESKTOP.items() if name not in TOOLS}
+EVERY_TOOL = PHONE_TOOLS | {
+    name: tool for name, tool in DESKTOP_TOOLS.items() if name not in PHONE_TOOLS
+}
 
-__all__ = ["DESKTOP", "EVERY_TOOL", "TOOLS", "Done", "Tool", "parse"]
+__all__ = ["DESKTOP_TOOLS", "EVERY_TOOL", "PHONE_TOOLS", "Done", "Tool", "parse"]

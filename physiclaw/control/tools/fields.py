@@ -4,18 +4,20 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from physiclaw.control.call import ToolCall
-from physiclaw.control.gesture import Gesture
-from physiclaw.control.targets import Aim, Target
-from physiclaw.errors import PhysiclawError
-from physiclaw.listing import STATUS_BAR, Box, Diff, Listing
-from physiclaw.platforms.ios.keyboard import find_keyboard, shows_keys
+from physiclaw.control.targets import Target
+from physiclaw.control.tools.interface import ToolCall
+from physiclaw.errors import PhysiclawError, TypingError
+from physiclaw.gestures import Aim, Gesture
+from physiclaw.listing import Box, Diff, Listing
 
 # In points: from the bottom of a caption to the middle of its field's first line.
 _CAPTION_PT = 44
 # In points: how far a caret may stand before the words of its field or caption.
 _INDENT_PT = 24
-_DOTS_S = 3  # iOS shows the last character of a password for up to 2 s
+# Of the screen: a caret that moves further across is in another field, and no keyboard reaches
+# higher than the second.
+_OTHER_FIELD, _ABOVE_KEYS = 0.1, 0.55
+_DOTS_S = 3  # a phone shows the last character of a password for up to 2 s
 
 
 class Focus(NamedTuple):
@@ -30,7 +32,7 @@ class Focus(NamedTuple):
 
 def _refusal(reason: str) -> PhysiclawError:
     recovery = "Name the field itself in `into`: its placeholder, its id, or `below` its caption."
-    return PhysiclawError("typing", f"{reason}, so nothing was typed", recovery)
+    return TypingError(f"{reason}, so nothing was typed", recovery)
 
 
 def focus(call: ToolCall, into: Target | None) -> Focus:
@@ -38,7 +40,8 @@ def focus(call: ToolCall, into: Target | None) -> Focus:
     if not into:
         return Focus()
     screen = call.screen
-    had_keys, gestures = shows_keys(call.look_first()), len(call.gestures)
+    screen.look_first()
+    had_keys, gestures = screen.takes_keys, len(call.gestures)
     old = screen.find_caret() if had_keys else None
     aim = call.aim(into)
     old = old if len(call.gestures) == gestures else None  # the page was scrolled since
@@ -46,10 +49,11 @@ def focus(call: ToolCall, into: Target | None) -> Focus:
     if not had_keys:
         return Focus(aim, effect)
     if not (caret := screen.find_caret()):
-        is_ignored = not effect.changed and (old or find_keyboard(screen.seen))
+        is_ignored = not effect.changed and (old or screen.keyboard)
         return Focus(aim, effect, is_in_doubt=bool(is_ignored))
     has_moved = old and (
-        abs(old.y - effect.scrolled - caret.y) > caret.height / 2 or abs(old.x - caret.x) > 0.1
+        abs(old.y - effect.scrolled - caret.y) > caret.height / 2
+        or abs(old.x - caret.x) > _OTHER_FIELD
     )
     if not (has_moved or is_at(caret, aim, effect.scrolled, screen.seen)):
         raise _refusal(f"{aim.name} was tapped, but the caret is in another field")
@@ -58,7 +62,7 @@ def focus(call: ToolCall, into: Target | None) -> Focus:
 
 def is_at(place: Box, aim: Aim, scrolled: float, listing: Listing) -> bool:
     """Whether `place` is in what was aimed at, beside it, or in the field just under it."""
-    (width_pt, height_pt), box = listing.size_pt, aim.box
+    (width_pt, height_pt), box = listing.layout.size_pt, aim.box
     top, bottom = box.top - scrolled, box.bottom - scrolled
     if place.right < box.left - _INDENT_PT / width_pt and aim.element:
         return False
@@ -86,9 +90,9 @@ def place_of(call: ToolCall, focus: Focus) -> Box:
     if tapped and not effect.changed:
         return tapped
     # A caret at the start of an empty field can be lost in the field's outline.
-    if tapped and shows_keys(screen.seen) and not (effect.scrolled or effect.moved):
-        kept = [e for e in screen.seen.elements if e.label and e not in effect.appeared]
-        if tapped.y < 0.55 and any(e.bbox.y > STATUS_BAR for e in kept):
+    if tapped and screen.takes_keys and not (effect.scrolled or effect.moved):
+        kept = [e for e in screen.seen.below_status_bar if e.label and e not in effect.appeared]
+        if tapped.y < _ABOVE_KEYS and kept:
             return tapped
     raise _refusal("no field has a caret")
 

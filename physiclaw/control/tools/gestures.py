@@ -6,16 +6,15 @@ import math
 from dataclasses import replace
 from typing import Literal
 
-from physiclaw.body import NO_GLIDE, SYSTEM_HOLD_S, Speed
-from physiclaw.body import Swipe as Slide
 from physiclaw.control.arguments import Arguments
-from physiclaw.control.call import ToolCall
-from physiclaw.control.gesture import Gesture
 from physiclaw.control.targets import Target
-from physiclaw.control.tools.registry import Done, tool
-from physiclaw.errors import PhysiclawError
-from physiclaw.listing import PHONE_PT, ScreenPoint, quote
-from physiclaw.policy.risk import Risk
+from physiclaw.control.tools.interface import Done, ToolCall
+from physiclaw.control.tools.registry import tool
+from physiclaw.errors import TargetError
+from physiclaw.gestures import NO_GLIDE, SYSTEM_HOLD_S, Gesture, Speed
+from physiclaw.gestures import Swipe as Slide
+from physiclaw.listing import ScreenPoint, quote
+from physiclaw.policy.danger import Risk
 from physiclaw.policy.row_swipes import row_at
 
 WAYS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
@@ -48,29 +47,31 @@ def tap(call: ToolCall, target: Target) -> Done:
     aim = call.aim(target)
     words = aim.element.label if aim.element else ""
     before = words and call.screen.seen.switch_beside(words)
-    call.perform(Gesture.press(aim, "tap"), watch=True)
-    # On iOS the words beside a switch do nothing, though they seem the thing to tap.
+    call.perform(Gesture.press(aim, "tap", may_toast=True))
+    done = Done(f"tapped {aim.name}", aim.box)
+    # The words beside a switch may do nothing, though they seem the thing to tap.
     if before and before.name in ("switch", "checkbox"):
         after = call.screen.seen.switch_beside(words)
         if after and after.state == before.state:
-            call.screen.notes.append(
+            note = (
                 f"The {before.name} beside {quote(words)} did not move: it is {after.state}. "
                 f"To set it, tap with switch {quote(words)} and the state that you want."
             )
-    return Done(f"tapped {aim.name}", aim.box)
+            return done._replace(notes=(note,))
+    return done
 
 
 @tool(Risk.MEDIUM, Target)
 def double_tap(call: ToolCall, target: Target) -> Done:
     """Tap a target twice in quick succession."""
-    call.perform(Gesture.press(aim := call.aim(target), "double_tap"), watch=True)
+    call.perform(Gesture.press(aim := call.aim(target), "double_tap", may_toast=True))
     return Done(f"double-tapped {aim.name}", aim.box)
 
 
 @tool(Risk.MEDIUM, Target)
 def long_press(call: ToolCall, target: Target) -> Done:
     """Hold a target for over a second."""
-    call.perform(Gesture.press(aim := call.aim(target), "long_press"), watch=True)
+    call.perform(Gesture.press(aim := call.aim(target), "long_press", may_toast=True))
     return Done(f"long-pressed {aim.name}", aim.box)
 
 
@@ -85,16 +86,16 @@ def swipe(call: ToolCall, swipe: Swipe) -> str:
         *(min(1, max(0, a + way * length)) for a, way in zip(start, (across, down), strict=True))
     )
     if math.dist(start, end) < max(_SHORTEST, min(length / 2, _ENOUGH_ACROSS) if across else 0):
-        raise PhysiclawError("target", "there is no room to swipe that way", "Start further in.")
+        raise TargetError("there is no room to swipe that way", "Start further in.")
     # A sideways swipe can work a slider, such as "slide to pay".
     if across:
         slide = Slide(start, end, swipe.speed)
         # A row that is let go in motion flies on, however short the stroke was.
         if swipe.speed != "fast" and row_at(start.y, call.screen.seen):
             slide = replace(slide, rest_s=NO_GLIDE)
-        call.perform(Gesture(slide, "press", aim), watch=True)
+        call.perform(Gesture(slide, "press", aim, may_toast=True))
     else:
-        call.perform(Gesture(Slide(start, end, swipe.speed), "scroll"), watch=True)
+        call.perform(Gesture(Slide(start, end, swipe.speed), "scroll", may_toast=True))
     return f"swiped {swipe.direction}"
 
 
@@ -104,12 +105,12 @@ def drag(call: ToolCall, drag: Drag) -> Done:
     show its buttons. Nothing glides afterwards."""
     aim = call.aim(drag.start)
     start, end = aim.box.centre, call.place_of(drag.end).centre
-    across, down = (abs(a - b) * side for a, b, side in zip(start, end, PHONE_PT, strict=True))
+    across, down = call.screen.seen.layout.in_points(abs(end.x - start.x), abs(end.y - start.y))
     if math.hypot(across, down) < _SLOP_PT:
-        raise PhysiclawError("target", "the two are too close for a drag", "Tap instead.")
+        raise TargetError("the two are too close for a drag", "Tap instead.")
     hold = down > across if drag.hold is None else drag.hold
     slide = Slide(start, end, "slow", (SYSTEM_HOLD_S if hold else 0.1, 0.3))
-    call.perform(Gesture(slide, "press", aim), watch=True)
+    call.perform(Gesture(slide, "press", aim, may_toast=True))
     return Done(
         f"dragged {aim.name} from ({start.x:.3f}, {start.y:.3f}) to ({end.x:.3f}, {end.y:.3f})"
     )

@@ -4,19 +4,12 @@ from __future__ import annotations
 
 from string import ascii_letters, digits, punctuation
 
-from physiclaw.body import NO_GLIDE, Press, Swipe
-from physiclaw.control.call import ToolCall
-from physiclaw.control.gesture import Gesture
-from physiclaw.control.targets import Aim
-from physiclaw.errors import PhysiclawError
+from physiclaw.control.tools.interface import ToolCall
+from physiclaw.errors import PhysiclawError, TypingError
+from physiclaw.gestures import NO_GLIDE, Aim, Gesture, Press, Swipe
 from physiclaw.listing import ScreenPoint
-from physiclaw.platforms.ios.keyboard import (
-    Keyboard,
-    done_button,
-    find_keyboard,
-    lone_characters,
-    shows_keys,
-)
+from physiclaw.listing.keypad import lone_characters
+from physiclaw.platforms.keyboard import Keyboard
 
 ON_KEYS = frozenset(f" {ascii_letters}{digits}{punctuation}")
 # The keyboard can be foreseen for longer, but an alert could come.
@@ -27,7 +20,7 @@ _MOST_TURNS = 4
 
 def missing_key(typed: int) -> PhysiclawError:
     reason = f"not every key is on the screen; {typed} characters were typed"
-    return PhysiclawError("typing", reason, "Open the right keys, or paste what is no secret.")
+    return TypingError(reason, "Open the right keys, or paste what is no secret.")
 
 
 def press_key(call: ToolCall, at: ScreenPoint, *, look: bool = True) -> None:
@@ -35,7 +28,7 @@ def press_key(call: ToolCall, at: ScreenPoint, *, look: bool = True) -> None:
 
 
 def press_keys(call: ToolCall, text: str) -> None:
-    if keyboard := find_keyboard(call.screen.unredacted):
+    if keyboard := call.screen.keyboard:
         _Typist(call, keyboard).type(text)
         return
     # An app's own keypad may shuffle its keys after each press.
@@ -57,8 +50,8 @@ class _Typist:
         """By the layer and the kind of key."""
 
     def type(self, text: str) -> None:
-        allowed = ON_KEYS - set(punctuation if self._keyboard.is_chinese else "")
-        if not set(text) <= allowed:
+        allowed = ON_KEYS - set("" if self._keyboard.has_usual_signs else punctuation)
+        if not (self._keyboard.keys and set(text) <= allowed):
             raise missing_key(0)
         for character in text[:-1]:
             motion = self._reach(character)
@@ -66,7 +59,7 @@ class _Typist:
             # A space or an apostrophe may bring the letters back, or turn Shift on.
             self._press(motion, None if character in " '`" else "character")
         last = self._reach(text[-1])
-        self._call.perform(Gesture(last, "key", keyboard=self._keyboard))
+        self._call.perform(Gesture(last, "key", typing_keys=self._keyboard.typing_keys))
 
     def _reach(self, character: str) -> Press | Swipe:
         """Turn to the layer that has it, and return how it is typed there."""
@@ -74,7 +67,7 @@ class _Typist:
             keyboard = self._keyboard
             if character.isalpha() and keyboard.has_letters:
                 return self._letter(character)
-            if motion := keyboard.motion_for(character):
+            if motion := keyboard.keys.get(character):
                 return motion
             if character.isalpha() or keyboard.has_letters:
                 self._press(Press(keyboard.other_layer), "layer")
@@ -82,16 +75,16 @@ class _Typist:
                 self._press(Press(keyboard.shift), "shift")
         raise missing_key(self._typed)
 
-    def _letter(self, letter: str) -> Press:
+    def _letter(self, letter: str) -> Press | Swipe:
         is_other_case = self._shows_case and letter.swapcase() in self._keyboard.keys
         if is_other_case or (letter.isupper() and not self._shows_case):
             self._press(Press(self._keyboard.shift), "shift")
             # With "Show Lowercase Keys" off, the keys are always capitals.
             self._shows_case &= letter in self._keyboard.keys
         keys = self._keyboard.keys
-        if not (at := keys.get(letter) or (not self._shows_case and keys.get(letter.swapcase()))):
+        if not (key := keys.get(letter) or (not self._shows_case and keys.get(letter.swapcase()))):
             raise missing_key(self._typed)
-        return Press(at)
+        return key
 
     def _press(self, motion: Press | Swipe, kind: str | None) -> None:
         """What a key of no `kind` does is always looked at."""
@@ -100,16 +93,19 @@ class _Typist:
         foreseen = before if stays else self._results.get(step) if kind else None
         is_blind = foreseen is not None and self._unseen < _MOST_WITHOUT_A_LOOK
         self._unseen = self._unseen + 1 if is_blind else 0
-        self._call.perform(Gesture(motion, "key", look_after=not is_blind, keyboard=before))
-        if not (after := foreseen if is_blind else find_keyboard(self._call.screen.unredacted)):
+        self._call.perform(
+            Gesture(motion, "key", look_after=not is_blind, typing_keys=before.typing_keys)
+        )
+        after = foreseen if is_blind else self._call.screen.keyboard
+        if not (after and after.keys):
             raise missing_key(self._typed)
         self._keyboard = self._results[step] = after
 
 
 def _keyboard(call: ToolCall, for_key: str) -> Keyboard:
-    if not (keyboard := find_keyboard(call.screen.seen)):
+    if not ((keyboard := call.screen.keyboard) and keyboard.keys):
         reason = f"no keyboard with a {for_key} key shows, so that was not pressed"
-        raise PhysiclawError("typing", reason, "Choose a button from the listing.")
+        raise TypingError(reason, "Choose a button from the listing.")
     return keyboard
 
 
@@ -120,20 +116,21 @@ def press_backspace(call: ToolCall, times: int = 1) -> None:
 
 
 def press_return(call: ToolCall) -> str:
-    call.perform(Gesture(Press(_keyboard(call, "Return").return_key)), watch=True)
+    key = _keyboard(call, "Return").return_key
+    call.perform(Gesture(Press(ScreenPoint(key.x, key.y)), may_toast=True))
     return "pressed Return"
 
 
 def close_keyboard(call: ToolCall) -> str:
     screen = call.screen
-    if not shows_keys(screen.seen):
+    if not screen.takes_keys:
         return "no keyboard shows"
-    if done := done_button(screen.seen):
+    if done := call.phone.keyboard_closer(screen.seen):
         call.perform(Gesture.press(Aim.at(done)))
     else:
         # Most lists and chats put it away when they are dragged down into it.
         slide = Swipe(ScreenPoint(0.5, 0.4), ScreenPoint(0.5, 0.85), "medium", NO_GLIDE)
         call.perform(Gesture(slide, "scroll"))
-    if shows_keys(screen.seen):
+    if screen.takes_keys:
         return "the keyboard would not close: look for a button that ends the typing"
     return "closed the keyboard"

@@ -6,14 +6,13 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
-from physiclaw.body import Screenshot
 from physiclaw.control.arguments import Arguments, Label
-from physiclaw.control.call import ToolCall
-from physiclaw.control.gesture import Gesture
+from physiclaw.control.tools.interface import ToolCall
 from physiclaw.control.tools.registry import BOTH, tool
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import PhysiclawError, TargetError
+from physiclaw.gestures import Gesture, Screenshot
 from physiclaw.listing import Listing, quote
-from physiclaw.policy.risk import Risk
+from physiclaw.policy.danger import Risk
 
 
 class Look(Arguments):
@@ -56,7 +55,7 @@ class WaitFor(Arguments):
         reason = f"{quote(self.words)} is {'still' if self.gone else 'not'} on the screen{when}"
         if not self.gone and (why := listing.why_not_labelled(self.words)):
             reason += f" ({why})"
-        return PhysiclawError("target", reason, "Peek to see what is there.")
+        return TargetError(reason, "Peek to see what is there.")
 
 
 @tool(Risk.NONE, Peek, BOTH, effect="none")
@@ -66,7 +65,7 @@ def peek(call: ToolCall, given: Peek) -> str:
     return ""
 
 
-@tool(Risk.NONE, Look, needs_companion=True, effect="none")
+@tool(Risk.NONE, Look, needs_shortcuts=True, effect="none")
 def screenshot(call: ToolCall, _: Look) -> str:
     """List the phone's own screenshot: exact, but slower than a peek, and apps can notice it."""
     call.perform(Gesture(Screenshot(), "system"))
@@ -76,7 +75,7 @@ def screenshot(call: ToolCall, _: Look) -> str:
 @tool(Risk.NONE, WaitFor, BOTH, effect="none")
 def wait_for(call: ToolCall, wait: WaitFor) -> str:
     """Wait until a label is on the screen, or has gone from it."""
-    screen, clock = call.screen, call.state.clock
+    screen, clock = call.screen, call.clock
     deadline = clock.now() + wait.timeout_s
     while True:
         if not screen.wait_until(wait.is_over, deadline - clock.now()):
@@ -93,8 +92,7 @@ def wait_for(call: ToolCall, wait: WaitFor) -> str:
 @tool(Risk.NONE, Arguments, BOTH, effect="harmless")
 def pause(call: ToolCall, _: Arguments) -> str:
     """Keep out of the way and refuse gestures until resume, while a person solves a captcha."""
-    call.state.paused = True
-    call.screen.retreat()
+    call.set_paused(True)
     return "paused"
 
 
@@ -102,5 +100,5 @@ def pause(call: ToolCall, _: Arguments) -> str:
 def resume(call: ToolCall, _: Arguments) -> str:
     """Take a fresh look, and allow gestures again."""
     call.screen.look()
-    call.state.paused = False
+    call.set_paused(False)
     return "resumed"

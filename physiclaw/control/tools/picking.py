@@ -4,20 +4,22 @@ from __future__ import annotations
 
 import math
 
-from physiclaw.body import Swipe
 from physiclaw.control.arguments import Arguments, Label
-from physiclaw.control.call import ToolCall
-from physiclaw.control.gesture import Gesture
 from physiclaw.control.targets import Target
+from physiclaw.control.tools.interface import ToolCall
 from physiclaw.control.tools.registry import tool
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import TargetError
+from physiclaw.gestures import Gesture, Swipe
 from physiclaw.listing import ScreenPoint, quote
-from physiclaw.platforms.ios.places import CLEAR_COLUMNS
-from physiclaw.platforms.ios.wheels import Wheel, find_wheels, is_value, rank
-from physiclaw.policy.risk import Risk
+from physiclaw.policy.danger import Risk
+from physiclaw.vision.wheels import Wheel, find_wheels, is_value, rank
 
 # A finger goes 10 points before the wheel follows it.
 _SLOP = 0.012
+# Of the screen: a wheel with a row this near a place is the one meant by it.
+_SAME_WHEEL = 0.15
+# A wheel that still overshoots with strokes cut to this share lacks the value.
+_LEAST_GAIN = 0.5
 
 
 class Pick(Arguments):
@@ -37,7 +39,9 @@ def _nearest(wheels: list[Wheel], place: ScreenPoint) -> Wheel | None:
     def distance(wheel: Wheel) -> float:
         return min(math.dist(row.bbox.centre, place) for row in wheel.rows)
 
-    return min((wheel for wheel in wheels if distance(wheel) < 0.15), key=distance, default=None)
+    return min(
+        (wheel for wheel in wheels if distance(wheel) < _SAME_WHEEL), key=distance, default=None
+    )
 
 
 def _choose_wheel(call: ToolCall, pick: Pick) -> Wheel:
@@ -50,17 +54,18 @@ def _choose_wheel(call: ToolCall, pick: Pick) -> Wheel:
         wheels = (alike if goal else showing or alike) or wheels
     if not wheels:
         recovery = "Tap the field that opens it. In a plain list, use scroll_to and tap."
-        raise PhysiclawError("target", "no wheel shows there", recovery)
+        raise TargetError("no wheel shows there", recovery)
     if len(wheels) > 1:
         rows = "; ".join(str(wheel.chosen) for wheel in wheels)
         reason = f"{len(wheels)} wheels could hold {quote(pick.label)}. They stand at: {rows}"
-        raise PhysiclawError("target", reason, "Give one of those ids in `within`.")
+        raise TargetError(reason, "Give one of those ids in `within`.")
     return wheels[0]
 
 
 def _turn(call: ToolCall, wheel: Wheel, rows: float) -> Wheel:
     way, middle = math.copysign(1, rows), wheel.chosen.bbox.centre
-    x = min(CLEAR_COLUMNS[1], max(CLEAR_COLUMNS[0], middle.x))
+    left, right = call.screen.seen.layout.clear_columns
+    x = min(right, max(left, middle.x))
     start = min(0.9, middle.y + way * wheel.pitch * min(1.5, abs(rows) / 2))
     end = min(0.95, max(0.06, start - rows * wheel.pitch - way * _SLOP))
     stroke = Swipe(ScreenPoint(x, start), ScreenPoint(x, end), "medium", (0, 0.25))
@@ -70,13 +75,13 @@ def _turn(call: ToolCall, wheel: Wheel, rows: float) -> Wheel:
         if turned := _nearest(_wheels(call), middle):
             return turned
         call.screen.look()
-    raise PhysiclawError("target", "the wheel can no longer be made out", "Look at the listing.")
+    raise TargetError("the wheel can no longer be made out", "Look at the listing.")
 
 
 @tool(Risk.MEDIUM, Pick)
 def pick(call: ToolCall, pick: Pick) -> str:
     """Turn a picker wheel until a value is the chosen one. If time runs out, call it again."""
-    call.look_first()
+    call.screen.look_first()
     wheel, gain, stuck = _choose_wheel(call, pick), 1.0, 0
     # With no order to go by, it looks down the wheel and then up.
     searching, passed = [1, -1], {wheel.chosen.label}
@@ -86,7 +91,7 @@ def pick(call: ToolCall, pick: Pick) -> str:
             reason = (
                 f"the wheel has no {quote(pick.label)}, and stands at {quote(old.chosen.label)}"
             )
-            raise PhysiclawError("target", reason, "Check the value against the listing.")
+            raise TargetError(reason, "Check the value against the listing.")
         wheel = _turn(call, old, searching[0] * 3 if rows is None else rows * gain)
         if rows is None:
             if wheel.chosen.label == old.chosen.label or (
@@ -97,5 +102,5 @@ def pick(call: ToolCall, pick: Pick) -> str:
         elif wheel.chosen.label == old.chosen.label:
             gain, stuck = gain * 1.4, stuck + 1
         elif (wheel.rows_to(pick.label) or 0) * rows < 0:
-            gain, stuck = gain * 0.8, stuck + (gain < 0.5)
+            gain, stuck = gain * 0.8, stuck + (gain < _LEAST_GAIN)
     return f"the wheel is on {quote(wheel.chosen.label)}"

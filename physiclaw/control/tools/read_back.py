@@ -15,7 +15,7 @@ from physiclaw.listing.amounts import money
 from physiclaw.listing.diff import boxes
 from physiclaw.listing.labels import Match, difference, tidy
 from physiclaw.listing.sentences import with_wrapped
-from physiclaw.platforms.ios.keyboard import find_keyboard
+from physiclaw.platforms.keyboard import Keyboard
 
 # Of 100: text this like what was typed is that text, however garbled.
 _RELATED = 60
@@ -38,6 +38,11 @@ class ReadBack(NamedTuple):
     verdict: Literal["verified", "partial", "mismatch", "unverifiable"]
     why: str = ""
     has_arrived: bool = False
+    quotes_screen: bool = False
+
+
+def _showing(verdict: Literal["partial", "mismatch"], words: str, more: str = "") -> ReadBack:
+    return ReadBack(verdict, f"the screen shows {quote(words[:200])}{more}", quotes_screen=True)
 
 
 def _letters(text: str) -> str:
@@ -128,14 +133,14 @@ def _has_new_start(text: str, was: str, rows: list[Element]) -> bool:
 def _judge_words(text: str, was: str, rows: list[Element]) -> ReadBack | None:
     """None if `rows` are not this text at all."""
     now = _words(rows)
-    wanted, shown, shows = _strokes(text), _strokes(now), f"the screen shows {quote(now[:200])}"
+    wanted, shown = _strokes(text), _strokes(now)
     if not (wanted and shown):
         return None
     if wanted in shown or difference(text, now) not in (None, Match.CUT_SHORT):
         if _has_more_letters(text, was, now) or _has_new_start(text, was, rows):
-            return ReadBack("mismatch", shows)
+            return _showing("mismatch", now)
         if any(now.count(sign) < n for sign, n in Counter(_INNER_SIGN.findall(text)).items()):
-            return ReadBack("partial", f"{shows}, which lacks a sign")
+            return _showing("partial", now, ", which lacks a sign")
         return ReadBack("verified", has_arrived=True)
     if (
         max(fuzz.ratio(wanted, shown), fuzz.partial_ratio(wanted, shown) * (len(shown) > 3))
@@ -146,28 +151,32 @@ def _judge_words(text: str, was: str, rows: list[Element]) -> ReadBack | None:
     span = max(e.bbox.right for e in rows) - min(e.bbox.left for e in rows)
     if span > _MAYBE_FULL and len(shown) < len(wanted) - 2:
         if wanted.endswith(shown[1:]):  # a field scrolls to its caret
-            return ReadBack("partial", shows, has_arrived=span > _FULL_FIELD)
+            return _showing("partial", now)._replace(has_arrived=span > _FULL_FIELD)
         if wanted.startswith(shown[:-1]):
-            return ReadBack("partial", shows)
+            return _showing("partial", now)
     last = shown[-len(wanted) :]
     if len(last) == len(wanted) and Hamming.distance(wanted, last) <= len(wanted) / _MISREAD_ONE_IN:
-        return ReadBack("partial", f"{shows}, which may be misread")
-    return ReadBack("mismatch", shows)
+        return _showing("partial", now, ", which may be misread")
+    return _showing("mismatch", now)
 
 
 def read_back(
-    text: str, before: Listing, after: Listing, field: Box | None = None, signs: str = ""
+    text: str,
+    before: Listing,
+    after: Listing,
+    field: Box | None = None,
+    signs: str = "",
+    keyboard: Keyboard | None = None,
 ) -> ReadBack:
     """Punctuation is passed over, but for `signs`."""
-    diff, keyboard = before.diff(after), find_keyboard(after)
-    new = [e for e in diff.appeared if e.label and not (keyboard and e.bbox.y > keyboard.area.top)]
+    diff = before.diff(after)
+    new = [e for e in diff.appeared if e.label and not (keyboard and e.bbox.y > keyboard.top)]
     in_field = _rows_of(field, new) if field else []
     # A line that has only grown at its end has not vanished.
     grown = (e for e in before.elements if any(e.bbox.iou(each.bbox) > 0.1 for each in new))
     was, now = _words([*dict.fromkeys((*diff.vanished, *grown))]), _words(new)
-    shows = f"the screen shows {quote(now[:200])}"
     if _has_other_number(text, was, now, _words(in_field)):
-        return ReadBack("mismatch", shows)
+        return _showing("mismatch", now)
     if _NUMBER.fullmatch(text) and _value(text) in map(_value, _NUMBER.findall(now)):
         return ReadBack("verified", has_arrived=True)
     if any(c.isalpha() and c > _LAST_LATIN and not _FIRST_CJK <= c <= _LAST_CJK for c in text):
@@ -184,5 +193,5 @@ def read_back(
     if found.verdict == "verified" and any(unicodedata.category(c) in ("So", "Cf") for c in text):
         return ReadBack("partial", "the words are there, but emoji cannot be read", True)
     if found.verdict == "verified" and not set(signs) <= set(now):
-        return ReadBack("partial", shows)
+        return _showing("partial", now)
     return found

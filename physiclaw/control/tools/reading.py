@@ -8,10 +8,10 @@ from typing import Annotated
 from pydantic import Field, field_validator
 
 from physiclaw.control.arguments import Arguments, Label
-from physiclaw.control.call import ToolCall
+from physiclaw.control.tools.interface import ToolCall
 from physiclaw.control.tools.registry import BOTH, tool
 from physiclaw.listing import Box, Element, Listing, Rect, quote
-from physiclaw.policy.risk import Risk
+from physiclaw.policy.danger import Risk
 
 # Things this near each other, in lengths of the screen's longer side, are one group.
 _NEAR = 0.03
@@ -33,7 +33,7 @@ class Region(Arguments):
 
 
 def _groups(listing: Listing) -> list[list[Element]]:
-    across, down = (_NEAR * max(listing.size_pt) / side for side in listing.size_pt)
+    across, down = (_NEAR * max(listing.layout.size_pt) / side for side in listing.layout.size_pt)
     groups: list[list[Element]] = []
     for element in listing.elements:
         box = element.bbox
@@ -58,7 +58,7 @@ def _described(group: list[Element]) -> str:
     return f"{line}: {named}" if named else line
 
 
-@tool(Risk.NONE, Arguments, BOTH)
+@tool(Risk.NONE, Arguments, BOTH, effect="none")
 def describe_scene(call: ToolCall, _: Arguments) -> str:
     """Summarise the layout: which groups of things are where. It touches nothing."""
     groups = _groups(listing := call.screen.look())
@@ -67,7 +67,7 @@ def describe_scene(call: ToolCall, _: Arguments) -> str:
     return "\n".join([total, *map(_described, largest)])
 
 
-@tool(Risk.NONE, Locate, BOTH)
+@tool(Risk.NONE, Locate, BOTH, effect="none")
 def locate_element(call: ToolCall, wanted: Locate) -> str:
     """Find whatever has this label, or these words in its label. It touches nothing."""
     found = call.screen.look().showing(wanted.label) or [call.screen.seen.find(wanted.label)]
@@ -77,7 +77,7 @@ def locate_element(call: ToolCall, wanted: Locate) -> str:
     )
 
 
-@tool(Risk.NONE, Region, BOTH)
+@tool(Risk.NONE, Region, BOTH, effect="none")
 def read_text(call: ToolCall, region: Region) -> str:
     """Read the text in a region, line by line. It touches nothing."""
     box = Box(*region.bbox or (0, 0, 1, 1))

@@ -6,24 +6,28 @@ from dataclasses import replace
 from functools import reduce
 from typing import Literal
 
-from physiclaw.body import Swipe
 from physiclaw.control.arguments import Arguments, Label
-from physiclaw.control.call import ToolCall
-from physiclaw.control.gesture import Gesture
+from physiclaw.control.bars import continues_list
 from physiclaw.control.scroll_regions import Region, off_sliders, regions
-from physiclaw.control.targets import Aim, Target
+from physiclaw.control.targets import Target
+from physiclaw.control.tools.interface import ToolCall
 from physiclaw.control.tools.registry import tool
-from physiclaw.errors import PhysiclawError
-from physiclaw.listing import STATUS_BAR, Box, Diff, Element, Listing, quote
+from physiclaw.errors import PhysiclawError, TargetError
+from physiclaw.gestures import Aim, Gesture, Swipe
+from physiclaw.listing import Box, Diff, Element, Listing, quote
 from physiclaw.listing.diff import boxes
-from physiclaw.platforms.ios.bars import continues_list
-from physiclaw.platforms.ios.places import BOTTOM_BAR, TITLE_BAR
-from physiclaw.platforms.ios.words import is_loading
-from physiclaw.policy.risk import Risk
+from physiclaw.listing.loading import is_loading
+from physiclaw.policy.danger import Risk
 
 # A list may fetch more with nothing to show for it, and one that says so is given longer.
 _SILENT_S, _LOADING_S = 1.5, 12
-_NUDGE = 0.22
+# Of the screen. A stroke this long brings a row clear of a bar. A scroll bar, or a row that is cut
+# off, is within the second of a side. A region that ends within the third of an end is the page.
+_NUDGE, _EDGE, _PAGE_END = 0.22, 0.04, 0.2
+# Pixels that change over less of the screen's area than this are no scroll.
+_LEAST_MOVED = 0.02
+# A region this short was only guessed at. Strokes shorten down to the second's share of a region.
+_SHORT_REGION, _LEAST_SHARE = 0.15, 0.3
 
 
 class ScrollTo(Arguments):
@@ -36,11 +40,11 @@ class ScrollTo(Arguments):
 
 def _moved_part(diff: Diff) -> Box | None:
     """Where the content moved, by its words or its pixels. A scroll bar does not count."""
-    changed = [box for box in boxes(diff) if box.left < 0.96]
+    changed = [box for box in boxes(diff) if box.left < 1 - _EDGE]
     if not changed:
         return Box(0, 0, 1, 1) if diff.scrolled else None
     whole = reduce(Box.union, changed)
-    return whole if diff.scrolled or diff.moved or whole.area > 0.02 else None
+    return whole if diff.scrolled or diff.moved or whole.area > _LEAST_MOVED else None
 
 
 class _Search:
@@ -48,9 +52,11 @@ class _Search:
         self._call, self._screen, self._label = call, call.screen, scroll.label
         self._way = 1 if scroll.direction in ("down", "right") else -1
         self._sideways = scroll.direction in ("left", "right")
-        self._start = call.look_first()
+        self._start = call.screen.look_first()
         within = call.place_of(scroll.within) if scroll.within else None
-        self._untried = regions(self._start, within, self._way, sideways=self._sideways)
+        self._untried = regions(
+            self._start, call.screen.keyboard, within, self._way, sideways=self._sideways
+        )
         self._region: Region | None = None
         """Once a stroke has moved it."""
         self._longer: list[Element] = []
@@ -58,7 +64,8 @@ class _Search:
     def found(self) -> Element | None:
         rows = self._screen.seen.find_all(self._label)
         self._longer = self._longer or self._screen.seen.showing(self._label)
-        return next((e for e in rows if e.blocked != "covered" and e.bbox.y > STATUS_BAR), None)
+        top = self._screen.seen.layout.status_bar
+        return next((e for e in rows if e.blocked != "covered" and e.bbox.y > top), None)
 
     def _stroke(self, stroke: Swipe) -> Diff:
         # A sideways stroke can work a slider, so it is judged as a press is.
@@ -84,9 +91,13 @@ class _Search:
             sum(len(e.label) > 1 for e in rows) for rows in (diff.vanished, diff.appeared)
         )
         skipped = min(gone, come) > 1 and not (diff.scrolled or diff.moved)
-        if not self._region and not self._sideways and (skipped or region.high - region.low < 0.15):
+        if (
+            not self._region
+            and not self._sideways
+            and (skipped or region.high - region.low < _SHORT_REGION)
+        ):
             region = region.within(part)
-        if skipped and region.share > 0.3 and not self.found():
+        if skipped and region.share > _LEAST_SHARE and not self.found():
             self._stroke(region.swipe_back(stroke))
             region = replace(region, share=region.share * 0.6)
         self._region = region
@@ -107,11 +118,11 @@ class _Search:
         if not (region := self._region or next(iter(self._untried), None)):
             return
         if self._sideways:
-            way = (box.right > 0.96) - (box.left < 0.04)
+            way = (box.right > 1 - _EDGE) - (box.left < _EDGE)
         else:
-            is_page = not self._region or region.high > 0.8
-            low = region.low if self._region and region.low > 0.2 else TITLE_BAR
-            high = BOTTOM_BAR - 0.01 if is_page else region.high - 0.01
+            is_page = not self._region or region.high > 1 - _PAGE_END
+            low = region.low if self._region and region.low > _PAGE_END else seen.layout.title_bar
+            high = seen.layout.bottom_bar - 0.01 if is_page else region.high - 0.01
             in_list = continues_list(box, seen) or not self._start.find_all(self._label)
             way = in_list * ((box.y > high) - (box.y < low))
         if way := way or (0 if self._call.in_reach(Aim.at(found)) else self._way):
@@ -123,18 +134,18 @@ class _Search:
             label += f" on its own (it did show in {quote(self._longer[0].label)})"
         if is_loading(self._screen.seen):
             reason = f"the list is still loading, and does not show {label} yet"
-            return PhysiclawError("target", reason, "Call again to go on.")
+            return TargetError(reason, "Call again to go on.")
         if self._region:
             reason = f"reached the end of the list without finding {label}"
-            return PhysiclawError("target", reason, "Try the other direction, or check the label.")
+            return TargetError(reason, "Try the other direction, or check the label.")
         if not self._call.gestures:
             reason = f"no row on the screen looks as if it scrolls {direction}"
-            return PhysiclawError("target", reason, "Name something in the row in `within`.")
+            return TargetError(reason, "Name something in the row in `within`.")
         reason = (
             f"nothing scrolled {direction}, and {label} does not show: either this is the end of "
             "the list, or the part that scrolls is elsewhere"
         )
-        return PhysiclawError("target", reason, "Try the other direction, or give `within`.")
+        return TargetError(reason, "Try the other direction, or give `within`.")
 
 
 def _has_new_words(before: Listing, now: Listing) -> bool:
@@ -156,5 +167,5 @@ def scroll_to(call: ToolCall, scroll: ScrollTo) -> str:
     search.bring_clear(found)
     if not search.found():
         reason = f"{quote(scroll.label)} showed, but was lost while it was scrolled clear"
-        raise PhysiclawError("target", reason, "Choose from the listing, or call again.")
+        raise TargetError(reason, "Choose from the listing, or call again.")
     return f"found {quote(scroll.label)} after {len(call.gestures)} swipes"

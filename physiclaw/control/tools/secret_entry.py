@@ -2,29 +2,19 @@
 
 from __future__ import annotations
 
-from physiclaw.control.call import ToolCall
 from physiclaw.control.tools.fields import shows_dots
+from physiclaw.control.tools.interface import ToolCall
 from physiclaw.control.tools.keys import ON_KEYS, press_backspace, press_keys
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import PhysiclawError, TypingError
 from physiclaw.listing import Box
 from physiclaw.listing.diff import boxes
-from physiclaw.platforms.ios.keyboard import find_keyboard, keypad
-from physiclaw.policy.risk import Danger
+from physiclaw.policy.danger import Danger
 
 # With these, a call still ends within the 180 s that our own client allows.
 LONGEST_SECRET, _KEY_S = 64, 1.7
 # They stand taller than any dot.
 _TRIAL_LETTERS, _TRIAL_DIGITS = "hp", "47"
 UNMASKED = Danger((), why="the field was not seen to mask the secret, so a caller may read it")
-
-
-def secret_named(call: ToolCall, name: str) -> str:
-    if value := call.secrets.get(name.lower()):
-        return value
-    recovery = (
-        "Run `physiclaw secret set NAME`, or set PHYSICLAW_SECRET_<NAME>. Restart the server."
-    )
-    raise PhysiclawError("secret", "there is no secret of that name", recovery)
 
 
 def require_typable(secret: str, method: str) -> None:
@@ -38,13 +28,12 @@ def require_typable(secret: str, method: str) -> None:
 
 def permit_secret(call: ToolCall, secret: str, caret: Box | None) -> None:
     """Into a keypad or a field that masks it; or else the owner is asked."""
-    call.extra_s = _KEY_S * (len(secret) + 8)
-    seen = call.screen.unredacted
-    if keypad(seen) and not find_keyboard(seen):
-        return
-    if not find_keyboard(seen):
+    call.allow_more_time(_KEY_S * (len(secret) + 8))
+    if not call.screen.keyboard:
+        if call.screen.takes_keys:  # a keypad
+            return
         reason = "no keyboard or keypad shows, so nothing was typed"
-        raise PhysiclawError("typing", reason, "Name the field in `into`.")
+        raise TypingError(reason, "Name the field in `into`.")
     if not (caret and _masks(call, _TRIAL_DIGITS if secret.isdecimal() else _TRIAL_LETTERS)):
         call.require_approval(UNMASKED)
 
@@ -55,8 +44,7 @@ def _masks(call: ToolCall, trial: str) -> bool:
     before = screen.unredacted
     press_keys(call, trial)
     diff = before.diff(screen.unredacted)
-    keyboard = find_keyboard(screen.unredacted)
-    floor = keyboard.area.top if keyboard else 1
+    floor = screen.keyboard.top if screen.keyboard else 1
     if not any(box.y < floor for box in boxes(diff)):
         return False  # the field took neither, so there is nothing to delete
     is_read = any(trial in e.label.casefold() for e in diff.appeared if e.bbox.y < floor)

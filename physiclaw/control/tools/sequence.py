@@ -7,12 +7,11 @@ from typing import Any, Literal, Self
 from pydantic import Field, model_validator
 
 from physiclaw.control.arguments import Arguments
-from physiclaw.control.call import ToolCall
-from physiclaw.control.tools.registry import Done, Tool, parse, tool
+from physiclaw.control.tools.interface import Done, ToolCall
+from physiclaw.control.tools.registry import parse, tool
 from physiclaw.errors import ApprovalPendingError, PhysiclawError
-from physiclaw.listing import Diff, Listing
 from physiclaw.listing.diff import headline
-from physiclaw.policy.risk import Risk
+from physiclaw.policy.danger import Risk
 
 
 class Step(Arguments):
@@ -20,11 +19,11 @@ class Step(Arguments):
     arg: list[Any] | dict[str, Any] | str
     """The tool's arguments; or just a box, a label, or the clipboard's text."""
 
-    def parsed(self) -> tuple[Tool, Arguments]:
+    def parsed(self) -> Arguments:
         if isinstance(self.arg, dict):
-            return parse(self.tool_name, self.arg)
+            return parse(self.tool_name, self.arg)[1]
         key = "text" if self.tool_name == "send_to_clipboard" else "label"
-        return parse(self.tool_name, {"bbox" if isinstance(self.arg, list) else key: self.arg})
+        return parse(self.tool_name, {"bbox" if isinstance(self.arg, list) else key: self.arg})[1]
 
     @model_validator(mode="after")
     def _valid(self) -> Self:
@@ -44,12 +43,7 @@ def sequence(call: ToolCall, sequence: Sequence) -> Done:
     lines, failure = [], None
     for number, step in enumerate(sequence.actions, 1):
         try:
-            declared, arguments = step.parsed()
-            if declared.needs_companion and not call.has_companion:
-                raise PhysiclawError("tool", "this phone has no Shortcuts", "Leave that step out.")
-            before, call.aimed = call.screen.seen if call.screen.first else None, None
-            done = declared.run(call, arguments)
-            call.parts.append(_entry(call, step.tool_name, arguments, before or call.screen.first))
+            done, diff = call.run_part(step.tool_name, step.parsed())
         except PhysiclawError as error:
             if isinstance(error, ApprovalPendingError) and number > 1:
                 error.recovery += f" Leave out the steps before step {number}: they are done."
@@ -57,21 +51,6 @@ def sequence(call: ToolCall, sequence: Sequence) -> Done:
             failure = error
             break
         place = f" at {done.target}" if done.target else ""
-        effect = f" | {headline(call.effect)}" if call.effect else ""
+        effect = f" | {headline(diff)}" if diff else ""
         lines.append(f"{number} {step.tool_name} ok — {done.outcome}{place}{effect}")
     return Done("\n".join(lines), error=failure)
-
-
-def _entry(
-    call: ToolCall, tool: str, arguments: Arguments, before: Listing | None
-) -> dict[str, Any]:
-    diff = call.effect or Diff()
-    return {
-        "tool": tool,
-        "arguments": call.state.redact(arguments.model_dump(exclude_unset=True)),
-        "target": call.aimed and [round(edge, 4) for edge in call.aimed.box],
-        "before": [e.to_json() for e in before.elements] if before else [],
-        "after": [e.to_json() for e in call.screen.seen.elements],
-        "changed": diff.changed,
-        "diff": diff.to_json(),
-    }

@@ -3,30 +3,26 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from string import punctuation
+from string import digits, punctuation
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from physiclaw.body import SYSTEM_HOLD_S, SetClipboard
 from physiclaw.control.arguments import Arguments, Label
-from physiclaw.control.call import ToolCall
-from physiclaw.control.gesture import Gesture
-from physiclaw.control.targets import Aim, Target
+from physiclaw.control.targets import Target
 from physiclaw.control.tools import fields
 from physiclaw.control.tools.fields import Focus
+from physiclaw.control.tools.interface import Done, ToolCall
 from physiclaw.control.tools.keys import close_keyboard, press_backspace, press_keys, press_return
 from physiclaw.control.tools.read_back import ReadBack, has_changed, read_back, without_field
-from physiclaw.control.tools.registry import Done, tool
-from physiclaw.control.tools.secret_entry import permit_secret, require_typable, secret_named
-from physiclaw.errors import PhysiclawError
+from physiclaw.control.tools.registry import tool
+from physiclaw.control.tools.secret_entry import permit_secret, require_typable
+from physiclaw.errors import TypingError
+from physiclaw.gestures import SYSTEM_HOLD_S, Aim, Gesture, SetClipboard
 from physiclaw.listing import Box, Listing
-from physiclaw.platforms.ios import places, words
-from physiclaw.platforms.ios.keyboard import keypad, shows_keys
-from physiclaw.policy.risk import Risk
+from physiclaw.policy.danger import Risk
 
 _MENU_S = 1
-_WIDEST_CARET = 0.02
 Text = Annotated[str, Field(min_length=1, max_length=10000)]
 
 
@@ -68,7 +64,7 @@ class TypeOnPhone(TypeText):
         return self.clear or self.submit or self.close_keyboard
 
 
-@tool(Risk.MEDIUM, Clip, needs_companion=True)
+@tool(Risk.MEDIUM, Clip, needs_shortcuts=True)
 def send_to_clipboard(call: ToolCall, clip: Clip) -> str:
     """Put text on the phone's clipboard."""
     call.perform(Gesture(SetClipboard(clip.text), "system"))
@@ -80,14 +76,14 @@ def type_text(call: ToolCall, typing: TypeOnPhone) -> Done:
     """Type any text, or a secret by its name, and read it back. The report says verified, partial,
     mismatch or unverifiable. Whatever it says, look before typing again."""
     text = text_of(call, typing)
-    if call.secret:
+    if call.secrets.is_entering:
         require_typable(text, typing.method)
     focus = fields.focus(call, typing.into)
-    call.look_first()
+    call.screen.look_first()
     if text:
         found = (
             _enter_secret(call, text, typing, focus)
-            if call.secret
+            if call.secrets.is_entering
             else _enter(call, text, typing, focus)
         )
         done = reported(call, text, found)
@@ -107,25 +103,25 @@ def type_text(call: ToolCall, typing: TypeOnPhone) -> Done:
 
 
 def text_of(call: ToolCall, typing: TypeText) -> str:
-    return secret_named(call, typing.secret) if typing.secret else typing.text or ""
+    return call.secrets.named(typing.secret) if typing.secret else typing.text or ""
 
 
 def reported(call: ToolCall, text: str, found: ReadBack) -> Done:
     """Of a secret, neither its length nor what the screen shows."""
-    why = "" if call.secret and found.why.startswith("the screen") else found.why
-    typed = "typed the secret" if call.secret else f"typed {len(text)} characters"
+    why = "" if call.secrets.is_entering and found.quotes_screen else found.why
+    typed = "typed the secret" if call.secrets.is_entering else f"typed {len(text)} characters"
     outcome = f"{typed}: {found.verdict} ({why})" if why else f"{typed}: {found.verdict}"
     if found.verdict != "mismatch":
         return Done(outcome)
     recovery = "Clear the field, and type it as the field wants. If it takes no paste, use keys."
     reason = why or "the field does not show the secret as it was typed"
-    return Done(outcome, error=PhysiclawError("typing", reason, recovery))
+    return Done(outcome, error=TypingError(reason, recovery))
 
 
 def unsent(done: Done) -> Done:
     reason = "the text was not seen to arrive, so Return was not pressed"
     recovery = "Look at the field. If it is right, press Return in a call of its own."
-    error = done.error or PhysiclawError("typing", reason, recovery)
+    error = done.error or TypingError(reason, recovery)
     return Done(f"{done.outcome}; Return was not pressed", error=error)
 
 
@@ -139,8 +135,8 @@ def _clear(call: ToolCall, focus: Focus) -> str:
 def _enter(call: ToolCall, text: str, typing: TypeText, focus: Focus) -> ReadBack:
     screen, signs = call.screen, ""
     before = screen.seen
-    on_keypad = text.isdecimal() and len(keypad(before)) == 10
-    if call.has_companion and (
+    on_keypad = text.isdecimal() and len(call.phone.keypad(before)) == len(digits)
+    if call.has_shortcuts and (
         typing.method == "paste" or (typing.method == "auto" and not on_keypad)
     ):
         field: Box | None = paste(call, text, focus, clear=typing.clear)
@@ -153,20 +149,20 @@ def _enter(call: ToolCall, text: str, typing: TypeText, focus: Focus) -> ReadBac
 
 
 def _enter_secret(call: ToolCall, secret: str, typing: TypeText, focus: Focus) -> ReadBack:
-    screen, redact = call.screen, call.state.redact
+    screen, secrets = call.screen, call.secrets
     fields.require_sure(focus)
-    caret = focus.caret or (screen.find_caret() if shows_keys(screen.seen) else None)
+    caret = focus.caret or (screen.find_caret() if screen.takes_keys else None)
     permit_secret(call, secret, caret)
     before = screen.unredacted
     field = caret or (focus.tapped.box if focus.tapped else None)
-    redact.typed(secret, field, before, before)
+    secrets.typed(secret, field, before, before)
     _by_keys(call, secret, typing, focus._replace(caret=caret))
-    if caret and shows_keys(screen.unredacted):  # the page may have changed around the field
-        redact.typed(secret, caret, before, screen.unredacted)
+    if caret and screen.takes_keys:  # the page may have changed around the field
+        secrets.typed(secret, caret, before, screen.unredacted)
     before = without_field(before, caret) if typing.clear and caret else before
     found = _read(call, secret, before, caret)
     if found.verdict != "unverifiable":
-        redact.was_readable(secret)
+        secrets.was_readable(secret)
     return found
 
 
@@ -187,9 +183,8 @@ def _read(
     screen = call.screen
 
     def read() -> ReadBack:
-        return read_back(
-            text, before, screen.unredacted if call.secret else screen.seen, field, signs
-        )
+        after = screen.unredacted if call.secrets.is_entering else screen.seen
+        return read_back(text, before, after, field, signs, screen.keyboard)
 
     if (found := read()).has_arrived:
         return found
@@ -202,7 +197,7 @@ def _read(
 def _choose(call: ToolCall, names: tuple[str, ...], field: Box) -> bool:
     """Press an item of the field's menu, if it has that one."""
     items = (e for name in names for e in call.screen.seen.find_all(name))
-    gaps = {e: gap for e in items if (gap := abs(e.bbox.y - field.y)) < places.MENU_REACH}
+    gaps = {e: gap for e in items if (gap := abs(e.bbox.y - field.y)) < call.phone.edit_menu.reach}
     if gaps:
         item = min(gaps, key=gaps.__getitem__)
         # An item reaches beyond its word, which may be under AssistiveTouch.
@@ -214,10 +209,10 @@ def _choose(call: ToolCall, names: tuple[str, ...], field: Box) -> bool:
 
 def _open_menu(call: ToolCall, field: Box, *, select_all: bool) -> bool:
     """Whether the field's text was selected. An empty field offers no such thing."""
-    call.look_first()
-    hold = Gesture.press(Aim(field), "long_press", "left", SYSTEM_HOLD_S)
-    call.perform(replace(hold, in_field=field.width < _WIDEST_CARET))
-    return select_all and _choose(call, words.SELECT_ALL, field)
+    call.screen.look_first()
+    in_field = call.screen.seen.layout.is_caret(field)
+    call.perform(Gesture.press(Aim(field), "long_press", "left", SYSTEM_HOLD_S, in_field=in_field))
+    return select_all and _choose(call, call.phone.edit_menu.select_all, field)
 
 
 def paste(call: ToolCall, text: str, focus: Focus, *, clear: bool) -> Box:
@@ -225,10 +220,11 @@ def paste(call: ToolCall, text: str, focus: Focus, *, clear: bool) -> Box:
     field = fields.place_of(call, focus)
     call.perform(Gesture(SetClipboard(text), "system"))
     _open_menu(call, field, select_all=clear)
-    call.screen.wait_until(lambda now: any(map(now.find_all, words.PASTE)), _MENU_S)
-    if not _choose(call, words.PASTE, field):
+    names = call.phone.edit_menu.paste
+    call.screen.wait_until(lambda now: any(map(now.find_all, names)), _MENU_S)
+    if not _choose(call, names, field):
         reason = "the field offers no Paste, so nothing was typed"
-        raise PhysiclawError("typing", reason, "Try once more, or use `method` keys.")
-    if advice := words.prompt_advice(call.screen.seen):
-        raise PhysiclawError("typing", "the paste is waiting for the owner", advice)
+        raise TypingError(reason, "Try once more, or use `method` keys.")
+    if advice := call.phone.prompt_advice(call.screen.seen):
+        raise TypingError("the paste is waiting for the owner", advice)
     return field

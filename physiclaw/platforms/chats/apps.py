@@ -1,21 +1,18 @@
-"""How Messages, WeChat and WhatsApp lay out a thread. docs/ios.md says what this rests on."""
+"""The parts of a chat app's screen, apart from its messages."""
 
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Literal
 
-from physiclaw.listing import STATUS_BAR, Element, Listing, labels
+from physiclaw.listing import PHONE, Box, Element, Listing, labels
 from physiclaw.listing.sentences import continues
-from physiclaw.platforms.ios import places
-from physiclaw.platforms.ios.keyboard import find_keyboard
-from physiclaw.platforms.ios.words import app_names
+from physiclaw.platforms.keyboard import Keyboard
 
-# With no keyboard, this is in the field of all three.
-FIELD = [0.45, 0.925, 0.55, 0.94]
-# The field, and the row of suggestions, lie within this of the keyboard's top row.
-_ABOVE_KEYS = 0.15
+# The field, and the row of suggestions, lie within this of the keyboard.
+_ABOVE_KEYS = 0.1185
 _BESIDE_FIELD = ("add", "camera", "mic", "emoji", "send")
 # Under a person's name in WhatsApp. A group has its members there, or "group info".
 _PRESENCE = re.compile(
@@ -38,21 +35,9 @@ class ChatApp:
     """Where a reply shows the message that it answers."""
     time_in_bubble: bool
     sends_by: Literal["arrow", "button", "return"]
-
-
-# The title stands under an avatar, at 0.131 on a phone with a notch and 0.145 on one with an
-# island, and at 0.151 from iOS 26. The first date follows at 0.173.
-MESSAGES = ChatApp("Messages", 0.162, None, (0.015, 0.06), "above", False, "arrow")
-# Each bubble has an avatar beside it, so a wide one of ours begins as far left as theirs.
-WECHAT = ChatApp("WeChat", 0.112, None, (0.135, 0.19), "below", False, "return")
-WHATSAPP = ChatApp("WhatsApp", 0.112, 0.27, (0.015, 0.06), "above", True, "button")
-
-
-def chat_app(name: str, margin: float) -> ChatApp:
-    """Any other app is read as Messages is, but with bubbles that begin within `margin`."""
-    names = [each.casefold() for each in app_names(name)]
-    known = (app for app in (MESSAGES, WECHAT, WHATSAPP) if app.name.casefold() in names)
-    return replace(next(known, replace(MESSAGES, edge=(0.01, margin))), name=name)
+    field: Box
+    """With no keyboard, this is in the field."""
+    keyboard: Callable[[Listing], Keyboard | None]
 
 
 def _centred_words(row: Element) -> str:
@@ -68,7 +53,7 @@ def _centred_words(row: Element) -> str:
 
 def title(screen: Listing, owner: str, app: ChatApp) -> Element | None:
     """The owner's name, where a thread has its title. A near miss could be an impostor."""
-    header = [e for e in screen.elements if e.label and STATUS_BAR < e.bbox.y < app.header]
+    header = [e for e in screen.elements if e.label and PHONE.status_bar < e.bbox.y < app.header]
     if app.title_left:
         # The count of unread messages, beside the way back, moves it a little.
         rows = [e for e in header if abs(e.bbox.left - app.title_left) < 0.07 and len(e.label) > 1]
@@ -87,7 +72,7 @@ def title(screen: Listing, owner: str, app: ChatApp) -> Element | None:
 
 def threads_named(screen: Listing, owner: str) -> list[Element]:
     """In the list of threads. The line under a name is its last message, which may say anything."""
-    rows = [e for e in screen.elements if e.label and e.bbox.y > places.TITLE_BAR]
+    rows = [e for e in screen.elements if e.label and e.bbox.y > PHONE.title_bar]
     return [
         e
         for e in rows
@@ -95,28 +80,28 @@ def threads_named(screen: Listing, owner: str) -> list[Element]:
     ]
 
 
-def floor(screen: Listing) -> float:
+def floor(screen: Listing, app: ChatApp) -> float:
     """Where the messages end, above the field."""
-    keyboard = find_keyboard(screen)
-    least = keyboard.top - _ABOVE_KEYS if keyboard else places.BOTTOM_BAR
+    keyboard = app.keyboard(screen)
+    least = keyboard.top - _ABOVE_KEYS if keyboard else PHONE.bottom_bar
     icons = (e.bbox for e in screen.elements if e.name in _BESIDE_FIELD)
     return min((box.top for box in icons if least < box.y < least + 0.12), default=least)
 
 
-def send_button(screen: Listing) -> Element | None:
+def send_button(screen: Listing, app: ChatApp) -> Element | None:
     """At the end of the field's line. It takes the place of a microphone once there is text."""
-    keyboard = find_keyboard(screen)
+    keyboard = app.keyboard(screen)
     ends = [
         e
         for e in screen.elements
         if keyboard and len(e.label) < 2 and e.bbox.x > 0.88
-        if 0.04 < keyboard.top - e.bbox.y < _ABOVE_KEYS and e.name not in ("mic", "camera")
+        if 0.0085 < keyboard.top - e.bbox.y < _ABOVE_KEYS and e.name not in ("mic", "camera")
     ]
     return max(ends, key=lambda e: (e.name == "send", e.bbox.y), default=None)
 
 
 def banner(screen: Listing, sender: str) -> str:
     """What a notification from `sender` says, if one shows (notification_banner)."""
-    top = [e for e in screen.elements if e.label and STATUS_BAR < e.bbox.y < 0.16]
+    top = [e for e in screen.elements if e.label and PHONE.status_bar < e.bbox.y < 0.16]
     names = [e for e in top if 0.12 < e.bbox.left < 0.24 and labels.read_exactly(sender, e.label)]
     return " ".join(e.label for e in top if any(continues(name, e) for name in names))

@@ -14,9 +14,9 @@ from typing import Literal
 import cv2
 import numpy as np
 
-from physiclaw.listing import PHONE_PT, Element, Listing, Rect
+from physiclaw.listing import PHONE, Element, Listing, Rect
 from physiclaw.platforms.chats.apps import ChatApp, floor
-from physiclaw.platforms.ios.pixels import Pixels
+from physiclaw.platforms.pixels import Pixels
 
 Kind = Literal["text", "forwarded", "picture", "voice"]
 
@@ -79,7 +79,7 @@ def _bubbles(lines: list[Element], picture: Pixels) -> tuple[list[_Bubble], list
     """Each patch of one colour that lies behind some lines; and the lines on the page itself."""
     height, width = picture.shape[:2]
     behind = {e: _commonest(picture[_area(e.bbox, picture)]) for e in lines}
-    kernel = np.ones((round(5 * width / PHONE_PT[0]) | 1,) * 2, np.uint8)
+    kernel = np.ones((round(5 * width / PHONE.size_pt[0]) | 1,) * 2, np.uint8)
     bubbles: list[_Bubble] = []
     loose: list[Element] = []
     while behind:
@@ -172,7 +172,7 @@ def _quote(
 
 def read_thread(screen: Listing, picture: Pixels, app: ChatApp) -> tuple[list[Message], bool]:
     """The messages whose start shows, oldest first, and whether the last may go on below."""
-    bottom = floor(screen)
+    bottom = floor(screen, app)
     lines = [e for e in screen.elements if e.label and app.header < e.bbox.y < bottom]
     bubbles, loose = _bubbles(lines, picture)
     theirs = [b for b in bubbles if not b.is_ours and app.edge[0] < b.box.left < app.edge[1]]

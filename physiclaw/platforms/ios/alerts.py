@@ -5,8 +5,8 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from physiclaw.listing import STATUS_BAR, Box, Listing, Rect
-from physiclaw.platforms.ios.pixels import HEIGHT, WIDTH, Pixels, box_at
+from physiclaw.listing import PHONE, Box, Listing, Rect
+from physiclaw.platforms.pixels import HEIGHT, WIDTH, Pixels, box_at
 
 # In points: 270 wide until iOS 18, and about 310 from 26 (alert_ok_ios26, alert_location_ios26).
 _HALF_WIDTHS = range(120, 168)
@@ -54,5 +54,5 @@ def _is_brightest(grey: Pixels, card: Box) -> bool:
     inside = np.zeros(grey.shape, bool)
     inside[rows, round(card.left * WIDTH) - 6 : round(card.right * WIDTH) + 6] = True
     outside = ~inside
-    outside[: round(STATUS_BAR * HEIGHT) + 10] = False
+    outside[: round(PHONE.status_bar * HEIGHT) + 10] = False
     return bool(np.percentile(grey[outside], 99.5) < 0.93 * np.percentile(grey[inside], 99.5))

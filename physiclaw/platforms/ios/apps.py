@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from physiclaw.listing import Box, Element, Listing
-from physiclaw.platforms.ios import places
+from physiclaw.listing import PHONE, Box, Element, Listing
 from physiclaw.platforms.ios.words import app_names
 
 # From an app's name up to the middle of its icon (home_dock_four_icons).
@@ -27,14 +26,14 @@ def _is_in_grid(name: Element, listing: Listing) -> bool:
     return not beside and box.y > 0.15 and min(abs(box.x - x) for x in _COLUMNS) < 0.012
 
 
-def find_app(listing: Listing, name: str) -> Element | None:
+def app_in(listing: Listing, name: str) -> Element | None:
     """What to press. In the dock only Messages can be told, as no icon there has a name."""
     names = app_names(name)
     for is_an_apps in (_is_under_icon, _is_in_grid):
         rows = Listing(tuple(e for e in listing.elements if e.label and is_an_apps(e, listing)))
         if found := [e for each in names for e in rows.find_all(each)]:
             return found[0]
-    docked = [e for e in listing.named("message") if e.bbox.y > places.BOTTOM_BAR]
+    docked = [e for e in listing.named("message") if e.bbox.y > PHONE.bottom_bar]
     return docked[0] if listing.screen == "home" and "Messages" in names and docked else None
 
 

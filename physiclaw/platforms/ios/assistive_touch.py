@@ -6,15 +6,16 @@ import cv2
 import numpy as np
 
 from physiclaw.listing import ScreenPoint
-from physiclaw.platforms.ios.pixels import HEIGHT, WIDTH, Pixels, in_points
+from physiclaw.platforms.pixels import HEIGHT, WIDTH, Pixels, in_points
+from physiclaw.platforms.platform import FloatingButton
 
 # It snaps to an edge. In points: its radius, and from that edge to its middle.
 RADIUS_PT, FROM_EDGE_PT = 28, 39
 # After a press it is nearly opaque for this long, and then fades.
-OPAQUE_S = 4
+_OPAQUE_S = 4
 # The left edge has no switches, and words can be read through the button. Pages fill from the
 # top, so it stands as far down the calibration page as it can and be clear of a chat's field.
-HEIGHT_ON_PAGE = 0.54
+_HEIGHT_ON_PAGE = 0.54
 _RADII, _ANGLES = np.arange(7, 27), np.linspace(0, 2 * np.pi, 20, endpoint=False)
 _ACROSS, _DOWN = (np.round(np.outer(_RADII, f(_ANGLES))).astype(int) for f in (np.cos, np.sin))
 # Levels of grey by which the fainter of two rings stands out. On the twin it is 21 or more.
@@ -60,3 +61,9 @@ def find_button(picture: Pixels, expected: ScreenPoint) -> ScreenPoint | None:
     _, place = max(_best(grey, range(x - 8, x + 9, 2), range(60, HEIGHT - 40, 2)) for x in sides)
     score, place = _near(grey, place, 2)
     return place if score > _STEP_ELSEWHERE and _has_rim(grey, place) else None
+
+
+BUTTON = FloatingButton(
+    "AssistiveTouch", RADIUS_PT, FROM_EDGE_PT, _HEIGHT_ON_PAGE, _OPAQUE_S, find_button,
+    "Switch it on under Settings > Accessibility > Touch, and drag it to a side.",
+)  # fmt: skip

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from physiclaw.listing import Box
-from physiclaw.platforms.ios.pixels import WIDTH, Pixels, box_at, brightest
+from physiclaw.platforms.pixels import WIDTH, Pixels, box_at, brightest
 
 # In points (home_dock_ios18, home_dock_four_icons). iOS 26 has them larger and higher.
 _HALF_SIDES = range(28, 34)

@@ -1,6 +1,6 @@
 """The system's gestures. They are what owners of such rigs use, and none has been tried here."""
 
-from physiclaw.body import Press, Swipe
+from physiclaw.gestures import Press, Swipe
 from physiclaw.listing import ScreenPoint
 
 _HOME_BAR = ScreenPoint(0.5, 0.97)

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from statistics import median
-from typing import Literal
 
-from physiclaw.body import SYSTEM_HOLD_S, Press, Swipe
-from physiclaw.listing import Element, Listing, Rect, ScreenPoint
-from physiclaw.listing.keys import KEYBOARDS, index_letters, keyboard_rows
+from physiclaw.gestures import SYSTEM_HOLD_S, Press, Swipe
+from physiclaw.listing import MIDDLE, Element, Listing, Rect, ScreenPoint
+from physiclaw.listing.keypad import keypad
+from physiclaw.listing.keys import KEYBOARDS, keyboard_rows
+from physiclaw.platforms.keyboard import Keyboard, Layer
 
 # From one row to the next: 54 points (keyboard_letters_ios18, keyboard_azerty_ios26).
 _ROW = 0.063
@@ -23,56 +23,18 @@ _STOPS, _STOP_X = ".,?!'", (0.22, 0.36, 0.5, 0.64, 0.78)
 _TO_BACKTICK = 0.3
 # A Chinese keyboard has other signs in those places.
 _CHINESE = {"空格", "换行", "換行", "选定", "拼", "拼音"}
-Layer = Literal["small", "capitals", "digits", "signs"]
-
-
-@dataclass(frozen=True)
-class Keyboard:
-    """One layer of it, as it shows now."""
-
-    keys: dict[str, ScreenPoint]
-    """By what each types."""
-    top: float
-    """The middle of the top row."""
-    row: float
-    layer: Layer
-    is_chinese: bool
-
-    @property
-    def has_letters(self) -> bool:
-        return self.layer in ("small", "capitals")
-
-    def motion_for(self, character: str) -> Press | Swipe | None:
-        """None if this layer lacks it."""
-        if character == "`" and (at := self.keys.get("'")):
-            return Swipe(at, ScreenPoint(at.x - _TO_BACKTICK, at.y), "slow", (SYSTEM_HOLD_S, 0.1))
-        return Press(self.keys[character]) if character in self.keys else None
-
-    @property
-    def shift(self) -> ScreenPoint:
-        """On the other two layers, the key that turns from one to the other."""
-        return ScreenPoint(_SHIFT_X, self.top + 2 * self.row)
-
-    @property
-    def other_layer(self) -> ScreenPoint:
-        """The 123 key, or the ABC key."""
-        return ScreenPoint(_LAYER_X, self.top + 3 * self.row)
-
-    @property
-    def backspace(self) -> ScreenPoint:
-        return ScreenPoint(1 - _SHIFT_X, self.top + 2 * self.row)
-
-    @property
-    def return_key(self) -> ScreenPoint:
-        return ScreenPoint(_RETURN_X, self.top + 3 * self.row)
-
-    @property
-    def area(self) -> Rect:
-        return Rect(0, self.top - self.row / 2, 1, 1)
-
-    def only_types(self, at: ScreenPoint) -> bool:
-        """Whether `at` is a key that cannot send a form, as Return can."""
-        return at in (*self.keys.values(), self.shift, self.other_layer, self.backspace)
+# The top row of the keys lies between these, and a keyboard's lowest keys below the next.
+_TOP_ROWS, _LOWEST_KEYS = (0.6, 0.8), 0.7
+# Of the screen's width: ten keys fill a row, and each is found within this of its place.
+_PITCH, _OFF_PLACE, _OFF_PITCH = 0.1, 0.025, 0.004
+_FEWEST_DIGITS = 6
+# Where the key that turns the layer ends, where the currencies begin, and where Return does.
+_LAYER_KEYS_X, _CURRENCIES_X, _RETURN_FROM_X = 0.2, 0.6, 0.75
+# Under a keyboard in any script there is a globe, in a corner. Its keys lie in the other box.
+_GLOBE_CORNERS = Rect(0, 0.93, 0.15, 1), Rect(0.85, 0.93, 1, 1)
+_ANY_KEYS, _FEWEST_KEYS = Rect(0, 0.65, 1, 0.92), 15
+# A bar with Done at its end stands within this of the keys.
+_DONE_FROM_X, _BAR_HEIGHT = 0.8, 0.11
 
 
 def _digit_row(listing: Listing) -> float | None:
@@ -82,16 +44,20 @@ def _digit_row(listing: Listing) -> float | None:
         for e in listing.elements
         if len(e.label) == 1
         and e.label in _DIGITS
-        and 0.6 < e.bbox.y < 0.8
-        and abs(e.bbox.x - (_DIGITS.index(e.label) + 0.5) / 10) < 0.025
+        and _TOP_ROWS[0] < e.bbox.y < _TOP_ROWS[1]
+        and abs(e.bbox.x - (_DIGITS.index(e.label) + 0.5) * _PITCH) < _OFF_PLACE
     ]
     rows = ([box.y for box in placed if box.shares_line_with(first)] for first in placed)
-    return next((median(row) for row in rows if len(row) >= 6), None)
+    return next((median(row) for row in rows if len(row) >= _FEWEST_DIGITS), None)
 
 
 def _signs_row(listing: Listing) -> float | None:
     """Where the #+= layer's top row stands. Only that layer has 123 right above ABC."""
-    keys = {e.label: e.bbox for e in listing.elements if e.bbox.x < 0.2 and e.bbox.y > 0.7}
+    keys = {
+        e.label: e.bbox
+        for e in listing.elements
+        if e.bbox.x < _LAYER_KEYS_X and e.bbox.y > _LOWEST_KEYS
+    }
     if "123" in keys and "ABC" in keys and abs(keys["ABC"].y - keys["123"].y - _ROW) < _ROW / 4:
         return keys["123"].y - 2 * _ROW
     return None
@@ -104,7 +70,11 @@ def _sign_keys(layer: str, top: float, listing: Listing) -> dict[str, ScreenPoin
         for column, sign in enumerate(row)
         if sign != "\0"
     } | {stop: ScreenPoint(x, top + 2 * _ROW) for stop, x in zip(_STOPS, _STOP_X, strict=True)}
-    row = [e for e in listing.elements if abs(e.bbox.y - top - _ROW) < _ROW / 3 and e.bbox.x > 0.6]
+    row = [
+        e
+        for e in listing.elements
+        if abs(e.bbox.y - top - _ROW) < _ROW / 3 and e.bbox.x > _CURRENCIES_X
+    ]
     if dollar := next((e for e in row if e.label in ("$", "S", "s", "5")), None):
         keys["$"] = dollar.bbox.centre
     elif layer == "digits" and not any(e.label in _OTHER_CURRENCIES for e in row):
@@ -117,13 +87,13 @@ def _top_row(rows: list[list[Element]], y: float) -> dict[str, ScreenPoint]:
     spelt = ["".join(key.label for key in row) for row in rows]
     pitch = rows[0][1].bbox.x - rows[0][0].bbox.x
     layouts = (top for top, *rest in KEYBOARDS if rest == [row.lower() for row in spelt])
-    letters = next(layouts, "") if abs(pitch - 0.1) < 0.004 else ""
+    letters = next(layouts, "") if abs(pitch - _PITCH) < _OFF_PITCH else ""
     cased = letters.upper() if spelt[0].isupper() else letters
     return {key: ScreenPoint((column + 0.5) / 10, y) for column, key in enumerate(cased)}
 
 
 def find_keyboard(listing: Listing) -> Keyboard | None:
-    rows = [row for row in keyboard_rows(listing.elements) if row[0].bbox.y > 0.5]
+    rows = [row for row in keyboard_rows(listing.elements) if row[0].bbox.y > MIDDLE]
     # In every layout, P is in the top row and H in the second.
     places = {
         (0 if "p" in spelt else 1 if "h" in spelt else 2): row[0].bbox.y
@@ -131,7 +101,7 @@ def find_keyboard(listing: Listing) -> Keyboard | None:
         for spelt in ["".join(key.label for key in row).lower()]
     }
     layer: Layer
-    if len(places) >= 2:
+    if len(places) > 1:
         (first, y), *_, (last, lowest) = sorted(places.items())
         step = (lowest - y) / (last - first)
         top, keys = y - first * step, {key.label: key.bbox.centre for row in rows for key in row}
@@ -141,55 +111,44 @@ def find_keyboard(listing: Listing) -> Keyboard | None:
     elif top_y := _digit_row(listing) or _signs_row(listing):
         top, step, layer = top_y, _ROW, "digits" if _digit_row(listing) else "signs"
         keys = _sign_keys(layer, top, listing)
+    elif unread := _unread_keys(listing):
+        top, step, layer, keys = min(e.bbox.y for e in unread), _ROW, "unreadable", {}
     else:
         return None
-    if top + 3 * step > 1:
+    third, fourth = top + 2 * step, top + 3 * step
+    if fourth > 1:
         return None
-    is_chinese = any(e.label in _CHINESE and e.bbox.y > top for e in listing.elements)
-    keys[" "] = ScreenPoint(_SPACE_X, top + 3 * step)
-    return Keyboard(keys, top, step, layer, is_chinese)
+    motions: dict[str, Press | Swipe] = {key: Press(at) for key, at in keys.items()}
+    if keys:
+        motions[" "] = Press(ScreenPoint(_SPACE_X, fourth))
+    if at := keys.get("'"):
+        motions["`"] = Swipe(at, at._replace(x=at.x - _TO_BACKTICK), "slow", (SYSTEM_HOLD_S, 0.1))
+    return Keyboard(
+        layer,
+        top - step / 2,
+        motions,
+        shift=ScreenPoint(_SHIFT_X, third),
+        other_layer=ScreenPoint(_LAYER_X, fourth),
+        backspace=ScreenPoint(1 - _SHIFT_X, third),
+        return_key=Rect(
+            _RETURN_FROM_X, fourth - step / 2, 2 * _RETURN_X - _RETURN_FROM_X, fourth + step / 2
+        ),
+        has_usual_signs=not any(e.label in _CHINESE and e.bbox.y > top for e in listing.elements),
+    )
 
 
-def lone_characters(listing: Listing) -> dict[str, Element]:
-    """What might be a key of an app's own. Of two alike it is the lower: the other was typed."""
-    index = index_letters(listing.elements)
-    found = {
-        e.label: e
-        for e in listing.elements
-        if len(e.label) == 1 and not e.blocked and e not in index
-    }
-    ring = found.get("O") or found.get("o")
-    if ring and sum(map(str.isdecimal, found)) == 9:  # among digits, a ring is a zero
-        found.setdefault("0", ring)
-    return found
-
-
-def keypad(listing: Listing) -> dict[str, Element]:
-    """The keys of a pad of digits, in any order. Empty if none shows."""
-    digits = {key: e for key, e in lone_characters(listing).items() if key.isdecimal()}
-    boxes = [e.bbox for e in digits.values()]
-    in_threes = sum(sum(map(box.shares_line_with, boxes)) >= 3 for box in boxes)
-    return digits if len(digits) >= 8 and in_threes >= 6 else {}
-
-
-def is_typing_key(listing: Listing, at: ScreenPoint) -> bool:
-    board = find_keyboard(listing)
-    on_pad = any(key.bbox.holds(*at) for key in keypad(listing).values())
-    return on_pad or bool(board and board.only_types(at))
-
-
-def is_return_key(listing: Listing, at: ScreenPoint) -> bool:
-    board = find_keyboard(listing)
-    return bool(board and at.x > 0.75 and abs(at.y - board.return_key.y) < board.row / 2)
+def _unread_keys(listing: Listing) -> list[Element]:
+    keys = [e for e in listing.elements if _ANY_KEYS.holds(*e.bbox.centre)]
+    globes = (e.bbox.centre for e in listing.elements if e.name == "globe")
+    has_globe = any(corner.holds(*at) for at in globes for corner in _GLOBE_CORNERS)
+    return keys if has_globe and len(keys) > _FEWEST_KEYS else []
 
 
 def done_button(listing: Listing) -> Element | None:
     """At the end of the bar that Safari, and many apps, put on a keyboard or a keypad."""
     board, pad = find_keyboard(listing), keypad(listing).values()
-    top = board.area.top if board else min((key.bbox.top for key in pad), default=0)
-    bar = (e for e in listing.elements if e.bbox.x > 0.8 and 0 < top - e.bbox.y < 0.11)
+    top = board.top if board else min((key.bbox.top for key in pad), default=0)
+    bar = (
+        e for e in listing.elements if e.bbox.x > _DONE_FROM_X and 0 < top - e.bbox.y < _BAR_HEIGHT
+    )
     return next((e for e in bar if e.label in ("Done", "完成") or e.name == "check"), None)
-
-
-def shows_keys(listing: Listing) -> bool:
-    return bool(find_keyboard(listing) or keypad(listing))

@@ -6,7 +6,7 @@ import re
 
 import numpy as np
 
-from physiclaw.listing import STATUS_BAR, Element, Listing, ScreenPoint
+from physiclaw.listing import PHONE, Element, Listing, ScreenPoint
 from physiclaw.platforms.ios import places
 
 # After a swipe up Face ID has its turn. The pad then goes after about 8 s without a touch.
@@ -36,7 +36,7 @@ def has_status_clock(listing: Listing) -> bool:
 def is_lock_screen(listing: Listing) -> bool:
     if has_status_clock(listing):
         return False
-    texts = [e for e in listing.elements if e.label and e.bbox.y > STATUS_BAR]
+    texts = [e for e in listing.elements if e.label and e.bbox.y > PHONE.status_bar]
     # The date's line (lock_screen_ios26), with a small clock in it beside album art
     # (lock_screen_media_ios26). Unlike a title bar, it has nothing at its ends.
     line = [e for e in listing.elements if 0.07 < e.bbox.y < 0.14 and e.bbox.height < 0.06]

@@ -6,17 +6,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from physiclaw.listing import Element, Listing, Rect, Screen
+from physiclaw.listing import PHONE, Element, Listing, Rect, Screen
 from physiclaw.platforms.ios import lock, places
 from physiclaw.platforms.ios.alerts import find_alert
 from physiclaw.platforms.ios.dock import DockIcon, find_dock
 from physiclaw.platforms.ios.keyboard import find_keyboard
-from physiclaw.platforms.ios.pixels import HEIGHT, WIDTH, Pixels, brightest, in_points
 from physiclaw.platforms.ios.send_arrow import with_send_arrow
 from physiclaw.platforms.ios.words import prompt_advice
-
-# An Always-On display is about this bright at most, where white is 235.
-_DIM = 100
+from physiclaw.platforms.pixels import HEIGHT, WIDTH, Pixels, brightest, in_points
 
 
 def _with_dock(elements: tuple[Element, ...], dock: list[DockIcon]) -> list[Element]:
@@ -33,7 +30,7 @@ def _with_dock(elements: tuple[Element, ...], dock: list[DockIcon]) -> list[Elem
 def _is_home(listing: Listing, dock: list[DockIcon]) -> bool:
     """An app's row of pictures has words under or between them, as a dock has not."""
     texts = [e for e in listing.elements if len(e.label) > 1]
-    low = [e.bbox for e in texts if e.bbox.y > places.BOTTOM_BAR]
+    low = [e.bbox for e in texts if e.bbox.y > PHONE.bottom_bar]
     if any(not any(icon.box.overlap(box) for icon in dock) for box in low):
         return False
     # Dark icons on a dark dock have no edges to find.
@@ -46,7 +43,7 @@ def _is_home(listing: Listing, dock: list[DockIcon]) -> bool:
 def _is_switcher(points: Pixels, listing: Listing) -> bool:
     """Cards on the wallpaper, with no status bar and no dock."""
     # Only words count, as bare wallpaper can be taken for a picture. The pixels rule out icons.
-    if any(e.label and not 0.09 < e.bbox.y < places.BOTTOM_BAR for e in listing.elements):
+    if any(e.label and not 0.09 < e.bbox.y < PHONE.bottom_bar for e in listing.elements):
         return False
     steps = brightest(np.abs(points[4:] - points[:-4]))
     top, bottom, below = (
@@ -56,12 +53,6 @@ def _is_switcher(points: Pixels, listing: Listing) -> bool:
     has_cards = all((edge > 12).mean(axis=1).max() > 0.5 for edge in (top, bottom))
     is_titled = any(e.label and 0.1 < e.bbox.y < 0.16 for e in listing.elements)
     return bool(has_cards and is_titled and (below > 20).mean() < 0.002)
-
-
-def _has_keys(listing: Listing) -> bool:
-    """A keyboard in any script has these two under it."""
-    corners = {e.name for e in listing.elements if e.bbox.y > 0.93 and abs(e.bbox.x - 0.5) > 0.35}
-    return "globe" in corners and sum(0.65 < e.bbox.y < 0.92 for e in listing.elements) > 15
 
 
 def _kind(
@@ -74,16 +65,11 @@ def _kind(
     if _is_switcher(points, listing) and not dock:
         return "switcher"
     keyboard = find_keyboard(listing)
-    if find_alert(points, listing, keyboard.area.top if keyboard else 1, button):
+    if find_alert(points, listing, keyboard.top if keyboard else 1, button):
         return "alert"
-    if keyboard or _has_keys(listing):
+    if keyboard:
         return "keyboard"
     return "home" if _is_home(listing, dock) else None
-
-
-def is_dim(picture: Pixels) -> bool:
-    """A sleeping phone with an Always-On display is dim, and not dark."""
-    return bool(np.percentile(brightest(picture[::3, ::3]), 99.8) < _DIM)
 
 
 def recognised(listing: Listing, picture: Pixels, button: Rect | None = None) -> Listing:

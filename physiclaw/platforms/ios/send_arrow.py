@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from physiclaw.listing import Element
-from physiclaw.platforms.ios.pixels import Pixels, box_at
+from physiclaw.platforms.pixels import Pixels, box_at
 
 # In points. It lies on a disc of 28, or from iOS 26 on a pill of 38 × 28, at the end of the field
 # (messages_compose_grey_arrow).

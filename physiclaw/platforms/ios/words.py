@@ -6,7 +6,6 @@ import re
 
 from physiclaw.listing import Listing
 from physiclaw.listing.labels import tidy
-from physiclaw.listing.wording import SPINNING
 
 # Through a camera, 贴 and its traditional form look alike.
 PASTE, SELECT_ALL = ("Paste", "粘贴", "粘貼", "貼上"), ("Select All", "全选", "全選")
@@ -19,7 +18,6 @@ _APPS = (
     "Wallet 钱包 錢包", "Files 文件 檔案", "Music 音乐 音樂", "Calculator 计算器 計算機",
     "Shortcuts 快捷指令 捷徑", "Safari Safari浏览器", "WeChat 微信",
 )  # fmt: skip
-LOADING = re.compile(r"loading\b|please ?wait|加载中|正在加载|请稍|載入中", re.IGNORECASE)
 # A prompt's question and one of its buttons, and what the owner should do about it.
 _PROMPTS = (
     (
@@ -34,10 +32,6 @@ _PROMPTS = (
         "A Shortcut is asking for permission. Tap Always Allow on the phone.",
     ),
 )
-
-
-def is_loading(listing: Listing) -> bool:
-    return SPINNING in listing.notes or any(LOADING.match(e.label) for e in listing.elements)
 
 
 def app_names(name: str) -> list[str]:

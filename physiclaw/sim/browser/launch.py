@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import ArgumentError, PhysiclawError
 from physiclaw.settings import load_settings
 from physiclaw.sim.spec import Handset
 
@@ -59,8 +59,7 @@ def address_of(given: str) -> str:
         pass  # too long or too odd to be a path
     if re.fullmatch(r"(?i)(localhost|[\w.-]+(?=:\d)|[\d.]{7,})(:\d+)?([/?#].*)?", given):
         return f"http://{given}"
-    raise PhysiclawError(
-        "arguments",
+    raise ArgumentError(
         f"{given[:200]!r} is neither a web address nor a file",
         "Give an address that starts with http:// or https://, or the path of an HTML file.",
     )

@@ -10,12 +10,12 @@ from harness.commands import run
 from harness.rigs import served
 from harness.screens import Buttons, Form
 from physiclaw import PhysiclawError, connect
+from physiclaw.control.bars import may_be_under_bar
 from physiclaw.control.scroll_regions import regions
 from physiclaw.listing import Box, Element, Listing
 from physiclaw.listing.wording import SPINNING
 from physiclaw.phone.settling import Settling
-from physiclaw.platforms.ios.bars import may_be_under_bar
-from physiclaw.platforms.ios.wheels import Wheel
+from physiclaw.vision.wheels import Wheel
 
 
 def text(label, x, y, half=0.05):
@@ -107,7 +107,7 @@ def test_no_row_of_a_plain_list_is_swiped_sideways(bare):
 def test_a_sheet_is_stroked_from_inside_and_by_less_than_its_height(top, count, way):
     rows = [text(f"Row {n}", 0.2, top + 0.05 * n) for n in range(count)]
     listing = Listing.of([replace(text("Order", 0.2, 0.07), blocked="covered"), *rows])
-    for region in regions(listing, None, way, sideways=False):
+    for region in regions(listing, None, None, way, sideways=False):
         stroke = region.swipe(way)
         assert rows[0].bbox.top <= stroke.at.y <= rows[-1].bbox.bottom
         assert 0.05 < way * (stroke.at.y - stroke.end.y) < 0.05 * count

@@ -7,6 +7,7 @@ from harness.resources import missing
 from harness.rigs import caller, launch, restarted_rig
 from harness.screens import open_shop
 from physiclaw import PhysiclawError
+from physiclaw.cli.platform_choice import phone_platform
 from physiclaw.control.gate import Gate
 from physiclaw.errors import ApprovalPendingError
 from physiclaw.settings import PolicySettings, Settings
@@ -78,7 +79,9 @@ def test_unlocking_stops_after_two_failures_even_across_restarts(unread):
     ios.after(0, ios.lock)
     rig.clock.sleep(1)
     for reason in ("still locked", "still locked", "failed twice"):
-        gate = Gate(unread.body, rig.clock, rig.folder, Settings(), {"passcode": "222222"})
+        gate = Gate(
+            unread.body, phone_platform(), rig.clock, rig.folder, Settings(), {"passcode": "222222"}
+        )
         with pytest.raises(PhysiclawError, match=reason):
             gate.call("unlock_phone", {})
     assert ios.wrong_passcodes == 2

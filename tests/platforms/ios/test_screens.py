@@ -7,15 +7,16 @@ from hypothesis import strategies as st
 
 from harness.rigs import screen_parser
 from physiclaw import PhysiclawError
-from physiclaw.cli.seeing import read_picture
 from physiclaw.listing import Box, Element, Listing, ScreenPoint, chat_field
-from physiclaw.platforms.chats.apps import MESSAGES, title
+from physiclaw.platforms.chats.apps import title
 from physiclaw.platforms.ios.assistive_touch import find_button
+from physiclaw.platforms.ios.chat_apps import MESSAGES
 from physiclaw.platforms.ios.dock import find_dock
 from physiclaw.platforms.ios.lock import passcode_keys
-from physiclaw.platforms.ios.screens import is_dim, recognised
+from physiclaw.platforms.ios.screens import recognised
 from physiclaw.platforms.ios.words import prompt_advice
 from physiclaw.sim.ios.system import Still
+from physiclaw.vision.pictures import is_dim, read_picture
 
 KINDS = {"home": "home", "lock": "lock", "alert": "alert", "keyboard": "keyboard"}
 KINDS["messages"] = "keyboard"

@@ -9,6 +9,7 @@ from harness.bare import bare_gate
 from harness.rigs import caller, launch, twin_rig, without_perception
 from harness.screens import Buttons
 from physiclaw import PhysiclawError
+from physiclaw.cli.platform_choice import phone_platform
 from physiclaw.control.gate import Gate
 from physiclaw.phone.phone import Phone
 from physiclaw.settings import Settings
@@ -199,6 +200,13 @@ def test_a_phone_with_a_home_button_is_told_so_and_nothing_is_pressed():
 @pytest.mark.slow
 def test_an_app_is_opened_through_spotlight_with_no_icon_model(wired):
     plain = ScreenParser(None)
-    gate = Gate(Phone(wired.rig, lambda: plain), wired.rig.clock, wired.rig.folder, Settings(), {})
+    gate = Gate(
+        Phone(wired.rig, lambda: plain),
+        phone_platform(),
+        wired.rig.clock,
+        wired.rig.folder,
+        Settings(),
+        {},
+    )
     gate.call("open_app", {"name": "Weather"})
     assert wired.twin.ios.screen.title == "Weather"

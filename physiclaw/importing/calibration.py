@@ -8,8 +8,8 @@ from pydantic import BaseModel, PositiveFloat, ValidationError
 
 from physiclaw.calibration.first_guess import FILE, FirstGuess
 from physiclaw.calibration.geometry import Affine
-from physiclaw.cli.importing.move import Move, NotImportedError
 from physiclaw.errors import PhysiclawError
+from physiclaw.importing.move import Move, NotImportedError
 
 
 class _Screen(BaseModel):

@@ -10,11 +10,11 @@ from typing import Any
 
 from yaml import MappingNode, Node, SequenceNode
 
-from physiclaw.cli.importing.move import Move, NotImportedError, bad_line
 from physiclaw.errors import PhysiclawError
 from physiclaw.flows.reading import load
 from physiclaw.flows.recorder import as_yaml
 from physiclaw.flows.running import slug
+from physiclaw.importing.move import Move, NotImportedError, bad_line
 from physiclaw.yaml_files import documents, plain
 
 _BANDS = {"top": [0, 0, 1, 0.25], "bottom": [0, 0.75, 1, 1]}

@@ -8,16 +8,16 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from physiclaw.listing import PHONE_PT, Box
+from physiclaw.listing import PHONE, Box
 
 Pixels = NDArray[Any]
-WIDTH, HEIGHT = PHONE_PT
+WIDTH, HEIGHT = map(round, PHONE.size_pt)
 
 
 def in_points(picture: Pixels) -> Pixels:
     if picture.shape[1] >= 2 * WIDTH:
         picture = cv2.pyrDown(picture)
-    return cv2.resize(picture, PHONE_PT).astype(np.float32)
+    return cv2.resize(picture, (WIDTH, HEIGHT)).astype(np.float32)
 
 
 def brightest(colours: Pixels) -> Pixels:

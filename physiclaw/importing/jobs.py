@@ -8,13 +8,14 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from physiclaw.cli.importing.move import Move, NotImportedError, bad_line
+from physiclaw.client import DeviceKind
 from physiclaw.control.contract import Contract
 from physiclaw.errors import PhysiclawError
 from physiclaw.files import read_record
 from physiclaw.flows.running import slug
+from physiclaw.importing.move import Move, NotImportedError, bad_line
 from physiclaw.settings import load_settings
-from physiclaw.tasks.jobs import DeviceKind, Job, Jobs, next_time, time_zone
+from physiclaw.tasks.jobs import Job, Jobs, next_time, time_zone
 
 _FIELD = re.compile(r"\s*[-*+]\s*\**([a-z][a-z ]+?)\**\s*[:：]\**(.*)", re.IGNORECASE)
 _UNSET = ("", "-", "never", "(never)")

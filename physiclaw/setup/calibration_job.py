@@ -7,7 +7,7 @@ import time
 from typing import Any, Protocol
 
 from physiclaw.calibration.procedure import Person
-from physiclaw.control.gate import Gate
+from physiclaw.control.gate import CALIBRATION, Gate
 from physiclaw.errors import PhysiclawError
 from physiclaw.phone.rig import Rig
 
@@ -23,7 +23,7 @@ class TwinOperator(Person, Protocol):
 class CalibrationJob:
     """Stands in for the person: each request waits until they say it is done.
 
-    A `helper` does the deeds, and is not kept waiting unless someone is being `guided`.
+    On the twin a `helper` does what is asked, and waits only if someone is being `guided`.
     """
 
     def __init__(
@@ -61,7 +61,7 @@ class CalibrationJob:
 
     def _run(self, gate: Gate, check: bool) -> None:
         try:
-            with gate.bare_arm("calibration", self._check_interrupt):
+            with gate.bare_arm(CALIBRATION, self._check_interrupt):
                 self._rig.calibrate(
                     self, lambda say: self._messages.append({"say": say}), check=check
                 )

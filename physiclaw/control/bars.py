@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from physiclaw.listing import STATUS_BAR, Box, Listing
-from physiclaw.platforms.ios.places import BOTTOM_BAR, TITLE_BAR
+from physiclaw.listing import Box, Listing
 
-_IN_LINE = 0.012
+# Of the screen: rows of one list begin this near each other, are no further apart than the second,
+# and keep their pitch to within the third.
+_IN_LINE, _WIDEST_PITCH, _SAME_PITCH = 0.012, 0.1, 0.006
+_FEWEST_ROWS = 3
 
 
 def continues_list(box: Box, listing: Listing) -> bool:
@@ -16,20 +18,21 @@ def continues_list(box: Box, listing: Listing) -> bool:
         gaps = sorted(
             gap for t in inwards if (gap := (row.y - t.y) * (1 if row.y > 0.5 else -1)) > 0
         )
-        if len(gaps) < 3 or gaps[0] > 0.1:
+        if len(gaps) < _FEWEST_ROWS or gaps[0] > _WIDEST_PITCH:
             continue
         # A title starts where the rows do, but does not keep their pitch.
-        if row.y > 0.5 or any(abs(gaps[n + 1] - gaps[n] - gaps[0]) < 0.006 for n in (0, 1)):
+        if row.y > 0.5 or any(abs(gaps[n + 1] - gaps[n] - gaps[0]) < _SAME_PITCH for n in (0, 1)):
             return True
     return False
 
 
 def may_be_under_bar(box: Box, listing: Listing) -> bool:
     """A row of the list, at an end of the screen where something else stands too."""
-    if listing.screen or TITLE_BAR < box.y < BOTTOM_BAR or not continues_list(box, listing):
+    top, bottom = listing.layout.title_bar, listing.layout.bottom_bar
+    if listing.screen or top < box.y < bottom or not continues_list(box, listing):
         return False
-    places = [e.bbox for e in listing.elements if e.bbox.y > STATUS_BAR]
-    middle = [each for each in places if TITLE_BAR < each.y < BOTTOM_BAR]
+    places = [e.bbox for e in listing.below_status_bar]
+    middle = [each for each in places if top < each.y < bottom]
 
     def is_of_list(other: Box) -> bool:
         return any(

@@ -10,8 +10,8 @@ from typing import Any, get_args
 import tomlkit
 
 from physiclaw import keychain
-from physiclaw.cli.importing.move import Move, NotImportedError, bad_line
 from physiclaw.errors import PhysiclawError
+from physiclaw.importing.move import Move, NotImportedError, bad_line
 from physiclaw.settings import Provider, load_settings
 
 _OUR_NAMES = {"google": "gemini", "kimi": "moonshot"}

@@ -20,11 +20,11 @@ from physiclaw.calibration.profile import Profile
 from physiclaw.camera import devices
 from physiclaw.camera.camera import Camera
 from physiclaw.camera.framing import hints
-from physiclaw.cli.options import running_server
+from physiclaw.client import running_server
 from physiclaw.clock import Clock
 from physiclaw.desktop import host
 from physiclaw.desktop.worker_manager import WorkerManager
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import PhysiclawError, error_from_json
 from physiclaw.files import read_record, write_atomically
 from physiclaw.latch import Latch
 from physiclaw.settings import Settings, load_settings, models_dir, user_dir
@@ -33,8 +33,11 @@ from physiclaw.vision.parser import ScreenParser
 from physiclaw.vision.pictures import Picture
 
 
-class CautionError(PhysiclawError):
+class CautionError(Exception):
     """Worth mending, though a rig works without it."""
+
+    def __init__(self, reason: str, recovery: str) -> None:
+        self.reason, self.recovery = reason, recovery
 
 
 class Checks:
@@ -74,7 +77,7 @@ class Checks:
         ScreenParser(icons := weights.installed(models_dir(), providers), providers)
         if not icons:
             recovery = "Run `physiclaw models install`."
-            raise CautionError("models", "the icon model is not installed", recovery)
+            raise CautionError("the icon model is not installed", recovery)
         return f"text and icon models load on {providers[0]}"
 
     def ports(self) -> str:
@@ -109,7 +112,7 @@ class Checks:
         # A phone that has paired has got through.
         if not Pairing(user_dir()).paired and (firewall := addresses.firewall(self._port + 1)):
             reason = f"{firewall[0]} is on, and may keep the phone out; {name}"
-            raise CautionError("bridge", reason, firewall[1])
+            raise CautionError(reason, firewall[1])
         return f"{name}, which outlasts a change of address"
 
     def camera(self) -> str:
@@ -125,7 +128,7 @@ class Checks:
             camera.close()
         found = f"{camera.identity and camera.identity.name}, {frame.shape[1]}×{len(frame)}"
         if advice := hints(frame):
-            raise CautionError("camera", found, " ".join(advice))
+            raise CautionError(found, " ".join(advice))
         return found
 
     def serial(self) -> str:
@@ -142,7 +145,7 @@ class Checks:
         recovery = "With the stylus clear of the phone, run `physiclaw firmware check`."
         if not (last := read_record(user_dir() / "board.json", Inspection, "firmware", recovery)):
             reason = "not yet checked, as opening the port can drop the stylus"
-            raise CautionError("firmware", reason, recovery)
+            raise CautionError(reason, recovery)
         if last.unsafe:
             raise PhysiclawError("firmware", last.unsafe, f"Load the file in firmware/. {recovery}")
         return f"{last.firmware}, safe when its port was last opened"
@@ -167,12 +170,12 @@ class Checks:
 
     def reminder(self) -> str:
         if warning := host.reminder(self._settings.desktop.python):
-            raise CautionError(warning.phase, warning.reason, warning.recovery)
+            raise CautionError(warning.reason, warning.recovery)
         return "no monthly approval is known to be due"
 
     def stop(self) -> str:
         if self._status.get("stopped") and self._status["problem"]:
-            raise PhysiclawError(**self._status["problem"])
+            raise error_from_json(self._status["problem"])
         if not self._status:
             Latch(user_dir()).check()
         return "the emergency stop is off"
@@ -182,7 +185,7 @@ class Checks:
             endpoint = choose(self._settings)
         except PhysiclawError as error:
             reason = f"{error.reason}; only `run` and `watch` need a model"
-            raise CautionError(error.phase, reason, error.recovery) from error
+            raise CautionError(reason, error.recovery) from error
         return f"{endpoint.provider}, {endpoint.model}; no request has been sent to it"
 
     @cached_property
@@ -196,5 +199,5 @@ class Checks:
         """The server's word on a device that it owns."""
         status: dict[str, Any] | None = self._status.get(device)
         if status and status["error"]:
-            raise PhysiclawError(**status["error"])
+            raise error_from_json(status["error"])
         return status

@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 
 from physiclaw.brain import daily_log, knowledge
-from physiclaw.cli.importing.move import Move, NotImportedError
+from physiclaw.importing.move import Move, NotImportedError
 
 
 def bring(move: Move) -> None:

@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from physiclaw.cli.configuring import HIDDEN, described
 from physiclaw.errors import PhysiclawError
-from physiclaw.journal.history import calls
+from physiclaw.journal.history import RunHistory
 from physiclaw.settings import user_dir
+from physiclaw.setup.shown_settings import HIDDEN, described
 from physiclaw.vision.pictures import Picture, encode
 
 _FILES = ("profile.json", "arm.json", "board.json", "serial.jsonl", "serial.previous.jsonl")
@@ -43,9 +43,9 @@ def summary(rows: list[dict[str, str]]) -> bytes:
             row["value"] = HIDDEN
     # An error's reason can quote the screen, so only its phase is given.
     failures = [
-        {"time": entry["time"], "tool": entry["tool"], "phase": entry["error"]["phase"]}
-        for entry in calls(user_dir())
-        if "error" in entry
+        {"time": entry.time.isoformat(), "tool": entry.tool, "phase": entry.error.phase}
+        for entry in RunHistory(user_dir()).outlines()
+        if entry.error
     ]
     report = {
         "version": 1,

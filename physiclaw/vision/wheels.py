@@ -6,11 +6,14 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from physiclaw.listing import Element, Listing, labels
-from physiclaw.platforms.ios.pixels import Pixels
+
+if TYPE_CHECKING:  # OpenCV is slow to load
+    from physiclaw.vision.pictures import Picture
 
 _MONTHS = "january february march april may june july august september october november december"
 _DAYS = "monday tuesday wednesday thursday friday saturday sunday"
@@ -62,7 +65,7 @@ class Wheel:
         return (goal[1] - now[1]) / step if goal and now and step else None
 
 
-def _strength(row: Element, picture: Pixels) -> float:
+def _strength(row: Element, picture: Picture) -> float:
     height, width = picture.shape[:2]
     left, top, right, bottom = (np.array(list(row.bbox)) * (width, height, width, height)).astype(
         int
@@ -95,7 +98,7 @@ def _column(start: Element, texts: list[Element], way: int) -> list[Element]:
     return found[1:]
 
 
-def find_wheels(listing: Listing, picture: Pixels) -> list[Wheel]:
+def find_wheels(listing: Listing, picture: Picture) -> list[Wheel]:
     texts = [e for e in listing.elements if e.label and e.blocked != "covered"]
     strength = {e: _strength(e, picture) for e in texts}
 

@@ -1,0 +1,15 @@
+"""The one place that names the platforms. It is apart from `wiring.py`, which is slow to load."""
+
+from __future__ import annotations
+
+from physiclaw.platforms.desktop import DesktopPlatform
+from physiclaw.platforms.ios.platform import Ios
+from physiclaw.platforms.platform import PhonePlatform, Platform
+
+
+def phone_platform() -> PhonePlatform:
+    return Ios()
+
+
+def desktop_platform() -> Platform:
+    return DesktopPlatform()

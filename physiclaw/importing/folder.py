@@ -1,0 +1,25 @@
+"""Bring over each part of the folder in turn."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from physiclaw.client import DeviceKind
+from physiclaw.errors import PhysiclawError
+from physiclaw.importing import calibration, config, jobs, macros, notes
+from physiclaw.importing.move import Move
+from physiclaw.settings import user_dir
+
+
+def import_from(source: Path, device: DeviceKind, *, dry_run: bool) -> Move:
+    if not source.is_dir():
+        raise PhysiclawError("import", f"there is no folder {source}", "Name the old one's folder.")
+    if (home := user_dir().resolve()).is_relative_to(source):
+        reason = f"PHYSICLAW_DIR lies in {source}, which must not be written to"
+        raise PhysiclawError("import", reason, "Set PHYSICLAW_DIR to another folder.")
+    move = Move(source, home, dry_run)
+    for part in (config, notes, macros, calibration):
+        part.bring(move)
+    jobs.bring(move, device)
+    move.leave_the_rest()
+    return move
