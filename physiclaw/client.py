@@ -20,7 +20,8 @@ from physiclaw.gestures import Button, Speed
 from physiclaw.listing import Box, Element
 from physiclaw.settings import token
 
-DEFAULT_URL = "http://127.0.0.1:8048"
+DEFAULT_PORT = 8048
+DEFAULT_URL = f"http://127.0.0.1:{DEFAULT_PORT}"
 LEASE_HEADER = "Physiclaw-Lease"
 OWNER_HEADER = "Physiclaw-Owner"
 DeviceKind = Literal["rig", "twin", "desktop"]

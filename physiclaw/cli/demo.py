@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from physiclaw.sim.twin import Twin
     from physiclaw.vision.pictures import Picture
 
-_HEIGHT, _FRAME_S, _PAUSE_S = 560, 0.1, 1.6
+_HEIGHT, _FRAME_S, _PAUSE_S, _NOISE_LEVELS = 560, 0.1, 1.6, 9
 
 
 class _Film:
@@ -68,7 +68,7 @@ class _Film:
         # Sensor noise would make every pixel of every frame new, and the file ten times the size.
         steady = [self._frames[0][0]]
         for frame, _ in self._frames[1:]:
-            moved = cv2.absdiff(frame, steady[-1]).max(axis=2, keepdims=True) > 9
+            moved = cv2.absdiff(frame, steady[-1]).max(axis=2, keepdims=True) > _NOISE_LEVELS
             steady.append(np.where(moved, frame, steady[-1]))
         palette = Image.fromarray(np.hstack(steady[::6])[..., ::-1]).quantize(255)
         first, *rest = (

@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from physiclaw.cli.options import AsJson, Device, Port, device_options, printable, tell
+from physiclaw.client import DEFAULT_PORT
 from physiclaw.errors import PhysiclawError
 from physiclaw.files import write_atomically
 
@@ -26,7 +27,7 @@ def doctor(
     frames: Annotated[
         bool, typer.Option("--frames", help="Put pictures of the screen in the report.")
     ] = False,
-    port: Port = 8048,
+    port: Port = DEFAULT_PORT,
     as_json: AsJson = False,
 ) -> None:
     """Check what a rig needs, without moving anything. Each failure names its fix."""

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from physiclaw.cli.connecting import suitable_server
 from physiclaw.cli.options import DelegateOnly, Device, Port, device_options
 from physiclaw.cli.serving import serving
-from physiclaw.client import Connection, NoServerError
+from physiclaw.client import DEFAULT_PORT, Connection, NoServerError
 from physiclaw.control.protocol import Spec
 from physiclaw.control.tools import PHONE_TOOLS
 from physiclaw.control.tools.desktop import desktop_tools
@@ -32,7 +32,7 @@ _FROM_A_TERMINAL = (
 
 
 @device_options()
-def mcp(device: Device, port: Port = 8048, delegate_only: DelegateOnly = False) -> None:
+def mcp(device: Device, port: Port = DEFAULT_PORT, delegate_only: DelegateOnly = False) -> None:
     """Serve the tools to one MCP client on stdio, through the running server or as one."""
     import anyio
     from mcp.server.stdio import stdio_server
@@ -47,7 +47,7 @@ def mcp(device: Device, port: Port = 8048, delegate_only: DelegateOnly = False) 
 
     def running() -> Connection | None:
         any_such = Device(sim=device.is_twin, desktop=device.desktop)
-        return suitable_server(any_such) if port == 8048 else None
+        return suitable_server(any_such) if port == DEFAULT_PORT else None
 
     def connection() -> Connection:
         return server.result() or running() or started_later()

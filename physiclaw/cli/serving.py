@@ -25,7 +25,7 @@ from physiclaw.cli.options import (
     tell,
 )
 from physiclaw.cli.terms import Allowance, Allowed, Secrets, contract_of
-from physiclaw.client import DEFAULT_URL, Connection, running_server
+from physiclaw.client import DEFAULT_PORT, DEFAULT_URL, Connection, running_server
 from physiclaw.errors import PhysiclawError, StoppedError, error_from_json
 from physiclaw.latch import Latch
 from physiclaw.settings import load_settings, token, user_dir
@@ -123,7 +123,7 @@ def serving(
 @device_options()
 def serve(
     device: Device,
-    port: Port = 8048,
+    port: Port = DEFAULT_PORT,
     host: Annotated[
         str, typer.Option(help="The address to listen on. Callers from elsewhere need a token.")
     ] = "127.0.0.1",

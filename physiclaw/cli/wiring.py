@@ -21,6 +21,7 @@ from physiclaw.camera.uvc import Pipe
 from physiclaw.cli.options import Device, tell
 from physiclaw.cli.platform_choice import desktop_platform, phone_platform
 from physiclaw.cli.seeing import load_parser
+from physiclaw.client import DEFAULT_PORT
 from physiclaw.clock import Clock
 from physiclaw.control.gate import Gate
 from physiclaw.control.tools.desktop import desktop_tools
@@ -43,7 +44,6 @@ from physiclaw.sim.twin import Helper, Twin
 from physiclaw.vision.parser import ScreenParser
 from physiclaw.vision.pictures import read_picture
 
-PHONE_PORT = 8049
 _TWIN_CAMERA = Identity(name="Twin")
 _M_ARENA_MAX = -8
 
@@ -135,7 +135,7 @@ def wire(
         arm = Arm(port, folder, clock, settings.arm.harmless_settings)
         rig = Rig(arm, camera, Bridge(folder, clock), phone_platform(), clock, folder)
         stack.enter_context(
-            listening(rig.bridge, address, phone_port or (0 if twin else PHONE_PORT))
+            listening(rig.bridge, address, phone_port or (0 if twin else DEFAULT_PORT + 1))
         )
         stack.callback(rig.close)
         phone = Phone(rig, parser)

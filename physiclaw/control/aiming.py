@@ -39,7 +39,7 @@ class Aimer:
     """What the current step first aimed at."""
     _was_scrolled_clear: bool = False
 
-    def aim(self, target: Target, *, once_still: bool) -> Aim:
+    def aim(self, target: Target, *, once_still: bool = True) -> Aim:
         view, shortcuts = self._view_of(target), self._shortcuts
         load_word_lists()  # the first time this is slow, and would age the look
         if shortcuts and target.words and once_still:  # a copy of them may be under the button

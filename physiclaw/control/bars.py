@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from physiclaw.listing import Box, Listing
+from physiclaw.listing import MIDDLE, Box, Listing
 
 # Of the screen: rows of one list begin this near each other, are no further apart than the second,
 # and keep their pitch to within the third.
@@ -16,12 +16,14 @@ def continues_list(box: Box, listing: Listing) -> bool:
     for row in filter(box.shares_line_with, texts):
         inwards = (t for t in texts if abs(t.left - row.left) < _IN_LINE and t != row)
         gaps = sorted(
-            gap for t in inwards if (gap := (row.y - t.y) * (1 if row.y > 0.5 else -1)) > 0
+            gap for t in inwards if (gap := (row.y - t.y) * (1 if row.y > MIDDLE else -1)) > 0
         )
         if len(gaps) < _FEWEST_ROWS or gaps[0] > _WIDEST_PITCH:
             continue
         # A title starts where the rows do, but does not keep their pitch.
-        if row.y > 0.5 or any(abs(gaps[n + 1] - gaps[n] - gaps[0]) < _SAME_PITCH for n in (0, 1)):
+        if row.y > MIDDLE or any(
+            abs(gaps[n + 1] - gaps[n] - gaps[0]) < _SAME_PITCH for n in (0, 1)
+        ):
             return True
     return False
 
@@ -39,5 +41,5 @@ def may_be_under_bar(box: Box, listing: Listing) -> bool:
             min(abs(other.left - m.left), abs(other.right - m.right)) < _IN_LINE for m in middle
         )
 
-    ends = (each for each in places if each not in middle and (each.y > 0.5) == (box.y > 0.5))
+    ends = (each for each in places if each not in middle and (each.y > MIDDLE) == (box.y > MIDDLE))
     return is_of_list(box) and not all(map(is_of_list, ends))

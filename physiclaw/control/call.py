@@ -21,15 +21,14 @@ from physiclaw.control.observer import Observer
 from physiclaw.control.performer import Performer
 from physiclaw.control.reporting import CallReport
 from physiclaw.control.state import GateState
-from physiclaw.control.targets import Target
 from physiclaw.control.tools import Done, Tool
 from physiclaw.errors import PhysiclawError
-from physiclaw.gestures import Aim, Gesture
+from physiclaw.gestures import Gesture
 from physiclaw.journal.entry import JournalEntry, JournalStep
-from physiclaw.listing import Box, Diff
+from physiclaw.listing import Diff
 from physiclaw.platforms.platform import PhonePlatform
 from physiclaw.policy.approvals import Asker
-from physiclaw.policy.danger import Danger, Risk
+from physiclaw.policy.danger import Risk
 from physiclaw.policy.permit import Permit
 from physiclaw.policy.secrets import CallSecrets
 
@@ -65,7 +64,9 @@ class RunningCall:
             contract.allowance if contract else None, self.secrets, screen, caller.is_private,
         )  # fmt: skip
         self._performer = Performer(body, state, screen, permit, deadline, self._record_intent)
-        self._aimer = Aimer(screen, state, contract, body.shortcuts, self._performer)
+        self._aimer = aimer = Aimer(screen, state, contract, body.shortcuts, self._performer)
+        self.aim, self.place_of, self.in_reach = aimer.aim, aimer.place_of, aimer.in_reach
+        self.perform, self.require_approval = self._performer.perform, permit.require_approval
         self._heading = JournalEntry.now("")
         self._parts: list[JournalStep] = []
 
@@ -106,21 +107,6 @@ class RunningCall:
         )
         self._parts.append(step)
         return done, effect
-
-    def aim(self, target: Target, *, once_still: bool = True) -> Aim:
-        return self._aimer.aim(target, once_still=once_still)
-
-    def place_of(self, target: Target) -> Box:
-        return self._aimer.place_of(target)
-
-    def in_reach(self, aim: Aim) -> Aim | None:
-        return self._aimer.in_reach(aim)
-
-    def perform(self, gesture: Gesture) -> Diff:
-        return self._performer.perform(gesture)
-
-    def require_approval(self, danger: Danger) -> None:
-        self._permit.require_approval(danger)
 
     @contextmanager
     def in_secret(self) -> Iterator[None]:

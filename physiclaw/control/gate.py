@@ -81,6 +81,7 @@ class Gate:
         self.services = {CAPTURE.name: CAPTURE.bound(self)}
         self.pictures = PictureStore(folder, settings.journal.pictures)
         self.leases, self._lock = Leases(self.state), threading.Lock()
+        self.end_lease, self.keep_secret = self.leases.end, self.leases.keep_secret
         self.activity, self.idle_since, self.called_at = IDLE, time.monotonic(), -math.inf
         self.latest = Result("", (), None, "")
         """The latest look, whoever took it, with its picture."""
@@ -155,12 +156,6 @@ class Gate:
     def take_chat_lease(self, task: str = "") -> str:
         with self.exclusive(Activity("a lease"), task):
             return self.leases.take_for_chat(task)
-
-    def end_lease(self, lease: str, status: str = "", summary: str = "") -> None:
-        self.leases.end(lease, status, summary)
-
-    def keep_secret(self, lease: str, value: str) -> str:
-        return self.leases.keep_secret(lease, value)
 
     def glance(self) -> Result:
         """Look on behalf of an onlooker, who may do so between the calls of a lease's holder."""

@@ -64,7 +64,7 @@ class Leases:
         self._state.approvals.hold(task, MOST_WAIT_S)
         return self._chat.name
 
-    def end(self, lease: str, status: str, summary: str) -> None:
+    def end(self, lease: str, status: str = "", summary: str = "") -> None:
         state = self._state
         if (chat := self._chat) and chat.name == lease and chat.task in self._contracts:
             self._contracts[chat.task].deadline += self._clock.now() - chat.began

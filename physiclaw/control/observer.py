@@ -30,6 +30,7 @@ class Observer:
             secrets,
             deadline,
         )
+        self.is_dark, self.find_caret, self.jpeg = display.is_dark, display.find_caret, display.jpeg
         self.first: Listing | None = None
         self.seen = self.unredacted = Listing(())
         self.screenshot: Listing | None = None
@@ -92,12 +93,6 @@ class Observer:
     def aspect(self) -> float:
         return self._display.aspect
 
-    def is_dark(self) -> bool:
-        return self._display.is_dark()
-
-    def find_caret(self) -> Box | None:
-        return self._display.find_caret()
-
     @property
     def readings(self) -> list[Listing]:
         """The real words: the camera's, and a screenshot's if there is one of this page."""
@@ -112,12 +107,8 @@ class Observer:
         in_screenshot = shot and redact.may_show(shot, redact.listing(shot))
         return self._secrets.is_entering or redact.is_on_screen or bool(in_screenshot)
 
-    def jpeg(self) -> bytes:
-        """The picture behind the latest look, for code to read."""
-        return self._display.jpeg()
-
     def picture(self) -> bytes:
-        """The same, to be kept or given out: empty if it might show a secret."""
+        """The screen, to be kept or given out: empty if it might show a secret."""
         return b"" if self.may_show_secret else self.jpeg()
 
     def holds_still(self, target: Element) -> bool:

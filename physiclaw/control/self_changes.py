@@ -9,6 +9,8 @@ from physiclaw.listing.diff import apart_from, boxes
 
 # More of the screen's height than this is another page.
 _NEW_PAGE = 0.35
+# Of its width. Something narrower is no reason to pass over a whole band, where typing may show.
+_NARROWEST = 0.03
 
 
 def bands(changed: list[Box]) -> list[Box]:
@@ -40,8 +42,7 @@ class SelfChanges:
             return
         if self.is_new_page(diff := before.diff(listing)):
             return
-        # A large caret blinks in the very band where typing will show.
-        changed = bands([box for box in boxes(diff) if not listing.layout.is_caret(box)])
+        changed = bands([box for box in boxes(diff) if box.width > _NARROWEST])
         # Something that comes and then goes, as a toast does, has not repeated.
         if (diff.appeared and diff.vanished) or diff.moved or diff.repainted:
             again = [new.union(old) for new in changed for old in self._once if old.overlap(new)]

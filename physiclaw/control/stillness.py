@@ -34,7 +34,8 @@ _LATE_EFFECT_S = 15
 # A place that changed twice by itself within this is expected to do so again.
 _REMEMBERED_S = 15
 # A banner has the screen to itself for this far above and below its words, in its upper part.
-_BANNER_CLEARANCE, _BANNER_ABOVE = 0.06, 0.6
+# Its picture takes more than the last share of the width.
+_BANNER_CLEARANCE, _BANNER_ABOVE, _BANNER_WIDTH = 0.06, 0.6, 0.5
 _WHOLE_SCREEN = Box(0, 0, 1, 1)
 _MOST_CHANGES = 200
 
@@ -55,7 +56,7 @@ class _Change:
 def identifying_boxes(target: Element, listing: Listing) -> tuple[Box, ...]:
     """What shows that `target` is still the one that was meant: with a twin, its line's words."""
     kind = target.label, target.name
-    if sum((e.label, e.name) == kind for e in listing.elements) < 2:
+    if sum((e.label, e.name) == kind for e in listing.elements) <= 1:
         return (target.bbox,)
     line = (e.bbox for e in listing.elements if e.label and e.bbox.shares_line_with(target.bbox))
     return tuple(dict.fromkeys((target.bbox, *line)))
@@ -138,7 +139,9 @@ class Stillness:
         box, others = target.bbox, [e for e in self._latest.elements if e.bbox != target.bbox]
         pictures = (e.bbox for e in (target, *others) if e.name == "picture")
         is_alone = all(abs(e.bbox.y - box.y) > _BANNER_CLEARANCE for e in others if e.label)
-        is_on_picture = any(each.holds(*box.centre) and each.width > 0.5 for each in pictures)
+        is_on_picture = any(
+            each.holds(*box.centre) and each.width > _BANNER_WIDTH for each in pictures
+        )
         return is_on_picture or (bool(target.label) and is_alone and box.y < _BANNER_ABOVE)
 
 

@@ -1,4 +1,4 @@
-"""Reach a target that lies under AssistiveTouch, or under a translucent bar."""
+"""Reach a target that lies under the floating button, or under a translucent bar."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from physiclaw.control.observer import Observer
 from physiclaw.control.targets import Target
 from physiclaw.errors import PhysiclawError, TargetError
 from physiclaw.gestures import NO_GLIDE, Aim, Swipe
-from physiclaw.listing import Listing, Rect, ScreenPoint
+from physiclaw.listing import MIDDLE, Listing, Rect, ScreenPoint
 
 # Of the screen's width: about 2 mm, which is four times a tap's usual error.
 _ROOM = 0.03
@@ -34,11 +34,11 @@ def clear_part(aim: Aim, button: Rect) -> Aim | None:
 
 def _rest_of_row(aim: Aim, button: Rect, listing: Listing) -> Aim | None:
     """A row that ends in a chevron takes a tap anywhere, such as just beside the button."""
-    if not (aim.element and aim.element.label) or aim.element.blocked or button.x > 0.5:
+    if not (aim.element and aim.element.label) or aim.element.blocked or button.x > MIDDLE:
         return None
     place = replace(aim.box, left=button.right + _ROOM, right=button.right + 3 * _ROOM)
     line = [e for e in listing.elements if e.bbox.top < place.y < e.bbox.bottom]
-    has_chevron = any(e.name == "forward" and e.bbox.x > 0.85 for e in line)
+    has_chevron = any(e.is_chevron for e in line)
     is_taken = any(
         e.bbox.left < place.right + _ROOM and e != aim.element
         for e in line
@@ -71,7 +71,7 @@ def uncovered(
     try:
         aim = find()
         if aim.element and may_be_under_bar(aim.box, screen.seen):
-            way = 1 if aim.box.y > 0.5 else -1
+            way = 1 if aim.box.y > MIDDLE else -1
             low, high = (ScreenPoint(0.5, 0.5 + each * _SCROLL / 2) for each in (way, -way))
             return find() if scroll(Swipe(low, high, "medium", NO_GLIDE)) else aim
         if not (aim.element and button.holds(*aim.box.centre)):

@@ -33,6 +33,7 @@ _SIGN_OF = {"USD": "$", "EUR": "€", "GBP": "£", "CNY": "¥"}
 # only beside a number that is written as money is.
 _CODES_THAT_ARE_WORDS = "ALL AMD BAM BOB COP CUP GEL IMP MAD MOP PEN PHP RON SIT SOS TOP TRY VAL"
 _PLAIN_SIGNS = "TL kr kr. Rs Rs. RM RMB Euro euros usd gbp cny rmb zt 円 원 đ 元"
+_MOST_DECIMALS = 2
 
 
 def _any_of(signs: Iterable[str]) -> str:
@@ -89,7 +90,7 @@ def amounts_on(texts: Sequence[Element]) -> list[str]:
     priced = [e for e in texts if amounts_in(e.label)]
     found = {each for e in priced for each in amounts_in(e.label)}
     for other in (e for e in texts if e not in priced and _BARE.search(e.label)):
-        is_bare = len(_BARE.sub("", tidy(other.label), count=1).strip()) < 2
+        is_bare = len(_BARE.sub("", tidy(other.label), count=1).strip()) <= 1
         for price in priced:
             left, right = sorted((price, other), key=lambda e: e.bbox.left)
             if not left.bbox.shares_line_with(right.bbox):
@@ -135,4 +136,4 @@ def is_well_formed(amount: str) -> bool:
     if not (worth and decimals):
         return bool(worth)
     is_whole = worth.sign in CURRENCIES and CURRENCIES[worth.sign]["d"] == 0
-    return len(decimals[1]) <= 2 and not is_whole
+    return len(decimals[1]) <= _MOST_DECIMALS and not is_whole

@@ -11,6 +11,9 @@ from pydantic import PlainSerializer
 from physiclaw.json_data import JsonData
 from physiclaw.listing.box import JsonBox
 
+# Of the screen's width.
+_ROW_END, _CHEVRON_WIDTH = 0.85, 0.06
+
 
 def quote(text: str) -> str:
     """`text` as a JSON string on one line, so that nothing in it can end the quotes or the row."""
@@ -34,6 +37,13 @@ class Element(JsonData):
     state: Literal["on", "off"] | None = None
     name: str | None = None
     blocked: Literal["disabled", "covered"] | None = None
+
+    @property
+    def is_chevron(self) -> bool:
+        """The arrow at the end of a list's row."""
+        return (
+            self.name == "forward" and self.bbox.x > _ROW_END and self.bbox.width < _CHEVRON_WIDTH
+        )
 
     def __str__(self) -> str:
         return f"{self.id} [{self.kind}] {quote(self.label)} {self.bbox} {self.conf:.2f}"

@@ -39,6 +39,8 @@ _LETTERS_FOR_RN, _LETTERS_FOR_I, _LETTERS_FOR_ANY = 7, 8, 12
 _NO_L = re.compile("(?<=[bcdfghjkmnpqstvxz])l(?=[bcdfghjkmnpqrstvwxz])", re.IGNORECASE)
 # A shorter label with an ellipsis is whole, such as "Delete…". A Chinese character counts double.
 _SHORTEST_CUT, _SHORTEST_CUT_IN_A_WORD = 12, 9
+# With no more letters than this, a word may be initials or a code, and is taken as it stands.
+_INITIALS = 2
 
 
 class Match(IntEnum):
@@ -73,14 +75,14 @@ def _looks_like(a: str, word_a: str, b: str, word_b: str) -> bool:
     if a.casefold() == b.casefold():
         return True
     pair, words = {a, b}, (word_a, word_b)
-    if min(map(len, words)) < 2:
+    if min(map(len, words)) <= 1:
         return False
     if pair == {"I", "l"}:
-        return not any(word.isupper() and len(word) > 2 for word in words)
+        return not any(word.isupper() and len(word) > _INITIALS for word in words)
     if pair == {"i", "l"}:
         return min(map(len, words)) >= _LETTERS_FOR_I or _NO_L.sub("i", word_b) == word_a
     if pair in ({"5", "S"}, {"5", "s"}):
-        return all(word.replace("5", "", 1).isalpha() and len(word) > 2 for word in words)
+        return all(word.replace("5", "", 1).isalpha() and len(word) > _INITIALS for word in words)
     # A word of digits alone is no misreading of a word of letters alone: "II" is not "11".
     mixed = not all(word.isalpha() or word.isdecimal() for word in words)
     strokes = pair <= set("1!|Il") or pair <= set("1!i")
@@ -127,7 +129,7 @@ def _cut_short(wanted: str, stem: str, *, strict: bool) -> bool:
         return False
     lost = wanted[len(stem) - 1 :]  # with the last character that shows
     width = len(stem) + len(re.findall(f"[{_CHINESE}]", stem))
-    in_a_word = left > 2 and lost[:2].isascii() and lost[:2].isalpha()
+    in_a_word = left > _INITIALS and lost[:2].isascii() and lost[:2].isalpha()
     if re.search(r"\d", lost[1:]) or (strict and (left > len(stem) or _BAD_NEWS.search(lost))):
         return False
     return width >= (_SHORTEST_CUT_IN_A_WORD if in_a_word else _SHORTEST_CUT)
@@ -137,7 +139,7 @@ def difference(wanted: str, seen: str, *, strict: bool = False) -> Match | None:
     """None for different labels. A check is `strict`: it must see half of a label that is cut."""
     # "Emai!" is no worse a match than "Email" beside it, so neither is taken for the other.
     if wanted == seen or (
-        len(wanted) > 2
+        len(wanted) > _INITIALS
         and not re.search(r"\d", wanted)
         and wanted.translate(_STROKES) == seen.translate(_STROKES)
     ):

@@ -7,6 +7,9 @@ from collections.abc import Sequence
 
 from physiclaw.listing.element import Element
 
+# Of the screen's width: from a tick to the words that it leads.
+_LEADS_BY = 0.04
+
 
 def _next_to(toggle: Element, things: list[Element], way: int) -> tuple[float, Element | None]:
     """The gap to the nearest thing on that side, and that thing, if it is words."""
@@ -37,7 +40,7 @@ def words_of(toggle: Element, elements: Sequence[Element]) -> list[Element]:
     line = [e for e in line if e.name == "switch"] or line
     if len(line) == 1 and toggle in line:
         # A tick that leads its words is not that of the words before it, whose own went unseen.
-        if toggle.name != "switch" and _next_to(toggle, texts, 1)[0] < 0.04:
+        if toggle.name != "switch" and _next_to(toggle, texts, 1)[0] < _LEADS_BY:
             texts = [e for e in texts if e.bbox.x > box.x]
         return sorted(texts, key=lambda e: (not e.bbox.shares_line_with(box), e.id))
     # Several on a line all have their words on the same side: the one where they stand closer.

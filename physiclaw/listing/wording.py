@@ -19,6 +19,7 @@ _SCREENS: dict[str | None, str] = {
     "switcher": "this is the App Switcher",
     "alert": "an alert is in front",
 }
+_FEWEST_ROWS = 3
 
 
 def ids(elements: Iterable[Element]) -> str:
@@ -47,9 +48,9 @@ def _notes(rows: Sequence[Element]) -> Iterator[str]:
 def _chevrons(elements: Sequence[Element]) -> list[Element]:
     """Those that end the rows of a list. A tap on a row's words does what one on them would."""
     texts = [e.bbox for e in elements if e.label]
-    ends = [e for e in elements if e.name == "forward" and e.bbox.x > 0.85 and e.bbox.width < 0.06]
+    ends = [e for e in elements if e.is_chevron]
     in_rows = [e for e in ends if any(map(e.bbox.shares_line_with, texts))]
-    return in_rows if len(in_rows) > 2 else []
+    return in_rows if len(in_rows) >= _FEWEST_ROWS else []
 
 
 def listing_text(

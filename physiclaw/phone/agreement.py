@@ -10,6 +10,12 @@ from physiclaw.listing import PHONE, Listing, Rect
 from physiclaw.vision.found import grown
 from physiclaw.vision.pictures import Picture, crop, resize
 
+# Words decide if OCR is this sure of so many. The screenshot must then have the last share of them.
+_SURE, _FEWEST_WORDS, _SHARED_WORDS = 0.9, 3, 0.6
+# In levels of grey: a blanked screenshot's detail, and a flat page's in it and through the camera.
+_BLANK, _FLAT, _FLAT_IN_CAMERA = 2, 4, 8
+_LEAST_CORRELATION = 0.4
+
 
 def _detail(picture: Picture, button: Rect) -> Picture:
     grey = cv2.cvtColor(resize(picture, 48, 96), cv2.COLOR_BGR2GRAY).astype(np.float32)
@@ -24,17 +30,19 @@ def check_screenshot(
 ) -> None:
     """No screenshot has the floating `button` in it. A Shortcut's banner may hide the title bar."""
     clear = (e for e in seen.elements if e.bbox.y > PHONE.title_bar and not e.bbox.overlap(button))
-    words = [e.label for e in clear if e.conf > 0.9 and e.label]
+    words = [e.label for e in clear if e.conf > _SURE and e.label]
     ours, theirs = _detail(camera, button), _detail(shot, button)
-    if words and np.abs(theirs).max() < 2:
+    if words and np.abs(theirs).max() < _BLANK:
         raise ShortcutError(
             "screenshot", "the screen is protected: the app blanked its screenshot", "Use peek."
         )
-    if len(words) >= 3:
-        agrees = sum(bool(listed.find_all(word)) for word in words) > 0.6 * len(words)
+    if len(words) >= _FEWEST_WORDS:
+        agrees = sum(bool(listed.find_all(word)) for word in words) > _SHARED_WORDS * len(words)
     else:
-        flat = theirs.std() < 4 and ours.std() < 8  # moiré is all that a camera sees on it
-        agrees = flat or ours @ theirs > 0.4 * np.linalg.norm(ours) * np.linalg.norm(theirs)
+        flat = theirs.std() < _FLAT and ours.std() < _FLAT_IN_CAMERA  # it sees only moiré
+        agrees = flat or ours @ theirs > _LEAST_CORRELATION * np.linalg.norm(ours) * np.linalg.norm(
+            theirs
+        )
     if not agrees:
         raise ShortcutError(
             "screenshot",

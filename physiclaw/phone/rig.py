@@ -28,8 +28,8 @@ from physiclaw.vision.pictures import Picture
 _ON_ITS_WAY_S = 0.2
 # So long before it stops beside the screen, the arm has less than 7 mm to go, and usually 1.
 _BRAKING_S = 0.12
-# The longest move is over before the last two of these.
-_LOOKS_FOR_TIP = 4
+# The longest move is over before the last two of these, which then agree to within so much.
+_LOOKS_FOR_TIP, _STILL_MM = 4, 0.5
 
 
 class Rig:
@@ -212,7 +212,7 @@ class Rig:
                 now = self.tracker.tip_beside_glass()
             except PhysiclawError:
                 now = None
-            if before and now and math.dist(before, now) < 0.5:
+            if before and now and math.dist(before, now) < _STILL_MM:
                 return True
             before = now
             self.clock.sleep(0.6)

@@ -30,6 +30,8 @@ _MISREAD_ONE_IN = 20
 _LAST_LATIN, _FIRST_CJK, _LAST_CJK = "\u024f", "\u3040", "\u9fff"
 _LOOK_ALIKE = str.maketrans("i1|!0", "llllo")
 _NUMBER = re.compile(r"(?:(?<![\w)])-[$€£¥]?)?(?:(?<!\w)\.)?\d(?:[\d.,]*\d)?")
+# So few characters are in any words by chance. Boxes that share the second are one line's.
+_BY_CHANCE, _SAME_LINE = 3, 0.1
 
 
 class ReadBack(NamedTuple):
@@ -106,8 +108,9 @@ def without_field(listing: Listing, field: Box) -> Listing:
 
 
 def _was_there(strokes: str, was: str) -> bool:
-    """A letter or two are in any words by chance."""
-    is_alike = len(strokes) > 3 and fuzz.partial_ratio(strokes, _strokes(was)) > _SAME_BUT_MISREAD
+    is_alike = (
+        len(strokes) > _BY_CHANCE and fuzz.partial_ratio(strokes, _strokes(was)) > _SAME_BUT_MISREAD
+    )
     return strokes in map(_strokes, was.split()) or (is_alike and len(was) >= len(strokes))
 
 
@@ -143,7 +146,9 @@ def _judge_words(text: str, was: str, rows: list[Element]) -> ReadBack | None:
             return _showing("partial", now, ", which lacks a sign")
         return ReadBack("verified", has_arrived=True)
     if (
-        max(fuzz.ratio(wanted, shown), fuzz.partial_ratio(wanted, shown) * (len(shown) > 3))
+        max(
+            fuzz.ratio(wanted, shown), fuzz.partial_ratio(wanted, shown) * (len(shown) > _BY_CHANCE)
+        )
         < _RELATED
     ):
         return None
@@ -173,7 +178,7 @@ def read_back(
     new = [e for e in diff.appeared if e.label and not (keyboard and e.bbox.y > keyboard.top)]
     in_field = _rows_of(field, new) if field else []
     # A line that has only grown at its end has not vanished.
-    grown = (e for e in before.elements if any(e.bbox.iou(each.bbox) > 0.1 for each in new))
+    grown = (e for e in before.elements if any(e.bbox.iou(each.bbox) > _SAME_LINE for each in new))
     was, now = _words([*dict.fromkeys((*diff.vanished, *grown))]), _words(new)
     if _has_other_number(text, was, now, _words(in_field)):
         return _showing("mismatch", now)

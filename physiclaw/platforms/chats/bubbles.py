@@ -37,6 +37,10 @@ _NO_QUOTE = re.compile(
     re.I,
 )
 
+# A quote begins left of the first, our own bubbles end right of the second, and the button that
+# goes to a thread's end stands right of the third. A quote's lines have gaps between the last two.
+_QUOTE_BY, _OURS_PAST, _TO_END_PAST, _LINE_GAPS = 0.2, 0.8, 0.85, (-0.005, 0.03)
+
 
 @dataclass(frozen=True)
 class Message:
@@ -159,12 +163,14 @@ def _quote(
     for other in others:
         in_order = way * (other.lines[0].bbox.y - bubble.lines[-1].bbox.y) > 0
         differs = np.abs(other.colour - bubble.colour).max() > _SAME_GREY
-        is_beside = gap(bubble.box, other.box) < _TOUCHING and other.box.left < 0.2
+        is_beside = gap(bubble.box, other.box) < _TOUCHING and other.box.left < _QUOTE_BY
         if in_order and differs and is_beside and not (other.is_ours or other.is_indented):
             return other
     lines: list[Element] = []
     for line in sorted(loose, key=lambda e: way * e.bbox.y):
-        is_next = -0.005 < gap(lines[-1].bbox if lines else bubble.box, line.bbox) < 0.03
+        is_next = (
+            _LINE_GAPS[0] < gap(lines[-1].bbox if lines else bubble.box, line.bbox) < _LINE_GAPS[1]
+        )
         if is_next and not _NO_QUOTE.fullmatch(line.label):
             lines.append(line)
     return _Bubble(bubble.box, bubble.colour, lines[::way]) if lines else None
@@ -182,7 +188,7 @@ def read_thread(screen: Listing, picture: Pixels, app: ChatApp) -> tuple[list[Me
         if not any(bubble is each for each in quotes.values()):
             quotes[id(bubble)] = _quote(bubble, bubbles, loose, way)
     theirs = [b for b in theirs if not any(b is each for each in quotes.values())]
-    ours = [b for b in bubbles if b.is_ours and b.box.right > 0.8]
+    ours = [b for b in bubbles if b.is_ours and b.box.right > _OURS_PAST]
     # Words in a picture are no message, even if it is a screenshot of a chat.
     pictures = [
         span
@@ -202,4 +208,4 @@ def read_thread(screen: Listing, picture: Pixels, app: ChatApp) -> tuple[list[Me
     found = sorted((each for each in found if each[0].top < bottom), key=lambda each: each[0].y)
     whole = [message for box, message in found if box.top > app.header + _NEAR_BAR]
     at_floor = bool(found) and found[-1][0].bottom > bottom - _NEAR_BAR
-    return whole, at_floor or any(e.bbox.x > 0.85 for e in screen.named("down"))
+    return whole, at_floor or any(e.bbox.x > _TO_END_PAST for e in screen.named("down"))

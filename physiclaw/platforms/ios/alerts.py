@@ -5,7 +5,7 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from physiclaw.listing import PHONE, Box, Listing, Rect
+from physiclaw.listing import MIDDLE, PHONE, Box, Listing, Rect
 from physiclaw.platforms.pixels import HEIGHT, WIDTH, Pixels, box_at
 
 # In points: 270 wide until iOS 18, and about 310 from 26 (alert_ok_ios26, alert_location_ios26).
@@ -31,7 +31,7 @@ def find_alert(
         ]
         if button:
             hidden = slice(max(0, round(button.top * HEIGHT)), round(button.bottom * HEIGHT))
-            steps[button.x > 0.5][hidden] = np.inf
+            steps[button.x > MIDDLE][hidden] = np.inf
         # What lies behind the card may hide its edge for a line or two.
         is_edge = cv2.morphologyEx(
             (np.minimum(*steps) > _EDGE).astype(np.uint8), cv2.MORPH_CLOSE, np.ones((31, 1))
@@ -43,7 +43,7 @@ def find_alert(
                 continue
             card = box_at(WIDTH / 2, middle, half, (end - top) / 2 + _CORNER_PT)
             lines = sum(bool(e.label) and card.holds(*e.bbox.centre) for e in listing.elements)
-            if lines >= 2 and _is_brightest(grey[: bottom - 50], card):
+            if lines > 1 and _is_brightest(grey[: bottom - 50], card):
                 return card
     return None
 

@@ -18,6 +18,11 @@ _ROWS = slice(_MIDDLES_Y.start - _TOP, _MIDDLES_Y.stop - _TOP)
 # The least step of colour across an icon's edge.
 _EDGE = 8
 _LEAST_CONTRAST = 70
+# Messages' icon at 30 pixels. The bubble is inside the first share of its oval, and the ground is
+# outside the second, within a radius, above the bubble's tail and clear of a badge.
+_INSIDE, _OUTSIDE, _RADIUS, _TAIL_Y, _BADGE_FROM = 0.75, 1.2, 13.5, 6, 12
+# Levels of green in black and in white, and the share of the ground that must have its colour.
+_BLACK, _WHITE, _NEARLY_ALL = 70, 150, 0.95
 
 
 @dataclass(frozen=True)
@@ -46,12 +51,11 @@ def _is_messages(icon: Pixels) -> bool:
     is_green = green > np.maximum(blue, red) + 45
     ys, xs = np.mgrid[-14.5:15, -14.5:15]
     reach = np.hypot(xs / 11, (ys + 0.7) / 9.3)
-    # Not where the bubble's tail is, or a badge may be.
-    clear = (ys < 6) & (xs - ys < 12)
-    bubble, around = reach < 0.75, (reach > 1.2) & (np.hypot(xs, ys) < 13.5) & clear
-    white, black = np.minimum(blue, red) > 0.68 * green, green < 70
-    light = (white & (green > 150))[bubble].all() and is_green[around].mean() > 0.95
-    return bool(light or (is_green[bubble].all() and black[around].mean() > 0.95))
+    clear = (ys < _TAIL_Y) & (xs - ys < _BADGE_FROM)
+    bubble, around = reach < _INSIDE, (reach > _OUTSIDE) & (np.hypot(xs, ys) < _RADIUS) & clear
+    white, black = np.minimum(blue, red) > 0.68 * green, green < _BLACK
+    light = (white & (green > _WHITE))[bubble].all() and is_green[around].mean() > _NEARLY_ALL
+    return bool(light or (is_green[bubble].all() and black[around].mean() > _NEARLY_ALL))
 
 
 def find_dock(points: Pixels) -> list[DockIcon]:

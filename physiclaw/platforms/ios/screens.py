@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from physiclaw.listing import PHONE, Element, Listing, Rect, Screen
+from physiclaw.listing import MIDDLE, PHONE, Element, Listing, Rect, Screen
 from physiclaw.platforms.ios import lock, places
 from physiclaw.platforms.ios.alerts import find_alert
 from physiclaw.platforms.ios.dock import DockIcon, find_dock
@@ -14,6 +14,13 @@ from physiclaw.platforms.ios.keyboard import find_keyboard
 from physiclaw.platforms.ios.send_arrow import with_send_arrow
 from physiclaw.platforms.ios.words import prompt_advice
 from physiclaw.platforms.pixels import HEIGHT, WIDTH, Pixels, brightest, in_points
+
+# Of the screen: the word on the Search button is narrower than the first. The switcher has no
+# words above the second, and the names of its cards between the others.
+_SEARCH_WIDTH, _CARDS_FROM, _CARD_NAMES = 0.18, 0.09, (0.1, 0.16)
+# Steps of colour: a card's edge over half of the width, and an icon's. Wallpaper has the last share
+# of the latter at most.
+_CARD_EDGE, _ICON_EDGE, _ICON_EDGE_SHARE = 12, 20, 0.002
 
 
 def _with_dock(elements: tuple[Element, ...], dock: list[DockIcon]) -> list[Element]:
@@ -35,7 +42,9 @@ def _is_home(listing: Listing, dock: list[DockIcon]) -> bool:
         return False
     # Dark icons on a dark dock have no edges to find.
     search = (
-        e for e in texts if places.SEARCH_BUTTON.holds(*e.bbox.centre) and e.bbox.width < 0.18
+        e
+        for e in texts
+        if places.SEARCH_BUTTON.holds(*e.bbox.centre) and e.bbox.width < _SEARCH_WIDTH
     )
     return bool(dock) or any(e.label.endswith(("Search", "搜索", "搜尋")) for e in search)
 
@@ -43,16 +52,18 @@ def _is_home(listing: Listing, dock: list[DockIcon]) -> bool:
 def _is_switcher(points: Pixels, listing: Listing) -> bool:
     """Cards on the wallpaper, with no status bar and no dock."""
     # Only words count, as bare wallpaper can be taken for a picture. The pixels rule out icons.
-    if any(e.label and not 0.09 < e.bbox.y < PHONE.bottom_bar for e in listing.elements):
+    if any(e.label and not _CARDS_FROM < e.bbox.y < PHONE.bottom_bar for e in listing.elements):
         return False
     steps = brightest(np.abs(points[4:] - points[:-4]))
     top, bottom, below = (
         steps[round(start * HEIGHT) : round(end * HEIGHT), 20 : WIDTH - 20]
         for start, end in ((0.13, 0.19), (0.81, 0.87), (0.89, 0.98))
     )
-    has_cards = all((edge > 12).mean(axis=1).max() > 0.5 for edge in (top, bottom))
-    is_titled = any(e.label and 0.1 < e.bbox.y < 0.16 for e in listing.elements)
-    return bool(has_cards and is_titled and (below > 20).mean() < 0.002)
+    has_cards = all((edge > _CARD_EDGE).mean(axis=1).max() > MIDDLE for edge in (top, bottom))
+    is_titled = any(
+        e.label and _CARD_NAMES[0] < e.bbox.y < _CARD_NAMES[1] for e in listing.elements
+    )
+    return bool(has_cards and is_titled and (below > _ICON_EDGE).mean() < _ICON_EDGE_SHARE)
 
 
 def _kind(

@@ -19,6 +19,10 @@ _HALF = 10
 _ALIKE = 0.68
 # A disc is grey below this much colour. A black or white one has more contrast with its arrow.
 _LEAST_COLOUR, _LEAST_CONTRAST = 40, 140
+# Even a grey disc differs by so many levels from its arrow and from the field.
+_FAINTEST = 15
+# Of the screen: the field's line starts with a button left of the first, within the second of it.
+_LINE_START, _ON_LINE = 0.14, 0.015
 
 
 @cache
@@ -45,7 +49,7 @@ def _find(points: Pixels) -> tuple[int, int, bool] | None:
     disc = np.median(points[y + 2 : y + 7][:, [x - 8, x - 7, x + 7, x + 8]], axis=(0, 1))
     field = np.median(points[y - 4 : y + 5, x - 23 : x - 21], axis=(0, 1))
     contrast = np.abs(points[y - 4 : y + 5, x - 1 : x + 2] - disc).max()
-    if likeness < _ALIKE or contrast < 15 or np.abs(disc - field).max() < 15:
+    if likeness < _ALIKE or min(contrast, np.abs(disc - field).max()) < _FAINTEST:
         return None
     return x, y, bool(np.ptp(disc) < _LEAST_COLOUR and contrast < _LEAST_CONTRAST)
 
@@ -55,9 +59,9 @@ def with_send_arrow(elements: Sequence[Element], points: Pixels) -> list[Element
         return list(elements)
     x, y, is_grey = found
     box = box_at(x, y, 14, 14)
-    pieces = [e for e in elements if len(e.label) < 2 and box.holds(*e.bbox.centre)]
+    pieces = [e for e in elements if len(e.label) <= 1 and box.holds(*e.bbox.centre)]
     # The button that adds a picture starts the line. Without it, this may scroll to the top.
-    line = [e for e in elements if e.bbox.x < 0.14 and abs(e.bbox.y - box.y) < 0.015]
+    line = [e for e in elements if e.bbox.x < _LINE_START and abs(e.bbox.y - box.y) < _ON_LINE]
     if not any(e.name in ("add", "camera", "forward") for e in line) and not any(
         e.name == "send" for e in pieces
     ):
