@@ -5,6 +5,11 @@ It is for testing what stands above a body. It says nothing about seeing or aimi
 
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
+from functools import lru_cache
+
+import cv2
+import numpy as np
+from PIL import Image
 
 from physiclaw.cli.platform_choice import phone_platform
 from physiclaw.control.gate import Gate
@@ -13,6 +18,7 @@ from physiclaw.gestures import Swipe
 from physiclaw.listing import Box, Element, Listing, Rect
 from physiclaw.settings import Settings
 from physiclaw.sim.clock import TwinClock
+from physiclaw.sim.ios.painting import Painting
 from physiclaw.sim.ios.phone import Ios
 from physiclaw.sim.spec import RigSpec
 from physiclaw.vision.pictures import encode
@@ -29,6 +35,14 @@ def true_listing(ios):
             name = "switch" if state else what or None
             elements.append(Element(0, "text" if label else "icon", label, box, 1.0, state, name))
     return replace(Listing.of(elements), screen=ios.kind)
+
+
+@lru_cache(500)
+def _jpeg(size, page, strokes, scale):
+    """One pixel to a point. Most screens come up again and again."""
+    whole = Painting(size, page, list(strokes)).paint()
+    small = whole.resize([side // scale for side in size], Image.Resampling.NEAREST)
+    return encode(cv2.cvtColor(np.asarray(small), cv2.COLOR_RGB2BGR), ".jpg")
 
 
 class BarePhone:
@@ -66,8 +80,8 @@ class BarePhone:
     take_glimpses = take_corrections
 
     def jpeg(self):
-        step = self.ios.handset.scale
-        return encode(self.ios.screenshot()[::step, ::step], ".jpg")
+        shown = self.ios.captured
+        return _jpeg(shown.size, shown.page, tuple(shown.strokes), self.ios.handset.scale)
 
     def is_dark(self):
         lock = self.ios.lock_screen

@@ -10,6 +10,7 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
+from physiclaw.sim.ios.display import Display
 from physiclaw.sim.ios.painting import Image
 from physiclaw.sim.spec import Handset, RigSpec
 
@@ -17,6 +18,8 @@ WIDTH, HEIGHT = 1920, 1080
 # Barrel distortion pulls in what a pinhole camera would see beyond the frame.
 _PAD = 120
 _CANVAS = HEIGHT + 2 * _PAD, WIDTH + 2 * _PAD, 3
+# In pixels: the height of a band that is bent by itself, and how far a change in it reaches.
+_BAND, _REACH = 264, 8
 _BED, _BEZEL_MM = (150, 156, 160), 3.0
 # What the sensor reads where there is no light: on the bezel, and on a black pixel of the screen.
 _BLACK = 14
@@ -86,6 +89,18 @@ def _lit_area(handset: Handset, size: tuple[int, int]) -> Image:
     return area
 
 
+@lru_cache(maxsize=2)
+def _lit(display: Display, handset: Handset, px_per_mm: float) -> Image:
+    """The screen as the sensor reads it, with two pixels of bezel around it."""
+    # The lens blurs away what is finer than the sensor, so soften before shrinking.
+    scale = handset.mm_per_pt * px_per_mm * 1.5
+    size = round(handset.width_pt * scale), round(handset.height_pt * scale)
+    small = cv2.resize(cv2.GaussianBlur(display.picture(), (3, 3), 0.45), size)
+    shown = cv2.multiply(small, _lit_area(handset, size), scale=0.86 / 255)
+    lit = cv2.copyMakeBorder(shown, 2, 2, 2, 2, cv2.BORDER_CONSTANT, value=(0, 0, 0))
+    return cv2.convertScaleAbs(lit, None, 1, _BLACK)
+
+
 class Scene:
     def __init__(self, spec: RigSpec) -> None:
         self._spec = spec
@@ -97,13 +112,13 @@ class Scene:
         self._distortion = np.array([-spec.barrel, spec.barrel / 5, 0, 0])
         self._pinhole = self._intrinsics + np.array([[0, 0, _PAD], [0, 0, _PAD], [0, 0, 0]])
         ys, xs = np.mgrid[3.5:HEIGHT:8, 3.5:WIDTH:8].astype(np.float32)
-        coarse = cv2.undistortPoints(
+        self._coarse = cv2.undistortPoints(
             np.dstack([xs, ys]).reshape(-1, 1, 2),
             self._intrinsics,
             self._distortion,
             P=self._pinhole,
-        )
-        self._lens = cv2.resize(coarse.reshape(*xs.shape, 2), (WIDTH, HEIGHT))
+        ).reshape(*xs.shape, 2)
+        self._lens = cv2.resize(self._coarse, (WIDTH, HEIGHT))
         self._last = np.zeros(_CANVAS, np.uint8), np.zeros((HEIGHT, WIDTH, 3), np.uint8)
 
     def _in_camera(self, points: list[complex], z: float, pose: Pose) -> Image:
@@ -134,7 +149,7 @@ class Scene:
         flat: Image = (rays[:, :2] / rays[:, 2:]).astype(np.float32)
         return flat
 
-    def render(self, screen: Image, pose: Pose) -> tuple[Image, Image]:
+    def render(self, display: Display, pose: Pose) -> tuple[Image, Image]:
         """The frame, and a mask of the screen in it."""
         spec, handset = self._spec, self._spec.handset
         canvas = np.empty(_CANVAS, np.uint8)
@@ -167,7 +182,7 @@ class Scene:
         radius = min(corner + _BEZEL_MM, 2.8 * _BEZEL_MM)
         body = _rounded(pose.phone, width + 2 * _BEZEL_MM, height + 2 * _BEZEL_MM, radius, turn)
         fill(body, 0, _BLACK)
-        lit = self._lit(screen, width, height)
+        lit = _lit(display, handset, spec.px_per_mm)
         margin = 4 / (lit.shape[1] - 4), 4 / (len(lit) - 4)
         paste(
             lit, _rectangle(pose.phone, width * (1 + margin[0]), height * (1 + margin[1]), turn), 0
@@ -186,16 +201,6 @@ class Scene:
         mask = np.zeros((HEIGHT, WIDTH), np.uint8)
         cv2.fillConvexPoly(mask, self.pixels_of(glass, pose).round().astype(np.int32), 1)
         return self._through_lens(canvas), mask
-
-    def _lit(self, screen: Image, width_mm: float, height_mm: float) -> Image:
-        """The screen as the sensor reads it, with two pixels of bezel around it."""
-        # The lens blurs away what is finer than the sensor, so soften before shrinking.
-        scale = self._spec.px_per_mm * 1.5
-        size = round(width_mm * scale), round(height_mm * scale)
-        small = cv2.resize(cv2.GaussianBlur(screen, (3, 3), 0.45), size)
-        shown = cv2.multiply(small, _lit_area(self._spec.handset, size), scale=0.86 / 255)
-        lit = cv2.copyMakeBorder(shown, 2, 2, 2, 2, cv2.BORDER_CONSTANT, value=(0, 0, 0))
-        return cv2.convertScaleAbs(lit, None, 1, _BLACK)
 
     def _shade(
         self, canvas: Image, parts: list[list[complex]], glass: list[complex], pose: Pose
@@ -218,13 +223,17 @@ class Scene:
             area -= cv2.multiply(light, cv2.resize(small, area.shape[1::-1]), scale=1 / 255)
 
     def _through_lens(self, canvas: Image) -> Image:
-        """Bend only the part that differs from the last canvas, since bending is slow."""
+        """Bend only the bands that differ from the last canvas, since bending is slow."""
         before, frame = self._last[0], self._last[1].copy()
-        x, y, w, h = cv2.boundingRect(cv2.absdiff(canvas, before).reshape(len(canvas), -1))
-        low, high = np.array([x / 3 - 4, y - 4]), np.array([(x + w) / 3 + 4, y + h + 4])
-        x, y, w, h = cv2.boundingRect(cv2.inRange(self._lens, low, high))
-        if w:
-            part = np.s_[y : y + h, x : x + w]
-            frame[part] = cv2.remap(canvas, self._lens[part], None, cv2.INTER_CUBIC)
+        changes = cv2.absdiff(canvas, before).reshape(len(canvas), -1)
+        for top in range(0, len(canvas), _BAND):
+            x, y, w, h = cv2.boundingRect(changes[top : top + _BAND])
+            if w:
+                low = np.array([x / 3, top + y]) - _REACH
+                high = np.array([(x + w) / 3, top + y + h]) + _REACH
+                x, y, w, h = cv2.boundingRect(cv2.inRange(self._coarse, low, high))
+                part = np.s_[y * 8 : (y + h) * 8, x * 8 : (x + w) * 8]
+            if w:
+                frame[part] = cv2.remap(canvas, self._lens[part], None, cv2.INTER_CUBIC)
         self._last = canvas, frame
         return frame

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 import cv2
 import numpy as np
@@ -31,10 +31,24 @@ _CAMERA_TERMINAL = 0x0200
 
 @cache
 def _unit_grain() -> Image:
-    """Each frame takes its noise from another window on this."""
     return np.random.default_rng(0).standard_normal((HEIGHT + 64, WIDTH + 64, 3), np.float32)
 
 
+@lru_cache(maxsize=2)
+def _grain(noise: float) -> Image:
+    """Each frame takes its noise from another window on this, whose mean is 32."""
+    return cv2.convertScaleAbs(_unit_grain(), None, noise, 32)
+
+
+@lru_cache(maxsize=2)
+def _glare(x: float, y: float, lamp: float) -> Image:
+    ys, xs = np.mgrid[: HEIGHT // 8, : WIDTH // 8]
+    shine = lamp * np.exp(-((xs - x / 8) ** 2 + (ys - y / 8) ** 2) / 500)
+    glare = cv2.resize(shine.astype(np.float32), (WIDTH, HEIGHT))
+    return cv2.cvtColor(cv2.convertScaleAbs(glare), cv2.COLOR_GRAY2BGR)
+
+
+@lru_cache(maxsize=2)
 def _moire_phases(period_px: complex) -> Image:
     """Where each pixel lies in a band of the moiré, from 0 to 255. Perspective bends the bands."""
     ys, xs = np.ogrid[-HEIGHT // 2 : HEIGHT // 2, -WIDTH // 2 : WIDTH // 2]
@@ -62,8 +76,6 @@ class Webcam:
         self.latency_s = spec.latency_s
         self.controls: dict[int, float] = {}
         self._random = np.random.default_rng(spec.seed)
-        self._grain = cv2.convertScaleAbs(_unit_grain(), None, spec.noise, 32)
-        self._moire = _moire_phases(spec.moire_px)
         self._drawn: tuple[Display, Pose, Image, Image] | None = None
 
     def reset(self) -> None:
@@ -95,13 +107,9 @@ class Webcam:
     def _clean(self, moment: Moment) -> tuple[Image, Image]:
         drawn = self._drawn
         if drawn is None or drawn[0] is not moment.display or drawn[1] != moment.pose:
-            frame, mask = self.scene.render(moment.display.picture(), moment.pose)
-            x, y = self.scene.pixels_of([self.spec.glare_at], moment.pose)[0] / 8
-            ys, xs = np.mgrid[: HEIGHT // 8, : WIDTH // 8]
-            lamp = self.spec.glare * moment.pose.room_light
-            shine = lamp * np.exp(-((xs - x) ** 2 + (ys - y) ** 2) / 500)
-            glare = cv2.resize(shine.astype(np.float32), (WIDTH, HEIGHT))
-            frame = cv2.add(frame, cv2.cvtColor(cv2.convertScaleAbs(glare), cv2.COLOR_GRAY2BGR))
+            frame, mask = self.scene.render(moment.display, moment.pose)
+            x, y = self.scene.pixels_of([self.spec.glare_at], moment.pose)[0]
+            frame = cv2.add(frame, _glare(x, y, self.spec.glare * moment.pose.room_light))
             self._drawn = drawn = moment.display, moment.pose, frame, mask
         return drawn[2:]
 
@@ -127,7 +135,7 @@ class Webcam:
             cv2.copyTo(self._banded(frame, area, moment, exposure_s), screen[area], frame[area])
 
         y, x = self._random.integers(0, 64, 2)
-        grain = self._grain[y : y + HEIGHT, x : x + WIDTH]
+        grain = _grain(self.spec.noise)[y : y + HEIGHT, x : x + WIDTH]
         gain = exposure_s / _GOOD_EXPOSURE_S * self._random.normal(1, 0.005)
         return self._through_cable(cv2.addWeighted(frame, gain, grain, 1, -32))
 
@@ -146,7 +154,8 @@ class Webcam:
         # Red, green and blue dots lie side by side, so their bands do too.
         angles = np.linspace(0, 2 * np.pi, 256)[:, None, None] + np.array([0, 0.8, 1.6]) + shaken
         gains = (128 * (1 + self.spec.moire * np.sin(angles))).round().astype(np.uint8)
-        bands = cv2.multiply(pulses, cv2.LUT(self._moire[area], gains), scale=1 / 128)
+        moire = cv2.LUT(_moire_phases(self.spec.moire_px)[area], gains)
+        bands = cv2.multiply(pulses, moire, scale=1 / 128)
         return cv2.multiply(frame[area], bands, scale=1 / 128)
 
     def _through_cable(self, frame: Image) -> Image:

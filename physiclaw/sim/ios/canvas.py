@@ -5,7 +5,7 @@ from __future__ import annotations
 import cmath
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -15,7 +15,7 @@ from PIL import ImageFont
 
 from physiclaw.listing import Rect
 from physiclaw.sim.ios.chinese import WORDS
-from physiclaw.sim.ios.painting import Colour, Image, Painting
+from physiclaw.sim.ios.painting import Colour, Font, Image, Painting
 from physiclaw.sim.spec import Handset
 
 Action = Callable[[], object]
@@ -43,11 +43,16 @@ _CHINESE_FONTS = ("wqy-microhei.ttc", "NotoSansCJK-Regular.ttc", "Hiragino Sans 
 
 
 @cache
-def font(pixels: int, chinese: bool) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+def font(pixels: int, chinese: bool) -> Font:
     for name in _CHINESE_FONTS if chinese else ():
         with suppress(OSError):
             return ImageFont.truetype(name, pixels)
     return ImageFont.load_default(pixels)
+
+
+@lru_cache(5000)
+def _length(words: str, pixels: int) -> float:
+    return font(pixels, not words.isascii()).getlength(words)
 
 
 @lru_cache(500)
@@ -79,6 +84,9 @@ class Canvas:
     def _paint(self, *stroke: object) -> None:
         self.painting.strokes.append(stroke)
 
+    def _in_pixels(self, lengths: Iterable[float]) -> tuple[float, ...]:
+        return tuple(length * self._scale for length in lengths)
+
     def touchable(self, rect: Rect, tap: Action | None, long_press: Action | None = None) -> None:
         """With no action, the area only shields what was drawn under it."""
         self._touchable.append((rect, {"tap": tap, "long_press": long_press}))
@@ -97,22 +105,20 @@ class Canvas:
         self.touchable(rect, tap)
 
     def width_of(self, words: str) -> float:
-        return font(17 * self._scale, not words.isascii()).getlength(words) / self._scale
+        return _length(words, 17 * self._scale) / self._scale
 
     def wrap(self, words: str, room: float) -> list[str]:
         return list(_wrapped(words, room * self._scale, 17 * self._scale))
 
     def box(self, rect: Rect, colour: Colour, radius: float = 0) -> None:
-        self._paint(
-            "rounded_rectangle", [e * self._scale for e in rect], radius * self._scale, colour
-        )
+        self._paint("rounded_rectangle", self._in_pixels(rect), radius * self._scale, colour)
         self.drawn = [each for each in self.drawn if not rect.holds(each[0].x, each[0].y)]
 
     def dot(self, x: float, y: float, radius: float, colour: Colour) -> None:
         self._paint("circle", (x * self._scale, y * self._scale), radius * self._scale, colour)
 
     def line(self, points: list[tuple[float, float]], colour: Colour, width: float = 2) -> None:
-        scaled = [(x * self._scale, y * self._scale) for x, y in points]
+        scaled = tuple(map(self._in_pixels, points))
         self._paint("line", scaled, colour, round(width * self._scale), "curve")
 
     def text(
@@ -132,7 +138,7 @@ class Canvas:
         place = x * self._scale, y * self._scale
         self._paint("text", place, line, colour or self.theme.ink, face, f"{at}m")
         if line.strip():
-            width = face.getlength(line) / self._scale
+            width = _length(line, size * self._scale) / self._scale
             left = x - width * "lmr".index(at) / 2
             self.drawn.append(
                 (Rect(left, y - size * 0.6, left + width, y + size * 0.6), line, None)
@@ -150,7 +156,7 @@ class Canvas:
         self._paint("dim", light)
 
     def oval(self, rect: Rect, colour: Colour) -> None:
-        self._paint("ellipse", [edge * self._scale for edge in rect], colour)
+        self._paint("ellipse", self._in_pixels(rect), colour)
 
     def name(self, x: float, y: float, reach: float, meaning: str) -> None:
         """Note that an icon has been drawn there."""

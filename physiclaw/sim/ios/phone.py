@@ -12,7 +12,7 @@ from physiclaw.sim.ios.canvas import BLUE, DARK, GREEN, GREY, LIGHT, RED, Canvas
 from physiclaw.sim.ios.display import BUTTON_RADIUS_PT, Display
 from physiclaw.sim.ios.lock import Lock
 from physiclaw.sim.ios.network import Shortcuts
-from physiclaw.sim.ios.painting import Image
+from physiclaw.sim.ios.painting import Image, Painting
 from physiclaw.sim.ios.screen import App, Kind, PhoneState, Said, Screen
 from physiclaw.sim.ios.table import Row, Table
 from physiclaw.sim.spec import HOME_BAR_PT, Handset, Software
@@ -235,8 +235,13 @@ class Ios(PhoneState):
                 self._before, self._changed_at, self._slide_pt = self._content, self.now, slide_pt
             self._content = content
 
+    @property
+    def captured(self) -> Painting:
+        """What a screenshot would show."""
+        return Painting(self._content.size, (0, 0, 0)) if self.screen.protected else self._content
+
     def screenshot(self) -> Image:
-        return self._content.pixels * (not self.screen.protected)
+        return self.captured.pixels
 
     def display(self) -> Display:
         scale = self.handset.scale
