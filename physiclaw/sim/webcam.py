@@ -45,7 +45,7 @@ def _glare(x: float, y: float, lamp: float) -> Image:
     ys, xs = np.mgrid[: HEIGHT // 8, : WIDTH // 8]
     shine = lamp * np.exp(-((xs - x / 8) ** 2 + (ys - y / 8) ** 2) / 500)
     glare = cv2.resize(shine.astype(np.float32), (WIDTH, HEIGHT))
-    return cv2.cvtColor(cv2.convertScaleAbs(glare), cv2.COLOR_GRAY2BGR)
+    return np.dstack([cv2.convertScaleAbs(glare)] * 3)
 
 
 @lru_cache(maxsize=2)
