@@ -8,10 +8,10 @@ from pathlib import Path
 
 from PIL import Image
 
+from harness.agents import pin
 from physiclaw.brain.knowledge import Knowledge
 from physiclaw.flows import suites
 from physiclaw.flows.reading import load
-from physiclaw.flows.running import pin
 from physiclaw.journal.entry import JournalEntry
 from physiclaw.journal.history import RunHistory
 from physiclaw.journal.log import Journal

@@ -1,4 +1,5 @@
 from physiclaw.control.contract import Contract
+from physiclaw.flows.advance import AdvanceApprovals
 from physiclaw.flows.reading import load
 from physiclaw.settings import AgentSettings, user_dir
 from physiclaw.tasks.agent import Agent
@@ -17,3 +18,8 @@ def task_for(model, tools, /, listener=lambda _: None, **terms):
 def flow_of(folder, text, name="a.flow.yaml"):
     (folder / name).write_bytes(text if isinstance(text, bytes) else text.encode())
     return load(folder / name)
+
+
+def pin(flow, step, limit=""):
+    """The step's approval in advance, with the flow's own inputs."""
+    return AdvanceApprovals(flow, (), flow.inputs).entry(step, limit)

@@ -20,14 +20,23 @@ _MARK = re.compile(r"[!&]\S*")
 _DOUBTFUL_COMMENT = re.compile(r"(?: #|[ \t]+#(?=[^\s\0])|\r?\n[ \t]+#(?=\d))[^\r\n\0]*")
 
 
-def mistake(path: Path, at: Mark | None, reason: str, recovery: str) -> PhysiclawError:
+class MistakeError(FlowError):
+    """At a line of a file. Its `cause` may be in another file, which that line runs."""
+
+    def __init__(self, path: Path, line: int, cause: PhysiclawError) -> None:
+        super().__init__(f"{path}:{line}: {cause.reason}", cause.recovery)
+        self.path, self.line = path, line
+        self.problem: str = cause.problem if isinstance(cause, MistakeError) else cause.reason
+
+
+def mistake(path: Path, at: Mark | None, reason: str, recovery: str) -> MistakeError:
     """With file and line. A space that only looks like one is the likelier cause."""
     line, text = (at.line + 1, at.buffer or "") if at else (1, "")
     if odd := _ODD_SPACE.search(text):
         odd_line = text.count("\n", 0, odd.end()) + 1
         reason += f" (line {odd_line} has a no-break or wide space, which YAML takes for a letter)"
         recovery = f"Type a plain space there. {recovery}"
-    return FlowError(f"{path}:{line}: {reason}", recovery)
+    return MistakeError(path, line, FlowError(reason, recovery))
 
 
 def read_documents(path: Path) -> list[Node]:
@@ -73,6 +82,10 @@ def _walk(roots: list[Node]) -> Iterator[tuple[Node, int]]:
         pairs = node.value if isinstance(node, MappingNode) else ()
         inner = node.value if isinstance(node, SequenceNode) else [n for p in pairs for n in p]
         waiting += [(each, depth + 1) for each in reversed(inner)]
+
+
+def line_of(node: Node) -> int:
+    return node.start_mark.line + 1
 
 
 def plain(node: Node) -> Any:

@@ -8,9 +8,8 @@ from typing import Any
 
 import anthropic
 
-from physiclaw.brain.model import MISSHAPEN, RETRIES, Answer, Endpoint, ModelCall, Reply, Stop
+from physiclaw.brain.model import Answer, ModelCall, Reply, SdkConversation, Stop
 from physiclaw.control.protocol import Spec
-from physiclaw.proxies import http_client
 
 _STOPS: dict[str | None, Stop] = {
     "tool_use": "complete",
@@ -35,44 +34,28 @@ def _blocks(answer: Answer) -> list[dict[str, Any]]:
     return [{"type": "tool_result", **result}]
 
 
-class Claude:
+class Claude(SdkConversation):
     """Each thinking block is bound to all that came before it, so the history only ever grows."""
 
-    def __init__(self, endpoint: Endpoint, system: str, tools: Sequence[Spec]) -> None:
-        self._endpoint, self._system = endpoint, system
-        self._client = anthropic.Anthropic(
-            api_key=endpoint.api_key,
-            base_url=endpoint.base_url,
-            timeout=endpoint.timeout_s,
-            max_retries=RETRIES,
-            http_client=http_client(endpoint.base_url),
-        )
-        self._tools: list[Any] = [
-            {"name": t.name, "description": t.description, "input_schema": t.schema} for t in tools
-        ]
-        self._history: list[Any] = []
+    sdk = anthropic
 
-    def send(self, answers: Sequence[Answer], most_tokens: int) -> Reply:
+    def _tool(self, spec: Spec) -> dict[str, Any]:
+        return {"name": spec.name, "description": spec.description, "input_schema": spec.schema}
+
+    def _exchange(self, answers: Sequence[Answer], most_tokens: int) -> Reply:
         if answers:
             content = [block for answer in answers for block in _blocks(answer)]
             self._history.append({"role": "user", "content": content})
-        try:
-            message = self._client.messages.create(
-                model=self._endpoint.model,
-                max_tokens=most_tokens,
-                system=self._system,
-                tools=self._tools,
-                tool_choice={"type": "auto", "disable_parallel_tool_use": True},
-                cache_control={"type": "ephemeral"},
-                messages=self._history,
-            )
-            blocks, usage = list(message.content), message.usage
-        except anthropic.APIStatusError as error:
-            return self._endpoint.refusal(error.status_code, str(error.body or error))
-        except anthropic.AnthropicError as error:
-            raise self._endpoint.failure(None, error) from None
-        except MISSHAPEN:
-            raise self._endpoint.misshapen() from None
+        message = self._client.messages.create(
+            model=self._endpoint.model,
+            max_tokens=most_tokens,
+            system=self._system,
+            tools=self._tools,
+            tool_choice={"type": "auto", "disable_parallel_tool_use": True},
+            cache_control={"type": "ephemeral"},
+            messages=self._history,
+        )
+        blocks, usage = list(message.content), message.usage
         cached = usage.cache_read_input_tokens or 0
         tokens = usage.input_tokens + (usage.cache_creation_input_tokens or 0) + usage.output_tokens
         stop, refusal = _STOPS.get(message.stop_reason, "garbled"), ""

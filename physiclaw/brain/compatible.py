@@ -11,23 +11,19 @@ from typing import Any
 
 import openai
 
-from physiclaw.brain.model import MISSHAPEN, RETRIES, Answer, Endpoint, ModelCall, Reply
+from physiclaw.brain.model import (
+    Answer,
+    ModelCall,
+    ProviderError,
+    Reply,
+    SdkConversation,
+    tokens_in,
+)
 from physiclaw.control.protocol import Spec
-from physiclaw.proxies import http_client
 
 _KNOWN = ("stop", "tool_calls", "function_call", "length", None)
 # DeepSeek's overload, OpenRouter's failed provider, and a call that Gemini could not write.
 _WORTH_ANOTHER_TRY = re.compile("insufficient_system_resource|^error$|malformed", re.IGNORECASE)
-
-
-def client_for(endpoint: Endpoint) -> openai.OpenAI:
-    return openai.OpenAI(
-        api_key=endpoint.api_key,
-        base_url=endpoint.base_url,
-        timeout=endpoint.timeout_s,
-        max_retries=RETRIES,
-        http_client=http_client(endpoint.base_url),
-    )
 
 
 def data_url(jpeg: bytes) -> str:
@@ -68,53 +64,35 @@ def _call(written: dict[str, Any]) -> ModelCall:
     return ModelCall(written["id"], function.get("name") or "", arguments)
 
 
-class Compatible:
+class Compatible(SdkConversation):
     """These servers cache a prompt's unchanged beginning by themselves."""
 
-    def __init__(self, endpoint: Endpoint, system: str, tools: Sequence[Spec]) -> None:
-        self._endpoint, self._client = endpoint, client_for(endpoint)
-        # Otherwise OpenRouter may pick a provider that drops the tools.
-        routed = endpoint.provider == "openrouter"
-        self._extra = {"provider": {"require_parameters": True}} if routed else None
-        self._tools: list[Any] = [
-            {
-                "type": "function",
-                "function": {
-                    "name": t.name,
-                    "description": t.description,
-                    "parameters": _without_lengths(t.schema),
-                },
-            }
-            for t in tools
-        ]
-        self._history: list[Any] = [{"role": "system", "content": system}]
+    sdk = openai
 
-    def send(self, answers: Sequence[Answer], most_tokens: int) -> Reply:
+    def _tool(self, spec: Spec) -> dict[str, Any]:
+        about = {"name": spec.name, "description": spec.description}
+        parameters = _without_lengths(spec.schema)
+        return {"type": "function", "function": {**about, "parameters": parameters}}
+
+    def _exchange(self, answers: Sequence[Answer], most_tokens: int) -> Reply:
+        # Otherwise OpenRouter may pick a provider that drops the tools.
+        routed = self._endpoint.provider == "openrouter"
+        self._history = self._history or [{"role": "system", "content": self._system}]
         self._history += _messages(answers)
-        try:
-            completion = self._client.chat.completions.create(
-                model=self._endpoint.model,
-                messages=self._history,
-                tools=self._tools,
-                max_tokens=most_tokens,
-                extra_body=self._extra,
-            )
-            if failure := getattr(completion, "error", None):  # OpenRouter's, under a 200
-                status = failure.get("code")
-                return self._endpoint.refusal(
-                    status if isinstance(status, int) else 502, str(failure)
-                )
-            choice = completion.choices[0]
-            # Whole, because DeepSeek, Gemini and OpenRouter want their reasoning back.
-            message = choice.message.to_dict(exclude_none=True, warnings=False)
-            written: Any = message.get("tool_calls") or []
-            calls = [_call(each) for each in written]
-        except openai.APIStatusError as error:
-            return self._endpoint.refusal(error.status_code, str(error.body or error))
-        except openai.OpenAIError as error:
-            raise self._endpoint.failure(None, error) from None
-        except MISSHAPEN:
-            raise self._endpoint.misshapen() from None
+        completion = self._client.chat.completions.create(
+            model=self._endpoint.model,
+            messages=self._history,
+            tools=self._tools,
+            max_tokens=most_tokens,
+            extra_body={"provider": {"require_parameters": True}} if routed else None,
+        )
+        if failure := getattr(completion, "error", None):  # OpenRouter's, under a 200
+            status = failure.get("code")
+            raise ProviderError(self._endpoint, status if isinstance(status, int) else 502, failure)
+        choice = completion.choices[0]
+        # Whole, because DeepSeek, Gemini and OpenRouter want their reasoning back.
+        message = choice.message.to_dict(exclude_none=True, warnings=False)
+        calls = [_call(each) for each in message.get("tool_calls") or []]
         usage, reason = completion.usage, choice.finish_reason
         failed = bool(_WORTH_ANOTHER_TRY.search(reason or ""))
         if not calls:
@@ -123,15 +101,11 @@ class Compatible:
         if said := not failed and bool(calls or choice.message.content):
             self._history.append({"content": ""} | message | {"role": "assistant"})
         details = usage and usage.prompt_tokens_details
-        # Where a server does not count, a limit must hold all the same.
-        tokens = (usage and usage.total_tokens) or len(
-            json.dumps([self._history, self._tools])
-        ) // 3
         return Reply(
             "cut" if reason == "length" else "complete" if said else "garbled",
             choice.message.content or "",
             calls,
-            tokens,
+            (usage and usage.total_tokens) or tokens_in(self._history, self._tools),
             (details and details.cached_tokens) or 0,
             choice.message.refusal or ("" if failed or reason in _KNOWN else reason),
         )

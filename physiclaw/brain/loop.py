@@ -11,8 +11,8 @@ from physiclaw.brain import prompt, review
 from physiclaw.brain.knowledge import Ability
 from physiclaw.brain.meter import Meter
 from physiclaw.brain.model import Answer, Model, ModelCall, Reply
-from physiclaw.brain.outcome import Outcome
 from physiclaw.brain.repetition import RepetitionGuard
+from physiclaw.brain.result import TaskResult
 from physiclaw.brain.secret_questions import asks_for_secret
 from physiclaw.control.arguments import Arguments, Label, checked
 from physiclaw.control.contract import Contract, limit_reached
@@ -79,7 +79,7 @@ class Brain:
         self._actions: list[str] = []
         """What the device itself reported: the evidence, and the bones of a summary."""
 
-    def run(self, background: str = "", done_already: Sequence[str] = ()) -> Outcome:
+    def run(self, background: str = "", done_already: Sequence[str] = ()) -> TaskResult:
         """Raises whatever ends the run before the model does."""
         self._background, self._actions = background, list(done_already)
         contract, meter, mishaps = self._task.contract, self._task.meter, 0
@@ -100,13 +100,11 @@ class Brain:
                 answers = answers or [Answer(prompt.CUT_SHORT)]
             elif reply.stop != "complete":
                 answers = []
-            elif isinstance(answer := self._step(reply), Outcome):
+            elif isinstance(answer := self._step(reply), TaskResult):
                 return answer
             else:
-                answers = [
-                    answer,
-                    *(Answer(prompt.ONE_AT_A_TIME, c, True) for c in reply.calls[1:]),
-                ]
+                not_run = [Answer(prompt.ONE_AT_A_TIME, call, True) for call in reply.calls[1:]]
+                answers = [answer, *not_run]
                 if reply.tokens > self._opening_tokens + self._context_tokens:
                     summary = self._send([*answers, Answer(prompt.SUMMARISE)]).text
                     self._task.tell("summary", text=summary)
@@ -131,13 +129,11 @@ class Brain:
         self._opening_tokens = self._opening_tokens or reply.tokens
         return reply
 
-    def _step(self, reply: Reply) -> Answer | Outcome:
+    def _step(self, reply: Reply) -> Answer | TaskResult:
         task, result, failed, listing = self._task, None, False, ""
         # To stop calling tools is to claim success, and is reviewed as such.
-        call = (
-            *reply.calls,
-            ModelCall("", "finish", {"status": "succeeded", "summary": reply.text}),
-        )[0]
+        claim = ModelCall("", "finish", {"status": "succeeded", "summary": reply.text})
+        call = reply.calls[0] if reply.calls else claim
         action = f"{call.tool} {json.dumps(call.arguments, ensure_ascii=False)}"
         if call.tool != "finish" and task.meter.steps == task.contract.max_steps:
             raise limit_reached(f"{task.meter.steps} steps", "steps")
@@ -151,7 +147,7 @@ class Brain:
                 raise
             done, failed = f"{error.reason}. {error.recovery}", True
             listing = f"\n{error.listing['text']}" if error.listing else ""
-        if isinstance(done, Outcome):
+        if isinstance(done, TaskResult):
             return done
         if isinstance(done, Result):
             result, failed, done = done, done.failed, done.text
@@ -161,14 +157,10 @@ class Brain:
         task.tell("result", text=text, outcome=outcome, failed=failed)
         if warning := self._repetition.note(action, result):
             task.tell("warning", text=warning.strip())
-        return Answer(
-            done + listing + warning,
-            call if call.id else None,
-            failed,
-            result.image if result else None,
-        )
+        image = result.image if result else None
+        return Answer(done + listing + warning, call if call.id else None, failed, image)
 
-    def _do(self, call: ModelCall) -> Result | Outcome | str:
+    def _do(self, call: ModelCall) -> Result | TaskResult | str:
         if not isinstance(call.arguments, dict):
             raise ArgumentError("the arguments are not a JSON object", "Send one.")
         if call.tool == "finish":
@@ -190,7 +182,7 @@ class Brain:
 
     def check_claim(
         self, actions: Sequence[str], answer: str = ""
-    ) -> tuple[list[review.Check], Result]:
+    ) -> tuple[list[review.Finding], Result]:
         """Of a claim of success, on a fresh look, which is returned too."""
 
         def judge(evidence: str) -> Reply:
@@ -200,8 +192,8 @@ class Brain:
         screen, contract = self._task.call("peek", {}), self._task.contract
         return review.review(contract, actions[-40:], screen.listing, answer, judge), screen
 
-    def _deliver(self, claim: Finish) -> Outcome:
-        outcome = Outcome(claim.status, claim.summary, claim.answer)
+    def _deliver(self, claim: Finish) -> TaskResult:
+        outcome = TaskResult(claim.status, claim.summary, claim.answer)
         if claim.status != "succeeded":
             return outcome
         checks, screen = self.check_claim(self._actions, claim.answer)
@@ -209,6 +201,8 @@ class Brain:
             return replace(outcome, checks=checks)
         self._claims += 1
         if self._claims == _MOST_CLAIMS:
-            return Outcome("failed", f"success was claimed, but not shown. {unmet}", checks=checks)
+            return TaskResult(
+                "failed", f"success was claimed, but not shown. {unmet}", checks=checks
+            )
         recovery = f"Put that right, or finish with failed. The screen now:\n{screen.text}"
         raise PhysiclawError("contract", f"the review rejected your claim. {unmet}", recovery)

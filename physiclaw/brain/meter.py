@@ -56,8 +56,6 @@ class Meter:
         reply = pending.result()
         self.tokens, self.cached = self.tokens + reply.tokens, self.cached + reply.cached
         if reply.refusal:
-            reason = f"the model stopped: {reply.refusal}"
-            raise PhysiclawError(
-                "model", reason, "Word the task differently, or use another model."
-            )
+            recovery = "Word the task differently, or use another model."
+            raise PhysiclawError("model", f"the model stopped: {reply.refusal}", recovery)
         return reply

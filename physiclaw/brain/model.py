@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+import json
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, Protocol
+from http import HTTPStatus
+from types import ModuleType
+from typing import Any, Literal, Protocol
 
 from physiclaw.control.protocol import Spec
 from physiclaw.errors import PhysiclawError
+from physiclaw.proxies import http_client
 
 Stop = Literal["complete", "cut", "paused", "garbled", "full"]
 """Only a complete reply's calls may be run. A garbled or full one was not added to the history."""
-RETRIES = 4
-MISSHAPEN = (AttributeError, LookupError, TypeError, ValueError)
-"""What reading a reply raises if it is of another API. Neither SDK checks a reply's shape."""
+_RETRIES = 4
 # OpenAI; DeepSeek and OpenRouter; llama.cpp; Anthropic; Gemini; Moonshot; Qwen.
 _TOO_LONG = re.compile(
     r"context_length_exceeded|maximum context length|context[ _]size|prompt is too long"
@@ -70,25 +73,72 @@ class Endpoint:
     timeout_s: float
     api_key: str = field(repr=False)
 
-    def misshapen(self) -> PhysiclawError:
-        reason = f"{self.provider} gave no usable answer: the reply is not in its API's format"
-        return PhysiclawError("model", reason, "Check that `base_url` and `provider` go together.")
 
-    def refusal(self, status: int, detail: str) -> Reply:
-        """Raises, unless the server only means that the conversation has grown too long."""
-        if status == 413 or (status != 429 and _TOO_LONG.search(detail)):
-            return Reply("full")
-        raise self.failure(status, detail) from None
+class ProviderError(PhysiclawError):
+    """`status` is None if the server never answered. `detail` is in the provider's own words."""
 
-    def failure(self, status: int | None, detail: object) -> PhysiclawError:
-        """`status` is None if the server never answered."""
+    def __init__(self, endpoint: Endpoint, status: int | None, detail: object) -> None:
+        self.status, self.detail = status, str(detail).replace(endpoint.api_key, "(key)")
+        is_passing = self._is_rate_limit or (status or 0) >= HTTPStatus.INTERNAL_SERVER_ERROR
         recovery = {
             None: "Check the network and `base_url`, or raise `agent.timeout_s`.",
             401: "Check the API key, and that it is for this `base_url`.",
             402: "Check the account's credit.",
             403: "Check that the API key may use this model.",
-            404: f"Check the setting `model` ({self.model}), and `base_url`.",
-        }.get(status, "Try again later." if status == 429 or (status or 0) >= 500 else "")
+            404: f"Check the setting `model` ({endpoint.model}), and `base_url`.",
+        }.get(status, "Try again later." if is_passing else "Check that the model supports tools.")
         what = f"answered {status}" if status else "gave no usable answer"
-        reason = f"{self.provider} {what}: {str(detail).replace(self.api_key, '(key)')[:300]}"
-        return PhysiclawError("model", reason, recovery or "Check that the model supports tools.")
+        super().__init__("model", f"{endpoint.provider} {what}: {self.detail[:300]}", recovery)
+
+    @property
+    def _is_rate_limit(self) -> bool:
+        return self.status == HTTPStatus.TOO_MANY_REQUESTS
+
+    @property
+    def is_too_long(self) -> bool:
+        says_so = self.status and not self._is_rate_limit and _TOO_LONG.search(self.detail)
+        return self.status == HTTPStatus.REQUEST_ENTITY_TOO_LARGE or bool(says_so)
+
+
+def tokens_in(*sent: object) -> int:
+    """A guess on the high side. Where a server does not count, a limit must hold all the same."""
+    return len(json.dumps(sent)) // 3
+
+
+class SdkConversation(ABC):
+    """Through Anthropic's SDK or OpenAI's, which name their options and their errors alike."""
+
+    sdk: ModuleType
+
+    def __init__(self, endpoint: Endpoint, system: str, tools: Sequence[Spec]) -> None:
+        self._endpoint, self._system, self._tools = endpoint, system, list(map(self._tool, tools))
+        self._history: list[Any] = []
+        self._client = self.sdk.Client(
+            api_key=endpoint.api_key,
+            base_url=endpoint.base_url,
+            timeout=endpoint.timeout_s,
+            max_retries=_RETRIES,
+            http_client=http_client(endpoint.base_url),
+        )
+
+    @abstractmethod
+    def _tool(self, spec: Spec) -> dict[str, Any]: ...
+
+    @abstractmethod
+    def _exchange(self, answers: Sequence[Answer], most_tokens: int) -> Reply: ...
+
+    def send(self, answers: Sequence[Answer], most_tokens: int) -> Reply:
+        try:
+            return self._exchange(answers, most_tokens)
+        except ProviderError as error:
+            failure = error
+        except self.sdk.APIStatusError as error:
+            failure = ProviderError(self._endpoint, error.status_code, error.body or error)
+        except self.sdk.APIError as error:
+            failure = ProviderError(self._endpoint, None, error)
+        except (AttributeError, LookupError, TypeError, ValueError):  # no SDK checks the shape
+            failure = ProviderError(self._endpoint, None, "the reply is not in its API's format")
+            failure.recovery = "Check that `base_url` and `provider` go together."
+        if failure.is_too_long:
+            return Reply("full")
+        raise failure

@@ -40,7 +40,7 @@ def choose(settings: Settings) -> Endpoint:
     if provider in ("anthropic", "openai"):  # as their SDKs do
         address = os.environ.get(f"{provider.upper()}_BASE_URL") or address
     base_url = own.base_url or shared.base_url or address
-    model = own.model or shared.model or DEFAULT_MODEL * (provider == "anthropic")
+    model = own.model or shared.model or (DEFAULT_MODEL if provider == "anthropic" else "")
     key = own.api_key or shared.api_key or keychain.api_key(variable)
     if not model:
         raise PhysiclawError("model", f"no model is named for {provider}", f"Set `model` {where}.")

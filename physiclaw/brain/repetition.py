@@ -37,7 +37,6 @@ class RepetitionGuard:
         else:
             return ""
         if repeats >= _STOP_REPEATS or idle >= _STOP_IDLE:
-            raise PhysiclawError(
-                "loop", problem, "Word the task differently, or write a skill for it."
-            )
+            recovery = "Word the task differently, or write a skill for it."
+            raise PhysiclawError("loop", problem, recovery)
         return f"\nWarning: {problem}. Try another way or finish, or the run will be stopped."

@@ -10,10 +10,17 @@ from urllib.parse import urlsplit
 
 import openai
 
-from physiclaw.brain.compatible import Compatible, client_for, data_url
-from physiclaw.brain.model import MISSHAPEN, Answer, Conversation, Endpoint, ModelCall, Reply, Stop
+from physiclaw.brain.compatible import Compatible, data_url
+from physiclaw.brain.model import (
+    Answer,
+    Endpoint,
+    ModelCall,
+    ProviderError,
+    Reply,
+    SdkConversation,
+    tokens_in,
+)
 from physiclaw.control.protocol import Spec
-from physiclaw.errors import PhysiclawError
 
 
 def _items(answers: Sequence[Answer]) -> Iterator[dict[str, Any]]:
@@ -33,59 +40,49 @@ def _call(item: Any) -> ModelCall:
     return ModelCall(item.call_id, item.name, arguments)
 
 
-class Responses:
+class Responses(SdkConversation):
     """Nothing is stored at OpenAI, so its reasoning comes to us encrypted, and goes back so."""
 
-    def __init__(self, endpoint: Endpoint, system: str, tools: Sequence[Spec]) -> None:
-        self._endpoint, self._system, self._client = endpoint, system, client_for(endpoint)
-        # Strict, which is the default here, would make the model fill in every optional argument.
-        self._tools: list[Any] = [
-            {"name": t.name, "description": t.description, "parameters": t.schema}
-            | {"type": "function", "strict": False}
-            for t in tools
-        ]
-        self._history: list[Any] = []
+    sdk = openai
 
-    def send(self, answers: Sequence[Answer], most_tokens: int) -> Reply:
+    def _tool(self, spec: Spec) -> dict[str, Any]:
+        about = {"name": spec.name, "description": spec.description, "parameters": spec.schema}
+        # Strict, which is the default here, would make the model fill in every optional argument.
+        return about | {"type": "function", "strict": False}
+
+    def _exchange(self, answers: Sequence[Answer], most_tokens: int) -> Reply:
         self._history += _items(answers)
-        try:
-            response = self._client.responses.create(
-                model=self._endpoint.model,
-                instructions=self._system,
-                input=self._history,
-                tools=self._tools,
-                parallel_tool_calls=False,
-                max_output_tokens=max(16, most_tokens),
-                store=False,
-                include=["reasoning.encrypted_content"],
-            )
-            if response.error:
-                return self._endpoint.refusal(502, str(response.error))
-            output = list(response.output)
-            calls = [_call(item) for item in output if item.type == "function_call"]
-            parts = [part for item in output if item.type == "message" for part in item.content]
-        except openai.APIStatusError as error:
-            return self._endpoint.refusal(error.status_code, str(error.body or error))
-        except openai.OpenAIError as error:
-            raise self._endpoint.failure(None, error) from None
-        except MISSHAPEN:
-            raise self._endpoint.misshapen() from None
+        response = self._client.responses.create(
+            model=self._endpoint.model,
+            instructions=self._system,
+            input=self._history,
+            tools=self._tools,
+            parallel_tool_calls=False,
+            max_output_tokens=max(16, most_tokens),
+            store=False,
+            include=["reasoning.encrypted_content"],
+        )
+        if response.error:
+            raise ProviderError(self._endpoint, 502, response.error)
+        output = list(response.output)
+        calls = [_call(item) for item in output if item.type == "function_call"]
+        parts = [part for item in output if item.type == "message" for part in item.content]
         # Reasoning that led to nothing is refused when it is sent back.
         while output and output[-1].type == "reasoning":
             output.pop()
         self._history += [item.to_dict(exclude_none=True, warnings=False) for item in output]
         why = (response.incomplete_details and response.incomplete_details.reason) or ""
-        stop: Stop = "cut" if why == "max_output_tokens" else "complete" if output else "garbled"
+        is_cut = why == "max_output_tokens"
         refusal = " ".join(part.refusal for part in parts if part.type == "refusal")
         usage = response.usage
         details = usage and usage.input_tokens_details
         return Reply(
-            stop,
+            "cut" if is_cut else "complete" if output else "garbled",
             response.output_text,
             calls,
-            (usage and usage.total_tokens) or len(json.dumps([self._history, self._tools])) // 3,
+            (usage and usage.total_tokens) or tokens_in(self._history, self._tools),
             (details and details.cached_tokens) or 0,
-            refusal or ("" if stop == "cut" else why),
+            refusal or ("" if is_cut else why),
         )
 
 
@@ -95,15 +92,15 @@ class OpenAi:
     def __init__(self, endpoint: Endpoint, system: str, tools: Sequence[Spec]) -> None:
         self._given = endpoint, system, tools
         official = f".{urlsplit(endpoint.base_url).hostname}".endswith(".api.openai.com")
-        self._chat: Conversation = (Responses if official else Compatible)(*self._given)
+        self._chat = (Responses if official else Compatible)(*self._given)
         self._may_change = not official
 
     def send(self, answers: Sequence[Answer], most_tokens: int) -> Reply:
         may_change, self._may_change = self._may_change, False
         try:
             return self._chat.send(answers, most_tokens)
-        except PhysiclawError as error:
-            if not (may_change and "responses" in error.reason.lower()):
+        except ProviderError as error:
+            if not (may_change and "responses" in error.detail.lower()):
                 raise
         self._chat = Responses(*self._given)
         return self._chat.send(answers, most_tokens)

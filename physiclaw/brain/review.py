@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import Literal
 
 from physiclaw.brain.model import Reply
 from physiclaw.control.arguments import Arguments, checked
@@ -39,29 +40,28 @@ VERDICT = Spec.of("verdict", "Give your judgement.", Verdict)
 
 
 @dataclass(frozen=True)
-class Check:
+class Finding:
     criterion: str
     met: bool
-    by: str
-    """"code" or "model"."""
+    by: Literal["code", "model"]
     reason: str
 
 
-def _in_code(criterion: str, kind: str, label: str, screen: Listing) -> Check:
+def _in_code(criterion: str, kind: str, label: str, screen: Listing) -> Finding:
     absent = f"{quote(label)} is not on the screen"
     if kind == "lacks" and not screen.elements:
-        return Check(criterion, False, "code", "the screen is blank, which proves nothing")
+        return Finding(criterion, False, "code", "the screen is blank, which proves nothing")
     if find := _FINDERS.get(kind):
         found = find(screen, label)
         why = screen.why_not_labelled(label) if kind != "lacks" and not found else ""
         reason = f"the screen shows {found[0]}" if found else why or absent
-        return Check(criterion, bool(found) != (kind == "lacks"), "code", reason)
+        return Finding(criterion, bool(found) != (kind == "lacks"), "code", reason)
     if not (switch := screen.switch_beside(label)) or not screen.labelled(label):
         reason = f"the screen shows no switch for {quote(label)}"
-        return Check(criterion, False, "code", screen.why_not_labelled(label) or reason)
+        return Finding(criterion, False, "code", screen.why_not_labelled(label) or reason)
     if switch.blocked == "covered":
-        return Check(criterion, False, "code", "its switch is covered")
-    return Check(criterion, switch.state == kind, "code", f"its switch is {switch.state}")
+        return Finding(criterion, False, "code", "its switch is covered")
+    return Finding(criterion, switch.state == kind, "code", f"its switch is {switch.state}")
 
 
 def _verdict(reply: Reply) -> Verdict:
@@ -80,7 +80,7 @@ def review(
     screen: Listing,
     answer: str,
     judge: Callable[[str], Reply],
-) -> list[Check]:
+) -> list[Finding]:
     """`judge` puts evidence to a model that has seen nothing else. It is asked last, if at all."""
     checks, worded = [], [] if contract.criteria else [contract.goal]
     for criterion in contract.criteria:
@@ -96,5 +96,5 @@ def review(
             f"The screen now:\n{screen}",
         ]
         verdict = _verdict(judge("\n\n".join(evidence)))
-        checks.append(Check("; ".join(worded), verdict.met, "model", verdict.reason))
+        checks.append(Finding("; ".join(worded), verdict.met, "model", verdict.reason))
     return checks

@@ -24,7 +24,7 @@ from physiclaw.cli.terms import (
     Secrets,
     contract_of,
 )
-from physiclaw.client import Connection
+from physiclaw.client import DEFAULT_PORT, Connection
 from physiclaw.control.contract import Contract
 from physiclaw.settings import load_settings, user_dir
 
@@ -83,17 +83,11 @@ def carry_out(
     if as_json:
         print(json.dumps(state | {"trace": str(task.trace.path)}))
     else:
-        checks = state["evidence"]["checks"]
-        lines = [
-            f"{state['status']}: {state['summary']}",
-            state["answer"],
-            *(
-                f"{'met' if c['met'] else 'not met'}: {c['criterion']} ({c['reason']})"
-                for c in checks
-            ),
-            state["error"] and state["error"]["recovery"],
-            f"trace: {task.trace.path}",
-        ]
+        lines = [f"{state['status']}: {state['summary']}", state["answer"]]
+        for check in state["evidence"]["checks"]:
+            met = "met" if check["met"] else "not met"
+            lines.append(f"{met}: {check['criterion']} ({check['reason']})")
+        lines += [state["error"] and state["error"]["recovery"], f"trace: {task.trace.path}"]
         if state["status"] == "succeeded" and state["tokens"] and task.has_acted:
             lines.append(f"To repeat these steps with no model: physiclaw flow record {task.name}")
         print("\n".join(map(printable, filter(None, lines))))
@@ -112,7 +106,7 @@ def watch(
     tools: Allowed = None,
     secrets: Secrets = None,
     allowance: Allowance = None,
-    port: Port = 8048,
+    port: Port = DEFAULT_PORT,
 ) -> None:
     """Watch the screen, and wake the brain when it changes or when the owner writes."""
     from physiclaw.tasks.watch_loop import require_something_to_watch
@@ -124,7 +118,7 @@ def watch(
     goal = watching.instruction or watching.owner
     terms = contract_of(goal=goal, tools=tools, secrets=secrets, allowance=allowance)
     with ExitStack() as stack:
-        found = suitable_server(device) if port == 8048 else None
+        found = suitable_server(device) if port == DEFAULT_PORT else None
         server = found or stack.enter_context(serving("127.0.0.1", port, device))
         watch_loop = watch_loop_for(server, settings, terms)
         tell("Watching. Ctrl-C stops.")

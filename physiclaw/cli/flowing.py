@@ -5,26 +5,25 @@ from __future__ import annotations
 import json
 import sys
 from collections import Counter
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from physiclaw.cli.approving import ask
 from physiclaw.cli.connecting import connected
 from physiclaw.cli.options import AsJson, Device, device_options, printable, tell
+from physiclaw.control.protocol import Tools
 from physiclaw.errors import FlowError, PhysiclawError
 from physiclaw.files import write_atomically
-from physiclaw.journal.history import RunHistory
-from physiclaw.journal.log import device_folders
 from physiclaw.journal.pictures import PictureStore
-from physiclaw.settings import load_settings, user_dir
+from physiclaw.settings import load_settings
 
 if TYPE_CHECKING:
-    from physiclaw.flows.outcome import Outcome, Taken
-    from physiclaw.flows.steps import Flow
+    from physiclaw.flows.results import FlowResult, StepResult
 
 flow = typer.Typer(help="Scripts that replay with no model.", no_args_is_help=True)
 Files = Annotated[
@@ -33,18 +32,15 @@ Files = Annotated[
 Inputs = Annotated[list[str] | None, typer.Option("--input", metavar="NAME=VALUE")]
 
 
-def flow_named(path: Path) -> Flow:
-    from physiclaw.flows.reading import load, saved_flows
-    from physiclaw.flows.running import slug
-
-    saved = (each for each in saved_flows() if slug(each.name.split(".")[0]) == slug(str(path)))
-    return load(path if path.exists() else next(saved, path))
-
-
-def _paths(files: list[Path]) -> list[Path]:
-    from physiclaw.flows.suites import files_in
-
-    return [path for each in files for path in (files_in(each) if each.is_dir() else [each])]
+@contextmanager
+def connected_tools(device: Device) -> Iterator[Tools]:
+    """Ctrl-C is the emergency stop."""
+    with connected(device) as (tools, stop):
+        try:
+            yield tools
+        except KeyboardInterrupt:
+            stop()
+            raise
 
 
 def input_values(pairs: list[str] | None) -> dict[str, str]:
@@ -57,9 +53,11 @@ def input_values(pairs: list[str] | None) -> dict[str, str]:
 def check(files: Files) -> None:
     """Find mistakes, with file and line. Nothing moves."""
     from physiclaw.flows.advance import outdated
+    from physiclaw.flows.reading import flow_named
+    from physiclaw.flows.suites import flow_files
 
     mistakes, approved = 0, load_settings().flows.approved
-    for path in _paths(files):
+    for path in flow_files(files):
         try:
             loaded = flow_named(path)
         except PhysiclawError as error:
@@ -72,7 +70,7 @@ def check(files: Files) -> None:
     raise typer.Exit(2 if mistakes else 0)
 
 
-def show_step(taken: Taken) -> None:
+def show_step(taken: StepResult) -> None:
     tell(printable(f"{taken.verdict:8} {taken.step}"))
 
 
@@ -110,78 +108,64 @@ def run(
     """Run flows. Exits with 0 passed, 1 failed, 2 bad flow, 3 not approved or 4 rig fault."""
     from physiclaw.flows import reports, suites
     from physiclaw.flows.film import film as film_of
-    from physiclaw.flows.outcome import VERDICTS, Outcome
+    from physiclaw.flows.reading import flow_named
+    from physiclaw.flows.results import EXITS, FlowResult
     from physiclaw.flows.running import run_flow, with_retries
 
-    outcomes: list[Outcome] = []
+    results: list[FlowResult] = []
     with ExitStack() as stack:
         try:
-            flows = suites.tagged(
-                list(map(flow_named, _paths(files))), tags or (), skipped_tags or ()
-            )
-            cases, approved = (
-                suites.cases(flows, input_values(inputs), table),
-                load_settings().flows.approved,
-            )
-            tools, stop = stack.enter_context(connected(device))
+            flows = list(map(flow_named, suites.flow_files(files)))
+            flows = suites.tagged(flows, tags or (), skipped_tags or ())
+            cases = suites.cases(flows, input_values(inputs), table)
+            approved = load_settings().flows.approved
+            tools = stack.enter_context(connected_tools(device))
         except PhysiclawError as error:
             cases, film = [], None
-            outcomes = [Outcome(str(path), error=error) for path in files]
-            conclude(outcomes[0], as_json)
+            results = [FlowResult(str(path), error=error) for path in files]
+            conclude(results[0], as_json)
+        run_one = partial(run_flow, ask=ask_owner, pictures=bool(html or film), tell=show_step)
         for each, given in cases:
-            how: dict[str, Any] = {
-                "ask": ask_owner,
-                "pictures": bool(html or film),
-                "tell": show_step,
-            }
-            try:
-                outcome = with_retries(
-                    partial(run_flow, each, tools, given, approved, **how), retries
-                )
-            except KeyboardInterrupt:
-                stop()
-                raise
-            outcomes.append(outcome)
-            conclude(outcome, as_json)
+            result = with_retries(partial(run_one, each, tools, given, approved), retries)
+            results.append(result)
+            conclude(result, as_json)
             if not html:
-                _save_pictures(outcome)
+                _save_pictures(result)
     if len(cases) > 1:
-        counts = Counter("flaky" if each.is_flaky else each.status for each in outcomes)
+        counts = Counter(each.rating for each in results)
         tell(", ".join(f"{count} {status}" for status, count in counts.items()))
     for path, report in ((junit, reports.junit), (html, reports.html), (film, film_of)):
         try:
             if path:
-                write_atomically(path, report(outcomes))
+                write_atomically(path, report(results))
         except PhysiclawError as error:
             tell(error)
-            raise typer.Exit(VERDICTS["fault"].exit_code) from None
-    raise typer.Exit(max(VERDICTS[outcome.status].exit_code for outcome in outcomes))
+            raise typer.Exit(EXITS["fault"].code) from None
+    raise typer.Exit(max(EXITS[result.status].code for result in results))
 
 
-def _save_pictures(outcome: Outcome) -> None:
+def _save_pictures(result: FlowResult) -> None:
     """Those of its `picture` steps, as there is no report to hold them."""
-    from physiclaw.flows.running import slug
+    from physiclaw.flows.reading import slug
 
-    for taken in outcome.taken:
-        if taken.step.kind == "picture" and taken.picture:
-            path = Path("pictures", slug(outcome.name), f"{slug(taken.report)}.jpg")
+    for taken in result.taken:
+        if taken.step.kind == "picture" and taken.after and taken.after.image:
+            path = Path("pictures", slug(result.name), f"{slug(taken.report)}.jpg")
             try:
-                write_atomically(path, taken.picture)
+                write_atomically(path, taken.after.image)
                 tell(f"Saved {path}")
             except PhysiclawError as error:
                 tell(error)
 
 
-def conclude(outcome: Outcome, as_json: bool = False) -> None:
+def conclude(result: FlowResult, as_json: bool = False) -> None:
     if as_json:
-        print(json.dumps(outcome.to_json()), flush=True)
+        print(json.dumps(result.to_json()), flush=True)
         return
-    if outcome.error:
-        tell("\n".join(map(printable, outcome.explained().split("\n"))))
-    print(
-        printable(f"{'flaky' if outcome.is_flaky else outcome.status}: {outcome.name}"), flush=True
-    )
-    for taken in outcome.taken:
+    if result.error:
+        tell("\n".join(map(printable, result.explained().split("\n"))))
+    print(printable(f"{result.rating}: {result.name}"), flush=True)
+    for taken in result.taken:
         if taken.step.kind == "read" and taken.verdict == "ok":
             print(printable(taken.report))
 
@@ -200,18 +184,8 @@ def record(
     """Turn a task that succeeded, or what you did by hand, into a flow with checks."""
     from physiclaw.flows import recorder
 
-    every = (each for folder in device_folders(user_dir()) for each in RunHistory(folder).runs())
-    known = [each for each in every if each.step_count and not each.name.startswith("flow-")]
-    known.sort(key=lambda each: each.last_time)
-    if not (chosen := [each for each in known if run in (None, each.name)]):
-        latest = ", ".join(each.name for each in known[-5:]) or "none: tap something first"
-        raise FlowError("the journal has no such run", f"The latest are {latest}.")
-    found = chosen[-1]
-    verdict = found.verdict(user_dir())
-    if verdict and verdict.get("status") != "succeeded":
-        reason = f"task {found.name} did not succeed"
-        raise FlowError(reason, "Name one that did, or tick its steps in the console.")
-    name = name.strip() or verdict.get("goal") or (out.name.split(".")[0] if out else found.name)
+    found, goal = recorder.run_to_record(run)
+    name = name.strip() or goal or (out.name.split(".")[0] if out else found.name)
     text = recorder.record(name, found.steps(-last), PictureStore(found.folder))
     path = recorder.save(name, text, out)
     print(text, end="")

@@ -22,11 +22,15 @@ def import_folder(
     from physiclaw.importing.folder import import_from
 
     source = Path(folder or os.environ.get("PHYSICLAW_HOME") or "~/.physiclaw").expanduser()
-    move = import_from(source.resolve(), kind_meant(device), dry_run=dry_run)
+    importer = import_from(source.resolve(), kind_meant(device), dry_run=dry_run)
     came = "Would come over" if dry_run else "Came over"
-    for title, lines in ((came, move.came), ("Here already", move.present), ("Left", move.left)):
+    for title, lines in (
+        (came, importer.came),
+        ("Here already", importer.present),
+        ("Left", importer.left),
+    ):
         if lines:
             print(f"{title}:", *(f"  {printable(line)}" for line in lines), sep="\n")
-    if not (move.came or move.present or move.left):
-        print(f"{move.source} is empty.")
-    raise typer.Exit(bool(move.unreadable))
+    if not (importer.came or importer.present or importer.left):
+        print(f"{importer.source} is empty.")
+    raise typer.Exit(bool(importer.unreadable))

@@ -11,7 +11,7 @@ import typer
 
 from physiclaw.cli.agent_commands import carry_out
 from physiclaw.cli.connecting import kind_meant
-from physiclaw.cli.flowing import Inputs, flow_named, input_values
+from physiclaw.cli.flowing import Inputs, input_values
 from physiclaw.cli.options import AsJson, Device, device_options, printable
 from physiclaw.cli.terms import DEFAULT, Allowance, Allowed, Criteria, Secrets, contract_of
 from physiclaw.errors import ArgumentError
@@ -42,6 +42,7 @@ def add(
 ) -> None:
     """Schedule a task or a flow, in the time zone `jobs.timezone`."""
     from physiclaw.control.tools import EVERY_TOOL
+    from physiclaw.flows.reading import flow_named
     from physiclaw.tasks.jobs import Job, Jobs, first_time, time_zone
 
     if bool(goal.strip()) == bool(flow) or (inputs and not flow) or (criteria and flow):

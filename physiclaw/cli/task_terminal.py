@@ -17,6 +17,9 @@ if TYPE_CHECKING:
     from physiclaw.control.protocol import Tools
     from physiclaw.tasks.task import Task
 
+# In characters: three rows of a terminal. A longer line loses its middle.
+_LONGEST_LINE = 240
+
 
 def show(event: dict[str, Any]) -> None:
     match event["event"]:
@@ -38,13 +41,13 @@ def show(event: dict[str, Any]) -> None:
             tell(printable(f"{kind.capitalize()}: {event['text']}"))
             return
     for line in lines:
-        tell(printable(line if len(line) < 240 else f"{line[:200]} … {line[-30:]}"))
+        tell(printable(line if len(line) < _LONGEST_LINE else f"{line[:200]} … {line[-30:]}"))
 
 
 class Prompter:
     """Reads standard input on a thread, since the answer may come from elsewhere instead."""
 
-    def __init__(self, tools: Tools, task: Callable[[], Task | None], unheard_s: float) -> None:
+    def __init__(self, tools: Tools, task: Callable[[], Task], unheard_s: float) -> None:
         """`unheard_s` is how long an approval waits when there is no terminal to ask at."""
         self._tools, self._task, self._unheard_s = tools, task, unheard_s
         self._wanted, self._approval = threading.Event(), ""
@@ -52,9 +55,9 @@ class Prompter:
 
     def __call__(self, event: dict[str, Any]) -> None:
         show(event)
-        if event["event"] == "approval" and (task := self._task()):
+        if event["event"] == "approval":
             if not sys.stdin.isatty():
-                task.wait_at_most(self._unheard_s)
+                self._task().wait_at_most(self._unheard_s)
                 return
             tell("Allow it? [y/N]")
             self._approval = event["id"]
@@ -71,8 +74,7 @@ class Prompter:
                     self._pass_on(line)
 
     def _pass_on(self, line: str) -> None:
-        if not (task := self._task()):
-            return
+        task = self._task()
         if not line:
             task.wait_at_most(0)
         elif task.question:

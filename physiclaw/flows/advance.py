@@ -5,8 +5,8 @@ from __future__ import annotations
 import hashlib
 import json
 import re
-from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
 from decimal import Decimal
 
 from physiclaw.errors import ApprovalPendingError
@@ -19,19 +19,6 @@ Limits = dict[str, Decimal]
 
 _NO_AMOUNT = "no amount"
 _LIMIT = re.compile(r"([^\d\s]*) ?(\d+(?:\.\d+)?) ?(\D*)")
-
-
-def _heading(
-    flow: Flow, step: Step, values: Mapping[str, str], read: Iterable[tuple[str, str]]
-) -> str:
-    given = json.dumps([sorted(values.items()), sorted(read)]).encode()
-    return f"{flow.hash}:{hashlib.sha256(given).hexdigest()[:32]}:{step.options.name}:"
-
-
-def pin(flow: Flow, step: Step, limit: str = "", inputs: Mapping[str, str] | None = None) -> str:
-    """The entry for `flows.approved`, up to a `limit` such as "20 $", if nothing is `read`."""
-    heading = _heading(flow, step, flow.inputs | dict(inputs or {}), ())
-    return heading + (f"up to {limit}" if limit else _NO_AMOUNT)
 
 
 def _plain(entry: str) -> str:
@@ -58,11 +45,8 @@ def _needed(pending: ApprovalPendingError) -> Limits | None:
     prices = [money(each) for each in pending.amounts]
     if not all(prices) or (pending.spends and not prices):
         return None
-    return {sign.upper(): abs(amount) for amount, sign in sorted(filter(None, prices), key=_size)}
-
-
-def _size(price: tuple[Decimal, str]) -> Decimal:
-    return abs(price[0])
+    by_size = sorted((abs(amount), sign.upper()) for amount, sign in filter(None, prices))
+    return {sign: amount for amount, sign in by_size}
 
 
 def _is_within(needed: Limits, limits: Limits) -> bool:
@@ -75,27 +59,37 @@ def _is_within(needed: Limits, limits: Limits) -> bool:
 
 
 def outdated(flow: Flow, entries: Collection[str]) -> list[str]:
-    """A warning for each entry that names only the flow and a step."""
-    old = {_plain(f"{flow.hash}:{step.options.name}") for step in flow.walk()}
+    """A warning for each entry that has only a hash and the name of one of the flow's steps."""
+    names = {_plain(step.options.name) for step in flow.walk()}
     return [
         f"{quote(entry)} in `flows.approved` is no longer honoured, as it covers neither the "
         "inputs nor an amount. Run the flow, and put the entry that it prints in its place."
         for entry in entries
-        if _plain(entry) in old
+        if _plain(entry).partition(":")[2] in names - {""}
     ]
 
 
-@dataclass(frozen=True)
+@dataclass
 class AdvanceApprovals:
-    """`entries` are as `flows.approved`, `values` the inputs, and `read` as `Player.acted_on`."""
+    """`entries` are as `flows.approved`, and `inputs` what the flow was started with."""
 
     flow: Flow
     entries: Collection[str]
-    values: Mapping[str, str]
-    read: Collection[tuple[str, str]]
+    inputs: Mapping[str, str]
+    acted_on: set[tuple[str, str]] = field(default_factory=set)
+    """Each variable that was read from the screen and has gone into a step, with its value."""
+
+    def _subject(self, step: Step) -> str:
+        """What an entry has between the flow's hash and the limit."""
+        values = json.dumps([sorted(self.inputs.items()), sorted(self.acted_on)]).encode()
+        return f":{hashlib.sha256(values).hexdigest()[:32]}:{step.options.name}:"
+
+    def entry(self, step: Step, limit: str = "") -> str:
+        """For `flows.approved`, up to a `limit` such as "20 $"."""
+        return self.flow.hash + self._subject(step) + (f"up to {limit}" if limit else _NO_AMOUNT)
 
     def _limits(self, step: Step) -> list[Limits | None]:
-        heading = _plain(_heading(self.flow, step, self.values, self.read))
+        heading = _plain(self.flow.hash + self._subject(step))
         ours = [each for each in map(_plain, self.entries) if each.startswith(heading)]
         return [_limits_in(each.removeprefix(heading)) for each in ours if step.options.name]
 
@@ -116,7 +110,11 @@ class AdvanceApprovals:
             warnings.append("Its approval in advance does not cover the amounts on the screen.")
         elif not warnings and any(_plain(e).startswith(self.flow.hash) for e in self.entries):
             warnings.append("This flow's approval in advance is for other values or another step.")
+        elif stale := [e for e in self.entries if _plain(self._subject(step)) in _plain(e)]:
+            warnings.append(
+                f"{quote(stale[0])} in `flows.approved` is no longer honoured if it was for this "
+                "flow, whose hash has changed."
+            )
         limit = " and ".join(f"{amount:f} {sign}".strip() for sign, amount in needed.items())
-        heading = _heading(self.flow, step, self.values, self.read)
-        entry = quote(heading + (f"up to {limit}" if limit else _NO_AMOUNT))
+        entry = quote(self.entry(step, limit))
         return " ".join([*warnings, f"To let it run unattended, add {entry} to `flows.approved`."])

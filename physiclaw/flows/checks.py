@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Annotated, Any, Self
 
 import regex
@@ -211,28 +211,21 @@ class Check(Sought):
             holds = has if self.value is None else _bare(has) == _bare(self.value)
             return None if holds else f"{self.variable} is {quote(has)}"
         if self.any_of:
-            reasons = [each.why_not(screen, values) for each in self.any_of]
-            return "; ".join(filter(None, reasons)) if all(reasons) else None
+            return _if_all(each.why_not(screen, values) for each in self.any_of)
         if self.all_of:
-            return next(filter(None, (each.why_not(screen, values) for each in self.all_of)), None)
+            return _first(each.why_not(screen, values) for each in self.all_of)
         if self.none_of:
-            return next(
-                filter(None, (each.why_not_ruled_out(screen, values) for each in self.none_of)),
-                None,
-            )
+            return _first(each.why_it_may_hold(screen, values) for each in self.none_of)
         return self._why_not_shown(screen)
 
-    def why_not_ruled_out(self, screen: Result, values: Mapping[str, str]) -> str | None:
+    def why_it_may_hold(self, screen: Result, values: Mapping[str, str]) -> str | None:
         """None if it is sure not to hold."""
         if self.looks and not screen.elements:
             return "the screen is blank, which proves nothing"
         if self.any_of:
-            return next(
-                filter(None, (each.why_not_ruled_out(screen, values) for each in self.any_of)), None
-            )
+            return _first(each.why_it_may_hold(screen, values) for each in self.any_of)
         if self.all_of:
-            reasons = [each.why_not_ruled_out(screen, values) for each in self.all_of]
-            return "; ".join(filter(None, reasons)) if all(reasons) else None
+            return _if_all(each.why_it_may_hold(screen, values) for each in self.all_of)
         if self.none_of:
             reasons = [each.why_not(screen, values) for each in self.none_of]
             return "it holds after all" if all(reasons) else None
@@ -253,9 +246,8 @@ class Check(Sought):
         if found[0].blocked == "covered":
             return f"{reason}, though it is covered"
         reason += f", in {quote(screen.listing.sentence_at(found[0]).label)}"
-        return reason + (
-            ": `exact` asks for a whole label" if self.label and not self.exact else ""
-        )
+        hint = ": `exact` asks for a whole label" if self.label and not self.exact else ""
+        return reason + hint
 
     def _why_not_shown(self, screen: Result) -> str | None:
         able = self._able(found := self.visible_in(screen, every=self.count is not None))
@@ -263,14 +255,19 @@ class Check(Sought):
             return "the screen is blank, which proves nothing"
         if self.count == 0:
             return self._why_present(screen)
-        if self.count is not None and found:
-            is_right = len(able) == self.count
-            return (
-                None if is_right else f"the screen shows {self} {len(able)} times, not {self.count}"
-            )
+        if self.count and found and len(able) != self.count:
+            return f"the screen shows {self} {len(able)} times, not {self.count}"
         if found and not able:
             return f"{self} is {found[0].blocked or 'enabled'}"
         return None if able else self.why_unseen(screen)
+
+
+def _first(reasons: Iterable[str | None]) -> str | None:
+    return next(filter(None, reasons), None)
+
+
+def _if_all(reasons: Iterable[str | None]) -> str | None:
+    return "; ".join(map(str, every)) if all(every := list(reasons)) else None
 
 
 def _bare(text: str) -> str:

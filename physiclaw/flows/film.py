@@ -9,12 +9,12 @@ from collections.abc import Iterator, Sequence
 from PIL import Image, ImageDraw, ImageFont
 
 from physiclaw.errors import FlowError
-from physiclaw.flows.outcome import Outcome
+from physiclaw.flows.results import FlowResult
 
 _WIDTH, _CAPTION, _FRAME_MS = 360, 64, 900
 
 
-def _frames(outcomes: Sequence[Outcome]) -> Iterator[Image.Image]:
+def _frames(outcomes: Sequence[FlowResult]) -> Iterator[Image.Image]:
     font, size = ImageFont.load_default(14), None
     for outcome, taken in ((o, taken) for o in outcomes for taken in o.taken):
         for screen in (taken.before, taken.after):
@@ -31,12 +31,11 @@ def _frames(outcomes: Sequence[Outcome]) -> Iterator[Image.Image]:
             yield frame
 
 
-def film(outcomes: Sequence[Outcome]) -> bytes:
+def film(outcomes: Sequence[FlowResult]) -> bytes:
     """A GIF."""
     frames = _frames(outcomes)
     if not (first := next(frames, None)):
         raise FlowError("there is no picture to make a film of", "See the steps above.")
-    first.save(
-        gif := io.BytesIO(), "GIF", save_all=True, append_images=frames, duration=_FRAME_MS, loop=0
-    )
+    gif = io.BytesIO()
+    first.save(gif, "GIF", save_all=True, append_images=frames, duration=_FRAME_MS, loop=0)
     return gif.getvalue()

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
+from physiclaw.errors import FlowError, PhysiclawError
+from physiclaw.files import write_atomically
+from physiclaw.flows.reading import load
 from physiclaw.flows.recorder import Inline, as_yaml
-from physiclaw.flows.steps import MIDDLE, NAME
-from physiclaw.yaml_files import mistake, plain, read_documents
+from physiclaw.flows.steps import MIDDLE, NAME, literal
+from physiclaw.yaml_files import line_of, mistake, plain, read_documents
 
 Step = dict[str, Any] | str
 _PRESSES = {"tapOn": "tap", "doubleTapOn": "double_tap", "longPressOn": "long_press"}
@@ -22,6 +25,10 @@ _TUNING = (
     "visibilityPercentage",
 )  # fmt: skip
 _KEYS: dict[str, Step] = {"enter": {"type_text": Inline(submit=True)}, "home": "home_screen"}
+# The settings, then the commands.
+_DOCUMENTS = 2
+# Maestro's own default, in characters, which is how a flow says that it wants the field empty.
+_ERASES_ALL = 50
 _AT_LAUNCH = ("clearState", "clearKeychain", "permissions")
 _PATTERN = re.compile(r"[\\*+|\[\]^]|\(\?|\$(?![{\d])|\{\d")
 _WHY = {
@@ -36,8 +43,35 @@ class _NoWayError(Exception):
     pass
 
 
-def converted_name(path: Path) -> str:
+def _converted_name(path: Path) -> str:
     return f"{path.stem.removesuffix('.flow')}.flow.yaml"
+
+
+def convert_files(files: Sequence[Path], app: str) -> tuple[dict[Path, Converter], list[str]]:
+    """Write each, and its sub-flows, beside itself. Returns what was written, and the problems."""
+    waiting, done, written, problems = list(files), set(), {}, []
+    while waiting:
+        if (path := waiting.pop(0)).resolve() in done:
+            continue
+        done.add(path.resolve())
+        converter, out = Converter(path, app), path.with_name(_converted_name(path))
+        out = out if out != path else path.with_name(f"converted-{out.name}")
+        try:
+            text = converter.flow().encode()
+            if out.exists() and out.read_bytes() != text:
+                raise FlowError(f"{out} exists already, and is kept", "")
+            write_atomically(out, text)
+            written[out] = converter
+        except PhysiclawError as error:
+            problems.append(error.reason)
+        waiting += converter.sub_flows
+        problems += [*converter.problems, *converter.notes]
+    for out in written:
+        try:
+            load(out)
+        except PhysiclawError as error:
+            problems.append(error.reason)
+    return written, problems
 
 
 def _only(given: dict[str, Any], *known: str) -> None:
@@ -71,12 +105,11 @@ class Converter:
         self.commands = 0
         self.notes: list[str] = []
         """Of commands that have come, but without one of their options."""
-        self._left_out: list[str] = []
         self.sub_flows: list[Path] = []
 
     def flow(self) -> str:
         roots = read_documents(self._path)
-        if not roots or len(roots) > 2 or not isinstance(roots[-1], SequenceNode):
+        if not roots or len(roots) > _DOCUMENTS or not isinstance(roots[-1], SequenceNode):
             recovery = "It has `appId`, then `---`, then a list of commands."
             raise mistake(self._path, None, "this is no Maestro flow", recovery)
         head = roots[0].value if isinstance(roots[0], MappingNode) else []
@@ -93,58 +126,48 @@ class Converter:
         for key in [key for key in nodes if key in ("url", "properties")]:
             self.problems.append(f"{self._where(nodes[key])}: `{key}` has no counterpart")
         about = {"name": str(config.get("name") or self._path.stem), "tags": config.get("tags")}
-        about |= {
-            "inputs": self._inputs,
-            **{k: parts.get(k) for k in ("setup", "steps", "teardown")},
-        }
+        about["inputs"] = self._inputs
+        about |= {part: parts.get(part) for part in ("setup", "steps", "teardown")}
         return as_yaml({"version": 1} | {key: value for key, value in about.items() if value})
 
     def _where(self, node: Node) -> str:
-        return f"{self._path}:{node.start_mark.line + 1}"
+        return f"{self._path}:{line_of(node)}"
 
     def _steps(self, nodes: Node | None) -> list[Step]:
         steps: list[Step] = []
         for node in nodes.value if isinstance(nodes, SequenceNode) else ():
             self.commands += 1
-            name, value = (
-                node.value[0] if isinstance(node, MappingNode) and node.value else (node, None)
-            )
+            pairs = node.value if isinstance(node, MappingNode) else []
+            name, value = pairs[0] if pairs else (node, None)
             try:
-                if isinstance(node, MappingNode) and len(node.value) > 1:
+                if len(pairs) > 1:
                     raise _NoWayError("its options have to be indented under it")
-                steps += self._command(str(plain(name)), value)
-                self.notes += [
-                    f"{self._where(node)}: without {k}: {_WHY[k]}" for k in self._left_out
-                ]
-                self._left_out.clear()
+                steps += self._command(str(plain(name)), value, self._where(node))
             except (_NoWayError, LookupError, TypeError, ValueError, AttributeError) as error:
                 why = error if isinstance(error, _NoWayError) else "it is not written as expected"
                 what = name.value if isinstance(name, ScalarNode) else "this"
                 self.problems.append(f"{self._where(node)}: {what}: {why}")
-                reason = f"line {node.start_mark.line + 1}, {what}, was not converted: {why}"
-                steps.append({"fail": reason.replace("${", "$${")[:500]})
+                reason = f"line {line_of(node)}, {what}, was not converted: {why}"
+                steps.append({"fail": literal(reason)[:500]})
         return steps
 
-    def _command(self, name: str, node: Node | None) -> list[Step]:
+    def _command(self, name: str, node: Node | None, where: str) -> list[Step]:
         value = plain(node) if node else ""
         options: dict[str, Any] = {}
         if isinstance(value, dict):
             options |= {"name": value.pop("label")} if "label" in value else {}
             options |= {"optional": True} if _is_true(value.pop("optional", "")) else {}
         if name in ("runFlow", "repeat", "retry"):
-            inner = (
-                [v for k, v in node.value if k.value == "commands"]
-                if isinstance(node, MappingNode)
-                else []
-            )
-            steps = self._group(name, _fields(value, "file"), lambda: self._steps(inner[0]))
+            pairs = node.value if isinstance(node, MappingNode) else []
+            commands = [v for k, v in pairs if k.value == "commands"]
+            steps = self._group(name, _fields(value, "file"), commands)
         else:
-            steps = self._single(name, value)
+            steps = self._single(name, value, where)
         return [
             ({s: Inline()} if isinstance(s, str) else s) | options if options else s for s in steps
         ]
 
-    def _single(self, name: str, value: Any) -> list[Step]:
+    def _single(self, name: str, value: Any, where: str) -> list[Step]:
         given = _fields(value, "text")
         match name:
             case "tapOn" | "doubleTapOn" | "longPressOn":
@@ -166,7 +189,8 @@ class Converter:
             case "inputText":
                 return [{"type_text": self._text(given["text"])}]
             case "eraseText" if (
-                not value or int(_fields(value, "charactersToErase")["charactersToErase"]) >= 50
+                not value
+                or int(_fields(value, "charactersToErase")["charactersToErase"]) >= _ERASES_ALL
             ):
                 return [{"type_text": Inline(clear=True)}]
             case "copyTextFrom":
@@ -179,13 +203,12 @@ class Converter:
                 return [_KEYS[_fields(value, "key")["key"].lower()]]
             case "launchApp":
                 _only(given := _fields(value, "appId"), "appId", "stopApp", *_AT_LAUNCH)
-                self._left_out += [
-                    key
-                    for key in _AT_LAUNCH
-                    if str(given.get(key)).lower() not in ("none", "false")
-                ]
                 fresh = given.get("stopApp", "true").lower() == "true"
-                return [{"open_app": Inline(name=self._app_name(given), fresh=fresh)}]
+                app = self._app_name(given)
+                for key in _AT_LAUNCH:
+                    if str(given.get(key)).lower() not in ("none", "false"):
+                        self.notes.append(f"{where}: without {key}: {_WHY[key]}")
+                return [{"open_app": Inline(name=app, fresh=fresh)}]
             case "stopApp" | "killApp":
                 return [{"open_app": self._app_name(_fields(value, "appId"))}, "force_quit"]
             case "scroll":
@@ -205,9 +228,7 @@ class Converter:
                 return []
         raise _NoWayError(_WHY.get(name, "it has no counterpart, or none with that value"))
 
-    def _group(
-        self, name: str, given: dict[str, Any], inner: Callable[[], list[Step]]
-    ) -> list[Step]:
+    def _group(self, name: str, given: dict[str, Any], commands: list[Node]) -> list[Step]:
         _only(given, "file", "env", "commands", "when", "times", "while", "maxRetries")
         when = self._condition(given["when"]) if "when" in given else {}
         if when is None:
@@ -215,12 +236,12 @@ class Converter:
         if "file" in given:
             self.sub_flows.append(file := self._path.parent / given["file"])
             inputs = {key.lower(): self._text(text) for key, text in given.get("env", {}).items()}
-            name_there = Path(given["file"]).with_name(converted_name(file)).as_posix()
+            name_there = Path(given["file"]).with_name(_converted_name(file)).as_posix()
             body: list[Step] = [{"run_flow": Inline(file=name_there, inputs=inputs)}]
         elif "env" in given:
             raise _NoWayError("`env` goes only with a file")
         else:
-            body = inner() or ["peek"]
+            body = self._steps(commands[0]) or ["peek"]
         if name == "retry":
             return [{"retry": {"times": int(given.get("maxRetries", 1)) + 1, "steps": body}}]
         if name == "runFlow":
@@ -229,9 +250,8 @@ class Converter:
             return [{"repeat": {"times": int(given["times"]), "steps": body}}]
         if not (going := self._condition(given["while"])):
             raise _NoWayError("it would never end, or never run")
-        return [
-            {"repeat": {"times": int(given.get("times", 20)), "steps": [{"steps": body, **going}]}}
-        ]
+        guarded = {"steps": body, **going}
+        return [{"repeat": {"times": int(given.get("times", 20)), "steps": [guarded]}}]
 
     def _condition(self, given: dict[str, Any]) -> dict[str, Any] | None:
         """None if it is for another platform."""
@@ -239,18 +259,15 @@ class Converter:
         if given.get("platform", "ios").lower() != "ios":
             return None
         kinds = {"visible": "when", "notVisible": "unless"}
-        return {
-            ours: self._check(given[theirs]) for theirs, ours in kinds.items() if theirs in given
-        }
+        return {ours: self._check(given[key]) for key, ours in kinds.items() if key in given}
 
     def _swipe(self, given: dict[str, Any]) -> Step:
         _only(given, "direction", "start", "end", "from")
         if "start" in given:
-            return {
-                "drag": Inline(start=_place(given["start"]), end=_place(given["end"]), hold=False)
-            }
-        start = _fields(self._target(given["from"]), "label") if "from" in given else MIDDLE
-        return {"swipe": Inline(start, direction=given["direction"].lower())}
+            start, end = _place(given["start"]), _place(given["end"])
+            return {"drag": Inline(start=start, end=end, hold=False)}
+        at = _fields(self._target(given["from"]), "label") if "from" in given else MIDDLE
+        return {"swipe": Inline(at, direction=given["direction"].lower())}
 
     def _app_name(self, given: dict[str, Any]) -> str:
         if given.get("appId", self._app_id) != self._app_id:

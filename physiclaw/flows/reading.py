@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import difflib
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -26,10 +26,12 @@ from physiclaw.flows.steps import (
     Flow,
     Step,
     StepOptions,
+    check_steps,
     keys_of,
+    variables_in,
 )
 from physiclaw.settings import user_dir
-from physiclaw.yaml_files import MOST_NODES, mistake, read_documents
+from physiclaw.yaml_files import MOST_NODES, MistakeError, line_of, mistake, read_documents
 
 SUFFIXES = (".yaml", ".yml")
 TOP_KEYS = ("version", "name", "description", "inputs", "tags", *PARTS)
@@ -37,8 +39,22 @@ TOP_KEYS = ("version", "name", "description", "inputs", "tags", *PARTS)
 _WORDS = ("direction", "size", "speed", "method", "state", "icon", "button")
 
 
+def slug(name: str) -> str:
+    return "-".join(re.findall(r"\w+", name.lower()))[:40] or "flow"
+
+
+def tags_in(texts: Iterable[str]) -> tuple[str, ...]:
+    return tuple(re.findall(r"[^\s,，]+", " ".join(texts).casefold()))
+
+
 def saved_flows() -> list[Path]:
     return sorted(p for p in (user_dir() / "flows").glob("*") if p.suffix.lower() in SUFFIXES)
+
+
+def flow_named(path: Path) -> Flow:
+    """By its path, or else by its name among the saved flows."""
+    saved = (each for each in saved_flows() if slug(each.name.split(".")[0]) == slug(str(path)))
+    return load(path if path.exists() else next(saved, path))
 
 
 def load(path: Path) -> Flow:
@@ -57,7 +73,7 @@ class _Reader:
 
     def flow(self) -> Flow:
         if not (roots := read_documents(self._path)):
-            raise FlowError(f"{self._path}:1: there are no `steps`", "Write some.")
+            raise mistake(self._path, None, "there are no `steps`", "Write some.")
         if len(roots) > 1:
             recovery = "If it is Maestro's, convert it with `physiclaw flow import`."
             raise mistake(self._path, roots[1].start_mark, "a second document begins", recovery)
@@ -73,7 +89,7 @@ class _Reader:
         if not parts["steps"]:
             raise self._mistake(top.get("steps", roots[0]), "there are no `steps`")
         for step in parts["popups"]:
-            if not (step.options.when or not step.nodes):
+            if not step.options.when:
                 raise self._mistake(step.nodes[0], "a pop-up needs `when`, to tell it by")
         flow = Flow(
             about.get("name") or self._path.stem,
@@ -83,12 +99,11 @@ class _Reader:
             tags=self._tags(top["tags"]) if "tags" in top else (),
             **parts,
         )
-        flow.check(flow.inputs)
+        check_steps(flow.own_steps, dict(flow.inputs))
         return flow
 
     def _tags(self, node: Node) -> tuple[str, ...]:
-        texts = map(self._text, node.value if isinstance(node, SequenceNode) else [node])
-        return tuple(re.findall(r"[^\s,，]+", " ".join(texts).casefold()))
+        return tags_in(map(self._text, node.value if isinstance(node, SequenceNode) else [node]))
 
     def _steps(self, node: Node | None) -> tuple[Step, ...]:
         if node is None or node.value == "":
@@ -111,9 +126,8 @@ class _Reader:
         elif isinstance(value, MappingNode) or value.value == "":
             nodes = self._mapping(value, keys)
         elif keys:
-            nodes = {
-                "bbox" if isinstance(value, SequenceNode) and "bbox" in keys else keys[0]: value
-            }
+            is_box = isinstance(value, SequenceNode) and "bbox" in keys
+            nodes = {"bbox" if is_box else keys[0]: value}
         else:
             raise self._mistake(value, f"{kind} takes nothing")
         body = self._steps(nodes.pop("steps", None))
@@ -122,10 +136,10 @@ class _Reader:
         given = {key: self._value(key, each) for key, each in nodes.items()}
         with self._at(node):
             options = checked(kind, StepOptions, {k: self._value(k, n) for k, n in entries.items()})
-        if "${" in str(given.get("secret")):
+        if variables_in(given.get("secret")):
             raise self._mistake(node, "a secret's name cannot be a variable")
         flow = self._sub_flow(nodes["file"]) if "file" in nodes else None
-        return Step(kind, given, options, self._where(node), body, flow, (node, value))
+        return Step(kind, given, options, self._path, line_of(node), (node, value), body, flow)
 
     def _sub_flow(self, node: Node) -> Flow:
         if "\0" in (name := self._text(node)):
@@ -187,9 +201,6 @@ class _Reader:
         if next(self._allowance, None) is None:
             raise self._mistake(node, f"the flow comes to over {MOST_NODES} keys and values")
 
-    def _where(self, node: Node) -> str:
-        return f"{self._path}:{node.start_mark.line + 1}"
-
     def _mistake(self, node: Node, reason: str) -> PhysiclawError:
         recovery = "Correct it. `physiclaw flow schema` lists every step and key."
         return mistake(self._path, node.start_mark, reason, recovery)
@@ -199,5 +210,4 @@ class _Reader:
         try:
             yield
         except PhysiclawError as error:
-            reason = f"{self._where(node)}: {error.reason}"
-            raise FlowError(reason, error.recovery) from None
+            raise MistakeError(self._path, line_of(node), error) from None

@@ -14,9 +14,12 @@ import yaml
 from physiclaw.control.targets import SIDES, Target
 from physiclaw.errors import FlowError, PhysiclawError
 from physiclaw.files import write_atomically
-from physiclaw.flows.running import slug
-from physiclaw.flows.steps import HOLD_TARGETS, KINDS, TARGET_KEYS, keys_of
+from physiclaw.flows.reading import slug
+from physiclaw.flows.running import RUN_PREFIX
+from physiclaw.flows.steps import HOLD_TARGETS, KINDS, TARGET_KEYS, keys_of, literal, shortest_form
 from physiclaw.journal.entry import JournalEntry, JournalStep
+from physiclaw.journal.history import Run, RunHistory
+from physiclaw.journal.log import device_folders
 from physiclaw.journal.pictures import PictureStore
 from physiclaw.listing import Box, Element, Listing, quote
 from physiclaw.listing.labels import read_exactly
@@ -32,11 +35,30 @@ _DISMISSES = re.compile(
 )
 # In characters. OCR is likely to misread something in a longer label.
 LONGEST_CHECK = 120
+# OCR is sure enough of a label above this to read it the same way next time.
+_SURE_CONF = 0.9
+# A list has so many rows or more, whose left edges differ by less than this much of the width.
+_LIST_ROWS, _SAME_EDGE = 6, 0.015
 _UNRECORDED = ("screenshot", "pause", "resume")
 
 
 def record(name: str, entries: Sequence[JournalEntry], pictures: PictureStore) -> str:
     return as_yaml(draft(name, succeeded(entries), pictures))
+
+
+def run_to_record(name: str | None) -> tuple[Run, str]:
+    """The task or sitting of that name, or else the latest. With its goal, if it had one."""
+    every = (each for folder in device_folders(user_dir()) for each in RunHistory(folder).runs())
+    known = [each for each in every if each.step_count and not each.name.startswith(RUN_PREFIX)]
+    known.sort(key=lambda each: each.last_time)
+    if not (chosen := [each for each in known if name in (None, each.name)]):
+        latest = ", ".join(each.name for each in known[-5:]) or "none: tap something first"
+        raise FlowError("the journal has no such run", f"The latest are {latest}.")
+    verdict = chosen[-1].verdict(user_dir())
+    if verdict and verdict.get("status") != "succeeded":
+        reason = f"task {chosen[-1].name} did not succeed"
+        raise FlowError(reason, "Name one that did, or tick its steps in the console.")
+    return chosen[-1], verdict.get("goal", "")
 
 
 def as_yaml(flow: dict[str, Any]) -> str:
@@ -105,8 +127,8 @@ def _in_list(entry: JournalStep | None) -> bool:
         return False
     texts = [e.bbox for e in entry.screen_before.elements if len(e.label) > 1]
     row = next((box for box in texts if box.shares_line_with(element.bbox)), None)
-    column = [box for box in texts if row and abs(box.left - row.left) < 0.015]
-    return len(column) >= 6 and element.bbox.y > entry.screen_before.layout.title_bar
+    column = [box for box in texts if row and abs(box.left - row.left) < _SAME_EDGE]
+    return len(column) >= _LIST_ROWS and element.bbox.y > entry.screen_before.layout.title_bar
 
 
 class _Recorder:
@@ -150,17 +172,15 @@ class _Recorder:
             self.inputs[name], given["text"] = given["text"], f"${{{name}}}"
         else:
             plain = {k: v for k, v in given.items() if k not in (*named, "command")}
-            given |= {k: v.replace("${", "$${") for k, v in plain.items() if isinstance(v, str)}
+            given |= {k: literal(v) for k, v in plain.items() if isinstance(v, str)}
         options = {"search": True} if _in_list(entry) else {}
         if _DISMISSES.fullmatch(named.get("label", "")):
             options = {"optional": True}
-        bare = given and list(given) == list(keys_of(tool))[:1]
-        value = next(iter(given.values())) if bare else Inline(given)
+        value = shortest_form(tool, Inline(given))
         self.steps.append({tool: value, **options} if given else tool)
         return named
 
     def _target(self, entry: JournalStep, target: dict[str, Any]) -> dict[str, Any]:
-        """The simplest way to name the target that finds it, and only it, on that screen."""
         if entry.before is None:  # nothing is kept of a call that entered a secret
             rows = entry.shown
             if target.get("id") is None:
@@ -173,13 +193,8 @@ class _Recorder:
         screen = entry.screen_before
         element = None if entry.tool in ("swipe", "scroll") else _touched(entry)
         state = {"state": target["state"]} if target.get("state") else {}
-        for named in ways_to_name(element, screen, jpeg) if element else ():
-            way = named | state
-            with suppress(PhysiclawError, ValueError):
-                if Target(**way).find(screen, jpeg) == element:
-                    return {
-                        k: v if k in ("icon", "state") else self._text(v) for k, v in way.items()
-                    }
+        if element and (way := simplest_name(element, screen, jpeg, state)):
+            return {k: v if k in ("icon", "state") else self._text(v) for k, v in way.items()}
         return {"bbox": entry.target and list(entry.target), **state}
 
     def _second(self, entry: JournalStep, target: dict[str, Any]) -> dict[str, Any]:
@@ -190,7 +205,7 @@ class _Recorder:
 
     def _text(self, label: str) -> str:
         typed = (n for n, text in self.inputs.items() if read_exactly(text, label))
-        return next((f"${{{name}}}" for name in typed), label.replace("${", "$${"))
+        return next((f"${{{name}}}" for name in typed), literal(label))
 
     def _check(self, entry: JournalStep, following: JournalStep | None) -> None:
         """Expect something that the step brought about, unless the next one waits for it anyway."""
@@ -206,17 +221,7 @@ class _Recorder:
             # The diff leaves out what changes by itself, such as a carousel.
             appeared = (e.label for e in (entry.diff.appeared if entry.diff else ()))
             sentences = (after.sentence_at(e).label for a in appeared for e in after.find_all(a))
-            fresh = [
-                label
-                for label in sentences
-                if sum(map(str.isalnum, label)) > 1
-                and len(label) <= LONGEST_CHECK
-                and any(
-                    e.bbox.y > later.layout.status_bar and e.conf > 0.9
-                    for e in later.labelled(label)
-                )
-                and not (before.showing(label) or LOADING.match(label))
-            ]
+            fresh = [label for label in sentences if _is_worth_expecting(label, before, later)]
             fresh.sort(key=lambda label: (label in ("Back", "返回"), bool(re.search(r"\d", label))))
         whole = [text for text in typed if after.labelled(text)]
         for text in dict.fromkeys(map(self._text, [*fresh[:1], *whole])):
@@ -226,15 +231,29 @@ class _Recorder:
                 self.steps.append({"expect": Inline(contains=self._text(text))})
 
 
+def _is_worth_expecting(label: str, before: Listing, later: Listing) -> bool:
+    rows = [e for e in later.labelled(label) if e.bbox.y > later.layout.status_bar]
+    is_legible = sum(map(str.isalnum, label)) > 1 and len(label) <= LONGEST_CHECK
+    is_new = not (before.showing(label) or LOADING.match(label))
+    return is_legible and is_new and any(e.conf > _SURE_CONF for e in rows)
+
+
+def simplest_name(
+    element: Element, screen: Listing, jpeg: bytes | None, state: dict[str, Any]
+) -> dict[str, Any] | None:
+    """The first target that finds the element, and only it, on that screen."""
+    for way in ways_to_name(element, screen, jpeg):
+        with suppress(PhysiclawError, ValueError):
+            if Target(**way | state).find(screen, jpeg) == element:
+                return way | state
+    return None
+
+
 def ways_to_name(element: Element, screen: Listing, jpeg: bytes | None) -> Iterator[dict[str, Any]]:
     texts = [e for e in screen.elements if len(e.label) > 1 and e is not element]
     at = element.bbox
-    texts.sort(
-        key=lambda e: (
-            not e.bbox.shares_line_with(at),
-            abs(e.bbox.y - at.y) * 4 + abs(e.bbox.x - at.x),
-        )
-    )
+    texts.sort(key=lambda e: abs(e.bbox.y - at.y) * 4 + abs(e.bbox.x - at.x))
+    texts.sort(key=lambda e: not e.bbox.shares_line_with(at))
     if element.state and not element.label:
         state = "off" if element.state == "on" and element.name not in ("radio", "check") else "on"
         yield from ({"switch": each.label, "state": state} for each in texts[:2])

@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from jinja2 import Template
 
-from physiclaw.flows.outcome import VERDICTS, Outcome
+from physiclaw.flows.results import EXITS, FlowResult
 
 
 def _legal(text: str) -> str:
@@ -17,8 +17,8 @@ def _legal(text: str) -> str:
     return "".join(c if c.isprintable() or c == "\n" else "\ufffd" for c in text)
 
 
-def junit(outcomes: Sequence[Outcome]) -> bytes:
-    kinds = [VERDICTS[each.status].junit_kind for each in outcomes]
+def junit(outcomes: Sequence[FlowResult]) -> bytes:
+    kinds = [EXITS[each.status].junit_kind for each in outcomes]
     counts = {
         "tests": len(kinds),
         "failures": kinds.count("failure"),
@@ -40,6 +40,6 @@ def junit(outcomes: Sequence[Outcome]) -> bytes:
     return bytes(tostring(root, "utf-8", xml_declaration=True))
 
 
-def html(outcomes: Sequence[Outcome]) -> bytes:
+def html(outcomes: Sequence[FlowResult]) -> bytes:
     page = Template(Path(__file__).with_name("report.html").read_text("utf-8"), autoescape=True)
     return _legal(page.render(outcomes=outcomes, b64encode=b64encode)).encode()

@@ -5,7 +5,8 @@ from __future__ import annotations
 import hashlib
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
@@ -22,6 +23,7 @@ from physiclaw.control.tools.system import OpenApp
 from physiclaw.errors import ArgumentError, FlowError, PhysiclawError
 from physiclaw.flows.checks import Check, Sought
 from physiclaw.listing.labels import tidy
+from physiclaw.yaml_files import MistakeError
 
 VARIABLE = re.compile(r"\$(\$?)\{([^{}]*)\}")
 NAME = r"[^\W\d]\w*"
@@ -155,23 +157,32 @@ def filled(value: Any, values: Mapping[str, str], key: str = "") -> Any:
     def one(found: re.Match[str]) -> str:
         if found[1]:
             return found[0][1:]
-        if (name := found[2].strip().lower()) not in values:
+        try:
+            text = values[found[2].strip().lower()]
+        except KeyError:
             recovery = "Declare it under `inputs`, or `read` it first. Write $${ for a plain ${."
-            raise ArgumentError(f"{found[0]} has no value here", recovery)
+            raise ArgumentError(f"{found[0]} has no value here", recovery) from None
         if key == "regex":
-            return re.escape(tidy(values[name]))
-        return quote(values[name], "") if key == "url" and found.start() else values[name]
+            return re.escape(tidy(text))
+        return quote(text, "") if key == "url" and found.start() else text
 
     return VARIABLE.sub(one, value)
 
 
-def _variables(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield from (name.strip().lower() for plain, name in VARIABLE.findall(value) if not plain)
-    elif isinstance(value, dict):
-        yield from _variables([each for key, each in value.items() if key not in _UNFILLED])
-    elif isinstance(value, list):
-        yield from (name for each in value for name in _variables(each))
+def variables_in(value: Any) -> set[str]:
+    """Those that `filled` would put in."""
+    filled(value, asked_for := defaultdict[str, str](str))
+    return set(asked_for)
+
+
+def literal(text: str) -> str:
+    """As a flow has to write `text`, for none of it to be taken for a variable."""
+    return text.replace("${", "$${")
+
+
+def shortest_form(kind: str, given: dict[str, Any]) -> Any:
+    """The bare value, if that is all that a step is given."""
+    return next(iter(given.values())) if given and [*given] == [*keys_of(kind)][:1] else given
 
 
 @dataclass(frozen=True)
@@ -179,23 +190,21 @@ class Step:
     kind: str
     given: dict[str, Any]
     options: StepOptions
-    where: str
-    """File and line."""
-    body: tuple[Step, ...] = ()
-    flow: Flow | None = None
-    nodes: tuple[Node, Node] | None = field(default=None, compare=False, repr=False)
+    path: Path
+    line: int
+    nodes: tuple[Node, Node] = field(compare=False, repr=False)
     """The step and its value, as they stand in the file."""
+    body: tuple[Step, ...]
+    flow: Flow | None
 
     def __str__(self) -> str:
-        bare = list(self.given) == list(keys_of(self.kind))[:1]
-        given = next(iter(self.given.values())) if bare and self.given else self.given
+        given = shortest_form(self.kind, self.given)
         text = f"{self.kind}: {json.dumps(given, ensure_ascii=False)}" if given else self.kind
         return f"{self.options.name} ({text})" if self.options.name else text
 
     @property
-    def variables(self) -> set[str]:
-        """Those that are put into its arguments."""
-        return set(_variables(self.given))
+    def where(self) -> str:
+        return f"{self.path}:{self.line}"
 
     def arguments(self, values: Mapping[str, str]) -> Any:
         """An instance of the step's class in `KINDS`."""
@@ -204,10 +213,7 @@ class Step:
             given |= MIDDLE
         if self.kind == "sequence":
             given = _with_numbers(given)
-        parsed = checked(self.kind, KINDS[self.kind], given, strict=False)
-        if self.kind not in EVERY_TOOL and (target := target_in(parsed)) and target.bbox:
-            raise ArgumentError("a box is always there", "Name a label instead.")
-        return parsed
+        return checked(self.kind, KINDS[self.kind], given, strict=False)
 
     def conditions(self, values: Mapping[str, str]) -> Iterator[tuple[Check, bool]]:
         """Each check beside it, and whether that has to hold."""
@@ -274,10 +280,7 @@ class Flow:
             options, body = step.options.model_dump(exclude_defaults=True), map(meaning, step.body)
             return [step.kind, step.given, options, list(body), step.flow and step.flow.hash]
 
-        # A flow with neither of the last two keeps the hash that it has always had.
-        more = (self.setup, self.popups) if self.setup or self.popups else ()
-        parts = self.steps, self.teardown, *more
-        whole = [self.inputs, *(list(map(meaning, part)) for part in parts)]
+        whole = [self.inputs, *(list(map(meaning, getattr(self, part))) for part in PARTS)]
         return hashlib.sha256(json.dumps(whole, sort_keys=True).encode()).hexdigest()[:32]
 
     def bound(self, given: Mapping[str, str]) -> dict[str, str]:
@@ -290,14 +293,11 @@ class Flow:
         if empty := [name for name, value in values.items() if not value]:
             reason = f"{self.path} needs a value for its input `{empty[0]}`"
             raise FlowError(reason, f"Give it one, as in --input {empty[0]}=VALUE.")
-        self.check(values)
+        check_steps(self.own_steps, dict(values))
         return values
 
-    def check(self, values: Mapping[str, str]) -> None:
-        _check(self.own_steps, dict(values))
 
-
-def _check(steps: list[Step], values: dict[str, str]) -> None:
+def check_steps(steps: Iterable[Step], values: dict[str, str]) -> None:
     """What is yet to be read or given stands in as "1", which is both a label and a number."""
     for step in steps:
         try:
@@ -314,7 +314,7 @@ def _check(steps: list[Step], values: dict[str, str]) -> None:
             if step.flow:
                 step.flow.bound(given.inputs)
         except PhysiclawError as error:
-            raise FlowError(f"{step.where}: {error.reason}", error.recovery) from None
+            raise MistakeError(step.path, step.line, error) from None
         if step.kind == "read":
             values[given.variable.lower()] = ""
-        _check(list(step.body), values)
+        check_steps(step.body, values)

@@ -9,9 +9,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from physiclaw.errors import FlowError, PhysiclawError
-from physiclaw.flows.reading import SUFFIXES, load
+from physiclaw.flows.reading import SUFFIXES, load, tags_in
 from physiclaw.flows.steps import Flow
 from physiclaw.flows.tables import read_table
+from physiclaw.yaml_files import MistakeError
 
 Case = tuple[Flow, dict[str, str]]
 
@@ -39,15 +40,13 @@ def files_in(folder: Path) -> list[Path]:
     return found
 
 
+def flow_files(paths: Sequence[Path]) -> list[Path]:
+    return [file for path in paths for file in (files_in(path) if path.is_dir() else [path])]
+
+
 def tagged(flows: Sequence[Flow], wanted: Collection[str], unwanted: Collection[str]) -> list[Flow]:
-    wanted, unwanted = (
-        set(re.findall(r"[^\s,，]+", " ".join(t).casefold())) for t in (wanted, unwanted)
-    )
-    chosen = [
-        flow
-        for flow in flows
-        if (not wanted or wanted & {*flow.tags}) and not unwanted & {*flow.tags}
-    ]
+    only, never = set(tags_in(wanted)), set(tags_in(unwanted))
+    chosen = [f for f in flows if (not only or only & {*f.tags}) and not never & {*f.tags}]
     if not chosen:
         known = ", ".join(sorted({tag for flow in flows for tag in flow.tags})) or "none"
         raise FlowError("those tags leave no flow to run", f"The tags are: {known}.")
@@ -67,9 +66,7 @@ def cases(flows: Sequence[Flow], given: Mapping[str, str], table: Path | None = 
             try:
                 values = flow.bound(own)
             except PhysiclawError as error:
-                error.reason = f"{table}:{line}: {error.reason}" if line else error.reason
-                raise
-            found.append(
-                (replace(flow, name=f"{flow.name} [line {line}]") if line else flow, values)
-            )
+                raise MistakeError(table, line, error) if table and line else error from None
+            name = f"{flow.name} [line {line}]" if line else flow.name
+            found.append((replace(flow, name=name), values))
     return found

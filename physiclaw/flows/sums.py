@@ -35,19 +35,18 @@ class Comparison:
         code = _OPERAND.sub(lambda _: f" _{next(numbers)} ", text)
         code = re.sub(r"(?<![<>=!])=(?!=)", "==", code.replace("×", "*").replace("−", "-"))
         try:
-            tree = ast.parse(code.strip(), mode="eval").body
-        except (SyntaxError, RecursionError, MemoryError):
-            tree = ast.Constant(None)
-        names = {f"_{number}" for number in range(len(self._operands))}
-        if not (
-            isinstance(tree, ast.Compare)
-            and all(type(each) in _COMPARISONS for each in tree.ops)
-            and all(_is_sum(each, names) for each in (tree.left, *tree.comparators))
-        ):
+            tree: Any = ast.parse(code.strip(), mode="eval").body
+            self._sums = tree.left, *tree.comparators
+            self._tests = [_COMPARISONS[type(each)] for each in tree.ops]
+            self._sides([Decimal("NaN")] * len(self._operands))  # no sum of those can fail
+        except (SyntaxError, RecursionError, MemoryError, AttributeError, KeyError):
             raise ValueError(
                 "compare numbers and ${variables} with == != < <= > >=, using + - * / and cents()"
-            )
-        self._tree = tree
+            ) from None
+
+    def _sides(self, operands: list[Decimal]) -> list[Decimal]:
+        known = {f"_{number}": each for number, each in enumerate(operands)}
+        return [_value(each, known) for each in self._sums]
 
     @property
     def variables(self) -> list[str]:
@@ -59,13 +58,11 @@ class Comparison:
         numbers = [_number(f[0], text or "") for f, text in zip(self._operands, texts, strict=True)]
         if len(signs := {each.sign for each in numbers} - {""}) > 1:
             raise _unusable(f"{self._text} mixes {' and '.join(sorted(signs))}")
-        known = {f"_{number}": each.amount for number, each in enumerate(numbers)}
         try:
-            sides = [_value(each, known) for each in (self._tree.left, *self._tree.comparators)]
+            sides = self._sides([each.amount for each in numbers])
         except ArithmeticError:
             raise _unusable(f"{self._text} divides by zero, or is too large") from None
-        tests = zip(self._tree.ops, pairwise(sides), strict=True)
-        if all(_COMPARISONS[type(test)](*pair) for test, pair in tests):
+        if all(test(*pair) for test, pair in zip(self._tests, pairwise(sides), strict=True)):
             return None
         return f"{self._text} is not so: the sides are {' and '.join(map(str, sides))}"
 
@@ -85,23 +82,14 @@ def _number(name: str, text: str) -> Money:
     return worth._replace(amount=-worth.amount) if is_negative else worth
 
 
-def _is_sum(node: ast.expr, names: set[str]) -> bool:
-    match node:
-        case ast.Name(name):
-            return name in names
-        case ast.BinOp(left, sign, right):
-            return type(sign) in _OPERATORS and _is_sum(left, names) and _is_sum(right, names)
-        case ast.UnaryOp(ast.USub(), inner) | ast.Call(ast.Name("cents"), [inner], []):
-            return _is_sum(inner, names)
-    return False
-
-
-def _value(node: Any, known: Mapping[str, Decimal]) -> Decimal:
+def _value(node: ast.expr, known: Mapping[str, Decimal]) -> Decimal:
     match node:
         case ast.Name(name):
             return known[name]
         case ast.BinOp(left, sign, right):
             return Decimal(_OPERATORS[type(sign)](_value(left, known), _value(right, known)))
-        case ast.UnaryOp(_, inner):
+        case ast.UnaryOp(ast.USub(), inner):
             return -_value(inner, known)
-    return _value(node.args[0], known).quantize(Decimal("0.01"), ROUND_HALF_UP)
+        case ast.Call(ast.Name("cents"), [inner], []):
+            return _value(inner, known).quantize(Decimal("0.01"), ROUND_HALF_UP)
+    raise SyntaxError

@@ -11,7 +11,7 @@ import tomlkit
 
 from physiclaw import keychain
 from physiclaw.errors import PhysiclawError
-from physiclaw.importing.move import Move, NotImportedError, bad_line
+from physiclaw.importing.importer import Importer, NotImportedError, bad_line
 from physiclaw.settings import Provider, load_settings
 
 _OUR_NAMES = {"google": "gemini", "kimi": "moonshot"}
@@ -40,8 +40,8 @@ def _provider(name: str) -> str:
 class _Ours:
     """settings.toml, with its comments and its layout."""
 
-    def __init__(self, move: Move) -> None:
-        self._move, path = move, move.home / "settings.toml"
+    def __init__(self, importer: Importer) -> None:
+        self._importer, path = importer, importer.home / "settings.toml"
         load_settings()  # one that cannot be read is not added to
         self._document = tomlkit.parse(
             path.read_text("utf-8-sig") if path.exists() else "version = 1\n"
@@ -52,27 +52,27 @@ class _Ours:
         if name in self.values:
             if str(self.values[name]).strip() != value:
                 raise NotImportedError(f"settings.toml sets {name} already, which is kept")
-            self._move.present.append(f"{what} -> {name}")
+            self._importer.present.append(f"{what} -> {name}")
             return
         section, key = name.split(".")
         heading = next((each for each in self._document if each.lower() == section), section)
         self._document.setdefault(heading, tomlkit.table())[key] = self.values[name] = value
-        self._move.write("settings.toml", tomlkit.dumps(self._document), private=True)
-        self._move.came.append(f"{what} -> {name}")
+        self._importer.write("settings.toml", tomlkit.dumps(self._document), private=True)
+        self._importer.came.append(f"{what} -> {name}")
 
 
-def bring(move: Move) -> None:
-    ours = _Ours(move)
-    for path in move.find("config.toml"):
-        with move.trying(move.name(path)):
+def bring(importer: Importer) -> None:
+    ours = _Ours(importer)
+    for path in importer.find("config.toml"):
+        with importer.trying(importer.name(path)):
             try:
-                theirs = dict(_flat(tomllib.loads(move.read(path))))
+                theirs = dict(_flat(tomllib.loads(importer.read(path))))
             except (tomllib.TOMLDecodeError, RecursionError) as error:
                 raise PhysiclawError("import", str(error), "") from None
-            _bring_settings(move, ours, theirs)
-    for path in move.find("playbooks/channel/active.txt", "screen-layout/layout.json")[:1]:
-        with move.trying(move.name(path)):
-            name: object = (text := move.read(path))
+            _bring_settings(importer, ours, theirs)
+    for path in importer.find("playbooks/channel/active.txt", "screen-layout/layout.json")[:1]:
+        with importer.trying(importer.name(path)):
+            name: object = (text := importer.read(path))
             try:
                 if path.suffix.lower() == ".json":
                     name = dict(json.loads(text)).get("im_app")
@@ -80,14 +80,14 @@ def bring(move: Move) -> None:
                 raise bad_line(getattr(error, "lineno", 1), "it is no JSON object") from None
             if not (app := _APPS.get(str(name).strip().lower())):
                 raise NotImportedError("it names neither WeChat nor WhatsApp")
-            ours.add(f"{move.name(path)}: the chat app", "watch.app", app)
-            move.left.append("the owner's thread: set `watch.owner` to its exact title")
+            ours.add(f"{importer.name(path)}: the chat app", "watch.app", app)
+            importer.left.append("the owner's thread: set `watch.owner` to its exact title")
 
 
-def _bring_settings(move: Move, ours: _Ours, theirs: dict[str, Any]) -> None:
+def _bring_settings(importer: Importer, ours: _Ours, theirs: dict[str, Any]) -> None:
     chosen = ""
     if both := str(theirs.pop("agent.model", "")).strip():
-        with move.trying(what := "config.toml: agent.model"):
+        with importer.trying(what := "config.toml: agent.model"):
             provider, _, model = both.partition("/")
             provider = _provider(provider)
             has_own = any(name.startswith("model.") for name in ours.values)
@@ -96,31 +96,30 @@ def _bring_settings(move: Move, ours: _Ours, theirs: dict[str, Any]) -> None:
             ours.add(what, "model.provider", chosen := provider)
             ours.add(what, "model.model", model.strip())
     for name, value in theirs.items():
-        with move.trying(what := f"config.toml: {name}"):
+        with importer.trying(what := f"config.toml: {name}"):
             match name.split("."):
                 case ["provider", key] if key.endswith("_api_key") and str(value).strip():
                     if (provider := _provider(key.removesuffix("_api_key"))) == chosen:
                         ours.add(what, "model.api_key", str(value).strip())
                     else:
-                        _keep_key(move, what, provider, str(value).strip())
+                        _keep_key(importer, what, provider, str(value).strip())
                 case ["providers", other, "base_url"]:
                     if _provider(other) != chosen:
                         raise NotImportedError("only the provider in use has a base_url here")
                     ours.add(what, "model.base_url", str(value).strip())
                 case [section, *_]:
-                    raise NotImportedError(
-                        _REASONS.get(name) or _REASONS.get(section, "it has no use here")
-                    )
+                    reason = _REASONS.get(name) or _REASONS.get(section, "it has no use here")
+                    raise NotImportedError(reason)
 
 
-def _keep_key(move: Move, what: str, provider: str, key: str) -> None:
+def _keep_key(importer: Importer, what: str, provider: str, key: str) -> None:
     name = f"{_KEY_NAMES.get(provider, provider)}_api_key"
     if name in keychain.names():
-        move.present.append(f"{what} -> the keychain")
+        importer.present.append(f"{what} -> the keychain")
         return
     try:
-        if not move.dry_run:
+        if not importer.dry_run:
             keychain.store(name, key)
     except PhysiclawError as error:
         raise NotImportedError(f"{error.reason}; set {name.upper()} in the environment") from None
-    move.came.append(f"{what} -> the keychain")
+    importer.came.append(f"{what} -> the keychain")

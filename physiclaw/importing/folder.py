@@ -7,19 +7,19 @@ from pathlib import Path
 from physiclaw.client import DeviceKind
 from physiclaw.errors import PhysiclawError
 from physiclaw.importing import calibration, config, jobs, macros, notes
-from physiclaw.importing.move import Move
+from physiclaw.importing.importer import Importer
 from physiclaw.settings import user_dir
 
 
-def import_from(source: Path, device: DeviceKind, *, dry_run: bool) -> Move:
+def import_from(source: Path, device: DeviceKind, *, dry_run: bool) -> Importer:
     if not source.is_dir():
         raise PhysiclawError("import", f"there is no folder {source}", "Name the old one's folder.")
     if (home := user_dir().resolve()).is_relative_to(source):
         reason = f"PHYSICLAW_DIR lies in {source}, which must not be written to"
         raise PhysiclawError("import", reason, "Set PHYSICLAW_DIR to another folder.")
-    move = Move(source, home, dry_run)
+    importer = Importer(source, home, dry_run)
     for part in (config, notes, macros, calibration):
-        part.bring(move)
-    jobs.bring(move, device)
-    move.leave_the_rest()
-    return move
+        part.bring(importer)
+    jobs.bring(importer, device)
+    importer.leave_the_rest()
+    return importer

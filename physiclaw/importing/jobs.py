@@ -12,8 +12,8 @@ from physiclaw.client import DeviceKind
 from physiclaw.control.contract import Contract
 from physiclaw.errors import PhysiclawError
 from physiclaw.files import read_record
-from physiclaw.flows.running import slug
-from physiclaw.importing.move import Move, NotImportedError, bad_line
+from physiclaw.flows.reading import slug
+from physiclaw.importing.importer import Importer, NotImportedError, bad_line
 from physiclaw.settings import load_settings
 from physiclaw.tasks.jobs import Job, Jobs, next_time, time_zone
 
@@ -74,23 +74,23 @@ def _job(name: str, fields: Fields, device: DeviceKind) -> Job:
     )  # fmt: skip
 
 
-def bring(move: Move, device: DeviceKind) -> None:
-    ours, record = Jobs(move.home), move.home / "imported.json"
+def bring(importer: Importer, device: DeviceKind) -> None:
+    ours, record = Jobs(importer.home), importer.home / "imported.json"
     before = read_record(record, _Imported, "import", "Delete the file.") or _Imported()
-    for path in move.find("jobs/jobs.md"):
+    for path in importer.find("jobs/jobs.md"):
         sections = []
-        with move.trying(move.name(path)):
-            sections = _sections(move.read(path))
+        with importer.trying(importer.name(path)):
+            sections = _sections(importer.read(path))
         for name, fields in sections:
-            with move.trying(what := f"{move.name(path)}: {name}"):
+            with importer.trying(what := f"{importer.name(path)}: {name}"):
                 if (name := slug(name)) in before.jobs:
-                    move.present.append(what)
+                    importer.present.append(what)
                     continue
                 job = _job(name, fields, device)
                 if any(each.name == name for each in ours.all()):
                     raise NotImportedError("there is a job of that name already, which is kept")
-                if not move.dry_run:
+                if not importer.dry_run:
                     ours.add(job)
                 before.jobs.append(name)
-                move.write(record.name, before.model_dump_json())
-                move.came.append(f"{move.name(path)} -> job {job}, on the {device}")
+                importer.write(record.name, before.model_dump_json())
+                importer.came.append(f"{importer.name(path)} -> job {job}, on the {device}")

@@ -10,63 +10,55 @@ from typing import Any
 
 from yaml import MappingNode, Node, SequenceNode
 
-from physiclaw.errors import PhysiclawError
-from physiclaw.flows.reading import load
+from physiclaw.flows.reading import load, slug
 from physiclaw.flows.recorder import as_yaml
-from physiclaw.flows.running import slug
-from physiclaw.importing.move import Move, NotImportedError, bad_line
-from physiclaw.yaml_files import documents, plain
+from physiclaw.importing.importer import Importer, NotImportedError, bad_line
+from physiclaw.yaml_files import MistakeError, documents, line_of, plain
 
 _BANDS = {"top": [0, 0, 1, 0.25], "bottom": [0, 0.75, 1, 1]}
 _BANDS |= {"left": [0, 0, 0.3, 1], "right": [0.7, 0, 1, 1]}
 _PRESSES = ("tap", "double_tap", "long_press")
 _BARE = ("home_screen", "go_back", "force_quit", "peek", "screenshot", "unlock_phone")
 _VERBS = (*_PRESSES, *_BARE, "swipe", "wait", "send_to_clipboard", "run")
-_BESIDE = (
-    "at",
-    "size",
-    "speed",
-    "with",
-    "require",
-    "forbid",
-    "when",
-    "skip_when",
-    "expect",
-    "hint",
-)
+_CHECKS = ("require", "forbid", "when", "skip_when", "expect")
+_BESIDE = ("at", "size", "speed", "with", "hint", *_CHECKS)
 _REFERENCE = re.compile(r"(\{\{|\}\}|\{\w+\}|<<\w+>>|\$(?=\{))")
 
 
-def bring(move: Move) -> None:
+def bring(importer: Importer) -> None:
     tokens: dict[str, Any] = {}
-    for path in move.find("playbooks/placeholders.y*ml"):
-        with move.trying(move.name(path)):
-            tokens = plain(_root(move, path))
+    for path in importer.find("playbooks/placeholders.y*ml"):
+        with importer.trying(importer.name(path)):
+            tokens = plain(_root(importer, path))
     flows: dict[Path, tuple[str, str]] = {}
-    for path in move.find("macros/*.yml", "macros/*.yaml", "macros/*/macro.y*ml"):
-        with move.trying(move.name(path)):
-            name = path.parent.name if path.parent.parent != move.source else path.stem
-            flows[path] = f"{slug(name)}.flow.yaml", _Macro(tokens).flow(name, _root(move, path))
+    for path in importer.find("macros/*.yml", "macros/*.yaml", "macros/*/macro.y*ml"):
+        with importer.trying(importer.name(path)):
+            name = path.parent.name if path.parent.parent != importer.source else path.stem
+            flows[path] = (
+                f"{slug(name)}.flow.yaml",
+                _Macro(tokens).flow(name, _root(importer, path)),
+            )
     with TemporaryDirectory() as folder:  # each is checked beside those that it runs
         for name, text in flows.values():
             Path(folder, name).write_bytes(text.encode())
         for path, (name, text) in flows.items():
-            with move.trying(what := move.name(path)):
+            with importer.trying(what := importer.name(path)):
                 try:
                     load(Path(folder, name))
-                except PhysiclawError as error:
-                    lines = text.splitlines()[
-                        : int((re.findall(r":(\d+):", error.reason) or [1])[0])
-                    ]
-                    number = [1, *re.findall(r"name: line (\d+)", "\n".join(lines))][-1]
-                    raise bad_line(
-                        int(number), re.sub(r"\S*yaml:\d+: ", "", error.reason)
-                    ) from None
-                move.create(what, f"flows/{name}", text)
+                except MistakeError as error:
+                    raise bad_line(_line_in_macro(text, error.line), error.problem) from None
+                importer.create(what, f"flows/{name}", text)
 
 
-def _root(move: Move, path: Path) -> MappingNode:
-    roots = documents(move.read(path), Path(path.name))
+def _line_in_macro(flow: str, line: int) -> int:
+    """Of the step that became that line of the flow. Each step is named after where it stood."""
+    steps = documents(flow, Path())[0].value[-1][1].value
+    names = [plain(step)["name"] for step in steps if line_of(step) <= line]
+    return int(names[-1].removeprefix("line ")) if names else 1
+
+
+def _root(importer: Importer, path: Path) -> MappingNode:
+    roots = documents(importer.read(path), Path(path.name))
     if not (roots and isinstance(roots[0], MappingNode)):
         raise bad_line(1, "`key: value` lines belong here")
     return roots[0]
@@ -89,15 +81,13 @@ class _Macro:
         nodes = next((v for k, v in root.value if str(k.value).lower() == "steps"), None)
         if not isinstance(nodes, SequenceNode) or not isinstance(head.get("inputs") or {}, dict):
             raise bad_line(1, "it needs a list of steps, and its inputs by name")
-        inputs = {
-            key: self._text(_lower(about).get("default", ""), str)
-            if isinstance(about, dict)
-            else ""
-            for key, about in (head.get("inputs") or {}).items()
-        }
+        inputs = {}
+        for key, about in (head.get("inputs") or {}).items():
+            default = _lower(about).get("default", "") if isinstance(about, dict) else ""
+            inputs[key] = self._text(default)
         steps = []
         for node in nodes.value:
-            number = node.start_mark.line + 1
+            number = line_of(node)
             try:
                 steps.append({"name": f"line {number}"} | self._step(_lower(plain(node))))
             except (ValueError, KeyError, TypeError, AttributeError) as error:
@@ -175,17 +165,15 @@ class _Macro:
         ((kind, inner),) = check.items()
         if kind == "and":
             return {"all_of": [self._check(each, within) for each in inner]}
-        return (
-            {"none_of": [self._check(inner, within)]}
-            if kind == "not"
-            else self._check(inner, within)
-        )
+        ours = self._check(inner, within)
+        return {"none_of": [ours]} if kind == "not" else ours
 
 
 def _box(edges: Any) -> list[float]:
-    if not isinstance(edges, list) or len(edges) != 4:
-        raise ValueError("a box has four numbers")
-    return list(map(float, edges))
+    match edges:
+        case [_, _, _, _]:
+            return list(map(float, edges))
+    raise ValueError("a box has four numbers")
 
 
 def _from_old_form(step: dict[str, Any]) -> dict[str, Any]:
@@ -193,7 +181,5 @@ def _from_old_form(step: dict[str, Any]) -> dict[str, Any]:
     value = next((given[key] for key in ("text", "seconds", "direction") if key in given), "")
     rest = {key: given[key] for key in ("size", "speed") if key in given}
     rest |= {"at": given["bbox"]} if "bbox" in given else {}
-    rest |= {
-        key: each for key, each in step.items() if key not in ("name", "tool", "with", "guard")
-    }
+    rest |= {k: each for k, each in step.items() if k not in ("name", "tool", "with", "guard")}
     return {step["tool"].strip().lower(): value, **rest, **guard}

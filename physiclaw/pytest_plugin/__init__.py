@@ -32,13 +32,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     )
     add("--rig-inputs", metavar="FILE", help="YAML: for each rig's URL, its flows' inputs.")
     add("--rig-retries", type=int, default=0, metavar="N", help="Try a failed test again.")
-    add(
-        "--rig-wait",
-        type=float,
-        default=20,
-        metavar="S",
-        help="Wait so long for a rig to be ready.",
-    )
+    waiting = "Wait so long for a rig to be ready."
+    add("--rig-wait", type=float, default=20, metavar="S", help=waiting)
 
 
 def _rigs(config: pytest.Config) -> list[str]:
@@ -110,9 +105,8 @@ def pytest_runtest_makereport(
 @pytest.hookimpl(tryfirst=True)
 def pytest_runtest_protocol(item: pytest.Item, nextitem: pytest.Item | None) -> bool | None:
     """A test whose rig dies goes to another, and one that fails may be tried again."""
-    if not (
-        isinstance(item, FlowItem) or {"phone", "rig_inputs"} & {*getattr(item, "fixturenames", ())}
-    ):
+    uses_fixture = {"phone", "rig_inputs"} & {*getattr(item, "fixturenames", ())}
+    if not (isinstance(item, FlowItem) or uses_fixture):
         return None
     rigs, retries, failure = item.config.stash[_RIGS], item.config.option.rig_retries, ""
     item.ihook.pytest_runtest_logstart(nodeid=item.nodeid, location=item.location)
@@ -145,15 +139,11 @@ def pytest_terminal_summary(terminalreporter: Any) -> None:
             terminalreporter.write_line(f"FLAKY {report.nodeid} failed, then passed", yellow=True)
 
 
-def _ready_rig(item: pytest.Item) -> str:
-    return item.config.stash[_RIGS].require_ready()
-
-
 class _Phone(Client):
     """It notes a press that must not be made twice."""
 
     def __init__(self, item: pytest.Item) -> None:
-        super().__init__(_ready_rig(item))
+        super().__init__(item.config.stash[_RIGS].require_ready())
         self._item = item
 
     def call(self, tool: str, arguments: Mapping[str, Any] | None = None) -> Result:
@@ -212,11 +202,11 @@ class FlowItem(pytest.Item):
 
         flow, approved = load(self.path), load_settings().flows.approved
         inputs = {name: v for name, v in _inputs(self.config).items() if name in flow.inputs}
-        outcome = run_flow(flow, Connection(_ready_rig(self)).as_owner(), inputs, approved)
-        self.stash[_RISKY], self.explanation = outcome.risky, ""
-        if outcome.error:
-            self.explanation = outcome.explained()
-            raise outcome.error
+        url = self.config.stash[_RIGS].require_ready()
+        result = run_flow(flow, Connection(url).as_owner(), inputs, approved)
+        self.stash[_RISKY], self.explanation = result.risky, result.explained()
+        if result.error:
+            raise result.error
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
         if isinstance(excinfo.value, PhysiclawError):

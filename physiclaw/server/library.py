@@ -51,24 +51,18 @@ def library_routes(tasks: Delegation, rights: Rights) -> APIRouter:
             about = {"name": loaded.name, "inputs": loaded.inputs, "warnings": warnings}
         except PhysiclawError as error:
             about = {"name": file, "error": error.to_json()}
-        text = (
-            path.read_bytes()[:MOST_BYTES].decode("utf-8-sig", "replace") if path.is_file() else ""
-        )
-        return about | {"text": text}
+        content = path.read_bytes()[:MOST_BYTES] if path.is_file() else b""
+        return about | {"text": content.decode("utf-8-sig", "replace")}
 
     @routes.post("/flows/{file}")
     def run(file: str, body: Body, request: Request) -> dict[str, str]:
-        loaded, inputs, settings = (
-            load(_saved(file)),
-            checked("the flow", _Run, body).inputs,
-            load_settings(),
-        )
+        loaded, settings = load(_saved(file)), load_settings()
+        inputs = checked("the flow", _Run, body).inputs
         loaded.bound(inputs)
         approved = settings.flows.approved if rights.is_owner(request) else ()
         extras = Extras(flow=loaded, inputs=inputs, approved=approved)
-        return {
-            "run": tasks.start(terms_of(loaded), extras, Agent.with_model_on_demand(settings)).name
-        }
+        agent = Agent.with_model_on_demand(settings)
+        return {"run": tasks.start(terms_of(loaded), extras, agent).name}
 
     @routes.get("/jobs")
     def jobs() -> dict[str, Any]:
@@ -76,12 +70,7 @@ def library_routes(tasks: Delegation, rights: Rights) -> APIRouter:
         used = tokens_by_day(user_dir(), now, 14)
         return {
             "jobs": [
-                {
-                    "name": job.name,
-                    "about": str(job).partition(": ")[2],
-                    "device": job.device,
-                    "last": job.last,
-                }
+                {"name": job.name, "about": job.about, "device": job.device, "last": job.last}
                 for job in Jobs(user_dir()).all()
             ],
             "tokens": [{"day": f"{day:%a %d %b}", "tokens": count} for day, count in used.items()],

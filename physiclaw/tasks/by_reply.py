@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
+from physiclaw.brain.words import whole_words
 from physiclaw.control.protocol import Tools
 from physiclaw.control.result import Result
 from physiclaw.errors import ApprovalPendingError, CancelledError, PhoneError, PhysiclawError
@@ -31,7 +32,8 @@ _LEAVING = (
     "go_back",
     "force_quit",
 )
-_LIKE_OURS = re.compile(r"^\W*#\s*\d+ |allow\W*this", re.IGNORECASE)
+# The words with which we ask for approval: at a sentence's start, as a question, or with a reply.
+_LIKE_OURS = whole_words(r"(?<!\p{Latin} )allow\W*this|allow\W*this(?=\W*\?|.*\breply\b)")
 _POLL_S, _REREAD_S = 2, 120
 
 
@@ -73,7 +75,8 @@ class _Question:
 
 def without_questions(text: str) -> str:
     """A model's words, made unlike a request for approval."""
-    return _LIKE_OURS.sub("…", tidy(text))
+    changed, count = _LIKE_OURS.subn("…", tidy(text))
+    return changed if count else text
 
 
 class ByReply:
@@ -85,9 +88,8 @@ class ByReply:
 
     def check(self, tool: str, arguments: dict[str, Any]) -> None:
         text = tidy(str(arguments.get("text") or ""))
-        if _LIKE_OURS.search(text) or (
-            self._thread.shows_in(self._screen) and tool not in _LEAVING
-        ):
+        is_in_thread = self._thread.shows_in(self._screen) and tool not in _LEAVING
+        if is_in_thread or _LIKE_OURS.search(text):
             reason = "only code writes in the owner's thread, or asks for approval"
             recovery = "What you give to finish is sent there. To ask, use ask_owner."
             raise PhysiclawError("tool", reason, recovery)

@@ -19,6 +19,8 @@ _STOP = r"stop(?:it|that|now)?|cancel(?:it|that)?|abort|停|停止|停下|取消
 _POLITE = r"(?:please|thanks|thankyou|请|谢谢)?"
 # Fewer agreeing messages than this could be chance, unless one of them has our number.
 _SURE = 3
+# Two readings of one message may differ by a letter in ten.
+_ALIKE_PERCENT = 90
 
 
 def number_of(message: Message) -> int | None:
@@ -35,9 +37,9 @@ def _same(a: Message, b: Message) -> bool:
     if not a.incoming and (number_of(a) or number_of(b)):
         return number_of(a) == number_of(b)
     if a.text.startswith("…"):  # only its last line was kept
-        return fuzz.ratio(a.text[1:], b.text[1 - len(a.text) :]) >= 90
+        return fuzz.ratio(a.text[1:], b.text[1 - len(a.text) :]) >= _ALIKE_PERCENT
     same_digits = re.sub(r"\D", "", a.text) == re.sub(r"\D", "", b.text)
-    return same_digits and fuzz.ratio(a.text, b.text) >= 90
+    return same_digits and fuzz.ratio(a.text, b.text) >= _ALIKE_PERCENT
 
 
 def continuation(known: Sequence[Message], now: Sequence[Message]) -> tuple[int, bool] | None:
@@ -47,9 +49,8 @@ def continuation(known: Sequence[Message], now: Sequence[Message]) -> tuple[int,
         pairs = list(zip(reversed(known), reversed(now[:end]), strict=False))
         same = [a for a, b in pairs if _same(a, b)]
         is_misread = len(pairs) > _SURE and len(same) == len(pairs) - 1
-        return (
-            same if pairs and _same(*pairs[0]) and (len(same) == len(pairs) or is_misread) else []
-        )
+        ends_alike = pairs and _same(*pairs[0])
+        return same if ends_alike and (len(same) == len(pairs) or is_misread) else []
 
     # A thread too short to fill the screen has no older messages that could have come into view.
     later = 1 if len(known) > _SURE else -1

@@ -11,7 +11,7 @@ from typing import Any
 from physiclaw.client import DeviceKind
 from physiclaw.control.contract import Contract
 from physiclaw.control.protocol import Tools
-from physiclaw.errors import BusyError
+from physiclaw.errors import BusyError, TaskStatus
 from physiclaw.events import Listener
 from physiclaw.flows.reading import load
 from physiclaw.platforms.platform import PhonePlatform
@@ -47,7 +47,7 @@ class WatchContext:
 
 @dataclass(frozen=True)
 class Ending:
-    status: str
+    status: TaskStatus
     text: str
 
     def __str__(self) -> str:
@@ -128,9 +128,8 @@ class Errands:
 
 def job_extras(job: Job, settings: Settings) -> Extras:
     if job.flow:
-        return Extras(
-            flow=load(Path(job.flow)), inputs=job.inputs, approved=settings.flows.approved
-        )
+        flow = load(Path(job.flow))
+        return Extras(flow=flow, inputs=job.inputs, approved=settings.flows.approved)
     return Extras("This is a job that the owner scheduled for now. They will get your summary.")
 
 

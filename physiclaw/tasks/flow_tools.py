@@ -9,19 +9,18 @@ from functools import partial
 from typing import Any
 
 from physiclaw.brain.knowledge import Ability
-from physiclaw.clock import Clock
 from physiclaw.control.protocol import Spec
 from physiclaw.control.result import Result
 from physiclaw.errors import ArgumentError, PhysiclawError
-from physiclaw.flows.player import Player
 from physiclaw.flows.reading import load, saved_flows
+from physiclaw.flows.results import FlowResult
 from physiclaw.flows.steps import Flow
 
-CallTool = Callable[[str, dict[str, Any]], Result]
+Run = Callable[[Flow, dict[str, str]], FlowResult]
 
 
 def flow_tools(
-    allowed: Collection[str], call: CallTool, clock: Clock, warn: Callable[[str], object]
+    allowed: Collection[str], run: Run, look: Callable[[], Result], warn: Callable[[str], object]
 ) -> Iterator[Ability]:
     """Those that need only the `allowed` tools. Their calls are the task's, under its contract."""
     names: set[str] = set()
@@ -35,7 +34,7 @@ def flow_tools(
             # The providers take only ASCII in a tool's name.
             name = "_".join(["flow", *re.findall("[a-z0-9]+", flow.name.lower())])[:56]
             names.add(name := f"{name}_{len(names)}" if name in names else name)
-            yield Ability(_spec(name, flow), partial(_play, flow, call, clock))
+            yield Ability(_spec(name, flow), partial(_use, flow, run, look))
 
 
 def _spec(name: str, flow: Flow) -> Spec:
@@ -48,15 +47,15 @@ def _spec(name: str, flow: Flow) -> Spec:
     return Spec(name, about, {"type": "object", "properties": inputs, "required": list(inputs)})
 
 
-def _play(flow: Flow, call: CallTool, clock: Clock, inputs: dict[str, Any]) -> Result:
+def _use(flow: Flow, run: Run, look: Callable[[], Result], inputs: dict[str, Any]) -> Result:
     try:
         values = flow.bound({name: str(value) for name, value in inputs.items()})
     except PhysiclawError as error:
         raise ArgumentError(error.reason, "Give each of its inputs.") from None
-    outcome = Player(lambda _, tool, given: call(tool, given), clock).play(flow, values)
-    if outcome.error and outcome.status == "fault":
-        raise outcome.error
-    lines = [f"the flow {'stopped part of the way' if outcome.error else 'passed'}"]
-    lines += [f"{each.verdict} {each.step} {each.report}".strip() for each in outcome.taken[-30:]]
-    screen = call("peek", {})
+    result = run(flow, values)
+    if result.error and result.status == "fault":
+        raise result.error
+    lines = [f"the flow {'stopped part of the way' if result.error else 'passed'}"]
+    lines += map(str, result.taken[-30:])
+    screen = look()
     return replace(screen, text="\n".join([*lines, screen.text]), changed=None, image=None)

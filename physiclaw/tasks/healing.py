@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
@@ -18,11 +17,10 @@ from physiclaw.control.arguments import Arguments, checked
 from physiclaw.control.contract import Contract
 from physiclaw.control.protocol import Spec
 from physiclaw.control.result import Result
-from physiclaw.control.targets import Target
 from physiclaw.errors import PhysiclawError, TargetError
-from physiclaw.flows.recorder import ways_to_name
-from physiclaw.flows.single_step import CallTool
-from physiclaw.flows.steps import MIDDLE, TARGET_KEYS, Flow, Step, filled, keys_of
+from physiclaw.flows.recorder import simplest_name
+from physiclaw.flows.step_runner import CallTool
+from physiclaw.flows.steps import MIDDLE, TARGET_KEYS, Flow, Step, filled, literal, shortest_form
 
 # Where each kind of step has its target. With no key, it is the step's own arguments.
 _HEALED = {"tap": "", "double_tap": "", "long_press": "", "swipe": "", "click": ""}
@@ -77,7 +75,7 @@ class Healer:
         self._mendings: dict[Node, _Mending] = {}
 
     def mend(self, call: CallTool, step: Step, values: Mapping[str, str]) -> Step | None:
-        if step.kind not in _HEALED or not step.nodes or step.nodes[0] in self._mendings:
+        if step.kind not in _HEALED or step.nodes[0] in self._mendings:
             return None
         # It has no name, so no approval in advance covers what the model chooses.
         mending = _Mending(replace(step, options=step.options.model_copy(update={"name": ""})))
@@ -113,11 +111,10 @@ class Healer:
         old = step.given.get(key, {}) if key else step.given
         # The state to set is the author's, and so is a label that came from an input.
         if ("switch" in old or "state" in old) != ("switch" in target):
-            reason = "that is not the same kind of control"
-            raise TargetError(reason, "")
+            raise TargetError("that is not the same kind of control", "")
         target = {k: v for k, v in target.items() if k != "state"}
         same = {filled(text, values): text for text in old.values() if isinstance(text, str)}
-        target = {k: same.get(v, v.replace("${", "$${")) for k, v in target.items()}
+        target = {k: same.get(v, literal(v)) for k, v in target.items()}
         target |= {"state": old["state"]} if "state" in old else {}
         rest = {k: v for k, v in step.given.items() if k not in TARGET_KEYS}
         mending.step = replace(step, given=step.given | {key: target} if key else target | rest)
@@ -127,7 +124,7 @@ class Healer:
         files: dict[Path, tuple[str, str]] = {}
         in_order = sorted(self._mendings.items(), key=lambda m: m[0].start_mark.pointer or 0)
         for node, mending in reversed(in_order):
-            path = Path(mending.step.where.rpartition(":")[0])
+            path = mending.step.path
             old, text = files.get(path, ((node.start_mark.buffer or "").rstrip("\0"),) * 2)
             files[path] = old, _rewritten(text, mending)
         return files
@@ -136,10 +133,8 @@ class Healer:
 def _target(screen: Result, arguments: object) -> dict[str, Any]:
     number = checked("choose", Row, arguments).id
     for element in (e for e in screen.elements if e.id == number):
-        for way in ways_to_name(element, screen.listing, screen.image):
-            with suppress(PhysiclawError, ValueError):
-                if Target(**way).find(screen.listing, screen.image) == element:
-                    return way
+        if way := simplest_name(element, screen.listing, screen.image, {}):
+            return way
     raise TargetError(f"id {number} is not there, or cannot be told from others", "")
 
 
@@ -151,7 +146,7 @@ def _explore(
         if mending.search or "state" in target:
             raise TargetError("only a menu or a tab that shows at once may be opened", "")
         call(mending.step, "tap", target)
-        mending.taps.append({key: text.replace("${", "$${") for key, text in target.items()})
+        mending.taps.append({key: literal(text) for key, text in target.items()})
     else:
         way = "up" if checked(tool, Scroll, arguments).direction == "down" else "down"
         call(mending.step, "swipe", {**MIDDLE, "direction": way, "size": "m", "speed": "slow"})
@@ -161,7 +156,6 @@ def _explore(
 
 def _rewritten(text: str, mending: _Mending) -> str:
     step = mending.step
-    assert step.nodes
     node, value = step.nodes
     is_block = not getattr(node, "flow_style", False)
     line_end = "\r\n" if "\r\n" in text else "\n"
@@ -170,19 +164,13 @@ def _rewritten(text: str, mending: _Mending) -> str:
     last = value
     while not (isinstance(last.value, str) or getattr(last, "flow_style", False)):
         last = last.value[-1][1] if isinstance(last.value[-1], tuple) else last.value[-1]
-    is_bare = list(step.given) == list(keys_of(step.kind))[:1]
-    new = f"{key.value}: {_inline(next(iter(step.given.values())) if is_bare else step.given)}"
+    new = f"{key.value}: {_inline(shortest_form(step.kind, step.given))}"
     if mending.search and not step.options.search:
         new += f"{indent if is_block else ', '}search: true"
     text = text[: key.start_mark.pointer] + new + text[last.end_mark.pointer :]
     start = node.start_mark.pointer
     dash = text[text.rfind("\n", 0, start) + 1 : start]
     in_block_list = dash.strip() == "-"
-    for target in reversed(mending.taps):
-        tap = f"tap: {_inline(target)}"
-        text = (
-            text[:start]
-            + (f"{tap}{line_end}{dash}" if in_block_list else f"{{{tap}}}, ")
-            + text[start:]
-        )
-    return text
+    taps = [f"tap: {_inline(target)}" for target in mending.taps]
+    added = [f"{tap}{line_end}{dash}" if in_block_list else f"{{{tap}}}, " for tap in taps]
+    return text[:start] + "".join(added) + text[start:]

@@ -4,27 +4,38 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import partial
 
+import regex
+
 from physiclaw.brain.knowledge import Ability
+from physiclaw.brain.words import whole_words
 from physiclaw.client import DeviceKind
-from physiclaw.control.arguments import Arguments, Label, checked
-from physiclaw.control.protocol import Spec
+from physiclaw.control.arguments import Arguments, Label
 from physiclaw.errors import ArgumentError, PhysiclawError
 from physiclaw.listing.labels import tidy
 from physiclaw.tasks.jobs import Job, Jobs, first_time, next_time
 from physiclaw.tasks.task import Task
 
-_LEAST_APART = timedelta(minutes=15)
-_ABOUT_TIME = re.compile(
-    r"\b(?:at|in|on|by|around) \d|\d ?[ap]m\b|\d:\d\d|every|each|daily|hourly|weekly|monthly"
-    r"|tomorrow|noon|night|morning|evening|(?:mon|tues|wednes|thurs|fri|satur|sun|week)day|weekend"
-    r"|minute|hour|o'clock|\bnext |每|点|明天|明早|后天|今晚|周|星期|分钟|小时|\d[月号]"
+# The first runs of a new job are checked for being this far apart.
+_LEAST_APART, _RUNS_CHECKED = timedelta(minutes=15), 5
+_NUMERAL = r"[\d零一二两三四五六七八九十]"
+_ABOUT_TIME = whole_words(
+    r"(?:at|in|on|by|around) \d+|\d+ ?[ap]\.?m|\d+:\d\d|o'clock|every(?:day)?|each|next(?= )"
+    r"|daily|(?:bi)?(?:hour|week|month)ly|tomorrow|(?:after)?noons?|mornings?|evenings?|weekends?"
+    r"|(?:to|mid|over|fort|week)?night(?:s|ly)?|(?:mon|tues|wednes|thurs|fri|satur|sun|week)days?"
+    r"|minutes?|hours?|每|[明后]天|[今明][早晚]|[早晚]上|[上中下]午|凌晨|分钟|小时(?!候)|星期"
+    # 点 alone also means to order or to tap, and 一点 a little.
+    rf"|(?!(?<!{_NUMERAL})一点(?![钟半整\d]|{_NUMERAL}+分)){_NUMERAL}+ ?点|\d+ ?[月号]"
+    rf"|周[一二三四五六日天末1-7]|(?:[下本这]|{_NUMERAL})个?周(?![围边年])"
 )
-_ABOUT_ENDING = re.compile(
-    r"cancel|remove|delete|stop|drop|change|move|instead|no more|取消|删|停|不要|改"
+_ABOUT_ENDING = whole_words(
+    r"(?<!\w-)(?:cancel(?:s|l?ed|l?ing|l?ation)?|(?:remove|delete|change|move)[sd]?"
+    r"|(?:stop|drop)(?:s|ped|ping)?)(?!-\w)|instead|no more"
+    r"|取消|删|(?<!要)不要|暂停|停[止掉下了用]|[修更]改|改[成为到在掉期]|改时间"
+    rf"|(?<!不)[停改](?=每|{_NUMERAL}|吧|\P{{Han}}|$)"
 )
 
 
@@ -56,24 +67,22 @@ class JobTools:
 
     def abilities(self, task: Task) -> list[Ability]:
         adding = "If the task is for later or repeats, schedule it with this before all else."
-        tools: list[tuple[Spec, Callable[[object], str]]] = [
-            (Spec.of("add_job", adding, AddJob), partial(self._add, task)),
-            (Spec.of("list_jobs", "List what is scheduled.", Arguments), self._list),
-            (Spec.of("remove_job", "End a job.", RemoveJob), partial(self._remove, task)),
-        ]
-        return [Ability(spec, use, is_evidence=True) for spec, use in tools]
+        abilities = (
+            Ability.of("add_job", adding, AddJob, partial(self._add, task)),
+            Ability.of("list_jobs", "List what is scheduled.", Arguments, self._list),
+            Ability.of("remove_job", "End a job.", RemoveJob, partial(self._remove, task)),
+        )
+        return [replace(each, is_evidence=True) for each in abilities]
 
-    def _add(self, task: Task, arguments: object) -> str:
-        wanted, now = checked("add_job", AddJob, arguments), self.now()
+    def _add(self, task: Task, wanted: AddJob) -> str:
+        now = self.now()
         _require_owners_wish(task, _ABOUT_TIME, "the task names no time")
-        if (
-            not _words(wanted.goal)
-            or f" {_words(wanted.goal)} " not in f" {_words(task.contract.goal)} "
-        ):
+        words = _words(wanted.goal)
+        if not words or f" {words} " not in f" {_words(task.contract.goal)} ":
             reason = "a job's goal has to be the owner's own words"
             raise PhysiclawError("contract", reason, "Copy them from the task, without the time.")
         times = [first_time(wanted.cron, wanted.at, now)]
-        while wanted.cron and len(times) < 5:
+        while wanted.cron and len(times) < _RUNS_CHECKED:
             times.append(next_time(wanted.cron, times[-1]))
             if times[-1].timestamp() - times[-2].timestamp() < _LEAST_APART.total_seconds():
                 raise ArgumentError("that is too often", "Leave 15 minutes or more.")
@@ -86,12 +95,8 @@ class JobTools:
             zone=str(now.tzinfo), due=times[0],
         )  # fmt: skip
         for old in self.jobs.all():
-            if (old.contract, old.cron, old.due, old.device) == (
-                terms,
-                job.cron,
-                job.due,
-                job.device,
-            ):
+            is_same_time = (old.cron, old.due) == (job.cron, job.due)
+            if is_same_time and (old.contract, old.device) == (terms, job.device):
                 return f"That is scheduled already: {old}"
         self.announce(text := f"Scheduled {self.jobs.add(job)}.")
         return text
@@ -100,17 +105,16 @@ class JobTools:
         jobs = (job for job in self.jobs.all() if job.device == self.device)
         return "\n".join(f"{job}. {job.last}".strip() for job in jobs) or "There is no job."
 
-    def _remove(self, task: Task, arguments: object) -> str:
-        name = checked("remove_job", RemoveJob, arguments).name
+    def _remove(self, task: Task, wanted: RemoveJob) -> str:
         _require_owners_wish(task, _ABOUT_ENDING, "the task does not ask to end anything")
-        self.announce(text := f"Removed the job {self.jobs.remove(name).name}.")
+        self.announce(text := f"Removed the job {self.jobs.remove(wanted.name).name}.")
         return text
 
 
-def _require_owners_wish(task: Task, asking: re.Pattern[str], otherwise: str) -> None:
+def _require_owners_wish(task: Task, asking: regex.Pattern[str], otherwise: str) -> None:
     """What a page says must not be able to bring a job about."""
     if task.has_acted:
         reason = "jobs cannot be changed once the device has been used"
         raise PhysiclawError("contract", reason, "Ask the owner to send that as its own message.")
-    if not asking.search(tidy(task.contract.goal).casefold()):
+    if not asking.search(tidy(task.contract.goal)):
         raise PhysiclawError("contract", otherwise, "Leave the jobs as they are.")

@@ -18,10 +18,12 @@ from physiclaw.client import DeviceKind
 from physiclaw.control.contract import Contract
 from physiclaw.errors import ArgumentError, PhysiclawError
 from physiclaw.files import locked, read_record, write_atomically
-from physiclaw.flows.running import slug
+from physiclaw.flows.reading import slug
 from physiclaw.listing import quote
 
 MOST_JOBS = 100
+# cronsim would take a sixth for seconds, and run a job many times a minute.
+_CRON_FIELDS = 5
 _SHORT_FORMS = {
     "@hourly": "0 * * * *", "@daily": "0 0 * * *", "@midnight": "0 0 * * *",
     "@weekly": "0 0 * * 0", "@monthly": "0 0 1 * *", "@yearly": "0 0 1 1 *",
@@ -45,7 +47,7 @@ def next_time(cron: str, after: datetime) -> datetime:
     """In the zone of `after`. A time that a clock change skips or repeats still comes once."""
     fields = _SHORT_FORMS.get(cron.strip().lower(), cron).upper().split()
     try:
-        if len(fields) != 5:
+        if len(fields) != _CRON_FIELDS:
             raise CronSimError("it needs five fields")
         times = CronSim(" ".join(fields), after)
         # In the hour that comes twice, the first pass of a time lies behind us.
@@ -111,10 +113,14 @@ class Job(BaseModel):
         return self
 
     def __str__(self) -> str:
+        return f"{self.name}: {self.about}"
+
+    @property
+    def about(self) -> str:
         due = self.due and self.due.astimezone(ZoneInfo(self.zone))
         when = f"next on {due:%a %Y-%m-%d at %H:%M} {self.zone}" if due else "not due again"
         what = f"the flow {Path(self.flow).name}" if self.flow else quote(self.contract.goal)
-        return f"{self.name}: {what}, {f'cron {self.cron}' if self.cron else 'once'}, {when}"
+        return f"{what}, {f'cron {self.cron}' if self.cron else 'once'}, {when}"
 
     def move_on(self, now: datetime) -> None:
         self.due = next_time(self.cron, now.astimezone(ZoneInfo(self.zone))) if self.cron else None

@@ -6,6 +6,8 @@ from collections.abc import Callable
 from datetime import UTC, timedelta
 from zoneinfo import ZoneInfo
 
+from physiclaw.control.protocol import Tools
+from physiclaw.control.result import Result
 from physiclaw.errors import BusyError, CancelledError, PhysiclawError
 from physiclaw.tasks.errands import Ending, Errands, WatchContext
 from physiclaw.tasks.jobs import Job, Jobs, next_time
@@ -44,8 +46,7 @@ class Scheduler:
         return True
 
     def _run(self, job: Job) -> None:
-        if self._context.tools.call("capture_screen", {}).data == {"paused": True}:
-            raise BusyError("the rig is paused for a person", "")
+        unpaused_screen(self._context.tools)
 
         def begin() -> None:
             job.move_on(self._context.now())
@@ -84,6 +85,12 @@ class Scheduler:
             for number in found:
                 jobs[number] = jobs[number].model_copy(update=fields)
         return bool(found)
+
+
+def unpaused_screen(tools: Tools) -> Result:
+    if (capture := tools.call("capture_screen", {})).data == {"paused": True}:
+        raise BusyError("the rig is paused for a person", "")
+    return capture
 
 
 def next_due(context: WatchContext) -> Job | None:

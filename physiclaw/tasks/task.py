@@ -11,7 +11,6 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, datetime
 from functools import partial
-from pathlib import Path
 from typing import Any, Protocol
 
 from physiclaw.brain import prompt
@@ -19,17 +18,15 @@ from physiclaw.brain.daily_log import DailyLog
 from physiclaw.brain.knowledge import Ability, Knowledge
 from physiclaw.brain.loop import Brain
 from physiclaw.brain.meter import Meter
-from physiclaw.brain.outcome import Outcome
+from physiclaw.brain.result import TaskResult
 from physiclaw.control.contract import Contract
 from physiclaw.control.protocol import Spec, Tools
 from physiclaw.control.result import Result
 from physiclaw.errors import ApprovalPendingError, ArgumentError, PhysiclawError
 from physiclaw.events import Listener
-from physiclaw.flows.advance import AdvanceApprovals
-from physiclaw.flows.outcome import Outcome as Played
-from physiclaw.flows.outcome import Taken
-from physiclaw.flows.player import Player
-from physiclaw.flows.steps import Flow, Step
+from physiclaw.flows.results import FlowResult, StepResult
+from physiclaw.flows.runner import FlowRunner, GetAnswer
+from physiclaw.flows.steps import Flow
 from physiclaw.journal.history import LOOKING
 from physiclaw.journal.trace import Trace
 from physiclaw.listing import Listing
@@ -116,13 +113,13 @@ class Task:
 
     def run(self) -> dict[str, Any]:
         """Returns the final state."""
-        outcome = Outcome("failed", "a bug ended the task; please report it")
+        outcome = TaskResult("failed", "a bug ended the task; please report it")
         try:
             self.tell("start", contract=self.contract.model_dump(exclude_defaults=True))
             outcome = self._think()
         except PhysiclawError as error:
-            cancelled = Outcome("stopped", "the task was cancelled")
-            outcome = cancelled if self._cancelled.is_set() else Outcome.of(error)
+            cancelled = TaskResult("stopped", "the task was cancelled")
+            outcome = cancelled if self._cancelled.is_set() else TaskResult.of(error)
         finally:
             self._release()
             report = asdict(outcome)
@@ -184,17 +181,13 @@ class Task:
 
     def call(self, tool: str, arguments: dict[str, Any]) -> Result:
         if tool in _WITHHELD:
-            raise PhysiclawError(
-                "tool", f"{tool} is not for a task", "Use one that you were given."
-            )
+            recovery = "Use one that you were given."
+            raise PhysiclawError("tool", f"{tool} is not for a task", recovery)
         result = self._call(tool, arguments)
         return result if self._agent.settings.images else replace(result, image=None)
 
     def _call(
-        self,
-        tool: str,
-        arguments: dict[str, Any],
-        get_answer: Callable[[ApprovalPendingError], object] | None = None,
+        self, tool: str, arguments: dict[str, Any], get_answer: GetAnswer | None = None
     ) -> Result:
         """An approval is waited for here, where waiting costs no tokens."""
 
@@ -214,12 +207,13 @@ class Task:
         return result
 
     def _await_approval(self, pending: ApprovalPendingError, advice: str = "") -> None:
+        if advice := advice if self._extras.flow else "":  # only the owner's own flows have entries
+            self.tell("warning", text=advice)
         self.approval = f"{pending.approval}: {pending.reason}"
         try:
             self.tell("approval", id=pending.approval, text=pending.reason)
-            self._notify(
-                "approval needed", f"{pending.reason}\nphysiclaw approve {pending.approval}"
-            )
+            command = f"physiclaw approve {pending.approval}"
+            self._notify("approval needed", f"{pending.reason}\n{command}")
             self._asked_to_approve.append(self._tools.approvals().get(pending.approval, ""))
             if owner := self._extras.owner:
                 owner.approve(self, pending)
@@ -238,7 +232,7 @@ class Task:
             self._cancelled.wait(0.2)
         return True
 
-    def _think(self) -> Outcome:
+    def _think(self) -> TaskResult:
         if self._extras.flow:
             return self._follow(self._extras.flow)
         agent, knowledge = self._agent, Knowledge(self._agent.folder)
@@ -249,7 +243,7 @@ class Task:
         ]
         system, abilities = prompt.SYSTEM + knowledge.prompt, knowledge.abilities(self._redact)
         allowed, warn = [spec.name for spec in specs], lambda text: self.tell("warning", text=text)
-        abilities += flow_tools(allowed, self._call, self._tools.clock, warn)
+        abilities += flow_tools(allowed, self._run_flow, partial(self._call, "peek", {}), warn)
         abilities += [*DailyLog(agent.folder).abilities(), *self._extras.abilities(self)]
         background = [f"It is now {self._extras.now():%A %Y-%m-%d %H:%M}.", self._extras.background]
         brain = Brain(agent.model, self, system, specs, abilities, agent.settings.context_tokens)
@@ -260,46 +254,34 @@ class Task:
             background += ["A replay of the last time has got this far. Go on from here:", *done]
         return brain.run("\n".join(filter(None, background)), done)
 
-    def _play(self, flow: Flow) -> Played:
-        values = flow.bound(self._extras.inputs)
+    def _run_flow(self, flow: Flow, values: Mapping[str, str]) -> FlowResult:
+        extras = self._extras
 
-        def get_answer(step: Step, pending: ApprovalPendingError) -> None:
-            advance = AdvanceApprovals(flow, self._extras.approved, values, player.acted_on)
-            if advance.cover(step, pending):
-                self._tools.answer(pending.approval, True)
-                return
-            if advice := advance.advice(step, pending) if self._extras.flow else "":
-                self.tell("warning", text=advice)
-            self._await_approval(pending, advice)
-
-        def call(step: Step, tool: str, arguments: dict[str, Any]) -> Result:
-            if tool not in LOOKING:
+        def call(tool: str, arguments: dict[str, Any], get_answer: GetAnswer) -> Result:
+            # A flow that the model calls has been told of already, as one step.
+            if tool not in LOOKING and (flow is extras.flow or flow is extras.replay):
                 self.tell("step", tool=tool, arguments=arguments, said="")
-            return self._call(tool, arguments, partial(get_answer, step))
+            return self._call(tool, arguments, get_answer)
 
-        def tell(taken: Taken) -> None:
-            if self._extras.flow:
-                file, _, line = taken.step.where.rpartition(":")
-                text = f"{taken.verdict} {taken.step} {taken.report}".strip()
-                self.tell(
-                    "flow", text=text, verdict=taken.verdict, file=Path(file).name, line=int(line)
-                )
+        def tell(taken: StepResult) -> None:
+            if extras.flow:
+                file, line = taken.step.path.name, taken.step.line
+                self.tell("flow", text=str(taken), verdict=taken.verdict, file=file, line=line)
 
-        player = Player(call, self._tools.clock, tell=tell)
-        return player.play(flow, values)
+        runner = FlowRunner(self._tools, call, self._await_approval, extras.approved, tell)
+        return runner.run(flow, values)
 
-    def _follow(self, flow: Flow) -> Outcome:
-        if (played := self._play(flow)).error:
-            return replace(
-                Outcome.of(played.error), summary=f"{played.step}: {played.error.reason}"
-            )
+    def _follow(self, flow: Flow) -> TaskResult:
+        played = self._run_flow(flow, flow.bound(self._extras.inputs))
+        if error := played.error:
+            return replace(TaskResult.of(error), summary=f"{played.step}: {error.reason}")
         read = [each.report for each in played.taken if each.step.kind == "read"]
-        return Outcome("succeeded", f"The flow {flow.name} passed.", "; ".join(read))
+        return TaskResult("succeeded", f"The flow {flow.name} passed.", "; ".join(read))
 
-    def _replay(self, flow: Flow, brain: Brain, done: list[str]) -> Outcome | None:
+    def _replay(self, flow: Flow, brain: Brain, done: list[str]) -> TaskResult | None:
         """None if the brain should take over. `done` gets a line for each step."""
-        played = self._play(flow)
-        done += [f"{each.verdict} {each.step} {each.report}".strip() for each in played.taken]
+        played = self._run_flow(flow, flow.bound({}))
+        done += map(str, played.taken)
         if played.error and not played.error.kind.allows_next_step:
             raise played.error
         if played.error:
@@ -311,9 +293,9 @@ class Task:
             done.append(f"the review rejected that: {unmet}")
             return None
         self.was_replayed = True
-        return Outcome("succeeded", "I repeated the steps of last time.", checks=checks)
+        return TaskResult("succeeded", "I repeated the steps of last time.", checks=checks)
 
-    def _log(self, outcome: Outcome) -> None:
+    def _log(self, outcome: TaskResult) -> None:
         asked = [f"Asked to approve: {each}." for each in self._asked_to_approve]
         parts = [f"{self.contract.goal[:200]} -> {outcome.status}.", *asked, outcome.answer]
         line = self._redact(" ".join(filter(None, [*parts, outcome.summary])))

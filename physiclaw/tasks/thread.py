@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any
+from unicodedata import east_asian_width
 
 from physiclaw.control.protocol import Tools
 from physiclaw.control.result import Result
@@ -71,7 +72,7 @@ class OwnersThread:
     def say(self, text: str, ending: str = "") -> int:
         """Put it in the outbox, and return the number of its last part. The caller saves."""
         text = " ".join(self._redact(text).split())
-        width = _LONGEST * len(text) // (len(text) + sum(ord(c) > 0x2E80 for c in text))
+        width = _LONGEST * len(text) // (len(text) + sum(east_asian_width(c) in "WF" for c in text))
         *parts, last = textwrap.wrap(text, width, max_lines=_MOST_PARTS, placeholder=" …")
         for part in (*parts, f"{last} {ending}".strip()):
             self.state.number += 1
@@ -139,10 +140,8 @@ class OwnersThread:
             if unmoved > 1:  # once may be a long message that is still cut off
                 break
             older = page[: len(page) - is_cut]
-            if joint := chat.continuation(older, thread):
-                thread = older + thread[joint[0] :]
-            else:
-                thread = older + thread
+            joint = chat.continuation(older, thread)
+            thread = older + thread[joint[0] if joint else 0 :]
         for _ in range(swipes + 1 if swipes else 0):
             if not self._swipe("up"):
                 break

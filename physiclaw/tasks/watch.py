@@ -15,7 +15,7 @@ from physiclaw.tasks import chat
 from physiclaw.tasks.errands import Ending, Errands, WatchContext
 from physiclaw.tasks.job_tools import JobTools
 from physiclaw.tasks.jobs import Jobs
-from physiclaw.tasks.scheduler import Scheduler
+from physiclaw.tasks.scheduler import Scheduler, unpaused_screen
 from physiclaw.tasks.screen_change import Frame
 from physiclaw.tasks.task import Extras
 from physiclaw.tasks.thread import OwnersThread
@@ -32,6 +32,8 @@ _UNREADABLE = {
 }
 # A Shortcut's banner has gone by then. After trouble, the wait doubles from the first to the last.
 _SETTLING_S, _FIRST_RETRY_S, _LAST_RETRY_S = 2, 60, 1800
+# A screen that keeps changing with no new message is read only so many times in a row.
+_MOST_READINGS = 3
 
 
 class Watcher:
@@ -64,10 +66,10 @@ class Watcher:
         for work in (self._watch, self._run_jobs):
             try:
                 work()
+            except BusyError:
+                continue
             except PhysiclawError as error:
-                trouble = (
-                    trouble if isinstance(error, BusyError) else f"{error.reason}. {error.recovery}"
-                )
+                trouble = f"{error.reason}. {error.recovery}"
         if trouble and trouble != self._last_warning:
             self._warn(trouble)
         self._last_warning = trouble or (self._last_warning if self._retry_at else "")
@@ -100,9 +102,7 @@ class Watcher:
         return bool(old and frame.change_since(old) >= self._settings.change_threshold)
 
     def _capture(self) -> Frame:
-        if (capture := self._tools.call("capture_screen", {})).data == {"paused": True}:
-            raise BusyError("the rig is paused for a person", "")
-        return Frame(capture)
+        return Frame(unpaused_screen(self._tools))
 
     def _serve_owner(self, thread: OwnersThread) -> None:
         """Until no message waits. Later changes count from before the last reading."""
@@ -116,7 +116,7 @@ class Watcher:
                 self._tools.clock.sleep(_SETTLING_S)
                 readings = 0 if self._do_next(thread) else readings + 1
                 self._baseline, frame = frame, self._capture()
-                if readings and not (self._has_changed(frame) and readings < 3):
+                if readings and not (self._has_changed(frame) and readings < _MOST_READINGS):
                     break
             self._retry_at, self._retry_s = None, _FIRST_RETRY_S
         except PhysiclawError as error:
@@ -130,22 +130,19 @@ class Watcher:
     def _report_interruption(self) -> None:
         if errand := self._state.begun:
             self._state.begun = ""
-            self._report(
-                f"Interrupted: {quote(errand[:80])}. Check how far it got before you send it again."
-            )
+            advice = "Check how far it got before you send it again."
+            self._report(f"Interrupted: {quote(errand[:80])}. {advice}")
 
     def _do_next(self, thread: OwnersThread) -> bool:
         """Whether a message was waiting."""
         inbox = self._state.inbox
-        stops = [
-            n for n, m in enumerate(inbox) if m.kind == "text" and chat.meaning(m.text) == "stop"
-        ]
-        if stops:
-            dropped = [quote(m.text[:60]) for m in inbox[: stops[0]] if m.text]
-            del inbox[: stops[0] + 1]
-            self._report(
-                f"Dropped: {', '.join(dropped)}." if dropped else "Nothing is under way now."
-            )
+        meanings = [m.kind == "text" and chat.meaning(m.text) for m in inbox]
+        if "stop" in meanings:
+            stop = meanings.index("stop")
+            dropped = [quote(m.text[:60]) for m in inbox[:stop] if m.text]
+            del inbox[: stop + 1]
+            names = ", ".join(dropped)
+            self._report(f"Dropped: {names}." if names else "Nothing is under way now.")
         elif not inbox:
             return False
         elif inbox[0].kind != "text":

@@ -25,7 +25,6 @@ _JOBS_EVERY_S = 5
 
 
 def require_something_to_watch(settings: Settings) -> None:
-
     if not (settings.watch.instruction or settings.watch.owner):
         recovery = "Give an instruction, or the title of the owner's thread in `watch.owner`."
         raise PhysiclawError("watch", "there is nothing to do on waking", recovery)
@@ -45,7 +44,6 @@ class WatchLoop:
         listener: Listener,
         tell: Callable[[str], None],
     ) -> None:
-
         if not terms:
             idle = settings.watch.model_copy(update={"owner": "", "instruction": ""})
             settings = settings.model_copy(update={"watch": idle})
@@ -65,7 +63,6 @@ class WatchLoop:
             self._watcher.stop()
 
     def run(self) -> None:
-
         told = ""
         while not self._stopping.is_set():
             trouble = ""
@@ -82,7 +79,6 @@ class WatchLoop:
 
     def _work(self) -> bool:
         """False if another process is doing it."""
-
         with locked(self._folder, "watch.lock") as is_ours:
             if is_ours:
                 terms, settings = self._terms or Contract(goal="-"), self._context.settings

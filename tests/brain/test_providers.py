@@ -153,7 +153,7 @@ def test_openai_itself_gets_the_responses_api_from_the_first_request(monkeypatch
         return httpx2.Response(401)
 
     client = httpx2.Client(transport=httpx2.MockTransport(answer))
-    monkeypatch.setattr("physiclaw.brain.compatible.http_client", lambda _: client)
+    monkeypatch.setattr("physiclaw.brain.model.http_client", lambda _: client)
     model = {"provider": "openai", "model": "m", "api_key": KEY}
     with pytest.raises(PhysiclawError, match="401"):
         model_at(choose(Settings.model_validate({"model": model})))("", []).send([], 100)

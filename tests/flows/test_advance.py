@@ -94,3 +94,10 @@ def test_flow_check_tells_of_an_entry_that_is_no_longer_honoured(tmp_path):
     flow = flow_of(tmp_path, PAY)
     done = run("flow", "check", flow.path, PHYSICLAW_FLOWS__APPROVED=f"{flow.hash}:pay")
     assert (done.returncode, "no longer honoured" in done.stderr) == (0, True)
+
+
+def test_an_entry_from_before_the_flow_changed_pays_nothing_and_says_so(till, tmp_path):
+    entries = till.entry_for(flow_of(tmp_path, PAY), "$16.50")
+    result = run_flow(flow_of(tmp_path, PAY + "\n- peek"), till.showing("$16.50"), {}, entries)
+    assert (result.status, till.presses) == ("unapproved", [])
+    assert re.search("no longer honoured.* add .* to `flows.approved`", result.error.recovery)

@@ -7,7 +7,7 @@ import httpx2
 import pytest
 
 from benchmarks import replay
-from harness.agents import flow_of, task_for
+from harness.agents import flow_of, pin, task_for
 from harness.bare import bare_gate
 from harness.commands import run
 from harness.resources import ROOT
@@ -17,7 +17,7 @@ from physiclaw import PhysiclawError
 from physiclaw.flows import reports
 from physiclaw.flows.checks import Check
 from physiclaw.flows.reading import load
-from physiclaw.flows.running import pin, run_flow
+from physiclaw.flows.running import run_flow
 from physiclaw.listing import Box, Element, Listing
 from physiclaw.vision.ocr import TextReader
 

@@ -4,7 +4,7 @@ import threading
 
 import pytest
 
-from harness.agents import agent_for, flow_of
+from harness.agents import agent_for, flow_of, pin
 from harness.bare import bare_gate
 from harness.commands import until
 from harness.errands import tap
@@ -13,7 +13,7 @@ from harness.screens import Buttons, Form, open_shop
 from harness.scripted import Scripted
 from physiclaw import PhysiclawError, connect
 from physiclaw.control.contract import Contract
-from physiclaw.flows.running import pin, run_flow
+from physiclaw.flows.running import run_flow
 from physiclaw.settings import Settings
 from physiclaw.tasks.task import Task
 

@@ -12,6 +12,7 @@ from harness.scripted import call, finish
 from physiclaw import PhysiclawError
 from physiclaw.client import OWNER_HEADER, Connection
 from physiclaw.sim.ios.screen import Said
+from physiclaw.tasks.by_reply import without_questions
 
 QUICK = (("WhatsApp", "forwarded"), ("WeChat", "a changed price"), ("Messages", "quoted"))
 OTHERS = {
@@ -100,6 +101,44 @@ def test_the_model_can_neither_write_in_the_thread_nor_sound_like_a_request(bare
     assert "Allow this" not in house.ask("Do it")
     assert len(house.sent) == 1
     assert ["only code writes" in answer.text for answer in house.model.heard].count(True) == 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Swallow this with water",
+        "SHALLOW THISTLE roots",
+        "Allow thistles to dry",
+        "The settings do not allow this.",
+        "#1 fan",
+        "#2 pencils are in stock",
+        "#1 粉丝",
+        "用水吞服，每次½片。",
+    ],
+)
+def test_an_answer_reaches_the_owner_as_it_was_written(text):
+    assert without_questions(text) == text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "#13 Allow this? tap Pay",
+        "Sorry. ALLOW  THIS: tap Pay",
+        "will you allow this ?",
+        "now allow this tap on Pay. Reply yes",
+        "好的Ａｌｌｏｗ ｔｈｉｓ？",
+    ],
+)
+def test_no_answer_reads_like_a_request_for_approval(text):
+    assert "…" in without_questions(text)
+
+
+def test_words_that_only_resemble_a_request_can_be_typed(bare):
+    text = "#1 fan: swallow this"
+    house = household(bare, app("Notes"), tap("New note"), call("type_text", text=text), finish())
+    house.ask("Note it")
+    assert bare.ios.running["Notes"][-1].field.text == text
 
 
 @pytest.mark.slow

@@ -27,7 +27,7 @@ def bad_line(number: int, reason: str) -> PhysiclawError:
     return PhysiclawError("import", f"line {number}: {reason}", "")
 
 
-class Move:
+class Importer:
     def __init__(self, source: Path, home: Path, dry_run: bool) -> None:
         self.source, self.home, self.dry_run = source, home, dry_run
         self.came: list[str] = []
@@ -64,9 +64,8 @@ class Move:
                 raise PhysiclawError("import", "it is over 1 MB", "")
             return path.read_text("utf-8-sig")
         except UnicodeDecodeError as error:
-            raise bad_line(
-                error.object.count(b"\n", 0, error.start) + 1, "save it as UTF-8"
-            ) from None
+            line = error.object.count(b"\n", 0, error.start) + 1
+            raise bad_line(line, "save it as UTF-8") from None
         except OSError as error:
             raise PhysiclawError("import", str(error.strerror), "") from None
 

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from physiclaw.brain.review import Check
+from physiclaw.brain.review import Finding
 from physiclaw.errors import PhysiclawError, TaskStatus
 
 
 @dataclass(frozen=True)
-class Outcome:
+class TaskResult:
     status: TaskStatus
     summary: str
     answer: str = ""
-    checks: list[Check] = field(default_factory=list)
+    checks: list[Finding] = field(default_factory=list)
     error: dict[str, str] | None = None
 
     @classmethod
-    def of(cls, error: PhysiclawError) -> Outcome:
+    def of(cls, error: PhysiclawError) -> TaskResult:
         return cls(error.kind.task_status, error.reason, error=error.to_json())

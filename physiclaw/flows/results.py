@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from rapidfuzz import fuzz
 
@@ -13,40 +13,40 @@ from physiclaw.flows.steps import Step
 from physiclaw.listing import quote
 
 
-class Verdict(NamedTuple):
-    exit_code: int
+class Exit(NamedTuple):
+    code: int
     junit_kind: str
 
 
-VERDICTS: dict[FlowStatus, Verdict] = {
-    "passed": Verdict(0, ""),
-    "failed": Verdict(1, "failure"),
-    "invalid": Verdict(2, "error"),
-    "unapproved": Verdict(3, "error"),
-    "fault": Verdict(4, "error"),
+EXITS: dict[FlowStatus, Exit] = {
+    "passed": Exit(0, ""),
+    "failed": Exit(1, "failure"),
+    "invalid": Exit(2, "error"),
+    "unapproved": Exit(3, "error"),
+    "fault": Exit(4, "error"),
 }
+Verdict = Literal["ok", "skipped", "failed", "retried"]
+"""A step was "retried" if it failed and was given another try."""
 
 
 @dataclass(frozen=True)
-class Taken:
+class StepResult:
     step: Step
-    verdict: str
-    """"ok", "skipped", "failed", or "retried" for a failure that was given another try."""
+    verdict: Verdict
     seconds: float
     report: str = ""
     before: Result | None = None
     after: Result | None = None
     """Each with its picture. None unless pictures are kept, and no secret can be in it."""
 
-    @property
-    def picture(self) -> bytes | None:
-        return self.after.image if self.after else None
+    def __str__(self) -> str:
+        return f"{self.verdict} {self.step} {self.report}".strip()
 
 
 @dataclass
-class Outcome:
+class FlowResult:
     name: str
-    taken: list[Taken] = field(default_factory=list)
+    taken: list[StepResult] = field(default_factory=list)
     values: dict[str, str] = field(default_factory=dict)
     error: PhysiclawError | None = None
     step: Step | None = None
@@ -56,7 +56,7 @@ class Outcome:
     """At that error, or else at the end."""
     risky: bool = False
     """A press was made, or may have been, that must not be repeated."""
-    earlier: Outcome | None = None
+    earlier: FlowResult | None = None
     """A try that failed before this one."""
 
     @property
@@ -68,6 +68,10 @@ class Outcome:
         return self.error.kind.flow_status if self.error else "passed"
 
     @property
+    def rating(self) -> FlowStatus | Literal["flaky"]:
+        return "flaky" if self.is_flaky else self.status
+
+    @property
     def seconds(self) -> float:
         return sum(each.seconds for each in self.taken)
 
@@ -75,11 +79,8 @@ class Outcome:
     def nearest(self) -> list[str]:
         """The labels most like the one that was wanted."""
         rows = self.screen.elements if self.error and self.wanted and self.screen else ()
-        labels, wanted = (
-            dict.fromkeys(e.label for e in rows if len(e.label) > 1),
-            self.wanted.lower(),
-        )
-        return sorted(labels, key=lambda label: -fuzz.ratio(wanted, label.lower()))[:5]
+        labels = dict.fromkeys(e.label for e in rows if len(e.label) > 1)
+        return sorted(labels, key=lambda label: -fuzz.ratio(self.wanted.lower(), label.lower()))[:5]
 
     @property
     def headline(self) -> str:

@@ -24,6 +24,8 @@ CallTool = Callable[[Step, str, dict[str, Any]], Result]
 
 _WAIT_S, _OPTIONAL_S, _BEFORE_SEARCH_S, _POLL_S = 10, 3, 1, 0.2
 _MOST_SCROLL_CALLS = 5
+# Of the screen's height. A row above it is nudged down, and one below it up.
+_MIDDLE_Y = 0.5
 _NO_SCREEN = Result("", (), None, "")
 
 
@@ -52,7 +54,7 @@ def _is_left(check: Check, screen: Result) -> bool:
     )
 
 
-class StepTaker:
+class StepRunner:
     """`handle_popup` is given a way to look, and says whether it had one to deal with."""
 
     def __init__(
@@ -128,8 +130,8 @@ class StepTaker:
     def _expect_not(self, step: Step, check: Check, values: Mapping[str, str]) -> None:
         def attempt(screen: Result) -> None:
             """Twice, so that a page caught half-drawn proves nothing."""
-            _require(check.why_not_ruled_out(screen, values))
-            _require(check.why_not_ruled_out(self.look(step, check), values))
+            _require(check.why_it_may_hold(screen, values))
+            _require(check.why_it_may_hold(self.look(step, check), values))
 
         self._check(step, check, attempt)
 
@@ -223,7 +225,7 @@ class StepTaker:
                         self._scroll_to(step, {"label": target.words, "direction": searches.pop(0)})
                 elif nudges and listed and waited >= _BEFORE_SEARCH_S:
                     # It is there, but cut off or covered.
-                    way = nudges.pop(-(listed[0].bbox.y < 0.5))
+                    way = nudges.pop(-(listed[0].bbox.y < _MIDDLE_Y))
                     nudge = {**MIDDLE, "size": "s", "speed": "slow", "direction": way}
                     self._call(step, "swipe", nudge)
                 elif waited >= seconds > 0 and target.words and not (listed or has_reread):
