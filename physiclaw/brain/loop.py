@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Protocol
 
 from physiclaw.brain import prompt, review
@@ -12,16 +12,28 @@ from physiclaw.brain.knowledge import Ability
 from physiclaw.brain.meter import Meter
 from physiclaw.brain.model import Answer, Model, ModelCall, Reply
 from physiclaw.brain.repetition import RepetitionGuard
-from physiclaw.brain.result import TaskResult
 from physiclaw.brain.secret_questions import asks_for_secret
 from physiclaw.control.arguments import Arguments, Label, checked
 from physiclaw.control.contract import Contract, limit_reached
 from physiclaw.control.protocol import Spec
 from physiclaw.control.result import Result
-from physiclaw.errors import ArgumentError, PhysiclawError
+from physiclaw.errors import ArgumentError, PhysiclawError, TaskStatus
 from physiclaw.listing import quote
 
 _MOST_CLAIMS, _MOST_MISHAPS = 3, 3
+
+
+@dataclass(frozen=True)
+class TaskResult:
+    status: TaskStatus
+    summary: str
+    answer: str = ""
+    checks: list[review.Finding] = field(default_factory=list)
+    error: dict[str, str] | None = None
+
+    @classmethod
+    def of(cls, error: PhysiclawError) -> TaskResult:
+        return cls(error.kind.task_status, error.reason, error=error.to_json())
 
 
 class RunningTask(Protocol):

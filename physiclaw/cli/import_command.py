@@ -22,15 +22,11 @@ def import_folder(
     from physiclaw.importing.folder import import_from
 
     source = Path(folder or os.environ.get("PHYSICLAW_HOME") or "~/.physiclaw").expanduser()
-    importer = import_from(source.resolve(), kind_meant(device), dry_run=dry_run)
+    done = import_from(source.resolve(), kind_meant(device), dry_run=dry_run)
     came = "Would come over" if dry_run else "Came over"
-    for title, lines in (
-        (came, importer.came),
-        ("Here already", importer.present),
-        ("Left", importer.left),
-    ):
+    for title, lines in ((came, done.came), ("Here already", done.present), ("Left", done.left)):
         if lines:
             print(f"{title}:", *(f"  {printable(line)}" for line in lines), sep="\n")
-    if not (importer.came or importer.present or importer.left):
-        print(f"{importer.source} is empty.")
-    raise typer.Exit(bool(importer.unreadable))
+    if not (done.came or done.present or done.left):
+        print(f"{done.source} is empty.")
+    raise typer.Exit(bool(done.unreadable))

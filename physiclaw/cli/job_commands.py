@@ -100,5 +100,5 @@ def run(device: Device, name: str, as_json: AsJson = False) -> None:
     if found.device != "rig" and kind_meant(device) == "rig":
         reason = f"that job is for the {found.device}, and this would run it on the rig"
         raise ArgumentError(reason, "Add --sim or --desktop.")
-    agent = Agent.with_model_on_demand(settings) if found.flow else Agent.of(settings)
+    agent = Agent.of(settings, needs_model=not found.flow)
     carry_out(device, agent, found.contract, job_extras(found, settings), as_json)

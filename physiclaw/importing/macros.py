@@ -34,10 +34,8 @@ def bring(importer: Importer) -> None:
     for path in importer.find("macros/*.yml", "macros/*.yaml", "macros/*/macro.y*ml"):
         with importer.trying(importer.name(path)):
             name = path.parent.name if path.parent.parent != importer.source else path.stem
-            flows[path] = (
-                f"{slug(name)}.flow.yaml",
-                _Macro(tokens).flow(name, _root(importer, path)),
-            )
+            text = _Macro(tokens).flow(name, _root(importer, path))
+            flows[path] = f"{slug(name)}.flow.yaml", text
     with TemporaryDirectory() as folder:  # each is checked beside those that it runs
         for name, text in flows.values():
             Path(folder, name).write_bytes(text.encode())

@@ -61,7 +61,7 @@ def library_routes(tasks: Delegation, rights: Rights) -> APIRouter:
         loaded.bound(inputs)
         approved = settings.flows.approved if rights.is_owner(request) else ()
         extras = Extras(flow=loaded, inputs=inputs, approved=approved)
-        agent = Agent.with_model_on_demand(settings)
+        agent = Agent.of(settings, needs_model=False)
         return {"run": tasks.start(terms_of(loaded), extras, agent).name}
 
     @routes.get("/jobs")

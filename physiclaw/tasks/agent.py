@@ -26,19 +26,16 @@ class Agent:
     secret_values: tuple[str, ...] = ()
 
     @classmethod
-    def with_model_on_demand(cls, settings: Settings) -> Agent:
-        """For work that may need none, such as a flow."""
+    def of(cls, settings: Settings, *, needs_model: bool = True) -> Agent:
+        """Raises, saying what to set, if no task could run. A flow needs no model."""
 
-        def model(system: str, tools: Sequence[Spec]) -> Conversation:
+        def on_demand(system: str, tools: Sequence[Spec]) -> Conversation:
             return model_at(choose(settings))(system, tools)
 
+        model: Model = on_demand
         secret_values = tuple(load_secrets().values())
+        if needs_model:
+            endpoint = choose(settings)
+            Knowledge(user_dir())
+            model, secret_values = model_at(endpoint), (endpoint.api_key, *secret_values)
         return cls(model, settings.agent, user_dir(), Notifier(settings.notify.urls), secret_values)
-
-    @classmethod
-    def of(cls, settings: Settings) -> Agent:
-        """Raises, saying what to set, if no task could run."""
-        endpoint, notifier = choose(settings), Notifier(settings.notify.urls)
-        Knowledge(user_dir())
-        secret_values = (endpoint.api_key, *load_secrets().values())
-        return cls(model_at(endpoint), settings.agent, user_dir(), notifier, secret_values)

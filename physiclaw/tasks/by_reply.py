@@ -167,7 +167,7 @@ class ByReply:
                     thread.exchange(question.hear)
         finally:
             task.meter.leave_out(time.monotonic() - began)
-            state.outbox = [t for t in state.outbox if not t.startswith(f"#{question.number} ")]
+            thread.take_from_outbox(question.number)
             if question.is_out:
                 state.yes_is_ambiguous = question.answer is None
 

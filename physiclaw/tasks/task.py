@@ -16,9 +16,8 @@ from typing import Any, Protocol
 from physiclaw.brain import prompt
 from physiclaw.brain.daily_log import DailyLog
 from physiclaw.brain.knowledge import Ability, Knowledge
-from physiclaw.brain.loop import Brain
+from physiclaw.brain.loop import Brain, TaskResult
 from physiclaw.brain.meter import Meter
-from physiclaw.brain.result import TaskResult
 from physiclaw.control.contract import Contract
 from physiclaw.control.protocol import Spec, Tools
 from physiclaw.control.result import Result

@@ -79,6 +79,12 @@ class OwnersThread:
             self.state.outbox.append(f"#{self.state.number} {part}")
         return self.state.number
 
+    def take_from_outbox(self, number: int | None) -> bool:
+        """Whether the message of that number was there."""
+        before = self.state.outbox
+        self.state.outbox = [text for text in before if not text.startswith(f"#{number} ")]
+        return self.state.outbox != before
+
     def exchange(self, keep: Callable[[Message], bool | None] = lambda _: True) -> None:
         """Read what is new into the inbox, and send what waits.
 
@@ -115,9 +121,7 @@ class OwnersThread:
                 state.yes_is_ambiguous = False
                 state.inbox += [message] if is_errand else []
             else:
-                sent = [t for t in state.outbox if t.startswith(f"#{chat.number_of(message)} ")]
-                state.outbox = [each for each in state.outbox if each not in sent]
-                state.yes_is_ambiguous |= not sent
+                state.yes_is_ambiguous |= not self.take_from_outbox(chat.number_of(message))
         state.owner, state.thread = self.owner, state.thread[-_KEPT:]
         state.save()
 

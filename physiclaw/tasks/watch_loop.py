@@ -47,7 +47,7 @@ class WatchLoop:
         if not terms:
             idle = settings.watch.model_copy(update={"owner": "", "instruction": ""})
             settings = settings.model_copy(update={"watch": idle})
-        agent = Agent.of(settings) if terms else Agent.with_model_on_demand(settings)
+        agent = Agent.of(settings, needs_model=bool(terms))
         zone, kind, home = time_zone(settings.jobs.timezone), server.device_kind(), user_dir()
         self._context = WatchContext(
             agent, server.as_owner(), platform, settings, kind, home, device_folders(home),

@@ -15,6 +15,7 @@ from harness.household import Household
 from harness.rigs import served, twin_rig
 from harness.scripted import Scripted, call, finish
 from physiclaw import PhysiclawError
+from physiclaw.importing.folder import import_from
 from physiclaw.settings import load_settings
 from physiclaw.tasks.jobs import Jobs
 
@@ -189,3 +190,10 @@ def test_the_calibration_is_only_a_guess_until_taps_have_checked_it(old, user_di
         wired.start((said := []).append)
         assert said[0].endswith(f"{verdict}.")
         assert wired.rig.tracker.profile.error_mm < 1
+
+
+def test_a_macro_that_makes_no_flow_is_named_with_its_own_line(tmp_path):
+    (macros := tmp_path / "old/macros").mkdir(parents=True)
+    (macros / "nap.yml").write_text("name: nap\nsteps:\n  - peek\n\n  - wait: soon\n  - peek\n")
+    (left,) = import_from(tmp_path / "old", "twin", dry_run=True).left
+    assert left.startswith("macros/nap.yml: line 5: seconds: ")

@@ -29,7 +29,9 @@ OTHERS = {
 }
 
 
-@every_app
+@pytest.mark.parametrize(
+    "name", ["WeChat", *(pytest.param(n, marks=pytest.mark.slow) for n in ("Messages", "WhatsApp"))]
+)
 def test_tea_is_asked_about_paid_once_and_reported(bare, name):
     house = household(bare, *BUY_TEA, app=name)
     house.reply_to("Allow this?", "yes")
