@@ -12,8 +12,8 @@ from harness.resources import ROOT
 
 SERVER = """
 import sys, pathlib
-from benchmarks.bare import bare_gate
-from benchmarks.rigs import served
+from harness.bare import bare_gate
+from harness.rigs import served
 with served(bare_gate(pathlib.Path(sys.argv[1]), int(sys.argv[2]))) as url:
     print(url, flush=True)
     sys.stdin.read()
