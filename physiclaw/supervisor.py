@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import threading
 from collections import deque
 from collections.abc import Callable
@@ -98,8 +99,7 @@ class Supervisor:
                 del delays[0]
 
     def _attempt(self, order: int, attended: bool, otherwise: State) -> PhysiclawError | None:
-        while not self._starting.acquire(blocking=False):
-            self._clock.sleep(0.05)
+        self._clock.wait_for(lambda: self._starting.acquire(blocking=False), math.inf)
         try:
             if self.state == "running" or self._stopped_at > order:
                 return None

@@ -16,7 +16,7 @@ from physiclaw.arm.heat import BUDGET_S, Heat
 from physiclaw.arm.ports import find_port, open_port
 from physiclaw.arm.safety import why_unsafe
 from physiclaw.arm.state import Inspection, SavedState
-from physiclaw.arm.travel import ArmPoint, Travel
+from physiclaw.arm.travel import SAME_PLACE_MM, ArmPoint, Travel
 from physiclaw.arm.wire import Wire
 from physiclaw.clock import Clock
 from physiclaw.errors import ArmError, PhysiclawError, StoppedError
@@ -36,6 +36,8 @@ _OPENING_HEAT_S = 1.0
 _SLOWEST_MM_S = 25.0
 # Each motor rounds to a step of 0.0125 mm; coarser gearing is allowed for.
 _ROUNDING_MM = 0.1
+# G-code is written with three decimals.
+_LEAST_STEP_MM = 0.001
 _STRIKE = ["M3 S1000", f"G4 P{STRIKE_S}"]
 
 
@@ -95,9 +97,8 @@ class Arm:
 
     @property
     def parked(self) -> bool:
-        return bool(
-            self.position and self.park_at and math.dist(self.position, self.park_at) < 0.01
-        )
+        at, park = self.position, self.park_at
+        return bool(at and park and math.dist(at, park) < SAME_PLACE_MM)
 
     @property
     def is_out_of_view(self) -> bool:
@@ -396,7 +397,7 @@ class Arm:
 
 def _step(start: ArmPoint, end: ArmPoint) -> str:
     dx, dy = end.x - start.x, end.y - start.y
-    return f"X{dx:z.3f} Y{dy:z.3f}" if math.hypot(dx, dy) >= 0.001 else ""
+    return f"X{dx:z.3f} Y{dy:z.3f}" if math.hypot(dx, dy) >= _LEAST_STEP_MM else ""
 
 
 def _describe(fault: Exception) -> str:

@@ -43,11 +43,9 @@ def open_port(name: str) -> serial.Serial:
         return serial.serial_for_url(name, 115200, timeout=0.01, write_timeout=1, exclusive=True)
     except (OSError, ValueError) as error:
         code = getattr(error, "errno", None)
-        if code in (errno.EAGAIN, errno.EBUSY):
-            reason = f"another program is using {name}"
-            recovery = "Stop it first: it may be `physiclaw serve` or a G-code sender."
-        elif code == errno.EACCES:
+        if code == errno.EACCES:
             raise forbidden(name) from error
-        else:
-            reason, recovery = f"cannot open {name}: {error}", _PLUG_IN
-        raise ArmError(reason, recovery) from error
+        if code in (errno.EAGAIN, errno.EBUSY):
+            recovery = "Stop it first: it may be `physiclaw serve` or a G-code sender."
+            raise ArmError(f"another program is using {name}", recovery) from error
+        raise ArmError(f"cannot open {name}: {error}", _PLUG_IN) from error

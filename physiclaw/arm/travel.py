@@ -8,6 +8,9 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+# Places this near each other differ only by rounding.
+SAME_PLACE_MM = 0.01
+
 
 class ArmPoint(NamedTuple):
     """Millimetres along the arm's own axes."""
@@ -27,5 +30,4 @@ class Travel:
         return cls(ArmPoint(x, y) for x in (-reach_mm, reach_mm) for y in (-reach_mm, reach_mm))
 
     def __contains__(self, point: ArmPoint) -> bool:
-        # The slack is for rounding at the corners themselves.
-        return cv2.pointPolygonTest(self._hull, (point.x, point.y), True) > -0.01
+        return cv2.pointPolygonTest(self._hull, (point.x, point.y), True) > -SAME_PLACE_MM

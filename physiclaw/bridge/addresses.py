@@ -29,7 +29,7 @@ _VIRTUAL = (
 
 
 def lan_addresses() -> list[str]:
-    """Likeliest first. Nothing is sent to find them."""
+    """Likeliest first."""
     ranked = sorted(
         (adapter.nice_name.lower().startswith(_VIRTUAL), not address.is_private, str(address))
         for adapter in ifaddr.get_adapters()
@@ -72,10 +72,8 @@ def firewall(port: int) -> tuple[str, str] | None:
             fix = f"Mark the network as private, and allow incoming TCP on port {port}."
             return "Windows Firewall", fix
     elif _output("firewall-cmd", "--state") == "running":
-        return (
-            "firewalld",
-            f"Run `sudo firewall-cmd --permanent --add-port={port}/tcp`, and reload.",
-        )
+        fix = f"Run `sudo firewall-cmd --permanent --add-port={port}/tcp`, and reload."
+        return "firewalld", fix
     with suppress(OSError):
         if "ENABLED=yes" in _UFW.read_text("utf-8"):
             return "ufw", f"Run `sudo ufw allow {port}/tcp`."

@@ -67,8 +67,7 @@ class Page:
             return bool(self.size and self._shown == self._wanted())
 
         self._draw, self._name = draw, secrets.token_hex(4)
-        self._clock.wait_for(is_there, patience_s)
-        if not (size := self.size) or self._shown != self._wanted():
+        if not (self._clock.wait_for(is_there, patience_s) and (size := self.size)):
             raise PhysiclawError(
                 "calibration",
                 "the phone's page is not open",

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from http import HTTPStatus
 from importlib.resources import files
 
 from fastapi import FastAPI, Request, Response
@@ -74,7 +75,7 @@ def phone_app(bridge: Bridge) -> FastAPI:
             )
 
     def refusal(request: Request, reason: str, status: int) -> Response:
-        if status != 404:
+        if status != HTTPStatus.NOT_FOUND:
             bridge.refusal = f"A caller at {sender(request)} was told that {reason}."
         if request.url.path == "/bridge":
             return HTMLResponse(_OLD_CODE, status, _NO_STORE)
@@ -97,9 +98,8 @@ def phone_app(bridge: Bridge) -> FastAPI:
             raise HTTPException(403, "no screenshot was asked for")
         admit(request, or_paired_phone=True)
         data = await _body(request, MAX_UPLOAD_BYTES)
-        if request.headers.get("content-type", "").startswith("multipart/") and not _PICTURE.match(
-            data
-        ):
+        is_form = request.headers.get("content-type", "").startswith("multipart/")
+        if is_form and not _PICTURE.match(data):
             data = await _file_in_form(request, data)
         if not data:
             raise HTTPException(400, "the upload is empty")

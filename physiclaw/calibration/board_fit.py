@@ -6,15 +6,17 @@ import numpy as np
 
 from physiclaw.bridge.page import PageSize
 from physiclaw.calibration.geometry import Affine, CameraMap, Points, distances
-from physiclaw.calibration.patterns import Board, grey
+from physiclaw.calibration.patterns import Board
 from physiclaw.calibration.probe import page_corners
 from physiclaw.camera import quality
 from physiclaw.errors import PhysiclawError
-from physiclaw.vision.pictures import Picture, scaled
+from physiclaw.vision.pictures import Picture, grey, scaled
 
 _FEWEST_CORNERS = 12
-# AssistiveTouch hides a few corners. Many more missing would leave part of the fit a guess.
+# The floating button hides a few corners. Many more missing would leave part of the fit a guess.
 _LEAST_SHARE = 0.8
+# Under glare, more than this share of the board clips, or its black squares are above this level.
+_GLARE_SHARE, _GLARE_BLACK = 0.3, 110
 
 
 def out_of_frame() -> PhysiclawError:
@@ -28,7 +30,7 @@ def out_of_frame() -> PhysiclawError:
 def _unseen(frame: Picture) -> PhysiclawError:
     middle = frame[len(frame) // 4 : -len(frame) // 4, frame.shape[1] // 4 : -frame.shape[1] // 4]
     judged = quality.Quality.of(scaled(middle, 480 / middle.shape[1]))
-    if judged.clipped > 0.3:
+    if judged.clipped > _GLARE_SHARE:
         return PhysiclawError("calibration", "glare hides the board", quality.GLARE)
     if judged.blurred:
         return PhysiclawError("calibration", "the camera is out of focus", quality.BLURRED)
@@ -61,7 +63,7 @@ def fit_camera(
             levels[max(0, y - 8) : y + 9, max(0, x - 8) : x + 9].min()
             for x, y in camera.to_pixels(to_mm(missing)).astype(int).tolist()
         ]
-        if np.median(blacks) > 110:
+        if np.median(blacks) > _GLARE_BLACK:
             raise PhysiclawError("calibration", "glare hides part of the board", quality.GLARE)
         if (error := _unseen(frame)).recovery == quality.BLURRED:
             raise error

@@ -6,21 +6,16 @@ Each side is checked alone, since the beam looks the same after a push along its
 
 from __future__ import annotations
 
-import base64
 from collections.abc import Callable
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from physiclaw.arm.arm import Arm
 from physiclaw.arm.travel import ArmPoint, Travel
-from physiclaw.calibration.geometry import points
-from physiclaw.calibration.profile import CarriageView, Profile
-from physiclaw.vision.pictures import Picture, decode, encode
-
-Plane = NDArray[np.float32]
-Mask = NDArray[np.bool_]
+from physiclaw.calibration.geometry import Points, points
+from physiclaw.calibration.profile import CarriageView, Profile, from_base64, to_base64
+from physiclaw.vision.pictures import Picture, Plane, grey
 
 # The carriage, and a part of its beam, lie this near the tip.
 _REACH_MM = 36
@@ -41,24 +36,21 @@ _LEAST_LIKENESS = 0.7
 _LEFT_OUT, _ZERO = 0, 128
 
 
-def _slopes(frame: Picture, profile: Profile, at: ArmPoint) -> tuple[list[Plane], Mask]:
+def _slopes(frame: Picture, profile: Profile, at: ArmPoint) -> tuple[list[Plane], Plane]:
     """How the brightness around `at` changes across and down the phone, and where the glass is."""
     steps = np.arange(-_REACH_MM, _REACH_MM, 1 / _PX_PER_MM)
     grid = np.dstack(np.meshgrid(steps, steps))
     places = points(at) + grid.reshape(-1, 2) @ _sides(profile)
     pixels = profile.camera_map.to_pixels(places).astype(np.float32).reshape(grid.shape)
-    part = cv2.remap(frame, pixels, None, cv2.INTER_LINEAR)
-    grey = cv2.cvtColor(part, cv2.COLOR_BGR2GRAY).astype(np.float32)
-    smooth = cv2.GaussianBlur(grey, (0, 0), _BLUR_MM * _PX_PER_MM)
-    on_screen = profile.screen_to_mm.inverse(places)
-    beyond_mm = (np.maximum(-on_screen, on_screen - 1) * profile.screen_mm).max(axis=1)
+    part = grey(cv2.remap(frame, pixels, None, cv2.INTER_LINEAR)).astype(np.float32)
+    smooth = cv2.GaussianBlur(part, (0, 0), _BLUR_MM * _PX_PER_MM)
     down, across = np.gradient(smooth)
-    return [across, down], beyond_mm.reshape(grey.shape) < _BEZEL_MM
+    return [across, down], profile.beyond_screen_mm(places).reshape(part.shape) < _BEZEL_MM
 
 
-def _sides(profile: Profile) -> NDArray[np.float64]:
+def _sides(profile: Profile) -> Points:
     """A millimetre across the screen and one down it, along the arm's axes."""
-    sides: NDArray[np.float64] = (profile.screen_to_mm.linear / profile.screen_mm).T
+    sides: Points = (profile.screen_to_mm.linear / profile.screen_mm).T
     return sides
 
 
@@ -66,7 +58,7 @@ def shows(view: CarriageView, frame: Picture, profile: Profile) -> bool:
     """Whether the arm stands in `frame` as it did in `view`."""
     slopes, _ = _slopes(frame, profile, ArmPoint(*view.at_mm))
     for png, slope in zip(view.edges, slopes, strict=True):
-        stored = decode(base64.b64decode(png), "a view of the carriage in the profile")[..., 0]
+        stored = from_base64(png, "a view of the carriage")
         if stored.shape != slope.shape:
             return False
         kept = stored != _LEFT_OUT
@@ -106,7 +98,7 @@ def learn(
         kept = (cv2.dilate(edge.view(np.uint8), around) > 0) & ~glass
         scaled = _ZERO + slope * (_ZERO - 1) / np.abs(slope[kept]).max()
         levels = np.where(kept, scaled.round(), _LEFT_OUT).astype(np.uint8)
-        edges.append(base64.b64encode(encode(levels)).decode())
+        edges.append(to_base64(levels))
     view = CarriageView(at_mm=at, edges=(edges[0], edges[1]))
     is_sound = shows(view, again, profile) and not any(shows(view, f, profile) for f in nudged)
     return view if is_sound else None

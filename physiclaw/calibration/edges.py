@@ -21,6 +21,10 @@ _STATIONS = 20
 _OUTWARD = np.repeat([(-1, 0), (0, -1), (1, 0), (0, 1)], _STATIONS, axis=0)
 _LEAST_STEP = 22
 _AGREE_MM = 0.4
+# Shares of a side's stations: so many must see its outline, and so many must agree on a motion.
+_SEEN_SHARE, _AGREEING_SHARE = 0.5, 0.4
+# A slide and a turn are three unknowns. Three stations with a smaller determinant fix them badly.
+_UNKNOWNS, _LEAST_DETERMINANT = 3, 15
 
 Offsets = NDArray[Any]
 """Millimetres outwards at each station of each side (left, top, right, bottom); NaN for none."""
@@ -58,7 +62,7 @@ def _crossing(levels: NDArray[Any], start: int, way: int, dark: float) -> float:
 def measure(frame: Picture, profile: Profile) -> tuple[Offsets, Offsets]:
     """The lit edge and the outline: the two sides of the dark bezel."""
     places = _stations(profile)[:, None] + _OUTWARD[:, None] * _DEPTHS[:, None]
-    pixels = profile.camera_map.to_pixels(profile.screen_to_mm(places / profile.screen_mm + 0.5))
+    pixels = profile.to_pixels(places / profile.screen_mm + 0.5)
     x, y = pixels.T.reshape(2, *places.shape[:2]).astype(np.float32)
     samples = cv2.remap(frame, x.copy(), y.copy(), cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
     scans = cv2.blur(samples.max(axis=2).astype(np.float32), (3, 1))
@@ -75,7 +79,7 @@ def measure(frame: Picture, profile: Profile) -> tuple[Offsets, Offsets]:
 def learn_body(outline: Offsets) -> tuple[float, float, float, float] | None:
     """How far the outline lies beyond each side, if it stands out from the bed on all four."""
     sides = outline.reshape(4, _STATIONS)
-    if (np.isfinite(sides).mean(axis=1) < 0.5).any():
+    if (np.isfinite(sides).mean(axis=1) < _SEEN_SHARE).any():
         return None
     left, top, right, bottom = np.nanmedian(sides, axis=1).round(2).tolist()
     return left, top, right, bottom
@@ -92,10 +96,10 @@ def motion(offsets: Offsets, profile: Profile) -> Motion:
     leverage = places[:, 0] * _OUTWARD[:, 1] - places[:, 1] * _OUTWARD[:, 0]
     design = np.column_stack([_OUTWARD, leverage])
     usable = np.flatnonzero(np.isfinite(offsets))
-    guesses = [np.zeros(3)]
-    if len(usable) >= 3:
-        trios = np.random.default_rng(0).choice(usable, (120, 3))
-        trios = trios[np.abs(np.linalg.det(design[trios])) > 15]
+    guesses = [np.zeros(_UNKNOWNS)]
+    if len(usable) >= _UNKNOWNS:
+        trios = np.random.default_rng(0).choice(usable, (120, _UNKNOWNS))
+        trios = trios[np.abs(np.linalg.det(design[trios])) > _LEAST_DETERMINANT]
         guesses += list(np.linalg.solve(design[trios], offsets[trios][..., None])[..., 0])
     best = max(guesses, key=lambda g: (np.abs(design @ g - offsets) < _AGREE_MM).sum())
     for _ in range(2):
@@ -108,5 +112,5 @@ def motion(offsets: Offsets, profile: Profile) -> Motion:
     return Motion(
         Affine.fit(CORNERS, moved / profile.screen_mm + 0.5),
         float(distances(corners, moved).max()),
-        int((agree.reshape(4, _STATIONS).mean(axis=1) >= 0.4).sum()),
+        int((agree.reshape(4, _STATIONS).mean(axis=1) >= _AGREEING_SHARE).sum()),
     )

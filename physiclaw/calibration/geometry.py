@@ -13,6 +13,8 @@ from physiclaw.arm.travel import ArmPoint
 
 Points: TypeAlias = NDArray[Any]
 _Row: TypeAlias = tuple[FiniteFloat, FiniteFloat, FiniteFloat]
+# A matrix with a smaller determinant cannot be inverted.
+_FLAT = 1e-12
 
 
 class CameraPoint(NamedTuple):
@@ -36,7 +38,7 @@ class Affine(RootModel[tuple[_Row, _Row]], frozen=True):
 
     @model_validator(mode="after")
     def _invertible(self) -> Affine:
-        if abs(np.linalg.det(self.linear)) < 1e-12:
+        if abs(np.linalg.det(self.linear)) < _FLAT:
             raise ValueError("the map is flat")
         return self
 
@@ -90,7 +92,7 @@ class CameraMap(BaseModel):
 
     @model_validator(mode="after")
     def _invertible(self) -> CameraMap:
-        if abs(np.linalg.det(self.homography)) < 1e-12:
+        if abs(np.linalg.det(self.homography)) < _FLAT:
             raise ValueError("the homography is flat")
         return self
 

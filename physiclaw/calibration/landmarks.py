@@ -5,20 +5,19 @@ The system still draws two things where they always are: its own landmark, and t
 
 from __future__ import annotations
 
-import base64
 import math
 
 import cv2
 import numpy as np
 
 from physiclaw.calibration.edges import REACH_MM
-from physiclaw.calibration.profile import Landmark, Profile
+from physiclaw.calibration.profile import Landmark, Profile, from_base64, to_base64
 from physiclaw.listing import Rect
-from physiclaw.vision.pictures import Picture, decode, encode
+from physiclaw.vision.pictures import Picture, grey
 
 _PX_PER_MM = 6
-# Rows of text run under AssistiveTouch, so it never looks quite as it did. The evidence is that
-# no other place within reach looks more like it.
+# Rows of text run under the floating button, so it never looks quite as it did. The evidence is
+# that no other place within reach looks more like it.
 _LEAST_LIKENESS = 0.25
 # The two lie near each other, so a small shift between them is a large one at the far corner.
 _MOST_SHIFT_MM = 0.25
@@ -30,11 +29,11 @@ def _outlines(frame: Picture, profile: Profile, box: Rect, margin_mm: float) -> 
     columns, rows = (np.array([box.width, box.height]) * size_mm * _PX_PER_MM).round().astype(int)
     steps = np.dstack(np.meshgrid(*(np.arange(-margin, n + margin) for n in (columns, rows))))
     places = (box.left, box.top) + steps / _PX_PER_MM / size_mm
-    pixels = profile.camera_map.to_pixels(profile.screen_to_mm(places)).astype(np.float32)
+    pixels = profile.to_pixels(places).astype(np.float32)
     part = cv2.remap(frame, pixels.reshape(steps.shape), None, cv2.INTER_LINEAR)
-    grey = cv2.GaussianBlur(cv2.cvtColor(part, cv2.COLOR_BGR2GRAY).astype(np.float32), (0, 0), 1)
+    smooth = cv2.GaussianBlur(grey(part).astype(np.float32), (0, 0), 1)
     # The root keeps white text from drowning a faint ring.
-    slope = cv2.magnitude(cv2.Sobel(grey, -1, 1, 0), cv2.Sobel(grey, -1, 0, 1))
+    slope = cv2.magnitude(cv2.Sobel(smooth, -1, 1, 0), cv2.Sobel(smooth, -1, 0, 1))
     outlines: Picture = cv2.convertScaleAbs(np.sqrt(np.minimum(slope, 120)), None, 20)
     return outlines
 
@@ -47,7 +46,7 @@ def learn(frame: Picture, profile: Profile, fixed: Rect) -> tuple[Landmark, ...]
     return tuple(
         Landmark(
             box=(box.left, box.top, box.right, box.bottom),
-            png=base64.b64encode(encode(_outlines(frame, profile, box, 0))).decode(),
+            png=to_base64(_outlines(frame, profile, box, 0)),
         )
         for box in (fixed, rings)
     )
@@ -55,7 +54,7 @@ def learn(frame: Picture, profile: Profile, fixed: Rect) -> tuple[Landmark, ...]
 
 def are_in_place(frame: Picture, profile: Profile) -> bool:
     for landmark in profile.landmarks:
-        then = decode(base64.b64decode(landmark.png), "a landmark in the profile")[..., 0]
+        then = from_base64(landmark.png, "a landmark")
         now = _outlines(frame, profile, Rect(*landmark.box), REACH_MM)
         _, likeness, _, place = cv2.minMaxLoc(cv2.matchTemplate(now, then, cv2.TM_CCOEFF_NORMED))
         shift_mm = math.dist(place, [REACH_MM * _PX_PER_MM] * 2) / _PX_PER_MM

@@ -14,16 +14,18 @@ from physiclaw.vision.pictures import Picture, resize
 
 _TRIED_S = (0, 0.1, 0.2, 0.35, 0.5, 0.75, 1.0)
 _WIDTH = 480
+# At that width, a moving arm changes more than this many pixels by more than this many levels.
+_MOVED_PIXELS, _MOVED_LEVELS = 20, 40
 
 
 def _moved(earlier: Picture, later: Picture, profile: Profile) -> bool:
     """Whether the two differ beside the screen, which changes by itself."""
     scale = _WIDTH / earlier.shape[1]
     small = [resize(frame, _WIDTH, round(len(frame) * scale)) for frame in (earlier, later)]
-    differs = (cv2.absdiff(*small).max(axis=2) > 40).astype(np.uint8)
-    screen = profile.camera_map.to_pixels(profile.screen_to_mm(CORNERS * 1.04 - 0.02)) * scale
+    differs = (cv2.absdiff(*small).max(axis=2) > _MOVED_LEVELS).astype(np.uint8)
+    screen = profile.to_pixels(CORNERS * 1.04 - 0.02) * scale
     cv2.fillConvexPoly(differs, screen.round().astype(np.int32), [0])
-    return cv2.countNonZero(differs) > 20
+    return cv2.countNonZero(differs) > _MOVED_PIXELS
 
 
 def measure(arm: Arm, camera: Camera, clock: Clock, profile: Profile) -> float:

@@ -6,13 +6,17 @@ import cv2
 import numpy as np
 
 from physiclaw.calibration.geometry import Points, points
-from physiclaw.calibration.patterns import find_markers, grey
+from physiclaw.calibration.patterns import find_markers
 from physiclaw.calibration.profile import Profile
-from physiclaw.vision.pictures import Picture
+from physiclaw.vision.pictures import Picture, grey
 
 FAMILY = cv2.aruco.getPredefinedDictionary(cv2.aruco.DICT_4X4_50)
 BED, CARRIAGE = (0, 1, 2, 3), 4
+# The camera can be fitted again to no fewer bed markers.
+FEWEST_ON_BED = 3
 _DARK_BED = 60
+# In fractions of the screen. A marker this near its edge counts as off it.
+_RIM = 0.05
 
 
 def _brightened(frame: Picture) -> Picture | None:
@@ -42,7 +46,7 @@ def find(frame: Picture, profile: Profile) -> dict[int, Points]:
     for number, quad in found:
         place = profile.screen_to_mm.inverse(profile.camera_map.to_mm(quad)).mean(axis=0)
         seen.setdefault(number, []).append(quad)
-        if not ((place > 0.05) & (place < 0.95)).all():
+        if not ((place > _RIM) & (place < 1 - _RIM)).all():
             off_screen.setdefault(number, []).append(quad)
     candidates = {number: off_screen.get(number, []) for number in BED}
     candidates[CARRIAGE] = off_screen.get(CARRIAGE) or seen.get(CARRIAGE, [])

@@ -11,7 +11,7 @@ import numpy as np
 from physiclaw.bridge.page import PagePoint, PageSize
 from physiclaw.calibration.geometry import Points, points
 from physiclaw.platforms.platform import FloatingButton
-from physiclaw.vision.pictures import Picture, encode
+from physiclaw.vision.pictures import Picture, encode, grey
 
 _FAMILY = cv2.aruco.getPredefinedDictionary(cv2.aruco.DICT_5X5_1000)
 _SQUARE, _TARGET = 48, 49
@@ -42,10 +42,6 @@ def message(page: PageSize, words: str, *, crosshair: bool = False) -> bytes:
     return encode(picture)
 
 
-def grey(picture: Picture) -> Picture:
-    return cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
-
-
 def find_markers(picture: Picture, family: cv2.aruco.Dictionary) -> list[tuple[int, Points]]:
     """Each marker's number and four corners."""
     options = cv2.aruco.DetectorParameters()
@@ -72,9 +68,8 @@ class Board:
     def draw(self, _: PageSize, *, circle_for: FloatingButton | None = None) -> bytes:
         picture = _blank(self._page)
         (x, y), (width, height) = self._origin.tolist(), self._size.tolist()
-        picture[y : y + height, x : x + width] = self._board.generateImage((width, height))[
-            ..., None
-        ]
+        squares = self._board.generateImage((width, height))
+        picture[y : y + height, x : x + width] = squares[..., None]
         if button := circle_for:
             x, y, radius = _pixels(self._page, *button_centre(self._page, button), button.radius_pt)
             cv2.circle(picture, (x, y), radius * 4 // 3, (255, 255, 255), cv2.FILLED, cv2.LINE_AA)

@@ -17,13 +17,18 @@ from physiclaw.errors import PhysiclawError
 
 FIRST_REACH_MM = 15
 _FIRST = [(-11, -11), (11, -11), (11, 11), (-11, 11), (0, -12), (12, 0), (0, 12), (-12, 0)]
-# Fractions of the page. They keep clear of Safari's bars, and of AssistiveTouch on either edge.
+# Fractions of the page. They keep clear of the browser's bars, and of the floating button.
 _WIDE = [(0.2, 0.8), (0.8, 0.15), (0.2, 0.05), (0.8, 0.05), (0.8, 0.85), (0.8, 0.95), (0.2, 0.95)]
 _MORE = [(x, y) for y in (0.12, 0.3, 0.7, 0.88) for x in (0.22, 0.5, 0.78)]
-# Every iPhone has between 6.0 and 6.6 CSS pixels to the millimetre, and an iPad 5.2.
+# iPhones have between 6.0 and 6.6 CSS pixels to the millimetre, and an iPad 5.2.
 _PIXELS_PER_MM = 4.5, 8.0
 # A touch further than this from where it was expected is somebody else's.
 _STRAY_MM = 5.0
+# Touches of one place lie within the first of each other. A mean drift over the second is a slip.
+SAME_TOUCH_MM, _DRIFT_MM = 1.5, 1.4
+# After the first many taps, silence means that the glass feels none, and so do touches at fewer
+# places. Later it may miss the second many.
+_ENOUGH_TAPS, _MOST_MISSED = 6, 2
 # Above this scatter, taps are repeated and averaged.
 QUIET_MM = 0.26
 _REPORT_S = 1.5
@@ -53,7 +58,7 @@ def _agreeing(pairs: list[Pair]) -> list[Pair]:
     """Four taps at different places that a flat, square, phone-sized page would explain."""
     for four in map(list, combinations(pairs, 4)):
         try:
-            fit = _fit(four) if len({mm for mm, _ in four}) == 4 else None
+            fit = _fit(four) if len({mm for mm, _ in four}) == len(four) else None
         except ValueError:
             continue
         if fit and _residuals(fit, four).max() < 1:
@@ -100,7 +105,7 @@ class Prober:
             if heard and math.dist(to_mm.to_arm(heard[0]), at) < _STRAY_MM:
                 return heard[0]
             # Strays do not come twice at one place: the tip really is there.
-            if any(distances(to_mm(a), to_mm(b))[0] < 1.5 for a in heard for b in astray):
+            if any(distances(to_mm(a), to_mm(b))[0] < SAME_TOUCH_MM for a in heard for b in astray):
                 raise slipping()
             astray += heard
         return None
@@ -131,9 +136,9 @@ class Prober:
             if four := _agreeing(heard):
                 self.pairs = four
                 return four
-            if number >= 6 and not heard:
+            if number >= _ENOUGH_TAPS and not heard:
                 break
-        if len({mm for mm, _ in heard}) < 6:
+        if len({mm for mm, _ in heard}) < _ENOUGH_TAPS:
             raise unfelt()
         raise PhysiclawError(
             "calibration",
@@ -150,7 +155,7 @@ class Prober:
             if touch := self.touch(at, fit):
                 self.pairs.append((at, touch))
                 fit = _fit(self.pairs)
-            elif (missed := missed + 1) > 2:
+            elif (missed := missed + 1) > _MOST_MISSED:
                 raise unfelt()
         # A stray that came close to a missed tap stands out once there are enough good ones.
         for _ in range(2):
@@ -176,7 +181,7 @@ class Prober:
         before = self.pairs[:4]
         again = [(at, self.touch(at, fit), old) for at, old in before]
         drifts = np.array([fit(new)[0] - fit(old)[0] for _, new, old in again if new])
-        if len(drifts) and np.linalg.norm(drifts.mean(axis=0)) > 1.4:
+        if len(drifts) and np.linalg.norm(drifts.mean(axis=0)) > _DRIFT_MM:
             raise slipping()
 
 

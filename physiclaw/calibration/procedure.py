@@ -29,7 +29,7 @@ from physiclaw.calibration import (
     rests,
 )
 from physiclaw.calibration.first_guess import load_guess
-from physiclaw.calibration.geometry import Affine, CameraMap, CameraPoint, points
+from physiclaw.calibration.geometry import Affine, CameraMap, CameraPoint, distances
 from physiclaw.calibration.probe import Prober, ResizedError
 from physiclaw.calibration.profile import CORNERS, PARK, Profile
 from physiclaw.calibration.rectify import rectify
@@ -106,15 +106,14 @@ class Calibration:
         prober.scatter_mm = profile.scatter_mm
         try:
             if self.arm.position is None:
-                self._find_arm(prober, profile.page_to_screen.then(profile.screen_to_mm))
+                self._find_arm(prober, profile.page_to_mm)
                 self.arm.travel, self.arm.park_at = profile.travel(), profile.park
                 self.arm.park()
             tracker = Tracker(self.arm, profile, self.folder, self._look, checks_carriage=False)
             tracker.check_screen(tracker.parked_frame())
             profile = tracker.profile
-            to_mm = profile.page_to_screen.then(profile.screen_to_mm)
             try:
-                checks = self._check(prober, profile.camera_map, to_mm, tracker.frame)
+                checks = self._check(prober, profile.camera_map, profile.page_to_mm, tracker.frame)
             except PhysiclawError as error:
                 self.arm.locate(None)
                 pushed = "If the carriage was pushed, run `physiclaw calibrate --check` again."
@@ -151,7 +150,7 @@ class Calibration:
             self.arm.locate(None)
         places = to_mm(heard)
         for place in places:  # a stray touch has no second beside it
-            if len(near := places[np.linalg.norm(places - place, axis=1) < 1.5]) >= 2:
+            if len(near := places[distances(places, place) < probe.SAME_TOUCH_MM]) > 1:
                 self.arm.position = ArmPoint(*near.mean(axis=0).tolist())
                 return
         raise probe.unfelt()
@@ -217,9 +216,8 @@ class Calibration:
         if lens.locked:  # otherwise each look waits longer than any camera is late
             arm.move(to_mm.to_arm(centre))
             late_s = self.camera.late_s = lateness.measure(arm, self.camera, self.clock, profile)
-            profile = profile.model_copy(
-                update={"optics": lens.model_copy(update={"late_s": late_s})}
-            )
+            lens = lens.model_copy(update={"late_s": late_s})
+            profile = profile.model_copy(update={"optics": lens})
         arm.move(profile.park)
         checks = self._check(prober, camera, to_mm, self._look)
         profile = self._learn_surroundings(profile.model_copy(update={"error_mm": _worst(checks)}))
@@ -233,7 +231,7 @@ class Calibration:
             "probe taps": [(np.array(at), to_mm(touch)[0]) for at, touch in prober.pairs],
             "checks": checks,
         }
-        picture = draw_residuals(rectify(frame, camera, screen_to_mm), profile, {**misses})
+        picture = draw_residuals(profile.screen_in(frame), profile, {**misses})
         write_atomically(self.folder / "residuals.png", encode(picture))
         profile.save(self.folder)
         arm.park_at = profile.park
@@ -284,20 +282,17 @@ class Calibration:
         frame = self._look()
         seen = markers.find(frame, profile)
         bed = {
-            number: tuple(map(tuple, points(profile.camera_map.to_mm(seen[number])).tolist()))
+            number: tuple(map(tuple, profile.camera_map.to_mm(seen[number]).tolist()))
             for number in markers.BED
             if number in seen
         }
         marked = markers.CARRIAGE in seen and fit_carriage(self.arm, profile, self._look)
-        self.say(
-            f"Markers: {len(bed)} on the bed{' (3 are needed)' if 0 < len(bed) < 3 else ''}, "
-            f"{'one' if marked else 'none'} on the carriage."
-        )
-        screen, button = (
-            rectify(frame, profile.camera_map, profile.screen_to_mm),
-            profile.button_box,
-        )
-        found = self.platform.button.find(screen, button.centre)
+        is_enough = len(bed) >= markers.FEWEST_ON_BED
+        needed = f" ({markers.FEWEST_ON_BED} are needed)" if bed and not is_enough else ""
+        on_carriage = "one" if marked else "none"
+        self.say(f"Markers: {len(bed)} on the bed{needed}, {on_carriage} on the carriage.")
+        button = profile.button_box
+        found = self.platform.button.find(profile.screen_in(frame), button.centre)
         if not (found and button.holds(*found)):
             name = self.platform.button.name
             self.say(f"The camera cannot make out {name}. No Shortcut is run until it can.")
@@ -305,7 +300,7 @@ class Calibration:
             update={
                 "body_mm": edges.learn_body(edges.measure(frame, profile)[1]),
                 "landmarks": landmarks.learn(frame, profile, self.platform.landmark),
-                "bed_markers": bed if len(bed) >= 3 else {},
+                "bed_markers": bed if is_enough else {},
                 "carriage_to_mm": marked or None,
             }
         )

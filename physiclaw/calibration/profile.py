@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
+import base64
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import numpy as np
+from numpy.typing import ArrayLike
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, model_validator
 
 from physiclaw.arm.travel import ArmPoint, Travel
 from physiclaw.bridge.page import PageSize
-from physiclaw.calibration.geometry import Affine, CameraMap
+from physiclaw.calibration.geometry import Affine, CameraMap, Points
+from physiclaw.calibration.rectify import rectify
 from physiclaw.camera.devices import Identity
 from physiclaw.camera.optics import Optics
 from physiclaw.errors import PhysiclawError
 from physiclaw.files import read_record, write_atomically
 from physiclaw.listing import Box, ScreenPoint
+from physiclaw.vision.pictures import Picture, decode, encode
 
 CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
 # Just off the screen's top left corner: out of the camera's way, and clear of the glass.
@@ -25,6 +29,14 @@ _Point = tuple[FiniteFloat, FiniteFloat]
 Quad = tuple[_Point, _Point, _Point, _Point]
 _Fraction = Annotated[float, Field(ge=0, le=1)]
 _Base64 = Annotated[str, Field(pattern=r"^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}[A-Za-z0-9+/=]=)?$")]
+
+
+def to_base64(levels: Picture) -> str:
+    return base64.b64encode(encode(levels)).decode()
+
+
+def from_base64(png: str, name: str) -> Picture:
+    return decode(base64.b64decode(png), f"{name} in the profile")[..., 0]
 
 
 class Landmark(BaseModel):
@@ -85,11 +97,9 @@ class Profile(BaseModel):
     @classmethod
     def _migrate(cls, fields: Any) -> Any:
         """Earlier releases also stored whether the button had been seen."""
-        return (
-            {k: v for k, v in fields.items() if k != "button_seen"}
-            if isinstance(fields, dict)
-            else fields
-        )
+        if not isinstance(fields, dict):
+            return fields
+        return {name: value for name, value in fields.items() if name != "button_seen"}
 
     @classmethod
     def load(cls, folder: Path) -> Profile | None:
@@ -111,6 +121,23 @@ class Profile(BaseModel):
     def screen_mm(self) -> tuple[float, float]:
         width, height = np.linalg.norm(self.screen_to_mm.linear, axis=0).tolist()
         return width, height
+
+    @property
+    def page_to_mm(self) -> Affine:
+        return self.page_to_screen.then(self.screen_to_mm)
+
+    def to_pixels(self, fractions: ArrayLike) -> Points:
+        """Where places on the screen lie in a frame."""
+        return self.camera_map.to_pixels(self.screen_to_mm(fractions))
+
+    def beyond_screen_mm(self, places: ArrayLike) -> Points:
+        """How far outside the screen each of these millimetres lies. Inside, it is negative."""
+        at = self.screen_to_mm.inverse(places)
+        beyond: Points = (np.maximum(-at, at - 1) * self.screen_mm).max(axis=1)
+        return beyond
+
+    def screen_in(self, frame: Picture) -> Picture:
+        return rectify(frame, self.camera_map, self.screen_to_mm)
 
     def aim(self, point: ScreenPoint) -> ArmPoint:
         """Where the stylus must stand to touch `point`."""

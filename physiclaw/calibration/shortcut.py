@@ -1,4 +1,4 @@
-"""Run the screenshot Shortcut by pressing AssistiveTouch."""
+"""Run the screenshot Shortcut by pressing the floating button."""
 
 from __future__ import annotations
 

@@ -22,6 +22,12 @@ _BUMP_MM, _PUSH_MM, _SHIFT_MM = 0.2, 0.35, 0.45
 # The carriage's fit is exact at park, and can be out by this much elsewhere.
 _OFF_PARK_MM = 4 * _PUSH_MM
 _TIP_RADIUS_MM = 3.5
+# If a marker's corner is further than this from where the new fit puts it, the marker has moved.
+_LOOSE_MARKER_MM = 0.5
+# Of the screen's sides: so many show that it is still, and only all of them show how it has moved.
+_MOST_SIDES, _ALL_SIDES = 3, 4
+# Frames whose shape differs by a smaller share are the same view at another size.
+_SAME_SHAPE = 0.01
 # Fractions of the screen. Here the beam leaves the carriage's marker in view.
 _CARRIAGE_STOPS = ((0.5, 0.05), (0.5, 0.5), (0.05, 0.5))
 # One frame may be spoilt by a hand that passes, or by noise.
@@ -81,7 +87,7 @@ class Tracker:
     def sized(self, frame: Picture) -> Picture:
         """`frame` at the calibrated size."""
         width, height = self.profile.camera_map.size
-        if abs(frame.shape[1] / frame.shape[0] * height / width - 1) > 0.01:
+        if abs(frame.shape[1] / frame.shape[0] * height / width - 1) > _SAME_SHAPE:
             raise PhysiclawError(
                 "camera",
                 f"frames are {frame.shape[1]}×{frame.shape[0]}, but were {width}×{height} when "
@@ -161,9 +167,8 @@ class Tracker:
         if min(math.dist(tip, rest) for rest in (profile.park, *profile.rests)) > _OFF_PARK_MM:
             return None
         self.check_screen(frame)
-        place = self.profile.screen_to_mm.inverse(points(tip))[0]
-        beyond_mm = np.maximum(-place, place - 1) * profile.screen_mm
-        return tip if beyond_mm.max() > _TIP_RADIUS_MM + _OFF_PARK_MM else None
+        is_clear = self.profile.beyond_screen_mm(tip)[0] > _TIP_RADIUS_MM + _OFF_PARK_MM
+        return tip if is_clear else None
 
     def _is_as_calibrated(self, seen: dict[int, Points]) -> bool:
         profile, believed = self.profile, self._arm.position
@@ -183,7 +188,7 @@ class Tracker:
 
     def _camera_is_still(self, seen: dict[int, Points]) -> bool:
         """No bump leaves two markers where they were. The beam can clip and skew the others."""
-        return sum(slip < _BUMP_MM for slip in self._slips_mm(seen)) >= 2
+        return sum(slip < _BUMP_MM for slip in self._slips_mm(seen)) > 1
 
     @property
     def _slack_mm(self) -> float:
@@ -203,7 +208,7 @@ class Tracker:
         visible = [number for number in profile.bed_markers if number in seen]
         pixels = points([seen[number] for number in visible])
         mm = points([profile.bed_markers[number] for number in visible])
-        if len(visible) < 3:
+        if len(visible) < markers.FEWEST_ON_BED:
             raise PhysiclawError(
                 "tracking",
                 f"the camera sees only {len(visible)} of the bed markers",
@@ -211,7 +216,7 @@ class Tracker:
                 f"are gone, {_RECALIBRATE}",
             )
         camera = CameraMap.fit(old.size, pixels, mm, old.radial)
-        if distances(camera.to_mm(pixels), mm).max() > 0.5:
+        if distances(camera.to_mm(pixels), mm).max() > _LOOSE_MARKER_MM:
             raise PhysiclawError(
                 "tracking", "a bed marker has moved", f"Stick it down, and {_RECALIBRATE}"
             )
@@ -282,15 +287,15 @@ class Tracker:
         lit, outline = edges.measure(frame, profile)
         motion = edges.motion(lit, profile)
         # A dark page's first bright row passes for an edge. Four of them cannot all fit.
-        if motion.sides < 4 and profile.body_mm:
+        if motion.sides < _ALL_SIDES and profile.body_mm:
             body = edges.motion(edges.beyond_body(outline, profile.body_mm), profile)
-            if body.sides >= 3 and body.largest_mm < _SHIFT_MM:
+            if body.sides >= _MOST_SIDES and body.largest_mm < _SHIFT_MM:
                 return
-            if body.sides >= 3 and not profile.bed_markers:
+            if body.sides >= _MOST_SIDES and not profile.bed_markers:
                 raise _shifted(body.largest_mm)
-        if motion.sides >= 3 and motion.largest_mm < _SHIFT_MM:
+        if motion.sides >= _MOST_SIDES and motion.largest_mm < _SHIFT_MM:
             return
-        if motion.sides < 4:
+        if motion.sides < _ALL_SIDES:
             if landmarks.are_in_place(frame, profile):
                 return
             raise UnverifiedError(

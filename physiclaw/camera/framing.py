@@ -11,8 +11,12 @@ from numpy.typing import NDArray
 from physiclaw.camera.quality import Quality
 
 _WIDTH = 640
-# Every iPhone's screen, with room for a tilted camera.
+# A phone's screen, with room for a tilted camera.
 _ASPECTS = 1.6, 2.5
+# A screen fills this much of its own outline's rectangle, and at least this much of the frame.
+_RECTANGULAR, _LEAST_AREA = 0.8, 0.02
+# Along the frame's long side: the pixels of 1080p, less a margin, and the screen's share of them.
+_LEAST_PX, _LEAST_LENGTH = 1900, 0.4
 
 
 def _screen(grey: NDArray[Any]) -> tuple[int, int, int, int] | None:
@@ -25,8 +29,12 @@ def _screen(grey: NDArray[Any]) -> tuple[int, int, int, int] | None:
             x, y, w, h = cv2.boundingRect(outline)
             inside = x > 0 and y > 0 and x + w < grey.shape[1] and y + h < len(grey)
             area = cv2.contourArea(cv2.convexHull(outline))
-            shaped = _ASPECTS[0] * short < long < _ASPECTS[1] * short and area > 0.8 * short * long
-            if inside and shaped and area > 0.02 * grey.size:
+            shaped = _ASPECTS[0] * short < long < _ASPECTS[1] * short
+            if (
+                inside
+                and shaped
+                and area > max(_RECTANGULAR * short * long, _LEAST_AREA * grey.size)
+            ):
                 found.append((area, (x, y, w, h)))
     return max(found)[1] if found else None
 
@@ -36,7 +44,7 @@ def hints(frame: NDArray[Any]) -> list[str]:
     scale = frame.shape[1] / _WIDTH
     small = cv2.resize(frame, (_WIDTH, round(len(frame) / scale)), interpolation=cv2.INTER_AREA)
     advice = []
-    if max(frame.shape[:2]) < 1900:
+    if max(frame.shape[:2]) < _LEAST_PX:
         advice.append("This camera gives less than 1080p: try another USB port, with no hub.")
     if not (bounds := _screen(cv2.cvtColor(small, cv2.COLOR_BGR2GRAY))):
         return [
@@ -47,7 +55,7 @@ def hints(frame: NDArray[Any]) -> list[str]:
     x, y, w, h = (round(each * scale) for each in bounds)
     if (w > h) != (frame.shape[1] > len(frame)):
         advice.append("Turn the camera, so that the picture's long side runs along the phone's.")
-    elif max(w, h) < 0.4 * max(frame.shape[:2]):
+    elif max(w, h) < _LEAST_LENGTH * max(frame.shape[:2]):
         advice.append("The phone is small in the picture: bring the camera closer.")
     screen = frame[y + h // 10 : y + h * 9 // 10, x + w // 10 : x + w * 9 // 10]
     upright = cv2.rotate(screen, cv2.ROTATE_90_CLOCKWISE) if w > h else screen

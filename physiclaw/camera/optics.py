@@ -16,6 +16,11 @@ from physiclaw.camera.quality import Quality
 HUNTING_S = 1.5
 # Longest first. Under about 4 ms an OLED's dimming pulses show as bands.
 _EXPOSURES_S = (1 / 16, 1 / 24, 1 / 32, 1 / 48, 1 / 64, 1 / 80, 1 / 96, 1 / 120, 1 / 160, 1 / 240)
+# Levels of white: a camera that obeys changes it by more than the first, and a usable exposure
+# leaves it above the second. Only this share of the pixels may clip.
+_OBEYED, _LEAST_WHITE, _MOST_CLIPPED = 10, 120, 0.02
+# A fixed focus has to keep this share of the automatic one's sharpness.
+_AS_SHARP = 0.9
 
 
 class Optics(BaseModel, frozen=True):
@@ -58,16 +63,16 @@ def lock(camera: Camera, judge: Callable[[], Quality]) -> Optics:
     focus: float | None = camera.use(lambda capture: capture.get(cv2.CAP_PROP_FOCUS))
     if (
         not camera.use(lambda capture: capture.set(cv2.CAP_PROP_AUTOFOCUS, 0))
-        or trial(Optics(focus=focus)).sharpness < 0.9 * automatic.sharpness
+        or trial(Optics(focus=focus)).sharpness < _AS_SHARP * automatic.sharpness
     ):
         focus = None
     optics = Optics(focus=focus)
     darkest = trial(Optics(focus=focus, exposure_s=_EXPOSURES_S[-1]))
-    if abs(darkest.white - automatic.white) > 10:
+    if abs(darkest.white - automatic.white) > _OBEYED:
         for exposure_s in _EXPOSURES_S:
             quality = trial(Optics(focus=focus, exposure_s=exposure_s))
-            if quality.clipped <= 0.02:
-                if quality.white > 120:
+            if quality.clipped <= _MOST_CLIPPED:
+                if quality.white > _LEAST_WHITE:
                     optics = Optics(focus=focus, exposure_s=exposure_s)
                 break
     camera.use(optics.apply)

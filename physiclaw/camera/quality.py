@@ -17,6 +17,10 @@ _WIDTH = 480
 # Below this, labels begin to be misread. `benchmarks/focus.py` measures that.
 SHARP_ENOUGH = 1.45
 _LEAST_CONTRAST = 10
+# Levels of grey. A dark screen stays below the first three, and a white page is above the fourth.
+_DARK_MEDIAN, _DARK_WHITE, _DARK_CONTRAST, _WHITE_PAGE = 25, 60, 20, 200
+# A pixel is clipped from this level up, and glare clips more than this share of them.
+_CLIPPED, _GLARE_SHARE = 250, 0.05
 # Across, down and the two diagonals. A shaken camera smears edges in one direction only.
 _DIRECTIONS = [
     np.array(kernel, np.uint8) for kernel in ([[1, 1, 1]], [[1]] * 3, np.eye(3), np.eye(3)[::-1])
@@ -42,11 +46,12 @@ class Quality:
         ratios = [a / b for a, b in zip(fine, coarse, strict=True) if b > _LEAST_CONTRAST]
         sharpness = min(ratios, default=max(fine) / max(*coarse, 1))
         median, white = np.percentile(inner[::4, ::4], (50, 99)).tolist()
-        return cls(sharpness, max(coarse), median, white, float((inner >= 250).mean()))
+        return cls(sharpness, max(coarse), median, white, float((inner >= _CLIPPED).mean()))
 
     @property
     def dark(self) -> bool:
-        return self.median < 25 and self.white < 60 and self.contrast < 20
+        is_dim = self.median < _DARK_MEDIAN and self.white < _DARK_WHITE
+        return is_dim and self.contrast < _DARK_CONTRAST
 
     @property
     def blurred(self) -> bool:
@@ -55,7 +60,8 @@ class Quality:
     @property
     def advice(self) -> list[str]:
         # A white page clips all over; a reflection clips one patch of a dimmer picture.
-        glare = self.clipped > 0.05 and (self.median < 200 or self.contrast < _LEAST_CONTRAST)
+        is_white_page = self.median >= _WHITE_PAGE and self.contrast >= _LEAST_CONTRAST
+        glare = self.clipped > _GLARE_SHARE and not is_white_page
         faults = {BLURRED: self.blurred, GLARE: glare, DARK: self.dark}
         return [advice for advice, found in faults.items() if found]
 

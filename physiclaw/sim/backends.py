@@ -11,7 +11,8 @@ from collections import deque
 import cv2
 
 from physiclaw.sim.ios.painting import Image
-from physiclaw.sim.webcam import Moment, Webcam
+from physiclaw.sim.scene import HEIGHT
+from physiclaw.sim.webcam import AUTOMATIC, MANUAL, Moment, Webcam
 
 _MJPG = cv2.VideoWriter.fourcc(*"MJPG")
 # USB carries 1080p at 30 frames a second only if it is compressed.
@@ -79,7 +80,7 @@ class V4l2(_Capture):
         if control == cv2.CAP_PROP_FOURCC:
             self._compressed = value == _MJPG
         elif control == cv2.CAP_PROP_FRAME_HEIGHT:  # the size must be one of the present format's
-            self._full_size = self._compressed and value >= 1080
+            self._full_size = self._compressed and value >= HEIGHT
         elif control in self._webcam.controls:
             self._webcam.controls[control] = value
         return True
@@ -109,9 +110,9 @@ class DirectShow(_Capture):
         if control == cv2.CAP_PROP_FOURCC:
             self._compressed = value == _MJPG
         elif control == cv2.CAP_PROP_FRAME_HEIGHT:  # a new size forgets the format
-            self._full_size, self._compressed = value >= 1080, False
+            self._full_size, self._compressed = value >= HEIGHT, False
         elif control == cv2.CAP_PROP_AUTO_EXPOSURE:
-            self._webcam.controls[control] = 3 if value == 1 else 1
+            self._webcam.controls[control] = AUTOMATIC if value == 1 else MANUAL
         elif control == cv2.CAP_PROP_EXPOSURE:
             self._webcam.controls[control] = 1e4 * math.pow(2, int(value))
         elif control in self._webcam.controls:
@@ -129,7 +130,7 @@ class AvFoundation(_Capture):
 
     def set(self, control: int, value: float) -> bool:
         if control == cv2.CAP_PROP_FRAME_HEIGHT:
-            self._full_size = self._compressed = value >= 1080
+            self._full_size = self._compressed = value >= HEIGHT
         return control in (cv2.CAP_PROP_FRAME_WIDTH, cv2.CAP_PROP_FRAME_HEIGHT)
 
 

@@ -39,6 +39,9 @@ HANDSETS = (
 )
 HOME_BAR_PT = 34
 """A swipe up from this strip at the bottom of the screen belongs to the system."""
+_LIQUID_GLASS = 26
+# Of the rigs, so many fire the coil when their port is opened.
+_FIRING_SHARE = 0.5
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,11 @@ class Software:
     """It asks before the first paste, and before each Shortcut's first run."""
     fetch_s: float = 0.5
     """How long the clipboard's Shortcut takes."""
+
+    @property
+    def is_liquid_glass(self) -> bool:
+        """The look that came with iOS 26."""
+        return self.version >= _LIQUID_GLASS
 
 
 @dataclass(frozen=True)
@@ -116,6 +124,9 @@ class RigSpec:
         def within(radius: float) -> complex:
             return complex(pick.uniform(-radius, radius), pick.uniform(-radius, radius))
 
+        def every(step: int, first: int) -> bool:
+            return seed % step == first
+
         x_axis = pick.choice([1, -1, 1j, -1j])
         y_axis = x_axis * pick.choice([1j, -1j])
         return cls(
@@ -138,18 +149,18 @@ class RigSpec:
             noise=pick.uniform(1.5, 3.5),
             glare=pick.uniform(5, 30),
             glare_at=within(40),
-            fires_on_open=pick.random() < 0.5,
+            fires_on_open=pick.random() < _FIRING_SHARE,
             jpeg_quality=pick.randint(60, 90),
             moire=pick.uniform(0.01, 0.04),
             moire_px=cmath.rect(pick.uniform(8, 40), pick.uniform(0, math.pi)),
             shadow=pick.uniform(0.2, 0.6),
             shadow_at=within(16),
             backlash_mm=pick.uniform(0, 0.3),
-            room_light=pick.uniform(0.04, 0.1) if seed % 4 == 3 else 1.0,
+            room_light=pick.uniform(0.04, 0.1) if every(4, 3) else 1.0,
             software=Software(
                 version=26 if seed % 2 else 18,
-                messages_in_dock=seed % 3 != 2,
-                always_on=seed % 5 in (1, 4),
-                album_art=seed % 7 == 4,
+                messages_in_dock=not every(3, 2),
+                always_on=every(5, 1) or every(5, 4),
+                album_art=every(7, 4),
             ),
         )

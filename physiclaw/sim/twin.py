@@ -32,24 +32,26 @@ from physiclaw.sim.webcam import Moment, Webcam
 
 # Height over width of the phones that the twin can become, to suit a picture.
 _SQUAREST, _TALLEST = 1.75, 2.18
+# Only iPhones with a Home button are squatter than this, and their screens are plain.
+_HOME_BUTTON = 2
+# A picture that would need wider margins is halved first, to save memory.
+_WIDEST_MARGIN_PX = 2000
 
 
 def _to_suit(spec: RigSpec, picture: Image) -> tuple[RigSpec, Image]:
     """A phone of the picture's shape. A picture that no phone is shaped like gets margins."""
     height, width = picture.shape[:2]
     aspect = min(_TALLEST, max(_SQUAREST, height / width))
-    down, across = (
-        max(0, round((width * aspect - height) / 2)),
-        max(0, round((height / aspect - width) / 2)),
-    )
-    if max(down, across) > 2000:
+    down = max(0, round((width * aspect - height) / 2))
+    across = max(0, round((height / aspect - width) / 2))
+    if max(down, across) > _WIDEST_MARGIN_PX:
         return _to_suit(spec, cv2.resize(picture, (max(1, width // 2), max(1, height // 2))))
     grey = (128, 128, 128)
     framed = cv2.copyMakeBorder(
         picture, down, down, across, across, cv2.BORDER_CONSTANT, value=grey
     )
     handset = replace(spec.handset, height_pt=round(spec.handset.width_pt * aspect))
-    if aspect < 2:  # only iPhones with a Home button are so squat, and their screens are plain
+    if aspect < _HOME_BUTTON:
         handset = replace(handset, corner_pt=0, cutout=(-1, 0, 0))
     return replace(spec, handset=handset), framed
 

@@ -27,6 +27,8 @@ _UVC = {
     8: (cv2.CAP_PROP_AUTOFOCUS, 1),
 }
 _CAMERA_TERMINAL = 0x0200
+# Modes of exposure. UVC has the third in place of V4L2's second.
+MANUAL, AUTOMATIC, _APERTURE_PRIORITY = 1, 3, 8
 
 
 @cache
@@ -83,7 +85,7 @@ class Webcam:
         self.controls = {
             cv2.CAP_PROP_AUTOFOCUS: 1,
             cv2.CAP_PROP_FOCUS: _GOOD_FOCUS,
-            cv2.CAP_PROP_AUTO_EXPOSURE: 3,
+            cv2.CAP_PROP_AUTO_EXPOSURE: AUTOMATIC,
             cv2.CAP_PROP_EXPOSURE: _GOOD_EXPOSURE_S * 1e4,
         }
         self.hung = False
@@ -96,12 +98,13 @@ class Webcam:
         assert control is not None
         number, is_mode = int.from_bytes(data, "little"), control == cv2.CAP_PROP_AUTO_EXPOSURE
         if (kind, request) == (0x21, 0x01):
-            if is_mode and number not in (1, 8):
+            if is_mode and number not in (MANUAL, _APERTURE_PRIORITY):
                 raise OSError("the pipe stalled")
-            self.controls[control] = 3 if is_mode and number == 8 else number
+            self.controls[control] = AUTOMATIC if is_mode and number != MANUAL else number
             return data
         now = round(self.controls[control])
-        answers = {0x81: 8 if is_mode and now == 3 else now, 0x82: 1, 0x83: 255 ** (size // 2)}
+        now = _APERTURE_PRIORITY if is_mode and now == AUTOMATIC else now
+        answers = {0x81: now, 0x82: 1, 0x83: 255 ** (size // 2)}
         return int(answers[request]).to_bytes(size, "little")
 
     def _clean(self, moment: Moment) -> tuple[Image, Image]:
@@ -122,7 +125,7 @@ class Webcam:
             defocus = 3.5 * abs(hunt)
         else:
             defocus = abs(self.controls[cv2.CAP_PROP_FOCUS] - _GOOD_FOCUS) / 10
-        if self.controls[cv2.CAP_PROP_AUTO_EXPOSURE] == 3:
+        if self.controls[cv2.CAP_PROP_AUTO_EXPOSURE] == AUTOMATIC:
             exposure_s = _GOOD_EXPOSURE_S * (1 + 0.3 * hunt + 0.03 * math.sin(moment.time / 3))
         else:
             exposure_s = self.controls[cv2.CAP_PROP_EXPOSURE] / 1e4

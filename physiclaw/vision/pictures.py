@@ -17,6 +17,8 @@ from physiclaw.listing import Rect
 
 Picture: TypeAlias = NDArray[Any]
 """Height × width × 3, 8 bits a channel, in OpenCV's BGR order."""
+Plane: TypeAlias = NDArray[Any]
+"""One number for each pixel."""
 
 MAX_PIXELS = 50_000_000
 MAX_BYTES = 200_000_000
@@ -94,6 +96,16 @@ def resize(picture: Picture, width: float, height: float) -> Picture:
 
 def scaled(picture: Picture, factor: float) -> Picture:
     return resize(picture, picture.shape[1] * factor, picture.shape[0] * factor)
+
+
+def grey(picture: Picture) -> Plane:
+    return cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
+
+
+def in_pixels(box: Rect, picture: Picture) -> Rect:
+    """`box` is in fractions of `picture`."""
+    height, width = picture.shape[:2]
+    return Rect(box.left * width, box.top * height, box.right * width, box.bottom * height)
 
 
 def crop(picture: Picture, rect: Rect) -> Picture:

@@ -6,11 +6,14 @@ import math
 from collections import deque
 from collections.abc import Callable, Iterator
 
+from physiclaw.sim.board import interpreter
 from physiclaw.sim.board.dialects import FLUIDNC, GRBL, GRBLHAL, Dialect
-from physiclaw.sim.board.interpreter import BAD_CONFIGURATION, MUST_HOME, TICK_S, Machine, axes
+from physiclaw.sim.board.interpreter import MUST_HOME, SOFT_LIMIT, TICK_S, Machine, axes
 
 _REAL_TIME = "?!~\x18\x84\x85\x0c"
 _BOOT_S = 1.0
+# As $1, the motors' idle delay.
+_ALWAYS_ENABLED = 255
 # Stands for the LF of a CRLF, which grblHAL answers only after an error.
 _SECOND_END = "\v"
 # Ctrl-U, to FluidNC's line editor. The others drop it.
@@ -143,7 +146,7 @@ class Controller:
             self._interpret(despite_hold=True)
         if was_busy and not planner.busy and self.dialect is GRBL:
             delay_ms = int(machine.settings["1"])
-            machine.settling_s = 0 if delay_ms == 255 else delay_ms / 1000
+            machine.settling_s = 0 if delay_ms == _ALWAYS_ENABLED else delay_ms / 1000
         if self._hold and not planner.speed and (braking or not planner.busy):
             if self._hold == "Jog":
                 planner.clear()
@@ -159,7 +162,7 @@ class Controller:
             self._reset()
         elif command == "\x0c":
             self._echo = False
-        elif (self.dialect, machine.alarm) == (GRBL, -2):
+        elif (self.dialect, machine.alarm) == (GRBL, -SOFT_LIMIT):
             pass  # after a soft limit Grbl hears nothing but a reset
         elif command == "?":
             self._say(self._report())
@@ -174,9 +177,8 @@ class Controller:
                 self._brake_at = self.time + self.dialect.queued_s
             self._hold = {"!": "Hold:1", "\x84": "Door:2", "\x85": "Jog"}[command]
             if command == "\x84":
-                self._say(
-                    f"[MSG:{'INFO: Check door' if self.dialect is FLUIDNC else 'Check Door'}]"
-                )
+                words = "INFO: Check door" if self.dialect is FLUIDNC else "Check Door"
+                self._say(f"[MSG:{words}]")
 
     def _reset(self) -> None:
         machine = self.machine
@@ -189,9 +191,9 @@ class Controller:
         if in_motion:
             self._say("ALARM:3")
             machine.alarm = 3
-        elif machine.alarm == BAD_CONFIGURATION:
+        elif machine.alarm == interpreter.BAD_CONFIGURATION:
             machine.alarm = 0
-        elif abs(machine.alarm) == 2:
+        elif abs(machine.alarm) == SOFT_LIMIT:
             machine.alarm = int(self.dialect is GRBL)
         if self.dialect is not FLUIDNC or not in_motion:
             machine.coil = 0
@@ -211,11 +213,10 @@ class Controller:
         self._line, self._hold, self._input = None, "", survivor
         self._rewind_reports()
         settings = self.machine.settings
-        for line in (["ok"] if stray_ok else []) + [
-            "",
-            settings.get("banner", self.dialect.banner),
-        ]:
-            self._say(line)
+        if stray_ok:
+            self._say("ok")
+        self._say("")
+        self._say(settings.get("banner", self.dialect.banner))
         if self.machine.alarm == MUST_HOME:
             self._say(f"ALARM:{MUST_HOME}")
         elif "N0" in settings:

@@ -8,7 +8,10 @@ from dataclasses import dataclass, field
 from physiclaw.sim.board.dialects import Dialect
 
 _WORD = re.compile(r"([A-Z])([-+]?(?:\d+\.?\d*|\.\d+))?")
-_G_CODES = {0, 1, 4, 10, 17, 21, 54, 90, 91, 92, 92.1, 94}
+RAPID, FEED, DWELL, ABSOLUTE, RELATIVE = 0, 1, 4, 90, 91
+SET_G54, SET_G92, CLEAR_G92 = 10, 92, 92.1
+_G_CODES = {RAPID, FEED, DWELL, ABSOLUTE, RELATIVE, SET_G54, SET_G92, CLEAR_G92, 17, 21, 54, 94}
+COIL_ON, COIL_OFF = 3, 5
 
 
 class RejectedError(Exception):
@@ -38,11 +41,11 @@ def parse(code: str, dialect: Dialect) -> Block:
         if letter == "G":
             if value not in _G_CODES:
                 raise RejectedError(20)
-            if value in (0, 1) and block.g & {0, 1}:
+            if value in (RAPID, FEED) and block.g & {RAPID, FEED}:
                 raise RejectedError(dialect.errors["two_motions"])
             block.g.add(value)
         elif letter == "M":
-            if value not in (3, 5):
+            if value not in (COIL_ON, COIL_OFF):
                 raise RejectedError(dialect.errors["m"])
             block.m = value
         elif letter not in "XYFSPL":
@@ -53,6 +56,6 @@ def parse(code: str, dialect: Dialect) -> Block:
             raise RejectedError(4)
         else:
             block.values[letter] = value
-    if 4 in block.g and "P" not in block.values:
+    if DWELL in block.g and "P" not in block.values:
         raise RejectedError(28)
     return block

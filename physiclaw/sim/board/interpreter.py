@@ -14,6 +14,11 @@ from physiclaw.sim.board.planner import Planner
 TICK_S = 0.002
 # Two alarms that a board can boot in.
 MUST_HOME, BAD_CONFIGURATION = 11, 152
+# The alarm at a soft limit. It is negated until the line that caused it is over.
+SOFT_LIMIT = 2
+_TRAVEL_MM = 200
+# The bits of $22 that make grblHAL insist on homing.
+_HOMING_REQUIRED = 0b101
 
 
 def axes(point: complex) -> str:
@@ -22,11 +27,15 @@ def axes(point: complex) -> str:
 
 @dataclass(frozen=True)
 class Modes:
-    motion: int = 0
-    distance: int = 90
-    spindle: int = 5
+    motion: int = gcode.RAPID
+    distance: int = gcode.ABSOLUTE
+    spindle: int = gcode.COIL_OFF
     feed: float = 0
     power: float = 0
+
+    @property
+    def is_on(self) -> bool:
+        return self.spindle == gcode.COIL_ON
 
 
 @dataclass
@@ -66,7 +75,7 @@ class Machine:
     def boot(self) -> None:
         if self.misconfigured:
             self.alarm = BAD_CONFIGURATION
-        elif self.dialect is GRBLHAL and int(self.settings["22"]) & 5 == 5:
+        elif self.dialect is GRBLHAL and not _HOMING_REQUIRED & ~int(self.settings["22"]):
             self.alarm = MUST_HOME
 
     def execute(self, line: str) -> Iterator[None]:
@@ -82,7 +91,8 @@ class Machine:
                 if self.sticky_error:
                     raise RejectedError(self.sticky_error)
                 # After a soft limit FluidNC is in Alarm, yet runs what comes.
-                if self.jogging or (self.alarm and (self.dialect, self.alarm) != (FLUIDNC, 2)):
+                runs_on = (self.dialect, self.alarm) == (FLUIDNC, SOFT_LIMIT)
+                if self.jogging or (self.alarm and not runs_on):
                     raise RejectedError(9)
                 yield from self._block(gcode.parse(code, self.dialect))
         except RejectedError as rejected:
@@ -92,13 +102,13 @@ class Machine:
             self.sticky_error = rejected.code * (self.dialect is GRBLHAL)
         else:
             self.sticky_error = 0
-            if (self.dialect, self.alarm) != (FLUIDNC, -2):
+            if (self.dialect, self.alarm) != (FLUIDNC, -SOFT_LIMIT):
                 self.say("ok")
             else:
-                self.alarm = 2
+                self.alarm = SOFT_LIMIT
 
     def _aim(self, values: dict[str, float], distance: int) -> complex:
-        base = self.target if distance == 91 else self.g54 + self.g92
+        base = self.target if distance == gcode.RELATIVE else self.g54 + self.g92
         x = base.real + values["X"] if "X" in values else self.target.real
         return complex(x, base.imag + values["Y"] if "Y" in values else self.target.imag)
 
@@ -119,31 +129,31 @@ class Machine:
     def _block(self, block: gcode.Block) -> Iterator[None]:
         g, values, old = block.g, block.values, self.modes
         modes = Modes(
-            int(min(g & {0, 1}, default=old.motion)),
-            int(min(g & {90, 91}, default=old.distance)),
+            int(min(g & {gcode.RAPID, gcode.FEED}, default=old.motion)),
+            int(min(g & {gcode.ABSOLUTE, gcode.RELATIVE}, default=old.distance)),
             int(block.m or old.spindle),
             values.get("F", old.feed),
             values.get("S", old.power),
         )
-        moves = not g & {10, 92} and ("X" in values or "Y" in values)
-        if moves and modes.motion == 1 and not modes.feed:
+        moves = not g & {gcode.SET_G54, gcode.SET_G92} and ("X" in values or "Y" in values)
+        if moves and modes.motion == gcode.FEED and not modes.feed:
             raise RejectedError(22)
-        if modes.spindle != old.spindle or (modes.spindle == 3 and modes.power != old.power):
+        if modes.spindle != old.spindle or (modes.is_on and modes.power != old.power):
             yield from self._finish_moves(modes)
             self._switch_coil(modes)
-            if old.spindle != 3 and self.coil:
+            if not old.is_on and self.coil:
                 yield from self._wait(self._spin_up_s())
         self.modes = modes
-        if 4 in g:
+        if gcode.DWELL in g:
             yield from self._finish_moves(modes)
             step = self.dialect.dwell_step_s
             self.dwelling = True
             yield from self._wait(math.ceil(round(values["P"] / step, 6)) * step)
             self.dwelling = False
-        if g & {10, 92, 92.1}:
-            shift = self.target - self._aim(values, 90)
-            self.g54 += shift * (10 in g)
-            self.g92 = 0j if 92.1 in g else self.g92 + shift * (92 in g)
+        if g & {gcode.SET_G54, gcode.SET_G92, gcode.CLEAR_G92}:
+            shift = self.target - self._aim(values, gcode.ABSOLUTE)
+            self.g54 += shift * (gcode.SET_G54 in g)
+            self.g92 = 0j if gcode.CLEAR_G92 in g else self.g92 + shift * (gcode.SET_G92 in g)
             self.offset_changed = self.dialect is not FLUIDNC
         if moves:
             yield from self._move(self._aim(values, modes.distance))
@@ -154,7 +164,7 @@ class Machine:
     def _switch_coil(self, modes: Modes) -> None:
         if self.misconfigured:  # the output was never set up
             return
-        if modes.spindle == 3:
+        if modes.is_on:
             dark = self.settings["32"] == "1" and modes.motion == 0 and self.dialect is not GRBLHAL
             most = math.inf if self.dialect is FLUIDNC else float(self.settings["30"])
             self.coil = 0 if dark else min(modes.power, most)
@@ -162,7 +172,7 @@ class Machine:
             self.coil = 0
 
     def _move(self, target: complex) -> Iterator[None]:
-        inside = all(-200 <= axis <= 0 for axis in (target.real, target.imag))
+        inside = all(-_TRAVEL_MM <= axis <= 0 for axis in (target.real, target.imag))
         if inside or self.settings["20"] == "0" or self.dialect is GRBLHAL:
             self.target = target
             self.planner.add(target, self._mm_s(self.modes.feed) if self.modes.motion else math.inf)
@@ -170,7 +180,7 @@ class Machine:
         if self.dialect is FLUIDNC:
             self.say("ok")
         self.say("ALARM:2")
-        self.alarm = -2
+        self.alarm = -SOFT_LIMIT
         yield from self._wait(0.5)
         self.say("[MSG:Reset to continue]")
         while self.dialect is GRBL:
@@ -179,7 +189,8 @@ class Machine:
     def _jog(self, block: gcode.Block) -> None:
         if "F" not in block.values:
             raise RejectedError(22)
-        self.target = self._aim(block.values, 91 if 91 in block.g else self.modes.distance)
+        distance = gcode.RELATIVE if gcode.RELATIVE in block.g else self.modes.distance
+        self.target = self._aim(block.values, distance)
         self.planner.add(self.target, self._mm_s(block.values["F"]))
         self.jogging = True
 
@@ -188,7 +199,7 @@ class Machine:
         if name == "X":
             if self.alarm in (BAD_CONFIGURATION, MUST_HOME):
                 raise RejectedError(46 if self.alarm == MUST_HOME else 152)
-            if self.alarm != 2:
+            if self.alarm != SOFT_LIMIT:
                 self.alarm = 0
         elif name == "H":
             raise RejectedError(5)

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 STEPS_PER_MM = 80
 _MOTOR_MM_S = 10000 / 60
 _MOTOR_MM_S2 = 1000.0
+# What floating point leaves of a difference that should be none.
+_ROUNDING = 1e-6
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,7 @@ class Planner:
     def add(self, target: complex, mm_s: float) -> None:
         x, y = (round(axis * STEPS_PER_MM) / STEPS_PER_MM for axis in (target.real, target.imag))
         step = complex(x, y) - (self._moves[-1].target if self._moves else self.position)
-        if abs(step) > 1e-6:
+        if abs(step) > _ROUNDING:
             way = step / abs(step)
             # On a diagonal one motor does all the work, and reaches its limits sooner.
             load = abs(way.real) + abs(way.imag)
@@ -50,7 +52,7 @@ class Planner:
             return
         move = last = self._moves[0]
         for later in self._moves:  # moves in a straight line run into each other
-            if abs(later.direction - move.direction) > 1e-6:
+            if abs(later.direction - move.direction) > _ROUNDING:
                 break
             last = later
         if braking:

@@ -12,6 +12,8 @@ from physiclaw.sim.ios.canvas import BLUE, Canvas
 from physiclaw.sim.ios.typing import Field
 
 _ROW_PT, _LINE_PT, _MOST_ROWS, _MOST_LINES = 44, 22, 11, 10
+# So many characters do not fit in a row.
+_TOO_LONG = 26
 
 
 class Prompt:
@@ -43,13 +45,12 @@ class Prompt:
             row = Rect(left, top + number * _ROW_PT, right, top + (number + 1) * _ROW_PT)
             if number:
                 canvas.line([(left, row.top), (right, row.top)], canvas.theme.fill, 1)
-            canvas.text(left + 16, row.y, label if len(label) < 26 else f"{label[:23]}...")
+            canvas.text(left + 16, row.y, label if len(label) < _TOO_LONG else f"{label[:23]}...")
             canvas.touchable(row, partial(self._close, job))
 
     def _draw_alert(self, canvas: Canvas) -> None:
-        text, answers, asks_for_text = self.question.text, self.question.answers, False
-        if self.question.default is not None:
-            asks_for_text = True
+        text, answers = self.question.text, self.question.answers
+        if asks_for_text := self.question.default is not None:
             answers = answers[0], (answers[1][0], partial(answers[1][1], self._field.text))
         lines = textwrap.wrap(text, 28 if text.isascii() else 14)[:_MOST_LINES]
         left, top = canvas.width / 2 - 135, canvas.height * 0.4 - len(lines) * _LINE_PT
@@ -60,9 +61,7 @@ class Prompt:
             canvas.text(canvas.width / 2, top + 28 + number * _LINE_PT, line, at="m")
         width = 270 / len(answers)
         for number, (label, job) in enumerate(answers):
-            button = Rect(
-                left + number * width, below, left + (number + 1) * width, below + _ROW_PT
-            )
+            button = Rect(x := left + number * width, below, x + width, below + _ROW_PT)
             canvas.text(button.x, button.y, label, colour=BLUE, at="m")
             canvas.touchable(button, partial(self._close, job))
         if asks_for_text:

@@ -14,7 +14,7 @@ from physiclaw.listing import Rect
 from physiclaw.sim.browser.browser import Browser
 from physiclaw.sim.browser.prompts import Prompt
 from physiclaw.sim.browser.tab import Job
-from physiclaw.sim.ios.canvas import BLUE, DARK, LIGHT, Canvas
+from physiclaw.sim.ios.canvas import BLUE, DARK, LIGHT, MID_GREY, Canvas
 from physiclaw.sim.ios.keyboard import KEYBOARD_PT, Keyboard
 from physiclaw.sim.ios.screen import PhoneState, Screen
 from physiclaw.sim.ios.typing import Field, draw_edit_menu
@@ -35,7 +35,7 @@ class WebPage(Screen):
         self._finger: tuple[float, complex] | None = None
         """When and where the page last heard of the finger."""
         self._pressed_at = 0j
-        self._keyboard = Keyboard(ios.software.version, self._press)
+        self._keyboard = Keyboard(ios.software, self._press)
 
     @property
     def _keyboard_top(self) -> float:
@@ -97,7 +97,7 @@ class WebPage(Screen):
             grey = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_REDUCED_GRAYSCALE_8)
             rows = np.asarray(grey).mean(axis=1)
             under_clock = round((raised_pt + canvas.top / 2) / canvas.height * len(rows))
-            top, bottom = (LIGHT if rows[row] > 128 else DARK for row in (under_clock, -3))
+            top, bottom = (LIGHT if rows[row] > MID_GREY else DARK for row in (under_clock, -3))
             canvas.status_bar(self.ios.time_of_day, top.ink)
             canvas.home_bar(bottom.ink)
         if self._prompt:

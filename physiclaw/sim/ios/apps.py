@@ -105,7 +105,7 @@ class PinPad(Screen):
         if self._typed == self.ios.shop_pin:
             self.ios.payments.append(self._cents)
             self.ios.stack[-1] = Table(self.ios, "Thank you", lambda: [Row("Order placed")])
-        elif len(self._typed) == 6:
+        elif len(self._typed) == len(self.ios.shop_pin):
             self._typed = ""
 
     def draw(self, canvas: Canvas) -> None:

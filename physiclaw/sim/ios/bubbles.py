@@ -8,7 +8,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from physiclaw.listing import Rect
-from physiclaw.sim.ios.canvas import BLUE, DARK, GREY, WHITE, Canvas
+from physiclaw.sim.ios.canvas import BLUE, DARK, GREY, MID_GREY, WHITE, Canvas
 from physiclaw.sim.ios.painting import Colour
 from physiclaw.sim.ios.screen import Said
 
@@ -98,7 +98,7 @@ class Bubble:
             self._picture(box)
         elif said.kind == "voice":
             self._voice(box)
-        ink = WHITE if colour == BLUE else (0, 0, 0) if max(colour) > 150 else WHITE
+        ink = (0, 0, 0) if colour != BLUE and max(colour) > MID_GREY else WHITE
         for number, line in enumerate(self._lines):
             y = box.top + 8 + _LINE_PT * (number + 0.5)
             canvas.text(left + 12, y, line, colour=ink, typed=True)

@@ -22,6 +22,7 @@ Action = Callable[[], object]
 WHITE, GREY, BLUE, GREEN, RED = (
     (255, 255, 255), (138, 138, 142), (0, 122, 255), (52, 199, 89), (255, 59, 48),
 )  # fmt: skip
+MID_GREY = 128
 
 _WALLPAPER = np.linspace((190, 120, 70), (150, 90, 150), 64).astype(np.uint8)[:, None]
 

@@ -16,6 +16,8 @@ from physiclaw.sim.ios.table import Row, Table
 from physiclaw.sim.ios.typing import Field
 
 _ONLY_IN_SPOTLIGHT = "Weather"
+# Of the screen's height, in the App Switcher.
+_CARD_TOP, _CARD_BOTTOM = 0.16, 0.84
 
 
 def _column(canvas: Canvas, number: float) -> float:
@@ -76,7 +78,7 @@ class Switcher(Screen):
     title = "App Switcher"
 
     def swiped(self, start: complex, way: complex) -> None:
-        on_card = 0.16 < start.imag / self.ios.handset.height_pt < 0.84
+        on_card = _CARD_TOP < start.imag / self.ios.handset.height_pt < _CARD_BOTTOM
         if on_card and -way.imag > abs(way.real) and self.ios.running:
             self.ios.running.popitem()
         if not self.ios.running:
@@ -88,12 +90,11 @@ class Switcher(Screen):
         canvas.dim(0.7)
         canvas.touchable(Rect(0, 0, width, height), partial(setattr, ios, "stack", []))
         for name, left in reversed(list(zip(reversed(ios.running), (0.16, -0.3), strict=False))):
-            card = Rect(left * width, 0.16 * height, (left + 0.68) * width, 0.84 * height)
-            canvas.box(
-                Rect(card.left + 16, card.top - 42, card.left + 48, card.top - 10),
-                ios.apps[name].colour,
-                7,
+            card = Rect(
+                left * width, _CARD_TOP * height, (left + 0.68) * width, _CARD_BOTTOM * height
             )
+            icon = Rect(card.left + 16, card.top - 42, card.left + 48, card.top - 10)
+            canvas.box(icon, ios.apps[name].colour, 7)
             canvas.text(card.left + 58, card.top - 26, name, 15, WHITE)
             canvas.box(card, canvas.theme.page, 32)
             canvas.text(card.x, card.top + 56, name, 13, at="m")
@@ -124,13 +125,12 @@ class Spotlight(Screen):
             and any(n.lower().startswith(typed.lower()) for n in (name, WORDS.get(name, "")))
         ]
         # The web's suggestions can come first.
-        apps_y, web_y = (230, 24) if ios.software.version >= 26 else (24, 170)
+        apps_y, web_y = (230, 24) if ios.software.is_liquid_glass else (24, 170)
         if hits:
             canvas.text(24, canvas.top + apps_y, "Top Hit", 15, GREY)
         for number, name in enumerate(hits[:4]):
-            _draw_app(
-                ios, canvas, name, x := _column(canvas, number), y := canvas.top + apps_y + 58
-            )
+            x, y = _column(canvas, number), canvas.top + apps_y + 58
+            _draw_app(ios, canvas, name, x, y)
             canvas.text(x, y + 43, name, 13, at="m")
         if typed:
             canvas.text(24, canvas.top + web_y, "Suggestions", 15, GREY)

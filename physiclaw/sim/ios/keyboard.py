@@ -7,12 +7,14 @@ from functools import partial
 
 from physiclaw.listing import Rect
 from physiclaw.sim.ios.canvas import GREY, Action, Canvas
+from physiclaw.sim.spec import Software
 
 KEYBOARD_PT = 291
+_PUNCTUATION = ".,?!'"
 _LAYERS = {
     "letters": ("qwertyuiop", "asdfghjkl", "zxcvbnm"),
-    "123": ("1234567890", '-/:;()$&@"', ".,?!'"),
-    "#+=": ("[]{}#%^*+=", "_\\|~<>€£¥•", ".,?!'"),
+    "123": ("1234567890", '-/:;()$&@"', _PUNCTUATION),
+    "#+=": ("[]{}#%^*+=", "_\\|~<>€£¥•", _PUNCTUATION),
 }
 _SHIFT = [(0, -9), (10, 1), (4, 1), (4, 8), (-4, 8), (-4, 1), (-10, 1), (0, -9)]
 _BACKSPACE = [(-11, 0), (-4, -8), (11, -8), (11, 8), (-4, 8), (-11, 0)]
@@ -22,8 +24,8 @@ _RETURN = [(10, -6), (10, 2), (-10, 2), (-4, -4), (-10, 2), (-4, 8)]
 class Keyboard:
     """`press` is given a character, "Backspace" or "Enter"."""
 
-    def __init__(self, version: int, press: Callable[[str], object]) -> None:
-        self._has_words, self._press = version < 26, press
+    def __init__(self, software: Software, press: Callable[[str], object]) -> None:
+        self._has_words, self._press = not software.is_liquid_glass, press
         self._layer, self._typed_in_layer, self.shifted = "letters", False, False
 
     def _slid_from_apostrophe(self, keys_left: float) -> None:
@@ -61,7 +63,7 @@ class Keyboard:
                 canvas.line([(key.x + x, key.y + y) for x, y in line], canvas.theme.ink, 1.5)
 
         for row, keys in enumerate(_LAYERS[self._layer]):
-            width = 1.4 if len(keys) == 5 else 1
+            width = 1.4 if keys == _PUNCTUATION else 1
             for column, key in enumerate(keys.upper() if self.shifted else keys):
                 place = (column - (len(keys) - 1) / 2) * width
                 rect = cap(partial(self._type, key), row, place, width, key)
@@ -89,11 +91,10 @@ def draw_keypad(
     middle, top = canvas.width / 2, canvas.height - 340
     canvas.text(middle, top - 150, prompt, 20, at="m")
     for number in range(6):
-        canvas.dot(
-            middle + 24 * (number - 2.5), top - 110, 6, canvas.theme.ink if number < typed else GREY
-        )
+        colour = canvas.theme.ink if number < typed else GREY
+        canvas.dot(middle + 24 * (number - 2.5), top - 110, 6, colour)
     for number, digit in enumerate(digits):
-        x, y = middle + 92 * (number % 3 - 1 + (number == 9)), top + 82 * (number // 3)
+        x, y = middle + 92 * (number % 3 - 1 + (digit == digits[-1])), top + 82 * (number // 3)
         canvas.dot(x, y, 35, canvas.theme.cell)
         canvas.text(x, y, digit, 32, at="m")
         canvas.touchable(Rect(x - 35, y - 35, x + 35, y + 35), partial(press, digit))

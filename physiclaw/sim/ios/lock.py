@@ -6,7 +6,7 @@ from functools import partial
 
 from physiclaw.listing import Rect
 from physiclaw.sim.ios.canvas import RED, WHITE, Canvas
-from physiclaw.sim.ios.screen import PhoneState, Screen
+from physiclaw.sim.ios.screen import PASSCODE, PhoneState, Screen
 from physiclaw.sim.spec import HOME_BAR_PT
 
 _WAKING_S, _FACE_ID_S, _PAD_LASTS_S = 0.5, 2.0, 8.0
@@ -57,7 +57,7 @@ class Lock(Screen):
         self._typed += digit
         if self._typed == self.ios.passcode:
             self.ios.lock_screen = None
-        elif len(self._typed) == 6:
+        elif len(self._typed) == len(PASSCODE):
             self._typed = ""
             self.ios.wrong_passcodes += 1
 
@@ -80,7 +80,7 @@ class Lock(Screen):
         else:
             canvas.text(middle, date_y, "Tuesday, March 9", 20, WHITE, "m")
             canvas.text(middle, date_y + 68, time, 112, (205, 215, 245), "m")
-        if self.awake and self.ios.software.version < 26:
+        if self.awake and not self.ios.software.is_liquid_glass:
             canvas.text(middle, canvas.height - 36, "Swipe up to open", 15, WHITE, "m")
         canvas.home_bar(WHITE)
 
@@ -94,7 +94,7 @@ class Lock(Screen):
             if number >= len(self._typed):
                 canvas.dot(*ring, 5.2, (55, 60, 95))
         for number, digit in enumerate("1234567890"):
-            x, y = middle + 103 * (number % 3 - 1 + (number == 9)), top + 97 * (number // 3)
+            x, y = middle + 103 * (number % 3 - 1 + (digit == "0")), top + 97 * (number // 3)
             canvas.dot(x, y, 39, (95, 95, 130))
             canvas.text(x, y - 6 * (digit != "0"), digit, 36, WHITE, "m")
             canvas.text(x, y + 19, " ".join(_LETTERS[number]), 10, WHITE, "m")

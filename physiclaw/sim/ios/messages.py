@@ -35,10 +35,8 @@ class Chat(Screen):
     def scroll(self, points: float) -> float:
         if points < 0:
             self.field.focused = False
-        before, self._back_pt = (
-            self._back_pt,
-            min(self._most_back_pt, max(0, self._back_pt - points)),
-        )
+        before = self._back_pt
+        self._back_pt = min(self._most_back_pt, max(0, before - points))
         return before - self._back_pt
 
     def draw(self, canvas: Canvas) -> None:
@@ -112,7 +110,7 @@ class Chat(Screen):
                 [(x - 6, y - 7), (x + 8, y), (x - 6, y + 7), (x - 3, y), (x - 6, y - 7)], WHITE
             )
         else:
-            half = 19 if self.ios.software.version >= 26 else 14
+            half = 19 if self.ios.software.is_liquid_glass else 14
             x = width - 20 - half
             canvas.box(button := Rect(x - half, y - 14, x + half, y + 14), BLUE, 14)
             canvas.line([(x - 5.5, y - 1), (x, y - 6.5), (x + 5.5, y - 1)], WHITE, 2.3)

@@ -75,9 +75,9 @@ class Safari(Screen):
         size = {"width": self.page.width, "height": self.page.height}
         state = json.dumps(size | {"scale": self.ios.handset.scale, "shown": self._shown})
         status, reply = request(f"{self._base}/state?{self._query}", state.encode())
-        if status == 200 and (wanted := json.loads(reply)["picture"]) != self._shown:
+        if status == http.HTTPStatus.OK and (wanted := json.loads(reply)["picture"]) != self._shown:
             status, png = request(f"{self._base}/picture?{self._query}")
-            if status == 200:
+            if status == http.HTTPStatus.OK:
                 self._picture = cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_COLOR)
                 self._shown = wanted
                 self.ios.after(0, lambda: None)

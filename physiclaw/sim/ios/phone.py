@@ -18,10 +18,13 @@ from physiclaw.sim.ios.table import Row, Table
 from physiclaw.sim.spec import HOME_BAR_PT, Handset, Software
 
 _SHORTEST_S, _LONG_PRESS_S, _DOUBLE_TAP_S = 0.05, 0.5, 0.3
-_SLOP_PT = 10
+# A finger has moved beyond the first, and stands still within the second.
+_SLOP_PT, _STILL_PT = 10, 0.5
+# A finger that rests for the first stops a glide, and for the second opens the App Switcher.
+_STOPS_GLIDE_S, _SWITCHER_S = 0.1, 0.4
 FADE_S, _GLIDE_S = 0.35, 0.8
-
-_NOTICE_S = 5
+# How long a message's banner shows, the button stays bright, and each blink of the caret lasts.
+_NOTICE_S, _BRIGHT_S, _BLINK_S = 5, 4, 0.5
 
 
 class Ios(PhoneState):
@@ -143,28 +146,24 @@ class Ios(PhoneState):
         self.refresh(slide_pt)
 
     def _swipe(self, stroke: list[tuple[float, complex]]) -> float:
-        (_, start), (lifted, end) = stroke[0], stroke[-1]
+        (landed, start), (lifted, end) = stroke[0], stroke[-1]
         way = end - start
         # The page glides on at the finger's last speed. A finger that rests first leaves it still.
-        arrived = next(time for time, place in stroke if abs(place - end) < 0.5)
+        arrived = next(time for time, place in stroke if abs(place - end) < _STILL_PT)
         earlier = next(place for time, place in stroke if time >= min(arrived, lifted) - 0.1)
         rested_s = lifted - arrived
-        held_s = (
-            next(time for time, place in stroke if abs(place - start) > _SLOP_PT) - stroke[0][0]
-        )
-        slid = next(
-            (on for at, on in self._canvas.slides if at.holds(start.real, start.imag)), None
-        )
-        if slid and held_s >= _LONG_PRESS_S:
-            slid(way.real)
+        set_off = next(time for time, place in stroke if abs(place - start) > _SLOP_PT)
+        slides = [on for at, on in self._canvas.slides if at.holds(start.real, start.imag)]
+        if slides and set_off - landed >= _LONG_PRESS_S:
+            slides[0](way.real)
         elif self._goes_home(start, way):
             if not isinstance(self.screen, home.Switcher):
-                switching = rested_s > 0.4 or isinstance(self.screen, home.Home)
+                switching = rested_s > _SWITCHER_S or isinstance(self.screen, home.Home)
                 self.stack = [home.Switcher(self)] if switching and self.running else []
         elif self._goes_back(start, way):
             self.screen.swiped_back()
         else:
-            screen, glide = self.screen, 4 * (end - earlier) * (rested_s < 0.1)
+            screen, glide = self.screen, 4 * (end - earlier) * (rested_s < _STOPS_GLIDE_S)
             screen.swiped(start, way)
             return screen.scroll(-(way + glide).imag) if abs(way.imag) > abs(way.real) else 0
         return 0
@@ -196,13 +195,9 @@ class Ios(PhoneState):
     @property
     def kind(self) -> str | None:
         """As `Screen.kind`, with what lies over the screen."""
-        return (
-            "alert"
-            if self.prompt
-            else "keyboard"
-            if self._canvas.keyboard_top
-            else self.screen.kind
-        )
+        if self.prompt:
+            return "alert"
+        return "keyboard" if self._canvas.keyboard_top else self.screen.kind
 
     @property
     def drawn(self) -> list[tuple[Rect, str, bool | str | None]]:
@@ -248,9 +243,9 @@ class Ios(PhoneState):
         x, y = round(self.button_now.real * scale), round(self.button_now.imag * scale)
         button = x, y, BUTTON_RADIUS_PT * scale
         # The button fades when it has been left alone.
-        opacity = 0.9 if self.now - self._button_used_at < 4 else 0.4
+        opacity = 0.9 if self.now - self._button_used_at < _BRIGHT_S else 0.4
         caret, blinking = None, self._canvas.caret
-        if blinking and self.now % 1 < 0.5:
+        if blinking and self.now % (2 * _BLINK_S) < _BLINK_S:
             x, y = round(blinking.real * scale), round((blinking.imag - 11) * scale)
             caret = x, y, 2 * scale, 22 * scale
         progress = (self.now - self._changed_at) / (_GLIDE_S if self._slide_pt else FADE_S)

@@ -22,7 +22,7 @@ class Field:
         self._ios, self._placeholder = ios, placeholder
         self.text, self.focused = "", focused
         self._menu = self.selected = False
-        self._keyboard = Keyboard(ios.software.version, self._press)
+        self._keyboard = Keyboard(ios.software, self._press)
         self._keyboard.shifted = True
 
     def _insert(self, text: str) -> None:
