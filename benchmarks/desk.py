@@ -23,10 +23,10 @@ from physiclaw.cli import seeing
 from physiclaw.settings import Settings
 load = getattr(seeing, "load_parser", None) or seeing.load_eyes  # its name in the first release
 parser, picture, times = load(Settings()), cv2.imread(sys.argv[1]), []
-parser.see(picture[:400, :400], point=1)
+parser.see(picture[:400, :400], px_per_pt=1)
 for _ in range(int(sys.argv[2])):
     start = time.perf_counter()
-    listing = parser.see(picture, point=1).listing
+    listing = parser.see(picture, px_per_pt=1).listing
     times.append(time.perf_counter() - start)
 print(json.dumps([statistics.median(times), [e.label for e in listing.elements if e.label]]))
 """

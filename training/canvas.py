@@ -11,6 +11,7 @@ import numpy as np
 from training.material import CHINESE, EM, LINE, Array, material
 
 WHITE, BLACK = np.full(3, 255.0), np.zeros(3)
+MID_GREY = 128
 _USUAL_TINTS = ((255, 122, 0), (255, 136, 0), (96, 193, 7), (89, 199, 52), (48, 59, 255))
 
 
@@ -45,6 +46,10 @@ class Area(NamedTuple):
         return Area(self.left + by, self.top + by, self.width - 2 * by, self.height - 2 * by)
 
 
+def chance(pick: Random, share: float) -> bool:
+    return pick.random() < share
+
+
 def mix(colour: Array, other: Array, share: float) -> Array:
     return colour + (other - colour) * share
 
@@ -59,7 +64,7 @@ def grey(pick: Random, low: float, high: float) -> Array:
 
 def tint(pick: Random) -> Array:
     """A colour that an app might take for its own."""
-    if pick.random() < 0.4:
+    if chance(pick, 0.4):
         return np.array(pick.choice(_USUAL_TINTS), float)
     hsv = pick.random(), pick.uniform(0.6, 1), pick.uniform(0.55, 1)
     return np.array(colorsys.hsv_to_rgb(*hsv)) * 255
@@ -74,7 +79,7 @@ def words(pick: Random, letters: int, *, chinese: bool = False) -> str:
 
 def photograph(pick: Random, width: int, height: int, *, smooth: bool = False) -> Array:
     """A piece of a photograph, or a wash of colours with things on it."""
-    if not smooth and pick.random() < 0.55:
+    if not smooth and chance(pick, 0.55):
         whole = pick.choice(material().photographs)
         zoom = pick.uniform(0.2, 1) * min(whole.shape[1] / width, whole.shape[0] / height)
         across, down = max(2, int(width * zoom)), max(2, int(height * zoom))
@@ -84,7 +89,7 @@ def photograph(pick: Random, width: int, height: int, *, smooth: bool = False) -
     cells = pick.choice((2, 2, 3, 5))
     corners = [mix(tint(pick), grey(pick, 0, 255), pick.random() * 0.8) for _ in range(cells**2)]
     wash = np.array(corners, np.uint8).reshape(cells, cells, 3)
-    if not smooth and pick.random() < 0.2:  # a product on white
+    if not smooth and chance(pick, 0.2):  # a product on white
         canvas = Canvas.of(width, height, 1, grey(pick, 235, 262))
         canvas.emoji(pick, Area(0, 0, width, height).inset(min(width, height) * 0.08))
         return canvas.pixels

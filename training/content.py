@@ -5,6 +5,13 @@ from training.canvas import WHITE, Area, grey, mix, tint
 from training.material import Array
 from training.page import Page
 
+# A taller row has room for two lines.
+_TWO_LINES_PT = 54
+# From so many across, a picture is small enough to stand beside its words.
+_BESIDE_FROM = 3
+# Levels of colour by which a card has to differ from the page.
+_SHOWS = 10
+
 
 def paragraph(page: Page, top: float, paper: Array) -> float:
     pick, align = page.pick, page.pick.choice((0, 0, 0, 0.5))
@@ -36,7 +43,7 @@ def rows(page: Page, top: float, _: Array) -> float:
             controls.tick(page.canvas, pick, pick.choice(controls.TICKS), area, paper)
         elif before:
             page.tile(area, 99 if before == "avatar" else 7)
-        x, two = x + size + 12, height > 54 and page.chance(0.8)
+        x, two = x + size + 12, height > _TWO_LINES_PT and page.chance(0.8)
         ink = pick.choice((*[page.ink] * 8, page.accent, page.faint(paper, 0.25, 0.6)))
         page.say((x, y - 10 * two), pick.uniform(35, 150), ink)
         if two:
@@ -62,7 +69,7 @@ def pictures(page: Page, top: float, paper: Array) -> float:
     margin, gap = pick.choice((0, page.margin)), pick.choice((2, 4, 8, 12))
     width = (page.width - 2 * margin + gap) / across - gap
     height, captions = min(400, width * pick.choice((1, 1, 0.4, 0.6, 1.3))), page.chance(0.4)
-    if beside := across > 2 and page.chance(0.4):
+    if beside := across >= _BESIDE_FROM and page.chance(0.4):
         across = 1
     height = max(height, 70)
     for _ in range(pick.choice((1, 1, 2, 4))):
@@ -124,7 +131,9 @@ def grid(page: Page, top: float, paper: Array, kind: str = "") -> float:
 def chat(page: Page, top: float, bottom: float) -> None:
     pick, canvas = page.pick, page.canvas
     theirs = (
-        page.card if abs(page.card - page.paper).max() > 10 else page.faint(page.paper, 0.07, 0.16)
+        page.card
+        if abs(page.card - page.paper).max() > _SHOWS
+        else page.faint(page.paper, 0.07, 0.16)
     )
     ours = pick.choice((page.accent, mix(page.paper, page.accent, pick.uniform(0.25, 0.6))))
     avatars, radius = (

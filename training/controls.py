@@ -5,10 +5,23 @@ from random import Random
 import cv2
 import numpy as np
 
-from training.canvas import BLACK, WHITE, Area, Canvas, brightness, grey, mix, tint
+from training.canvas import (
+    BLACK,
+    MID_GREY,
+    WHITE,
+    Area,
+    Canvas,
+    brightness,
+    chance,
+    grey,
+    mix,
+    tint,
+)
 from training.material import Array
 
 TICKS = ("square tick", "square", "round tick", "ring", "ring with dot")
+# Levels of colour: a tick differs from its paper by the first. White is lost on the second.
+_SHOWS, _PALE = 70, 190
 
 
 def _check_mark(pick: Random) -> Array:
@@ -19,22 +32,22 @@ def _check_mark(pick: Random) -> Array:
 
 
 def tick(canvas: Canvas, pick: Random, kind: str, area: Area, paper: Array) -> None:
-    ink = BLACK if brightness(paper) > 128 else WHITE
-    colour = tint(pick) if pick.random() < 0.8 else mix(paper, ink, pick.uniform(0.4, 1))
-    if abs(colour - paper).max() < 70:
+    ink = BLACK if brightness(paper) > MID_GREY else WHITE
+    colour = tint(pick) if chance(pick, 0.8) else mix(paper, ink, pick.uniform(0.4, 1))
+    if abs(colour - paper).max() < _SHOWS:
         colour = ink
     radius = area.width * (pick.uniform(0, 0.27) if "square" in kind else 1)
     line = pick.uniform(0.8, 2.3)
     if kind in ("square", "ring"):
-        if pick.random() < 0.25:
+        if chance(pick, 0.25):
             canvas.box(area, mix(paper, WHITE, 1 if ink is BLACK else 0.15), radius)
-        rim = colour if pick.random() < 0.25 else mix(paper, ink, pick.triangular(0.1, 0.8, 0.2))
+        rim = colour if chance(pick, 0.25) else mix(paper, ink, pick.triangular(0.1, 0.8, 0.2))
         canvas.box(area, rim, radius, line=line)
         return
     filled = pick.random() < (0.3 if kind == "ring with dot" else 0.8)
     canvas.box(area, colour, radius, line=0 if filled else line)
     if filled:
-        colour = BLACK if brightness(colour) > 190 else pick.choice((WHITE, WHITE, paper))
+        colour = BLACK if brightness(colour) > _PALE else pick.choice((WHITE, WHITE, paper))
     if kind == "ring with dot":
         dot = area.width * (pick.uniform(0.3, 0.5) if filled else pick.uniform(0.42, 0.68))
         canvas.box(Area.around(area.x, area.y, dot), colour, dot)
@@ -43,7 +56,7 @@ def tick(canvas: Canvas, pick: Random, kind: str, area: Area, paper: Array) -> N
 
 
 def switch(canvas: Canvas, pick: Random, x: float, y: float, paper: Array, *, on: bool) -> Area:
-    light, colour = brightness(paper) > 128, tint(pick)
+    light, colour = brightness(paper) > MID_GREY, tint(pick)
     track = colour if on else mix(paper, BLACK if light else WHITE, pick.uniform(0.07, 0.3))
     style = pick.choice(("iOS", "iOS", "iOS 26", "Material 2", "Material 3"))
     width, height, knob_width, knob_height = {

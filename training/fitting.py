@@ -17,6 +17,8 @@ from training.networks import Marks, Zones
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 _CHUNKS = 50
+# A convolution with so few outputs is left to Adam.
+_CONVOLUTION_AXES, _FEW_OUTPUTS = 4, 8
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,9 @@ def fit(network: Marks | Zones, course: Course, seed: int, *, bfloat16: bool) ->
     """Muon learns the convolutions in fewer steps than Adam, but it takes only matrices."""
     network.to(DEVICE, memory_format=torch.channels_last).train()
     matrices = {
-        p: _as_matrix(p.detach()) for p in network.parameters() if p.ndim == 4 and len(p) > 8
+        p: _as_matrix(p.detach())
+        for p in network.parameters()
+        if p.ndim == _CONVOLUTION_AXES and len(p) > _FEW_OUTPUTS
     }
     rest = [p for p in network.parameters() if p not in matrices]
     optimisers = (

@@ -4,6 +4,10 @@ from training.canvas import WHITE, Area, grey, mix, tint
 from training.material import Array
 from training.page import Page
 
+# Levels of colour: white is lost on the first, and a card differs from its page by the second.
+_PALE, _SHOWS = 215, 9
+_FEWEST_TABS = 3
+
 
 def button(page: Page, area: Area, paper: Array, *, disabled: bool = False) -> None:
     pick, radius = page.pick, page.pick.choice((page.radius, page.radius, 99))
@@ -25,7 +29,7 @@ def button(page: Page, area: Area, paper: Array, *, disabled: bool = False) -> N
         fill, ink, rim = (mix(each, paper, fade) for each in (fill, ink, rim))
     elif disabled:
         style, fill = "grey", page.faint(paper, 0.03, 0.25)
-        ink = WHITE if not page.dark and fill[1] < 215 else page.faint(fill, 0.13, 0.33)
+        ink = WHITE if not page.dark and fill[1] < _PALE else page.faint(fill, 0.13, 0.33)
     page.canvas.box(area, fill, radius)
     if style == "outlined":
         page.canvas.box(area, rim, radius, line=1)
@@ -53,7 +57,7 @@ def buttons(page: Page, top: float, paper: Array) -> float:
 def field(page: Page, area: Area, paper: Array, style: str, radius: float) -> None:
     pick, canvas = page.pick, page.canvas
     fill = page.faint(paper, 0.045, 0.13) if style == "filled" else page.card
-    if style == "card" and abs(fill - paper).max() < 9:
+    if style == "card" and abs(fill - paper).max() < _SHOWS:
         style = "outlined"
     if style != "underlined":
         canvas.box(area, fill, radius)
@@ -137,7 +141,7 @@ def tabs(page: Page, top: float, paper: Array) -> float:
     track = Area.around(page.width / 2, top + 22, width, pick.uniform(28, 44))
     radius, lit = pick.choice((6, 9, 99)), pick.choice((page.accent, page.accent, page.ink))
     chosen = pick.randrange(count) if style in ("raised", "solid") or page.chance(0.8) else None
-    if style in ("words", "chips") and count == 2:  # those could as well be two buttons
+    if style in ("words", "chips") and count < _FEWEST_TABS:  # those could as well be two buttons
         chosen = None
     dull = page.faint(paper, 0.45, 0.65 if lit is page.ink else 1)
     trough, knob = page.faint(paper, 0.05, 0.14), grey(pick, 70, 110) if page.dark else WHITE

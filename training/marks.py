@@ -14,6 +14,7 @@ from training.canvas import (
     Area,
     Canvas,
     brightness,
+    chance,
     grey,
     mix,
     photograph,
@@ -36,18 +37,28 @@ _UNDER_BUTTON = {
     "forward": 0.2,
 }
 _AS_TYPED = {"add": "+", "remove": "−", "close": "×"}
+# Levels of brightness by which ink differs from its paper.
+_SHOWS = 50
+# Sizes of marks: too tiny to show under the button, small enough to be boxed loosely, and a caret.
+_TINY_PT, _SMALL_PT, _CARET_PT = 9, 40, (17, 30)
+
+
+def _one_of(pick: Random, **shares: float) -> str:
+    return pick.choices(list(shares), list(shares.values()))[0]
 
 
 def _paper(pick: Random) -> Array:
-    shade = pick.random()
-    if shade < 0.75:
-        return grey(pick, 225, 262) if shade < 0.5 else grey(pick, -5, 60)
+    match _one_of(pick, light=0.5, dark=0.25, tinted=0.25):
+        case "light":
+            return grey(pick, 225, 262)
+        case "dark":
+            return grey(pick, -5, 60)
     return mix(tint(pick), grey(pick, 0, 255), pick.random())
 
 
 def _ink(pick: Random, paper: Array) -> Array:
     """A colour that shows on `paper`."""
-    if pick.random() < 0.35 and abs(brightness(colour := tint(pick)) - brightness(paper)) > 50:
+    if chance(pick, 0.35) and abs(brightness(colour := tint(pick)) - brightness(paper)) > _SHOWS:
         return colour
     far = BLACK if brightness(paper) > pick.uniform(110, 190) else WHITE
     return mix(paper, far, min(1, pick.uniform(0.22, 1.4)))
@@ -65,9 +76,9 @@ class _Stage:
         bare = kind in (*controls.TICKS, "check", "switch on", "switch off")
         if not bare and pick.random() < (0.5 if kind.isdecimal() else 0.27):
             self.holder = self.size * pick.uniform(1.45, 2.8)
-        box = self.holder if self.holder and pick.random() < 0.7 else self.size
+        box = self.holder if self.holder and chance(pick, 0.7) else self.size
         # The glyph finder's boxes are tight. Those of the detector and of OCR can be far from it.
-        loose = box < 40 and pick.random() < 0.25
+        loose = box < _SMALL_PT and chance(pick, 0.25)
         box = box * pick.uniform(1.2, 2.4) if loose else box + pick.uniform(-1, 5)
         self.side = max(1.3 * box + 4, 20)
         slip = self.side * (0.06 if loose else 0.025)
@@ -77,9 +88,9 @@ class _Stage:
 
     def _size(self) -> float:
         pick, kind = self.pick, self.kind
-        if kind.startswith("switch") or (kind == "nothing" and pick.random() < 0.4):
+        if kind.startswith("switch") or (kind == "nothing" and chance(pick, 0.4)):
             return 52
-        if kind == "round tick" and pick.random() < 0.2:
+        if kind == "round tick" and chance(pick, 0.2):
             return pick.uniform(28, 60)
         if kind in controls.TICKS:
             return pick.triangular(12, 30, 21)
@@ -87,25 +98,25 @@ class _Stage:
             return pick.triangular(7.5, 30, 12)
         if kind in ("text", *"0123456789$"):
             return pick.triangular(7, 36, 10)
-        return pick.triangular(11, 34, 20) if pick.random() < 0.93 else pick.uniform(30, 60)
+        return pick.triangular(11, 34, 20) if chance(pick, 0.93) else pick.uniform(30, 60)
 
     def surroundings(self) -> None:
         pick, canvas, side = self.pick, self.canvas, self.side
         whole = Area(0, 0, side, side)
-        if pick.random() < 0.2:
-            wash = photograph(pick, 2 * SIDE, 2 * SIDE, smooth=pick.random() < 0.6)
+        if chance(pick, 0.2):
+            wash = photograph(pick, 2 * SIDE, 2 * SIDE, smooth=chance(pick, 0.6))
             canvas.box(whole, wash, opacity=pick.uniform(0.08, 0.35))
         reach = max(self.size, self.holder) / 2
-        if pick.random() < 0.3:  # the edge of a card, a bar or a field
+        if chance(pick, 0.3):  # the edge of a card, a bar or a field
             gaps = [pick.choice((reach + pick.uniform(3, 14), 90)) for _ in range(4)]
             card = Area(self.x - gaps[0], self.y - gaps[1], gaps[0] + gaps[2], gaps[1] + gaps[3])
             canvas.box(whole, _paper(pick), opacity=pick.uniform(0.05, 0.6))
             canvas.box(card, self.paper, pick.uniform(0, 22))
         ink = _ink(pick, self.paper)
         for way in (-1, 1):
-            if pick.random() < 0.25:
+            if chance(pick, 0.25):
                 at = self.x + way * (reach + pick.uniform(2.5, 12)), self.y + pick.gauss(0, 2)
-                said = words(pick, 4, chinese=pick.random() < 0.2)
+                said = words(pick, 4, chinese=chance(pick, 0.2))
                 canvas.text(self.font, said, at, pick.uniform(12, 18), ink, float(way < 0))
             if pick.random() < (0.2 if way > 0 else 0.08):
                 at = self.x, self.y + way * (reach + pick.uniform(6, 14))
@@ -115,10 +126,10 @@ class _Stage:
         pick, wide = self.pick, self.pick.choice((1, 1, 1, 1, 1, 1.4, 0.8))
         area = Area.around(self.x, self.y, self.holder * wide, self.holder)
         radius = self.holder * pick.choice((1, 1, pick.uniform(0.1, 0.3)))
-        if pick.random() < 0.15:
+        if chance(pick, 0.15):
             self.canvas.box(area, _ink(pick, self.paper), radius, line=pick.uniform(0.5, 1.6))
             return
-        if pick.random() < 0.3:
+        if chance(pick, 0.3):
             self.canvas.shadow(area, radius, pick.uniform(0.05, 0.3))
         faint = mix(self.paper, pick.choice((BLACK, WHITE)), pick.uniform(0.04, 0.3))
         self.paper = pick.choice((faint, faint, tint(pick), tint(pick), _paper(pick)))
@@ -126,37 +137,38 @@ class _Stage:
 
     def icon(self) -> None:
         pick = self.pick
-        if self.kind in _AS_TYPED and pick.random() < 0.2:
+        if self.kind in _AS_TYPED and chance(pick, 0.2):
             mask = self.font[_AS_TYPED[self.kind]]
             x, y, width, height = cv2.boundingRect(mask)
             mask = mask[y : y + height, x : x + width]
         else:
             mask = pick.choice(pick.choice([masks for masks in self.sets if masks]))
         mask = cv2.copyMakeBorder(mask, 2, 2, 2, 2, cv2.BORDER_CONSTANT)
-        if (weight := pick.random()) < 0.35:
+        if (weight := _one_of(pick, thin=0.35, bold=0.1, regular=0.55)) == "thin":
             thinner = cv2.erode(mask, np.ones((pick.randint(2, 3),) * 2, np.uint8))
             mask = thinner if thinner.sum() > 0.4 * mask.sum() else mask
-        elif weight < 0.45:
+        elif weight == "bold":
             mask = cv2.dilate(mask, np.ones((2, 2), np.uint8))
         stretch = pick.uniform(0.65, 1.1) if self.kind in ("back", "forward") else 1
         mask = cv2.resize(mask, None, fx=stretch * pick.uniform(0.88, 1.12), fy=1)
-        if self.kind in ("search", "message", "phone", "photo", "copy") and pick.random() < 0.2:
+        if self.kind in ("search", "message", "phone", "photo", "copy") and chance(pick, 0.2):
             mask = cv2.flip(mask, 1)
         area = self.canvas.icon(mask, self.x, self.y, self.size * 1.06, _ink(pick, self.paper))
-        if self.kind in MEANINGS[17:35] and pick.random() < 0.06:  # a badge
+        if self.kind in MEANINGS[17:35] and chance(pick, 0.06):  # a badge
             badge = Area.around(area.right, area.top + 2, pick.uniform(7, 17))
             self.canvas.box(badge, np.array((48.0, 59, 255)), 99)
 
     def other(self) -> None:
         pick, area = self.pick, Area.around(self.x, self.y, self.size)
-        if (sort := pick.random()) < 0.12:
+        sort = _one_of(pick, emoji=0.12, avatar=0.08, detail=0.05, dot=0.05, icon=0.7)
+        if sort == "emoji":
             self.canvas.emoji(pick, area)
-        elif sort < 0.2:
+        elif sort == "avatar":
             self.canvas.box(area, photograph(pick, 60, 60), pick.choice((0, 5, 99)))
-        elif sort < 0.25:  # a detail of a photograph
+        elif sort == "detail":  # of a photograph
             self.canvas.box(Area(0, 0, self.side, self.side), photograph(pick, 80, 80))
-        elif sort < 0.3:  # a dot, a swatch, a slider's knob or a pill
-            knob = pick.random() < 0.4
+        elif sort == "dot":  # or a swatch, a slider's knob or a pill
+            knob = chance(pick, 0.4)
             if knob:
                 self.canvas.box(Area.around(self.x, self.y, 200, 4), _ink(pick, self.paper))
                 self.canvas.shadow(area, 99, 0.25)
@@ -195,10 +207,10 @@ class _Stage:
     def nothing(self) -> None:
         """A blank, a caret, the end of a bar, or a piece of the outline of something large."""
         pick = self.pick
-        if 17 < self.size < 30 and pick.random() < 0.35:
+        if _CARET_PT[0] < self.size < _CARET_PT[1] and chance(pick, 0.35):
             caret = Area.around(self.x, self.y, pick.uniform(1, 2.5), self.size)
             self.canvas.box(caret, _ink(pick, self.paper))
-        elif pick.random() < 0.25:
+        elif chance(pick, 0.25):
             height = pick.uniform(28, 54)
             bar = Area(
                 self.x - pick.uniform(265, 310),
@@ -207,7 +219,7 @@ class _Stage:
                 height,
             )
             self.canvas.box(bar, tint(pick), pick.choice((6, 14, 99)))
-        elif pick.random() < 0.7:
+        elif chance(pick, 0.7):
             radius = pick.uniform(8, 40)
             x, y = (pick.choice((-0.25 * radius, 0.25 * radius - 99, -50)) for _ in "xy")
             area = Area(self.x + (x if (x, y) != (-50, -50) else 0), self.y + y, 99, 99)
@@ -228,7 +240,7 @@ class _Stage:
             self.disc_or_tile()
         if kind.startswith("switch"):
             controls.switch(self.canvas, pick, self.x, self.y, self.paper, on=kind == "switch on")
-        elif kind in controls.TICKS and not (self.sets and pick.random() < 0.3):
+        elif kind in controls.TICKS and not (self.sets and chance(pick, 0.3)):
             area = Area.around(self.x, self.y, self.size)
             controls.tick(self.canvas, pick, kind, area, self.paper)
         elif kind == "other":
@@ -239,7 +251,7 @@ class _Stage:
             self.icon()
         else:
             self.characters()
-        if self.size > 9 and pick.random() < _UNDER_BUTTON.get(kind, 0.03):
+        if self.size > _TINY_PT and pick.random() < _UNDER_BUTTON.get(kind, 0.03):
             self.assistive_touch()
 
 
@@ -254,7 +266,7 @@ def example(seed: str, *, held_out: bool = False) -> tuple[Array, Array]:
     pixels = cv2.warpAffine(
         stage.canvas.pixels, turn, (2 * SIDE,) * 2, borderMode=cv2.BORDER_REFLECT
     )
-    camera = pick.random() < 0.65
+    camera = chance(pick, 0.65)
     point = pick.uniform(0.95, 1.8) if camera else pick.uniform(1, 2.2)
     seen = min(2 * SIDE, round(stage.side * point))
     pixels = cv2.resize(pixels, (seen, seen), interpolation=cv2.INTER_AREA)

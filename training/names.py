@@ -118,6 +118,7 @@ _STYLE = re.compile(
     r"outlined?|rounded|round|sharp|fill|filled|solid|bold|light|thin|regular|baseline|alt|o|sm|md"
     r"|lg|small|0\d|1[026]|2[048]|32|48"
 )
+_SHORTEST_WORD = 3
 _FRAMES = {"circle", "square", "circled"}
 _TWO_TONES = re.compile("twotone|duotone|two-tone|color")
 # An icon with one of these words may look like a named one, so it is no example of the rest.
@@ -142,4 +143,4 @@ def meaning_of(icons: str, name: str) -> str | None:
             if meaning == "check" and bare != words:
                 return "round tick" if "circle" in name else "square tick"
             return meaning
-    return None if not bare or _AKIN & set(words) or len(bare[0]) < 3 else "other"
+    return None if not bare or _AKIN & set(words) or len(bare[0]) < _SHORTEST_WORD else "other"

@@ -59,7 +59,7 @@ class Zones(nn.Module):
         widths = (16, 32, 48, 64, 80)
         self.first = _layer(3, widths[0], 2)
         self.down = nn.ModuleList(
-            nn.Sequential(_layer(a, b, 2), *(_Residual(b) for _ in range(1 + (b > 48))))
+            nn.Sequential(_layer(a, b, 2), *(_Residual(b) for _ in range(1 + (b in widths[-2:]))))
             for a, b in pairwise(widths)
         )
         self.summary = _layer(2 * 80, 80, size=1)

@@ -10,6 +10,7 @@ from training.canvas import (
     Area,
     Canvas,
     brightness,
+    chance,
     grey,
     mix,
     photograph,
@@ -20,6 +21,8 @@ from training.material import Array, material
 
 ZONES = ("field", "slider", "picture", "disabled", "covered", "chosen", "left", "right")
 """`left` and `right` are chat bubbles."""
+# Levels of brightness: text differs from its paper by the first, and is black above the second.
+_LEGIBLE, _LIGHT = 150, 175
 
 
 class Page:
@@ -27,41 +30,41 @@ class Page:
         self.pick = pick
         self.width = pick.uniform(360, 440)
         self.height = self.width * pick.choice((2.17, 2.17, 2.17, 2.17, 2, 1.78))
-        self.dark = pick.random() < 0.35
+        self.dark = chance(pick, 0.35)
         self.accent = tint(pick)
         if self.dark:
             self.paper = pick.choice((BLACK, grey(pick, 8, 36)))
             self.card = mix(self.paper, WHITE, pick.choice((0, 0.05, 0.11, 0.11, 0.16)))
             self.ink = pick.choice((WHITE, grey(pick, 205, 255)))
-            if pick.random() < 0.15:
+            if chance(pick, 0.15):
                 self.paper, self.card = self.card, self.paper
             self.accent = mix(self.accent, WHITE, pick.uniform(0.05, 0.3))
         else:
             self.paper = pick.choice((WHITE, grey(pick, 236, 248), grey(pick, 222, 255)))
-            self.card = WHITE if pick.random() < 0.85 else grey(pick, 232, 248)
+            self.card = WHITE if chance(pick, 0.85) else grey(pick, 232, 248)
             self.ink = pick.choice((BLACK, grey(pick, 0, 70)))
-        if pick.random() < 0.12:  # a coloured app
+        if chance(pick, 0.12):  # a coloured app
             self.paper = mix(self.paper, tint(pick), pick.uniform(0.05, 0.7 if self.dark else 0.3))
         self.canvas = Canvas.of(self.width, self.height, 1, self.paper)
         self.whole = Area(0, 0, self.width, self.height)
         self.zones = np.zeros((round(self.height), round(self.width)), np.uint8)
         self.plain, self.bold = pick.choice(material().fonts)
-        self.chinese = pick.random() < 0.25
+        self.chinese = chance(pick, 0.25)
         self.radius = pick.choice((0, 4, 8, 10, 12, 16, 26))
         self.margin = pick.choice((8, 12, 16, 16, 20, 28))
         self.size = pick.uniform(13.5, 18)
 
     def chance(self, share: float) -> bool:
-        return self.pick.random() < share
+        return chance(self.pick, share)
 
     def faint(self, paper: Array, low: float, high: float) -> Array:
         """Between `paper` and the colour of text on it."""
         return mix(paper, self.ink_on(paper), self.pick.uniform(low, high))
 
     def ink_on(self, paper: Array) -> Array:
-        if abs(brightness(paper) - brightness(self.ink)) > 150:
+        if abs(brightness(paper) - brightness(self.ink)) > _LEGIBLE:
             return self.ink
-        return BLACK if brightness(paper) > 175 else WHITE
+        return BLACK if brightness(paper) > _LIGHT else WHITE
 
     def _part(self, area: Area) -> Array:
         left, top, right, bottom = (

@@ -7,7 +7,7 @@ import numpy as np
 
 from training import content, inputs
 from training.camera import filmed
-from training.canvas import BLACK, WHITE, Area, Canvas, grey, mix, photograph, tint
+from training.canvas import BLACK, MID_GREY, WHITE, Area, Canvas, grey, mix, photograph, tint
 from training.material import Array
 from training.page import ZONES, Page
 
@@ -49,7 +49,7 @@ def _title_bar(page: Page, top: float) -> None:
     if glass := page.chance(0.3):
         for area in (Area.around(38, y, 44), Area.around(page.width - 48, y, 68, 44)):
             page.canvas.shadow(area, 99, 0.1)
-            page.canvas.box(area, mix(fill, WHITE, 0.6 if ink[0] < 128 else 0.12), 99)
+            page.canvas.box(area, mix(fill, WHITE, 0.6 if ink[0] < MID_GREY else 0.12), 99)
     if page.chance(0.7):
         page.icon(38 if glass else 22, y, 19, link, pick.choice(("back", "back", "close", "menu")))
     else:

@@ -12,6 +12,7 @@ import onnxruntime
 import torch
 
 from training import marks, material, screens
+from training.canvas import MID_GREY
 from training.export import export
 from training.fitting import Course, fit
 from training.material import Array
@@ -32,7 +33,7 @@ def _score_marks(chances: Array, truth: Array) -> None:
 
 def _score_zones(chances: Array, truth: Array) -> None:
     for index, zone in enumerate(ZONES):
-        said, true = chances[:, index] > SURE, truth[:, index] > 127
+        said, true = chances[:, index] > SURE, truth[:, index] >= MID_GREY
         found, right = said[true].mean(), true[said].sum() / max(1, said.sum())
         print(f"{zone}: {found:.3f} of its cells found; {right:.3f} of those said are right")
 

@@ -34,7 +34,7 @@ class Desktop:
         self._worker, self._parser, self._clock = worker, parser, clock
         self._check_interrupt: Callable[[], None] = lambda: None
         self._picture: Picture = np.zeros((1, 1, 3), np.uint8)
-        self._point, self._checksum = 1.0, None
+        self._px_per_pt, self._checksum = 1.0, None
         self._parsed: ParsedScreen | None = None
         self._read = False
 
@@ -125,7 +125,7 @@ class Desktop:
         seen = self._picture
         if boxes and self._capture():
             now = self._picture
-            if now.shape != seen.shape or not is_unchanged(seen, now, boxes, self._point):
+            if now.shape != seen.shape or not is_unchanged(seen, now, boxes, self._px_per_pt):
                 raise TargetMovedError
 
     def _order(self, action: str, **given: object) -> None:
@@ -138,11 +138,13 @@ class Desktop:
         if shot["pixels"]:
             pixels = np.frombuffer(shot["pixels"], np.uint8).reshape(*shot["shape"], 4)
             self._picture, self._read = cv2.cvtColor(pixels, cv2.COLOR_BGRA2BGR), False
-            self._point, self._checksum = shot["point"], shot["checksum"]
+            self._px_per_pt, self._checksum = shot["px_per_pt"], shot["checksum"]
         return bool(shot["pixels"])
 
     def _see(self) -> Listing:
         if not (self._parsed and self._read):
-            self._parsed = self._parser().see(self._picture, self._parsed, point=self._point)
+            self._parsed = self._parser().see(
+                self._picture, self._parsed, px_per_pt=self._px_per_pt
+            )
             self._read = True
         return self._parsed.listing

@@ -101,7 +101,7 @@ class Worker:
         shot = self._screen.grab(self._monitor)
         return {
             "shape": [shot.height, shot.width],
-            "point": shot.width / self._monitor["width"],
+            "px_per_pt": shot.width / self._monitor["width"],
             "checksum": (checksum := zlib.crc32(shot.raw)),
             "pixels": b"" if checksum == known else shot.raw,
         }

@@ -7,7 +7,7 @@ import numpy as np
 
 from physiclaw.errors import ShortcutError
 from physiclaw.listing import PHONE, Listing, Rect
-from physiclaw.vision.found import grown
+from physiclaw.vision.detection import grown
 from physiclaw.vision.pictures import Picture, crop, resize
 
 # Words decide if OCR is this sure of so many. The screenshot must then have the last share of them.

@@ -8,18 +8,15 @@ changed digit is neither.
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
-from typing import Any
 from weakref import WeakKeyDictionary
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from physiclaw.listing import Box, Rect
 from physiclaw.vision.moire import waves_in
-from physiclaw.vision.pictures import Picture, crop, point_size, resize
+from physiclaw.vision.pictures import Picture, Plane, crop, in_pixels, pixels_per_point, resize
 
-Plane = NDArray[Any]
 _COLOUR_SHRINK = 4
 # Keeps the ratio of two nearly black pixels from being all noise.
 _BLACK = 24.0
@@ -30,6 +27,12 @@ _MOST_BANDING = 0.2
 # With less noise than this there is no moiré to look for.
 _QUIET = 1.0
 _LEFT_OF_MOIRE = 0.02
+# Levels by which the colours must change apart from each other, for a change of hue.
+_NEW_HUE = 16
+# The floating button fades as a whole. A letter that changes under it is a smaller share of it.
+_WHOLE_BUTTON = 0.35
+# A smaller patch, in square points, is a speck.
+_SPECK = 1.5
 
 
 def _exposure(old: Plane, new: Plane) -> Plane:
@@ -43,7 +46,7 @@ def _relight(old: Plane, new: Plane, reach: int) -> Plane:
     lifted = old + _BLACK
     gain = _exposure(old, new)
     rest = (new + _BLACK) / (lifted * gain) - 1
-    if rest.ndim == 3:  # light changes every colour alike
+    if rest.shape[2:]:  # light changes every colour alike
         rest = np.repeat(rest.mean(axis=2, keepdims=True), 3, axis=2)
     rest[np.abs(rest) > _MOST_BANDING] = 0
     across = max(1, reach // 16) | 1
@@ -72,13 +75,13 @@ def _differs(old: Plane, new: Plane, floor: Plane | float) -> Plane:
 class PixelMap:
     """A picture made ready for comparing: brightness in full, colour at a quarter of the size.
 
-    A change that fills `blind` does not count.
+    A change that fills `button` does not count.
     """
 
     grey: Plane
     colour: Plane
-    point: float
-    blind: Rect | None
+    px_per_pt: float
+    button: Rect | None
     noise: float = 0
     """Between the frames that it is pieced together from, if there are several."""
     known_changes: WeakKeyDictionary[PixelMap, list[Rect]] = field(
@@ -88,23 +91,23 @@ class PixelMap:
 
     @classmethod
     def of(
-        cls, picture: Picture, blind: Rect | None = None, point: float | None = None
+        cls, picture: Picture, button: Rect | None = None, px_per_pt: float | None = None
     ) -> PixelMap:
-        """`blind` is in fractions of the picture."""
+        """`button` is in fractions of the picture."""
         height, width = picture.shape[:2]
-        point = point or point_size(picture)
+        px_per_pt = px_per_pt or pixels_per_point(picture)
         grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY).astype(np.float32)
         colour = resize(picture, width / _COLOUR_SHRINK, height / _COLOUR_SHRINK)
         return cls(
-            cv2.GaussianBlur(grey, (0, 0), 0.7 * point),
+            cv2.GaussianBlur(grey, (0, 0), 0.7 * px_per_pt),
             cv2.GaussianBlur(colour.astype(np.float32), (0, 0), 0.7),
-            point,
-            blind and Rect(*np.multiply(list(blind), (width, height, width, height)).tolist()),
+            px_per_pt,
+            button and in_pixels(button, picture),
         )
 
     def changed_from(self, old: PixelMap) -> tuple[Plane, PixelMap]:
         """A mask of the changed pixels, and `old` in this picture's light."""
-        reach = round(64 * self.point) | 1
+        reach = round(64 * self.px_per_pt) | 1
         grey = _relight(old.grey, self.grey, reach)
         colour = _relight(old.colour, self.colour, reach // _COLOUR_SHRINK | 1)
         noise = _noise(grey, self.grey)
@@ -120,19 +123,18 @@ class PixelMap:
         # Brightness is judged above, at full size. Here only the hue counts.
         tinted = (
             _differs(colour, self.colour, 8 + 4 * worst)
-            & (np.ptp(colour - self.colour, axis=2) > 16)[..., None]
+            & (np.ptp(colour - self.colour, axis=2) > _NEW_HUE)[..., None]
         )
         if tinted.any():
             # Colour is coarse, and would make a caret look as wide as a letter.
             near = cv2.dilate(mask, np.ones((4 * _COLOUR_SHRINK + 1,) * 2, np.uint8))
             mask |= self._enlarge(tinted.any(axis=2).view(np.uint8)) & (near == 0)
         # The rim shows whatever lies beside the screen, and wavers with the rectification.
-        rim = round(2 * self.point) + 1
+        rim = round(2 * self.px_per_pt) + 1
         mask[:rim] = mask[-rim:] = mask[:, :rim] = mask[:, -rim:] = 0
-        if self.blind:
-            # AssistiveTouch fades as a whole. A letter that changes under it is smaller.
-            under = crop(mask, self.blind)
-            if under.size and min(cv2.boundingRect(under.copy())[2:]) > 0.35 * len(under):
+        if self.button:
+            under = crop(mask, self.button)
+            if under.size and min(cv2.boundingRect(under.copy())[2:]) > _WHOLE_BUTTON * len(under):
                 under[:] = 0
         # Moiré stays in the colours, and the bands that it fakes would add up from look to look.
         colour = (old.colour + _BLACK) * _exposure(old.colour, self.colour) - _BLACK
@@ -145,10 +147,12 @@ class PixelMap:
         """The mask's patches, in pixels, less single specks."""
         if not cv2.countNonZero(mask):
             return []
-        reach = round(5 * self.point) | 1
+        reach = round(5 * self.px_per_pt) | 1
         joined = cv2.morphologyEx(mask, cv2.MORPH_CLOSE, np.ones((reach, reach), np.uint8))
         stats = cv2.connectedComponentsWithStats(joined)[2].tolist()[1:]
-        return [Rect(x, y, x + w, y + h) for x, y, w, h, n in stats if n >= 1.5 * self.point**2]
+        return [
+            Rect(x, y, x + w, y + h) for x, y, w, h, n in stats if n >= _SPECK * self.px_per_pt**2
+        ]
 
     def changes_since(self, earlier: PixelMap) -> list[Box] | None:
         if earlier is self:
@@ -186,7 +190,9 @@ class PixelMap:
         top, bottom = np.maximum(0, down), np.minimum(len(a), len(a) + down)
         ink = (new_ink[bottom] - new_ink[top]) * (old_ink[bottom - down] - old_ink[top - down])
         agreement = agreement[down] / np.sqrt(ink + 1)
-        agreement[np.abs(down) <= 4 * self.point] = 0  # bars that stand still make a peak at zero
+        agreement[np.abs(down) <= 4 * self.px_per_pt] = (
+            0  # bars that stand still make a peak at zero
+        )
         peak = 1 + int(agreement[1:-1].argmax())
         before, at, after = agreement[peak - 1 : peak + 2].tolist()
         bend = before - 2 * at + after

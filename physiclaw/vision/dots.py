@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-import cv2
+from dataclasses import replace
+
 import numpy as np
 
-from physiclaw.listing import Box, Rect
-from physiclaw.vision.pictures import Picture, crop
+from physiclaw.listing import Box
+from physiclaw.vision.pictures import Picture, crop, grey, in_pixels
 
 # In heights of the caret: how far back two characters reach, and the room left for its blur.
 _REACH, _MARGIN = 1.0, 0.12
@@ -20,18 +21,13 @@ _SOLID = 0.93
 
 def has_dots_before(caret: Box, picture: Picture) -> bool:
     """Whether what stands just before `caret` is low, solid and in the middle of the line."""
-    height, width = picture.shape[:2]
-    tall, right = caret.height * height, caret.left * width
-    place = Rect(
-        max(0, right - _REACH * tall),
-        caret.top * height,
-        right - _MARGIN * tall,
-        caret.bottom * height,
-    )
+    bar = in_pixels(caret, picture)
+    tall = bar.height
+    place = replace(bar, left=bar.left - _REACH * tall, right=bar.left - _MARGIN * tall)
     if not (part := crop(picture, place)).size:
         return False
-    grey = cv2.cvtColor(part, cv2.COLOR_BGR2GRAY).astype(np.float32)
-    contrast = np.abs(grey - np.median(grey[[0, -1]]))
+    levels = grey(part).astype(np.float32)
+    contrast = np.abs(levels - np.median(levels[[0, -1]]))
     if contrast.max() < _LEAST_INK:
         return False
     ink = contrast > contrast.max() / 2

@@ -5,7 +5,7 @@ from __future__ import annotations
 import cv2
 
 from physiclaw.listing import Listing
-from physiclaw.vision.pictures import Picture, point_size
+from physiclaw.vision.pictures import Picture, in_pixels, pixels_per_point
 
 _COLOURS = {"text": (40, 150, 0), "icon": (230, 90, 0), "on": (200, 0, 200), "off": (0, 110, 240)}
 
@@ -13,14 +13,12 @@ _COLOURS = {"text": (40, 150, 0), "icon": (230, 90, 0), "on": (200, 0, 200), "of
 def draw(picture: Picture, listing: Listing) -> Picture:
     """A copy of `picture` with each box and its id: text in green, icons in blue."""
     drawn = picture.copy()
-    height, width = drawn.shape[:2]
-    point = point_size(picture)
-    font = cv2.FONT_HERSHEY_SIMPLEX, 0.3 * point
+    px_per_pt = pixels_per_point(picture)
+    font = cv2.FONT_HERSHEY_SIMPLEX, 0.3 * px_per_pt
     for element in listing.elements:
-        colour, box = _COLOURS[element.state or element.kind], element.bbox
-        x, y = round(box.left * width), round(box.top * height)
-        corner = round(box.right * width), round(box.bottom * height)
-        cv2.rectangle(drawn, (x, y), corner, colour, max(1, round(point)))
+        colour = _COLOURS[element.state or element.kind]
+        x, y, *corner = map(round, in_pixels(element.bbox, picture))
+        cv2.rectangle(drawn, (x, y), corner, colour, max(1, round(px_per_pt)))
         tag = " ".join(
             filter(None, (str(element.id), element.name, element.state, element.blocked))
         )

@@ -6,19 +6,26 @@ import cv2
 import numpy as np
 
 from physiclaw.listing import Rect
-from physiclaw.vision.found import Found, grown
+from physiclaw.vision.detection import Detection, grown
 from physiclaw.vision.pictures import Picture, crop, scaled
 
 _PIXELS_PER_POINT = 1.2
 # From a small chevron to a home-screen icon, in points.
 _SMALLEST, _LARGEST_TICK, _LARGEST = 9, 36, 72
+# Tuned on real screens: the least thickness in points and the most length over thickness, of any
+# glyph and of a sure one.
+_THINNEST, _SLIMMEST, _THINNEST_SURE, _SLIMMEST_SURE = 2, 9, 4.5, 4
+# Likewise: the share of edges around a faint glyph, a strong one, and a doubtful one.
+_CALM_IF_FAINT, _CALM, _CROWDED = 0.02, 0.1, 0.25
+# In multiples of the noise: the faintest glyph, and a strong one.
+_FAINTEST, _STRONG = 1.5, 3
 DOUBTFUL_GLYPH = 0.2
 """The confidence of one that is thin or crowded. It counts only if it can be named."""
 
 
-def find_glyphs(picture: Picture, point: float) -> list[Found]:
+def find_glyphs(picture: Picture, px_per_pt: float) -> list[Detection]:
     """Compact clusters of edges with calm surroundings. Short words are among them."""
-    scale = _PIXELS_PER_POINT / point
+    scale = _PIXELS_PER_POINT / px_per_pt
     smooth = cv2.GaussianBlur(scaled(picture, scale), (0, 0), 0.9)
     blue, green, red = cv2.split(cv2.morphologyEx(smooth, cv2.MORPH_GRADIENT, np.ones((3, 3), "B")))
     slope = cv2.max(cv2.max(blue, green), red)
@@ -36,21 +43,21 @@ def find_glyphs(picture: Picture, point: float) -> list[Found]:
         if long > _LARGEST_TICK and 2 * _SMALLEST < short < _LARGEST:
             own = crop(slope, rect) * (crop(clusters, rect) == number)
             if core := _core(own, rect):
-                glyphs.append(Found(Rect(*(edge / scale for edge in core)), DOUBTFUL_GLYPH))
-        if not _SMALLEST <= long <= _LARGEST or short < 2 or long > 9 * short:
+                glyphs.append(Detection(Rect(*(edge / scale for edge in core)), DOUBTFUL_GLYPH))
+        if not _SMALLEST <= long <= _LARGEST or short < _THINNEST or long > _SLIMMEST * short:
             continue
         strength = float(crop(slope, rect).max())
-        if strength < 1.5 * floor or x == 0 or x + w == slope.shape[1]:
+        if strength < _FAINTEST * floor or x == 0 or x + w == slope.shape[1]:
             continue
         level = max(0.7 * floor, strength / 3)
         around, within = (crop(slope, r) > level for r in (grown(rect, 4), rect))
         clutter = (int(around.sum()) - int(within.sum())) / max(1, around.size - within.size)
         # A faint mark that runs on past its box is a piece of some outline.
-        calm = clutter < (0.1 if strength > 3 * floor else 0.02)
-        sure = calm and short >= 4.5 and long <= 4 * short
-        if sure or (clutter < 0.25 and long < _LARGEST_TICK):
+        calm = clutter < (_CALM if strength > _STRONG * floor else _CALM_IF_FAINT)
+        sure = calm and short >= _THINNEST_SURE and long <= _SLIMMEST_SURE * short
+        if sure or (clutter < _CROWDED and long < _LARGEST_TICK):
             conf = 0.5 - 2 * clutter if sure else DOUBTFUL_GLYPH
-            glyphs.append(Found(Rect(*(edge / scale for edge in rect)), conf))
+            glyphs.append(Detection(Rect(*(edge / scale for edge in rect)), conf))
     return glyphs
 
 

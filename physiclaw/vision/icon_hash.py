@@ -5,26 +5,29 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from physiclaw.listing import Box, Element, Rect
-from physiclaw.vision.pictures import Picture, crop, decode
+from physiclaw.listing import Box, Element
+from physiclaw.vision.detection import grown
+from physiclaw.vision.pictures import Picture, Plane, crop, decode, in_pixels
 
 _MOST_BITS_APART, _AS_GOOD = 12, 3
+# Ink that fills more of its own bounds is a tile, with a symbol on it.
+_TILE = 0.8
+
+
+def _ink(patch: Picture) -> Plane:
+    rim = np.concatenate([patch[0], patch[-1], patch[:, 0], patch[:, -1]])
+    ink: Plane = np.abs(patch - np.median(rim, axis=0)).max(axis=2)
+    return ink
 
 
 def icon_hash(picture: Picture, box: Box) -> str:
-    height, width = picture.shape[:2]
-    rect = Rect(
-        box.left * width - 2, box.top * height - 2, box.right * width + 2, box.bottom * height + 2
-    )
+    rect = grown(in_pixels(box, picture), 2)
     patch = cv2.GaussianBlur(crop(picture, rect), (0, 0), 0.8).astype(np.float32)
-    paper = np.median(np.concatenate([patch[0], patch[-1], patch[:, 0], patch[:, -1]]), axis=0)
-    ink = np.abs(patch - paper).max(axis=2)
+    ink = _ink(patch)
     # The finders' boxes have uneven margins, so the ink's own bounds are taken.
     x, y, w, h = cv2.boundingRect((ink >= 0.4 * ink.max()).astype(np.uint8))
-    if (ink[y : y + h, x : x + w] >= 0.2 * ink.max()).mean() > 0.8:  # a tile, with a symbol on it
-        tile = patch[y + h // 8 : y + h - h // 8, x + w // 8 : x + w - w // 8]
-        rim = np.median(np.concatenate([tile[0], tile[-1], tile[:, 0], tile[:, -1]]), axis=0)
-        ink = np.abs(tile - rim).max(axis=2)
+    if (ink[y : y + h, x : x + w] >= 0.2 * ink.max()).mean() > _TILE:
+        ink = _ink(patch[y + h // 8 : y + h - h // 8, x + w // 8 : x + w - w // 8])
     else:
         ink = ink[y : y + h, x : x + w]
     cells = cv2.resize(ink, (8, 8), interpolation=cv2.INTER_AREA)

@@ -10,30 +10,30 @@ import numpy as np
 
 from physiclaw.listing import Rect
 from physiclaw.listing.keys import FEWEST_IN_INDEX, INDEX_FROM
-from physiclaw.vision.found import Found
+from physiclaw.vision.detection import Detection
 from physiclaw.vision.phrases import Character
 from physiclaw.vision.pictures import Picture, crop
 
 _PITCH_PT, _HALF_WIDTH_PT = (10, 20), 7
+# A letter stands out by these levels of grey. A picture of fewer pixels across has no index.
+_LEAST_INK, _NARROWEST_PX = 4, 100
 _AS_LETTER = str.maketrans("01258l|", "OIZSBII")
 
 
-def _cells(picture: Picture, point: float) -> list[Rect]:
+def _cells(picture: Picture, px_per_pt: float) -> list[Rect]:
     """The longest column of small, evenly spaced marks at the right edge."""
     left = int(INDEX_FROM * picture.shape[1])
     strip = cv2.cvtColor(picture[:, left:], cv2.COLOR_BGR2GRAY).astype(np.float32)
     ink = np.abs(strip - np.median(strip, axis=1, keepdims=True))
-    ink = np.abs(ink - cv2.blur(ink, (1, round(14 * point) | 1)))  # less any upright edge
-    columns = cv2.blur(ink.sum(axis=0, keepdims=True), (round(8 * point) | 1, 1))[0]
-    x, half = int(columns.argmax()), round(_HALF_WIDTH_PT * point)
-    near = strip[:, max(0, x - half // 2) : x + half // 2 + 1].mean(axis=1) - np.median(
-        strip, axis=1
-    )
-    rows = cv2.GaussianBlur(np.abs(near)[:, None], (1, 0), 1, sigmaY=2.6 * point)[:, 0]
-    peaks = 1 + np.flatnonzero(
-        (rows[1:-1] > rows[:-2]) & (rows[1:-1] >= rows[2:]) & (rows[1:-1] > 4)
-    )
-    gaps = np.diff(peaks) / point
+    ink = np.abs(ink - cv2.blur(ink, (1, round(14 * px_per_pt) | 1)))  # less any upright edge
+    columns = cv2.blur(ink.sum(axis=0, keepdims=True), (round(8 * px_per_pt) | 1, 1))[0]
+    x, half = int(columns.argmax()), round(_HALF_WIDTH_PT * px_per_pt)
+    near = strip[:, max(0, x - half // 2) : x + half // 2 + 1].mean(axis=1)
+    contrast = np.abs(near - np.median(strip, axis=1))
+    rows = cv2.GaussianBlur(contrast[:, None], (1, 0), 1, sigmaY=2.6 * px_per_pt)[:, 0]
+    inner = rows[1:-1]
+    peaks = 1 + np.flatnonzero((inner > rows[:-2]) & (inner >= rows[2:]) & (inner > _LEAST_INK))
+    gaps = np.diff(peaks) / px_per_pt
     runs = np.split(peaks, 1 + np.flatnonzero((gaps < _PITCH_PT[0]) | (gaps > _PITCH_PT[1])))
     run = max(runs, key=len)
     if len(run) < FEWEST_IN_INDEX:
@@ -46,10 +46,13 @@ def _cells(picture: Picture, point: float) -> list[Rect]:
 
 
 def find_index(
-    picture: Picture, point: float, read: Callable[[Picture], list[Character]]
-) -> list[Found]:
+    picture: Picture, px_per_pt: float, read: Callable[[Picture], list[Character]]
+) -> list[Detection]:
     """Its letters, or nothing. They are laid side by side, and read as one line."""
-    if picture.shape[1] < 100 or len(cells := _cells(picture, point)) < FEWEST_IN_INDEX:
+    if (
+        picture.shape[1] < _NARROWEST_PX
+        or len(cells := _cells(picture, px_per_pt)) < FEWEST_IN_INDEX
+    ):
         return []
     line = np.hstack([crop(picture, cell) for cell in cells])
     seen = {
@@ -64,10 +67,10 @@ def find_index(
         letters = {n: chr(start + n) for n in range(len(cells)) if "A" <= chr(start + n) <= "Z"}
     if len(letters) < FEWEST_IN_INDEX or any(a >= b for a, b in pairwise(letters.values())):
         return []
-    return [Found(cells[place], 0.9, letter) for place, letter in letters.items()]
+    return [Detection(cells[place], 0.9, letter) for place, letter in letters.items()]
 
 
-def within_index(rect: Rect, index: list[Found]) -> bool:
+def within_index(rect: Rect, index: list[Detection]) -> bool:
     """With a place more at each end, for the magnifier and the #."""
     if not index:
         return False

@@ -7,7 +7,7 @@ from statistics import median
 
 from physiclaw.listing import Rect
 from physiclaw.listing.keys import KEYBOARDS
-from physiclaw.vision.found import Found
+from physiclaw.vision.detection import Detection
 
 # The other letters have the same shape in both cases.
 _SHOWS_CASE = set("qertadfghbnm")
@@ -15,7 +15,7 @@ _SHOWS_CASE = set("qertadfghbnm")
 _FEWEST_READ = 5
 
 
-def _row(layout: str, seen: list[Found]) -> list[Found]:
+def _row(layout: str, seen: list[Detection]) -> list[Detection]:
     """Every key of one row, if enough were read evenly spaced and in order."""
     read = [(layout.index(key.label.lower()), key.rect.x) for key in seen]
     if len({place for place, _ in read}) < _FEWEST_READ:
@@ -32,19 +32,19 @@ def _row(layout: str, seen: list[Found]) -> list[Found]:
     conf = max(key.conf for key in seen)
     centres = (start + pitch * place for place in range(len(layout)))
     return [
-        Found(Rect(x - half, y - half, x + half, y + half), conf, letter)
+        Detection(Rect(x - half, y - half, x + half, y + half), conf, letter)
         for x, letter in zip(centres, letters, strict=True)
     ]
 
 
-def _find(layout: str, characters: list[Found]) -> list[Found]:
+def _find(layout: str, characters: list[Detection]) -> list[Detection]:
     letters = [c for c in characters if c.label.lower() in set(layout)]
     lines = ([c for c in letters if c.rect.shares_line_with(first.rect)] for first in letters)
     return next(filter(None, (_row(layout, line) for line in lines)), [])
 
 
-def with_whole_keyboard(characters: list[Found]) -> list[Found]:
-    def confirmed(keys: list[Found]) -> int:
+def with_whole_keyboard(characters: list[Detection]) -> list[Detection]:
+    def confirmed(keys: list[Detection]) -> int:
         return sum(
             c.label.lower() == key.label.lower() and c.rect.overlap(key.rect) > 0
             for key in keys

@@ -15,7 +15,7 @@ import numpy as np
 
 from physiclaw.listing import Rect
 from physiclaw.listing.names import UNREADABLE
-from physiclaw.vision.found import Found, Mark
+from physiclaw.vision.detection import Detection, Mark
 from physiclaw.vision.naming import is_known
 from physiclaw.vision.parsed import Legibility, Line
 from physiclaw.vision.phrases import Character, Ink
@@ -47,6 +47,8 @@ _CORE = 0.7
 _ROW_OF_MARKS = 4
 # With this share of its lines in doubt, a screen is in another script, and is not merely blurred.
 _FOREIGN_SHARE = 0.4
+# What is made up from another script is seldom sure of so many Latin letters.
+_SHORTEST_BRAND = 4
 _NUMBER = re.compile(r"\d[\d.,:]*\d")
 
 
@@ -60,10 +62,14 @@ def _is_print(seen: Ink, strength: float) -> bool:
 
 
 def legibility(
-    seen: Ink, line: Rect, characters: list[Character], point: float, look: Callable[[Rect], Mark]
+    seen: Ink,
+    line: Rect,
+    characters: list[Character],
+    px_per_pt: float,
+    look: Callable[[Rect], Mark],
 ) -> Legibility:
     height, strength = len(seen.contrast), float(np.percentile(seen.contrast, 98))
-    if strength < _LEAST_CONTRAST or not _SMALLEST_PT < height / point < _LARGEST_PT:
+    if strength < _LEAST_CONTRAST or not _SMALLEST_PT < height / px_per_pt < _LARGEST_PT:
         return "read"
     solid = [c for c in characters if c.text.strip()]
     if len(solid) >= _ROW_OF_MARKS and len({c.text for c in solid}) == 1:
@@ -81,7 +87,7 @@ def legibility(
     if line.width < _WIDEST_ICON * height:
         if line.width < _WIDEST_LETTER * height:
             return "read"
-        if is_known(Found(line, 1, mark=(mark := look(line)))) or mark.text < _UNLIKE_TEXT:
+        if is_known(Detection(line, 1, mark=(mark := look(line)))) or mark.text < _UNLIKE_TEXT:
             return "read"
         is_a_word = mark.kind == "text" and mark.is_sure and conf < _POOR_LINE
     if not _is_print(seen, strength):
@@ -91,19 +97,20 @@ def legibility(
     return "poor" if conf < _POOR_LINE else "doubtful"
 
 
-def _is_worth_keeping(phrase: Found) -> bool:
+def _is_worth_keeping(phrase: Detection) -> bool:
     """A price or a brand in the midst of unreadable words, or an icon beside them."""
-    is_clear = phrase.conf > _SURE_OF_LINE and len(phrase.label) > 3 and phrase.label.isascii()
-    return is_clear or is_known(phrase) or bool(_NUMBER.search(phrase.label))
+    label = phrase.label
+    is_clear = phrase.conf > _SURE_OF_LINE and len(label) >= _SHORTEST_BRAND and label.isascii()
+    return is_clear or is_known(phrase) or bool(_NUMBER.search(label))
 
 
-def _is_worded(phrase: Found) -> bool:
+def _is_worded(phrase: Detection) -> bool:
     """A word, or a keyboard's letter."""
     letters = sum(map(str.isalpha, phrase.label))
     return letters > 1 or (letters == 1 and phrase.label.isascii() and phrase.conf > _SURE_OF_LINE)
 
 
-def sifted(lines: list[Line]) -> tuple[list[Found], list[Found]]:
+def sifted(lines: list[Line]) -> tuple[list[Detection], list[Detection]]:
     """The phrases less what OCR made up, and the places of the lines that it could not read."""
     failed = [line for line in lines if line.legibility == "unread"]
     in_doubt = [line for line in lines if line.legibility != "read"]
@@ -117,4 +124,4 @@ def sifted(lines: list[Line]) -> tuple[list[Found], list[Found]]:
         for phrase in line.phrases
         if line not in failed or _is_worth_keeping(phrase)
     ]
-    return phrases, [Found(line.rect, 0.5, name=UNREADABLE) for line in failed]
+    return phrases, [Detection(line.rect, 0.5, name=UNREADABLE) for line in failed]

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from physiclaw.listing import Box, Rect
-from physiclaw.vision.pictures import Picture, crop, point_size
+from physiclaw.listing import Box
+from physiclaw.vision.pictures import Picture, crop, grey, in_pixels, pixels_per_point
 
 # Of a correlation. On the twin, the same letters give over 0.9, and others under 0.7.
 _LEAST_LIKENESS = 0.75
@@ -20,13 +20,12 @@ _MOST_DIMMING = 1.45
 _HALF_CARET_PT = 2.5
 
 
-def is_unchanged(before: Picture, now: Picture, boxes: Sequence[Box], point: float = 0) -> bool:
+def is_unchanged(before: Picture, now: Picture, boxes: Sequence[Box], px_per_pt: float = 0) -> bool:
     """Each box is compared a square at a time, so that one changed letter counts."""
-    (height, width), point = before.shape[:2], point or point_size(before)
+    px_per_pt = px_per_pt or pixels_per_point(before)
     for box in boxes:
-        rect = Rect(box.left * width, box.top * height, box.right * width, box.bottom * height)
-        greys = (cv2.cvtColor(crop(each, rect), cv2.COLOR_BGR2GRAY) for each in (before, now))
-        old, new = (_ink(grey, point) for grey in _without_blink(*greys, point=point))
+        greys = (grey(crop(each, in_pixels(box, before))) for each in (before, now))
+        old, new = (_ink(each, px_per_pt) for each in _without_blink(*greys, px_per_pt=px_per_pt))
         parts = max(1, round(old.shape[1] / old.shape[0]))
         for a, b in zip(*(np.array_split(ink, parts, axis=1) for ink in (old, new)), strict=True):
             weaker, stronger = sorted(float(np.sqrt(np.mean(each**2))) for each in (a, b))
@@ -38,10 +37,10 @@ def is_unchanged(before: Picture, now: Picture, boxes: Sequence[Box], point: flo
     return True
 
 
-def _without_blink(old: Picture, new: Picture, *, point: float) -> tuple[Picture, Picture]:
+def _without_blink(old: Picture, new: Picture, *, px_per_pt: float) -> tuple[Picture, Picture]:
     """One thin bar that runs most of the way down the box, in just one of the two, is a caret."""
     differences = np.median(cv2.absdiff(old, new), axis=0)
-    x, reach = int(differences.argmax()), round(_HALF_CARET_PT * point)
+    x, reach = int(differences.argmax()), round(_HALF_CARET_PT * px_per_pt)
     if differences[x] > np.median(differences) + 2 * _LEAST_INK:
         bar, new = np.s_[:, max(0, x - reach) : x + reach + 1], new.copy()
         old = old.copy()
@@ -49,10 +48,9 @@ def _without_blink(old: Picture, new: Picture, *, point: float) -> tuple[Picture
     return old, new
 
 
-def _ink(part: Picture, point: float) -> Picture:
+def _ink(part: Picture, px_per_pt: float) -> Picture:
     """Strokes, without the ground that they stand on, which shadows and films change."""
-    grey = part.astype(np.float32)
-    ink: Picture = cv2.GaussianBlur(grey, (0, 0), 0.6 * point) - cv2.GaussianBlur(
-        grey, (0, 0), 3 * point
+    fine, ground = (
+        cv2.GaussianBlur(part.astype(np.float32), (0, 0), pt * px_per_pt) for pt in (0.6, 3)
     )
-    return ink
+    return cv2.subtract(fine, ground)

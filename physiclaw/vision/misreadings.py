@@ -9,13 +9,17 @@ import cv2
 import numpy as np
 
 from physiclaw.listing import Rect
-from physiclaw.vision.found import Mark
+from physiclaw.vision.detection import Mark
 from physiclaw.vision.phrases import Character, Ink
 from physiclaw.vision.pictures import Picture
 
 _STROKES = "lI1|!i]丨"
 _HANGS_BELOW = re.compile(r"[jJfQ@$(){}/\[（）]|[^\x00-\x7f丨]")
 _MAYBE_DOLLAR = re.compile(r"(?<![\w$.,:/])(?:[Ss](?= ?\d)|[58](?=\d[\d,]*\.\d\d))")
+# A caret is at least this share of the line's height, and hangs this share of its own below it.
+_SHORTEST_CARET, _OVERHANG = 0.45, 0.11
+# The chance of a $ that overrules a digit, and an S.
+_OVER_DIGIT, _OVER_S = 0.95, 0.6
 
 
 def without_caret(line: Picture, seen: Ink, characters: list[Character]) -> Picture | None:
@@ -25,24 +29,22 @@ def without_caret(line: Picture, seen: Ink, characters: list[Character]) -> Pict
     ink = (contrast > 0.4 * strongest) & (contrast > 0.15 * contrast.max())
     x = int(ink.sum(axis=0).argmax())
     rows = np.flatnonzero(ink[:, x])
-    if len(rows) < 0.45 * len(line) or rows[-1] - rows[0] >= len(rows):
+    if len(rows) < _SHORTEST_CARET * len(line) or rows[-1] - rows[0] >= len(rows):
         return None
     near = {c.text for c in characters if abs(c.x - x) < 0.55 * len(rows)}
     if any(map(_HANGS_BELOW.match, near)) and not near & set(_STROKES):
         return None
     half = max(1, round(len(rows) / 11))
     letters = contrast > 0.4 * contrast.max()
-    letters[:, max(0, x - 2 * half) : x + 2 * half + 1] = False
+    bar = np.s_[max(0, x - 2 * half) : x + 2 * half + 1]
+    letters[:, bar] = False
     if not (filled := letters.sum(axis=1)).any():
         return None
     top, baseline = np.flatnonzero(filled)[0], np.flatnonzero(filled > 0.3 * filled.max())[-1]
-    if rows[0] >= top or rows[-1] < baseline + 0.11 * len(rows):
+    if rows[0] >= top or rows[-1] < baseline + _OVERHANG * len(rows):
         return None
     # Where it stands clear of the letters, the bar shows how much to take away beside them.
-    bar, clear = (
-        np.s_[max(0, x - 2 * half) : x + 2 * half + 1],
-        rows[(rows < top) | (rows > baseline)],
-    )
+    clear = rows[(rows < top) | (rows > baseline)]
     fullest = clear[contrast[clear, x].argmax()]
     across = colours[fullest, bar]
     down = np.minimum(1.3, contrast[:, x] / contrast[fullest, x])
@@ -73,8 +75,7 @@ def with_dollars(
         x = line.left + (character := characters[found.start()]).x
         mark = look(Rect(x - half, line.y - half, x + half, line.y + half))
         is_a_price = re.fullmatch(r"S\d[\d,]*\.\d\d", text)  # nothing else is written so
-        if is_a_price or (
-            mark.kind == "$" and mark.chance > (0.95 if found[0].isdecimal() else 0.6)
-        ):
+        least = _OVER_DIGIT if found[0].isdecimal() else _OVER_S
+        if is_a_price or (mark.kind == "$" and mark.chance > least):
             characters[found.start()] = character._replace(text="$")
     return characters

@@ -6,12 +6,11 @@ tile's spectrum. What a changed letter adds is spread thinly over the whole spec
 
 from __future__ import annotations
 
-from typing import Any
-
 import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import NDArray
+
+from physiclaw.vision.pictures import Plane
 
 # At half the picture's size, which is four times as quick.
 _TILE, _STEP = 32, 16
@@ -21,7 +20,7 @@ _WINDOW = np.outer(_TAPER, _TAPER)
 _SHALLOWEST, _DEEPEST = 0.005, 0.12
 
 
-def waves_in(gain: NDArray[Any]) -> NDArray[Any]:
+def waves_in(gain: Plane) -> Plane:
     """The part of `gain` that is made of waves. `gain` is 0 where the two frames agree."""
     shallow = cv2.resize(gain * (np.abs(gain) < _DEEPEST), None, fx=0.5, fy=0.5)
     height, width = shallow.shape
@@ -38,5 +37,5 @@ def waves_in(gain: NDArray[Any]) -> NDArray[Any]:
         + parts[:-1, :-1, second, second]
     )
     waves = blocks.swapaxes(1, 2).reshape(len(blocks) * _STEP, -1)[:height, :width]
-    whole: NDArray[Any] = cv2.resize(waves, gain.shape[::-1], interpolation=cv2.INTER_CUBIC)
+    whole: Plane = cv2.resize(waves, gain.shape[::-1], interpolation=cv2.INTER_CUBIC)
     return whole

@@ -13,12 +13,12 @@ import onnx
 
 from physiclaw.listing import Rect
 from physiclaw.vision import ocr_graph
-from physiclaw.vision.found import Found, Mark
+from physiclaw.vision.detection import Detection, Mark
 from physiclaw.vision.legibility import legibility
 from physiclaw.vision.misreadings import was_caret, with_dollars, without_caret
 from physiclaw.vision.parsed import Line
 from physiclaw.vision.phrases import Character, Ink, split_line
-from physiclaw.vision.pictures import Picture, crop, resize
+from physiclaw.vision.pictures import Picture, crop, grey, resize
 from physiclaw.vision.runtime import CORES, CPU, Model, fit
 
 MIN_CONF = 0.7
@@ -30,6 +30,16 @@ _LINE_HEIGHT = 32
 _WIDEN = 1.3
 # A line of 14 points, as a share of the side of a square as large as the screen.
 _SMALL_PRINT = 0.025
+# The detector's usual limits: the chance of a pixel of a line, and the mean over all of them.
+_PIXEL_CHANCE, _LINE_CHANCE = 0.3, 0.5
+# In pixels: the thinnest core in the detector's map, and the thinnest line in the picture.
+_THINNEST_CORE, _THINNEST_LINE = 2, 3
+# Characters to a time step. A line is read again above the first, or with long ones at the second.
+_CROWDED, _DENSE = 0.62, 0.5
+# Width over height: one character is below the first, and a word is above the second.
+_ONE_CHARACTER, _WORD = 1.2, 1.5
+# So many characters in a box no wider than this many heights could be an icon.
+_ICON_CHARACTERS, _ICON_WIDTH = 3, 1.8
 
 
 def _load(task: str) -> onnx.ModelProto:
@@ -51,23 +61,19 @@ def _busy_rows(picture: Picture) -> Picture:
 
     Letters vary along both axes. Bands, rules and the sides of cards vary along one only.
     """
-    grey = cv2.GaussianBlur(
-        cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY).astype(np.float32), (0, 0), 1.2
-    )
-    corners = np.abs(cv2.Sobel(grey, -1, 1, 1))
-    peaks = cv2.dilate(corners[:, 4:-4].max(axis=1, keepdims=True), np.ones((21, 1), np.uint8))[
-        :, 0
-    ]
+    smooth = cv2.GaussianBlur(grey(picture).astype(np.float32), (0, 0), 1.2)
+    corners = np.abs(cv2.Sobel(smooth, -1, 1, 1))
+    peaks = cv2.dilate(corners[:, 4:-4].max(axis=1, keepdims=True), np.ones((21, 1), "B"))[:, 0]
     busy = int((peaks > 3 + 6 * np.percentile(corners[::2, ::2], 60)).sum())
     return np.sort(np.argsort(-peaks, kind="stable")[: -(-busy // 32) * 32])
 
 
 def _whole(picture: Picture, line: Rect, height: float) -> Rect:
     """Of small, faint print the detector finds only a part. The rest is where its ink goes on."""
-    if line.width < 1.5 * line.height:
+    if line.width < _WORD * line.height:
         return line
     middle = Rect(0, line.y - height / 5, picture.shape[1], line.y + height / 5 + 1)
-    band = cv2.cvtColor(crop(picture, middle), cv2.COLOR_BGR2GRAY).astype(np.float32)
+    band = grey(crop(picture, middle)).astype(np.float32)
     strokes = np.abs(band - cv2.blur(band, (round(height / 2) | 1, 1))).mean(axis=0, keepdims=True)
     strokes = cv2.blur(strokes, (round(height / 2) | 1, 1))[0]
     left, right = round(line.left), round(line.right)
@@ -88,20 +94,23 @@ class TextReader:
         ocr_graph.shorten(reader, _LINE_HEIGHT)
         self._reader = _start(reader, providers, threads=1)  # many lines are read at once
 
-    def find_lines(self, picture: Picture, screen_pixels: float) -> list[Found]:
+    def find_lines(self, picture: Picture, screen_pixels: float) -> list[Detection]:
         """Lines in `picture`, which is all or part of a screen of `screen_pixels`."""
         small = fit(picture, (INPUT_PIXELS / screen_pixels) ** 0.5)
         rows = _busy_rows(small)
         chance = np.zeros(small.shape[:2], np.float32)
         if len(rows):
             chance[rows] = self._detector(_batch(small[rows]))[0]
-        _, blobs, stats, _ = cv2.connectedComponentsWithStats((chance > 0.3).astype(np.uint8))
+        _, blobs, stats, _ = cv2.connectedComponentsWithStats((chance > _PIXEL_CHANCE).astype("B"))
         limit = np.tile(picture.shape[1::-1], 2)
         scale = limit / np.tile(small.shape[1::-1], 2)
         lines = []
         for blob, (x, y, w, h, _) in enumerate(stats.tolist()[1:], 1):
             area = np.s_[y : y + h, x : x + w]
-            if min(w, h) < 2 or chance[area][blobs[area] == blob].mean() < 0.5:
+            if (
+                min(w, h) < _THINNEST_CORE
+                or chance[area][blobs[area] == blob].mean() < _LINE_CHANCE
+            ):
                 continue
             # The detector marks each line's core, shrunk in proportion to area over perimeter.
             pad = 1.6 * w * h / (2 * (w + h))
@@ -109,14 +118,14 @@ class TextReader:
             lines.append(Rect(*np.clip(edges, 0, limit).round().tolist()))
         small_print = _SMALL_PRINT * screen_pixels**0.5
         return [
-            Found(_whole(picture, line, small_print) if line.height < small_print else line, 1)
+            Detection(_whole(picture, line, small_print) if line.height < small_print else line, 1)
             for line in lines
-            if min(line.width, line.height) >= 3
+            if min(line.width, line.height) >= _THINNEST_LINE
         ]
 
     def characters(self, line: Picture) -> list[Character]:
         height, width = line.shape[:2]
-        if width < 1.2 * height:  # widened, a lone H would be read as 工
+        if width < _ONE_CHARACTER * height:  # widened, a lone H would be read as 工
             side = (height * 3 // 2 - width) // 2
             padded = cv2.copyMakeBorder(line, 0, 0, side, side, cv2.BORDER_REPLICATE)
             return [c._replace(x=c.x - side) for c in self._decode(padded, 6)]
@@ -124,7 +133,7 @@ class TextReader:
         characters = self._decode(line, steps)
         # A doubled letter needs an empty step in its middle, or "555" is read as "55".
         crowding = len(characters) / steps
-        if crowding > 0.62 or (crowding >= 0.5 and any(c.steps > 1 for c in characters)):
+        if crowding > _CROWDED or (crowding >= _DENSE and any(c.steps > 1 for c in characters)):
             return self._decode(line, steps * 7 // 5)
         return characters
 
@@ -143,7 +152,7 @@ class TextReader:
         ]
 
     def read(
-        self, picture: Picture, line: Rect, point: float, look: Callable[[Rect], Mark]
+        self, picture: Picture, line: Rect, px_per_pt: float, look: Callable[[Rect], Mark]
     ) -> Line:
         """The separate phrases of one line. Those that could be an icon have a `mark`."""
         characters = self.characters(pixels := crop(picture, line))
@@ -154,9 +163,9 @@ class TextReader:
                 ink, characters = Ink.of(cleaned), again
         phrases = [
             replace(p, mark=look(p.rect))
-            if len(p.label) < 4 and p.rect.width < 1.8 * p.rect.height
+            if len(p.label) <= _ICON_CHARACTERS and p.rect.width < _ICON_WIDTH * p.rect.height
             else p
             for p in split_line(ink, line, with_dollars(characters, line, look), look)
         ]
         kept = [p for p in phrases if p.conf >= MIN_CONF or (p.mark and p.mark.is_sure)]
-        return Line(line, kept, legibility(ink, line, characters, point, look))
+        return Line(line, kept, legibility(ink, line, characters, px_per_pt, look))

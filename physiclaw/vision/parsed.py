@@ -7,9 +7,12 @@ from dataclasses import dataclass
 from typing import Literal, TypeVar
 
 from physiclaw.listing import Listing, Rect
-from physiclaw.vision.change import PixelMap, Plane
-from physiclaw.vision.found import Found, moved
-from physiclaw.vision.pictures import crop
+from physiclaw.vision.change import PixelMap
+from physiclaw.vision.detection import Detection, moved
+from physiclaw.vision.pictures import Plane, crop
+
+# Two boxes that share more of their union are the same thing, found twice.
+_SAME_BOX = 0.7
 
 Legibility = Literal["read", "doubtful", "poor", "unread"]
 """Of a line. Only an unread one is, on its own evidence, writing that OCR cannot read."""
@@ -18,11 +21,11 @@ Legibility = Literal["read", "doubtful", "poor", "unread"]
 @dataclass(frozen=True)
 class Line:
     rect: Rect
-    phrases: list[Found]
+    phrases: list[Detection]
     legibility: Legibility = "read"
 
 
-Thing = TypeVar("Thing", Line, Found)
+Thing = TypeVar("Thing", Line, Detection)
 
 
 @dataclass(frozen=True)
@@ -30,29 +33,29 @@ class ParsedScreen:
     listing: Listing
     pixel_map: PixelMap
     lines: list[Line]
-    icons: list[Found]
-    glyphs: list[Found]
-    switches: list[Found]
+    icons: list[Detection]
+    glyphs: list[Detection]
+    switches: list[Detection]
 
 
-class Unchanged:
-    """What an old sight holds that is still there. Each way is a scroll, and what differs by it."""
+class EarlierReadings:
+    """The lines and marks of an earlier look, for as long as their pixels have not changed.
 
-    def __init__(self, old: ParsedScreen, ways: Sequence[tuple[float, Plane]] = ()) -> None:
-        self._lines, self._ways = old.lines, ways
+    Each of `scrolls` is a distance that the page may have moved down, and what differs even so.
+    """
+
+    def __init__(self, old: ParsedScreen, scrolls: Sequence[tuple[float, Plane]] = ()) -> None:
+        self._lines, self._scrolls = old.lines, scrolls
         self._marked = [found for found in (*old.glyphs, *old.icons) if found.mark]
 
     def _same(self, things: Sequence[Thing], rect: Rect) -> tuple[Thing, float] | None:
-        for down, changed in self._ways:
+        for down, changed in self._scrolls:
             then = moved(rect, 0, -down)
             for thing in things:
-                if thing.rect.iou(then) > 0.7:
+                if thing.rect.iou(then) > _SAME_BOX:
                     both = moved(thing.rect, 0, down).union(rect)
-                    if (
-                        both.top >= 0
-                        and both.bottom <= len(changed)
-                        and not crop(changed, both).any()
-                    ):
+                    in_view = both.top >= 0 and both.bottom <= len(changed)
+                    if in_view and not crop(changed, both).any():
                         return thing, down
         return None
 
@@ -63,6 +66,6 @@ class Unchanged:
         phrases = [phrase.moved(0, down) for phrase in line.phrases]
         return Line(moved(line.rect, 0, down), phrases, line.legibility)
 
-    def mark_at(self, rect: Rect) -> Found | None:
+    def mark_at(self, rect: Rect) -> Detection | None:
         same = self._same(self._marked, rect)
         return same[0] if same else None

@@ -10,7 +10,8 @@ from pathlib import Path
 from physiclaw.listing import PHONE, Layout, Listing, Rect
 from physiclaw.vision.bubbles import bubble_notes
 from physiclaw.vision.change import PixelMap
-from physiclaw.vision.found import Found, grown
+from physiclaw.vision.detection import Detection, grown
+from physiclaw.vision.detection_reader import DetectionReader
 from physiclaw.vision.glyphs import find_glyphs
 from physiclaw.vision.icons import IconFinder
 from physiclaw.vision.index import find_index, within_index
@@ -18,9 +19,8 @@ from physiclaw.vision.legibility import sifted
 from physiclaw.vision.marks import MarkReader
 from physiclaw.vision.merge import merge
 from physiclaw.vision.ocr import TextReader
-from physiclaw.vision.parsed import ParsedScreen, Unchanged
+from physiclaw.vision.parsed import EarlierReadings, ParsedScreen
 from physiclaw.vision.pictures import Picture, crop, scaled
-from physiclaw.vision.reader import Reader
 from physiclaw.vision.regions import busy_parts, strips_around
 from physiclaw.vision.runtime import CORES, CPU
 from physiclaw.vision.see_through import without_disc
@@ -33,7 +33,9 @@ from physiclaw.vision.zones import ZoneFinder, with_zones
 _MOST_PIXELS = 1_300_000
 # With more of a desktop to search than this many phone screens, the icon model sees it smaller.
 _MOST_SCREENS = 3
-Jobs = list[Future[list[Found]]]
+# The zones' network knows only upright phones, which are at least this many widths tall.
+_UPRIGHT = 1.5
+Jobs = list[Future[list[Detection]]]
 
 
 class ScreenParser:
@@ -49,24 +51,24 @@ class ScreenParser:
         self,
         picture: Picture,
         old: ParsedScreen | None = None,
-        blind: Rect | None = None,
+        button: Rect | None = None,
         *,
-        point: float | None = None,
+        px_per_pt: float | None = None,
     ) -> ParsedScreen:
-        """Look at a whole screen. Given the `old` sight of it, read only what has changed.
+        """Look at a whole screen. Given an `old` look at it, read only what has changed.
 
-        What lies in `blind`, in fractions of the screen, is left out. A desktop gives `point`, its
-        pixels to a point, since its size says nothing of how large its text is.
+        `button` is the box of a phone's floating button, which is left out. A desktop gives
+        `px_per_pt`, since its size says nothing of how large its text is.
         """
-        if not point and (pixels := picture.shape[0] * picture.shape[1]) > _MOST_PIXELS:
+        if not px_per_pt and (pixels := picture.shape[0] * picture.shape[1]) > _MOST_PIXELS:
             picture = scaled(picture, (_MOST_PIXELS / pixels) ** 0.5)
         height, width = picture.shape[:2]
         whole = [Rect(0, 0, width, height)]
-        pixel_map = PixelMap.of(picture, blind, point)
-        layout = Layout((width / point, height / point)) if point else PHONE
+        pixel_map = PixelMap.of(picture, button, px_per_pt)
+        layout = Layout((width / px_per_pt, height / px_per_pt)) if px_per_pt else PHONE
         blank = ParsedScreen(Listing((), layout=layout), pixel_map, [], [], [], [])
         if old is None or old.pixel_map.grey.shape != (height, width):
-            return self._update(picture, blank, whole, lambda _: True, Unchanged(blank))
+            return self._update(picture, blank, whole, lambda _: True, EarlierReadings(blank))
 
         mask, relit = pixel_map.changed_from(old.pixel_map)
         changes = pixel_map.known_changes[old.pixel_map] = pixel_map.regions(mask)
@@ -74,7 +76,7 @@ class ScreenParser:
             return old
         strips = strips_around(changes, old)
         if sum(strip.height for strip in strips) < height / 2:
-            near = [grown(change, 3 * pixel_map.point) for change in changes]
+            near = [grown(change, 3 * pixel_map.px_per_pt) for change in changes]
             # A line that is dropped for touching a change may be found again a pixel short of it.
             near += [
                 Rect(line.x - 1, line.y - 1, line.x + 1, line.y + 1)
@@ -83,18 +85,22 @@ class ScreenParser:
             ]
             old = replace(old, pixel_map=pixel_map.keeping(relit, strips))
             return self._update(
-                picture, old, strips, lambda r: any(map(r.overlap, near)), Unchanged(blank)
+                picture, old, strips, lambda r: any(map(r.overlap, near)), EarlierReadings(blank)
             )
 
         scroll = pixel_map.scroll_from(old.pixel_map)
         scrolled_mask, _ = pixel_map.changed_from(old.pixel_map.lowered(scroll))
-        unchanged = Unchanged(old, [(0, mask), (scroll, scrolled_mask)])
-        return self._update(picture, blank, whole, lambda _: True, unchanged)
+        earlier = EarlierReadings(old, [(0, mask), (scroll, scrolled_mask)])
+        return self._update(picture, blank, whole, lambda _: True, earlier)
 
     def _search(
-        self, picture: Picture, parts: list[Rect], find: Callable[..., list[Found]], scale: float
+        self,
+        picture: Picture,
+        parts: list[Rect],
+        find: Callable[..., list[Detection]],
+        scale: float,
     ) -> Jobs:
-        def search(part: Rect) -> list[Found]:
+        def search(part: Rect) -> list[Detection]:
             return [found.moved(part.left, part.top) for found in find(crop(picture, part), scale)]
 
         return [self._pool.submit(search, part) for part in parts]
@@ -102,22 +108,22 @@ class ScreenParser:
     def _start_finders(
         self, picture: Picture, cleared: Picture, old: ParsedScreen, strips: list[Rect]
     ) -> tuple[Jobs, Jobs, Jobs, Jobs]:
-        """For lines, icons, glyphs and iOS's switches. The first two take longest."""
-        (height, width), point = picture.shape[:2], old.pixel_map.point
+        """For lines, icons, glyphs and switches. The first two take longest."""
+        (height, width), px_per_pt = picture.shape[:2], old.pixel_map.px_per_pt
         if old.listing.layout.has_pointer:
-            parts = around = [part for s in strips for part in busy_parts(picture, s, point)]
+            parts = around = [part for s in strips for part in busy_parts(picture, s, px_per_pt)]
             # The detectors see a desktop at the scale at which they see a phone.
-            pixels, ends = PHONE.size_pt[0] * PHONE.size_pt[1] * point**2, []
+            pixels, ends = PHONE.size_pt[0] * PHONE.size_pt[1] * px_per_pt**2, []
         else:
             parts, around, pixels = strips, [Rect(0, 0, width, height)], width * height
-            # iOS puts a switch at the end of its row. One elsewhere is found as a mark.
+            # A phone's switch is at the end of its row. One elsewhere is found as a mark.
             ends = [replace(strip, left=int(0.55 * width)) for strip in strips]
         for_icons = max(pixels, sum(part.area for part in parts) / _MOST_SCREENS)
         return (
             self._search(cleared, parts, self.text.find_lines, pixels),
             self._search(picture, parts, self.icons.find, for_icons) if self.icons else [],
-            self._search(cleared, around, find_glyphs, point),
-            self._search(picture, ends, find_switches, point),
+            self._search(cleared, around, find_glyphs, px_per_pt),
+            self._search(picture, ends, find_switches, px_per_pt),
         )
 
     def _update(
@@ -126,19 +132,21 @@ class ScreenParser:
         old: ParsedScreen,
         strips: list[Rect],
         stale: Callable[[Rect], bool],
-        unchanged: Unchanged,
+        earlier: EarlierReadings,
     ) -> ParsedScreen:
         """Search `strips`, and replace what is `stale` in `old` with what is found there."""
         height, width = picture.shape[:2]
-        point, layout, submit = old.pixel_map.point, old.listing.layout, self._pool.submit
-        blind = old.pixel_map.blind
-        # Words are read through AssistiveTouch. The networks know shapes with it lying over them.
-        cleared = without_disc(picture, blind) if blind else picture
+        px_per_pt, layout, submit = old.pixel_map.px_per_pt, old.listing.layout, self._pool.submit
+        button = old.pixel_map.button
+        # Words are read through the floating button. The networks know shapes with it over them.
+        cleared = without_disc(picture, button) if button else picture
         finders = self._start_finders(picture, cleared, old, strips)
         index_job = (
-            None if layout.has_pointer else submit(find_index, picture, point, self.text.characters)
+            None
+            if layout.has_pointer
+            else submit(find_index, picture, px_per_pt, self.text.characters)
         )
-        upright_phone = not layout.has_pointer and height > 1.5 * width
+        upright_phone = not layout.has_pointer and height > _UPRIGHT * width
         zone_job = submit(self.zones.find, picture) if upright_phone else None
         index = index_job.result() if index_job else []
         new_lines, new_icons, new_glyphs, new_switches = (
@@ -157,7 +165,7 @@ class ScreenParser:
         rects = [line.rect for line in new_lines]
         if not layout.has_pointer:
             apps = [*icons, *new_icons, *glyphs, *new_glyphs]
-            rects = [part for rect in rects for part in under_each_app(rect, apps, point)]
+            rects = [part for rect in rects for part in under_each_app(rect, apps, px_per_pt)]
             new_glyphs = [glyph for glyph in new_glyphs if glyph.rect.y > PHONE.status_bar * height]
         # A line that has grown to meet a change replaces the shorter line it used to be.
         lines = [
@@ -166,7 +174,7 @@ class ScreenParser:
             if not stale(line.rect)
             and all(line.rect.overlap(r) < line.rect.area / 2 for r in rects)
         ]
-        reader = Reader(self.text, self.marks, picture, point, unchanged)
+        reader = DetectionReader(self.text, self.marks, picture, px_per_pt, earlier)
         words = replace(reader, picture=cleared)
         lines += self._pool.map(words.line, sorted(rects, key=lambda rect: -rect.width))
         phrases, unreadable = sifted(lines)
@@ -176,8 +184,8 @@ class ScreenParser:
         switches += new_switches
         listing = merge(
             (width, height),
-            point,
-            blind,
+            px_per_pt,
+            button,
             desktop=layout.has_pointer,
             phrases=phrases,
             unreadable=unreadable,
@@ -191,6 +199,6 @@ class ScreenParser:
             listing = with_zones(listing, zones := zone_job.result())
             listing = replace(listing, notes=bubble_notes(listing, zones))
         elif layout.has_pointer:
-            listing = with_signs(listing, picture, point)
+            listing = with_signs(listing, picture, px_per_pt)
         listing = replace(listing, _pixels=old.pixel_map, layout=layout)
         return ParsedScreen(listing, old.pixel_map, lines, icons, glyphs, switches)

@@ -10,15 +10,14 @@ import re
 import unicodedata
 from collections.abc import Callable
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from physiclaw.listing import Rect
-from physiclaw.vision.found import Found, Mark
-from physiclaw.vision.pictures import Picture
+from physiclaw.vision.detection import Detection, Mark
+from physiclaw.vision.pictures import Picture, Plane
 
 # Gaps, in heights of the line's letters. A space between words is about 0.3.
 _APART = 0.95
@@ -28,8 +27,15 @@ _BETWEEN_COLOURS = 0.22
 _SYMBOLS = set("Qa<>く〈〉‹›×√✓○◎□口⊗←→")
 # A back button's chevron and a search field's magnifier stand as near their words as a space.
 _CHEVRON_OR_MAGNIFIER = re.compile(r"(?:[<く〈‹] ?|Q )[A-Z\u4e00-\u9fff]")
-
-
+# A row of pixels with ink on more of its length is a rule. Colours with a smaller cosine differ.
+_RULE, _SAME_COLOUR = 0.95, 0.95
+# The rest were tuned on real screens. Above these confidences a letter, or any other character, is
+# no picture. Below the third it is in doubt, and below the fourth it is no dense ideograph.
+_SURE_LETTER, _SURE_OTHER, _IN_DOUBT, _IDEOGRAPH = 0.85, 0.98, 0.95, 0.4
+# A picture has ink on more of its square than this.
+_FILLED = 0.5
+# By the number of signs that it is a picture: the chance of being text that it must stay below.
+_MOST_LIKE_TEXT = {2: 0.3, 3: 0.7}
 # The confidence of a character that turned out to be a picture.
 _NO_TEXT = 0.1
 
@@ -55,16 +61,16 @@ def _mid_word(characters: list[Character], x: float) -> bool:
     return pair.isascii() and pair.isalnum()
 
 
-def _other_colour(left: NDArray[Any], right: NDArray[Any]) -> bool:
+def _other_colour(left: Plane, right: Plane) -> bool:
     a, b = left.sum(axis=0), right.sum(axis=0)
-    return bool(a @ b < 0.95 * np.linalg.norm(a) * np.linalg.norm(b))
+    return bool(a @ b < _SAME_COLOUR * np.linalg.norm(a) * np.linalg.norm(b))
 
 
 class Ink(NamedTuple):
     """How far each pixel of a line is from the paper: in each colour, and in the furthest."""
 
-    colours: NDArray[Any]
-    contrast: NDArray[Any]
+    colours: Plane
+    contrast: Plane
 
     @classmethod
     def of(cls, line: Picture) -> Ink:
@@ -77,14 +83,14 @@ class Ink(NamedTuple):
 
 def split_line(
     seen: Ink, line: Rect, characters: list[Character], look: Callable[[Rect], Mark]
-) -> list[Found]:
+) -> list[Detection]:
     solid = [c for c in characters if c.text.strip()]
     if not solid:
         return []
     colours, contrast = seen
     ink = contrast > 0.3 * np.percentile(contrast, 98)
     if ink.shape[1] > 3 * len(ink):  # a rule or a window's edge would bridge every gap
-        ink[ink.mean(axis=1) > 0.95] = False
+        ink[ink.mean(axis=1) > _RULE] = False
     rows = np.flatnonzero(ink.any(axis=1))
     columns = np.flatnonzero(ink[len(ink) // 6 : len(ink) * 5 // 6].any(axis=0))
     if not len(columns):
@@ -124,16 +130,15 @@ def split_line(
     def is_picture(character: Character, left: float, rest: slice) -> bool:
         """Whether an emoji or an icon, which begins at `left`, was read as this character."""
         cell = np.s_[max(0, round(left)) : round(left + size)]
-        if character.text in "()[]%.,:/" or character.conf > (
-            0.85 if character.text.isascii() else 0.98
-        ):
+        sure = _SURE_LETTER if character.text.isascii() else _SURE_OTHER
+        if character.text in "()[]%.,:/" or character.conf > sure:
             return False
         coloured = _other_colour(tint[cell], tint[rest])
         # A Chinese character of many strokes fills its square as a picture does.
-        dense = character.conf > 0.4 and all(c.text >= "\u4e00" for c in solid)
-        filled = not dense and ink[rows[0] : rows[-1] + 1, cell].mean() > 0.5
-        signs = sum((coloured, filled, character.conf < 0.95))
-        return signs > 1 and look(square_at(left)).text < (0.3 if signs == 2 else 0.7)
+        dense = character.conf > _IDEOGRAPH and all(c.text >= "\u4e00" for c in solid)
+        filled = not dense and ink[rows[0] : rows[-1] + 1, cell].mean() > _FILLED
+        signs = sum((coloured, filled, character.conf < _IN_DOUBT))
+        return signs > 1 and look(square_at(left)).text < _MOST_LIKE_TEXT[signs]
 
     cuts = [-np.inf, *((a + b) / 2 for a, b in zip(ends, starts[1:], strict=False)), np.inf]
     phrases = []
@@ -146,17 +151,17 @@ def split_line(
                 last, end - size, np.s_[start : end - step]
             ):
                 inside, end = [c for c in inside if c is not last], end - step
-                phrases.append(Found(square_at(end), _NO_TEXT, last.text))
+                phrases.append(Detection(square_at(end), _NO_TEXT, last.text))
             elif (
                 first.text not in "+-−"
                 and first.x < start + size * 0.9 < inked[1].x
                 and is_picture(first, start, np.s_[start + step : end])
             ):
-                phrases.append(Found(square_at(start), _NO_TEXT, first.text))
+                phrases.append(Detection(square_at(start), _NO_TEXT, first.text))
                 inside, start = [c for c in inside if c is not first], start + step
         if label := "".join(c.text for c in inside).strip(" |"):  # a caret is read as "|"
             left = line.left + max(0, start - size / 5)
             right = line.left + min(line.width, end + size / 5)
             conf = fmean(c.conf for c in inside if c.text.strip())
-            phrases.append(Found(Rect(left, line.top, right, line.bottom), conf, label))
+            phrases.append(Detection(Rect(left, line.top, right, line.bottom), conf, label))
     return phrases

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageCms, ImageOps
 
 from physiclaw.errors import PhysiclawError
-from physiclaw.listing import Rect
+from physiclaw.listing import PHONE, Rect
 
 Picture: TypeAlias = NDArray[Any]
 """Height × width × 3, 8 bits a channel, in OpenCV's BGR order."""
@@ -113,10 +113,10 @@ def crop(picture: Picture, rect: Rect) -> Picture:
     return picture[top:bottom, left:right]
 
 
-def point_size(picture: Picture) -> float:
-    """Pixels to an iOS point. Every iPhone is 393 points wide, give or take a tenth."""
+def pixels_per_point(picture: Picture) -> float:
+    """Of a phone's screen. Every phone is about as many points wide."""
     short, long = sorted(picture.shape[:2])
-    return float(max(short / 393, long / 1000))
+    return float(max(short / PHONE.size_pt[0], long / 1000))
 
 
 # An Always-On display is about this bright at most, where white is 235.

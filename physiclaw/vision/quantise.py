@@ -12,6 +12,8 @@ from onnxruntime import quantization
 from physiclaw.vision.pictures import Picture
 
 _CHEAP_IN_8_BITS = ("Sigmoid", "Mul", "Add", "Concat", "MaxPool", "Resize")
+# The share of a made-up screen that is rows of a list. The rest is icons.
+_ROWS = 0.5
 
 
 def _made_up_screen(seed: int) -> Picture:
@@ -24,7 +26,7 @@ def _made_up_screen(seed: int) -> Picture:
         return [int(level) for level in random.integers(0, 256, 3)]
 
     for y in range(40, 620, 48):
-        if random.random() < 0.5:
+        if random.random() < _ROWS:
             cv2.rectangle(screen, (14, y), (40, y + 26), colour(), cv2.FILLED)
             cv2.putText(screen, "Row of text", (52, y + 18), 0, 0.5, [255 - paper] * 3)
             cv2.drawMarker(screen, (295, y + 13), colour(), int(random.integers(7)), 14, 2)

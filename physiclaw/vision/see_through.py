@@ -6,25 +6,22 @@ from itertools import product
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from physiclaw.listing import Rect
-from physiclaw.vision.pictures import Picture
-
-Plane = NDArray[np.float32]
+from physiclaw.vision.pictures import Picture, Plane
 
 # In pixels: its middle is known to within this, and its rings are measured this finely.
 _OFF_CENTRE, _RING = 3.0, 0.5
 _FLAT_MIDDLE, _LEFT_OF_STEP = 0.35, 0.3
 
 
-def _rings(shape: tuple[int, ...], x: float, y: float) -> NDArray[np.intp]:
+def _rings(shape: tuple[int, ...], x: float, y: float) -> Plane:
     down, across = np.indices(shape[:2])
-    rings: NDArray[np.intp] = (np.hypot(across - x, down - y) / _RING).astype(np.intp)
+    rings: Plane = (np.hypot(across - x, down - y) / _RING).astype(np.intp)
     return rings
 
 
-def _spread(grey: Plane, rings: NDArray[np.intp]) -> float:
+def _spread(grey: Plane, rings: Plane) -> float:
     """How much each ring differs within itself."""
     counts = np.maximum(np.bincount(rings.ravel()), 1)
     means = np.bincount(rings.ravel(), grey.ravel()) / counts

@@ -6,29 +6,42 @@ from dataclasses import replace
 from itertools import pairwise
 
 from physiclaw.listing import Rect
-from physiclaw.vision.found import Found, distinct, inside
+from physiclaw.vision.detection import ON_TEXT, Detection, distinct, inside
 from physiclaw.vision.naming import is_known, is_toggle
+from physiclaw.vision.text_rows import INITIALS
 
 _APP_ICON_PT = 48, 80
+# The rest were tuned on real screens. Apps stand so far apart, and a name is at most so wide.
+_APP_PITCH_PT, _WIDEST_NAME_PT = (70, 110), 90
+# A name starts at most the first above its icon's bottom, and ends within the second of its middle.
+_NAME_OVERLAP_PT, _NAME_REACH_PT = 12, 52
+# In widths of an icon: how far below its top its name starts.
+_NAME_FROM, _NAME_TO = 0.55, 1.2
+# An icon is where a name wants it if the two boxes share this much of their union.
+_IN_PLACE = 0.4
+# A box is a row or a button if it is this many heights wide, has more lines, or is so full of them.
+_WIDE, _MOST_LINES, _FULL = 1.6, 3, 0.5
+# So is one with words this share of its height from its middle, but not a large disc with initials.
+_CENTRED, _AVATAR_PT = 0.15, 52
 
 
-def _only_wraps(icon: Found, texts: list[Found], others: list[Found], point: float) -> bool:
+def _only_wraps(
+    icon: Detection, texts: list[Detection], others: list[Detection], px_per_pt: float
+) -> bool:
     """Whether the box is a row, a button or a caption, which what is inside it already lists."""
     lines = [text for text in texts if inside(text, icon, 0.5) or inside(icon, text)]
-    wide = icon.rect.width > 1.6 * icon.rect.height
+    wide = icon.rect.width > _WIDE * icon.rect.height
     if not lines:
         return wide and any(inside(other, icon) for other in others)
-    if (
-        wide
-        or len(lines) > 3
-        or sum(line.rect.overlap(icon.rect) for line in lines) > 0.5 * icon.rect.area
-    ):
+    covered = sum(line.rect.overlap(icon.rect) for line in lines)
+    if wide or len(lines) > _MOST_LINES or covered > _FULL * icon.rect.area:
         return True
-    centred = len(lines) == 1 and abs(lines[0].rect.y - icon.rect.y) < 0.15 * icon.rect.height
-    return centred and (len(lines[0].label) > 2 or icon.rect.height < 52 * point)
+    centred = len(lines) == 1 and abs(lines[0].rect.y - icon.rect.y) < _CENTRED * icon.rect.height
+    is_avatar = len(lines[0].label) <= INITIALS and icon.rect.height >= _AVATAR_PT * px_per_pt
+    return centred and not is_avatar
 
 
-def _without_caption(icon: Found, texts: list[Found]) -> Found:
+def _without_caption(icon: Detection, texts: list[Detection]) -> Detection:
     """The model boxes a home-screen icon with its name. The name has a row of its own."""
     rect = icon.rect
     tops = [
@@ -38,45 +51,51 @@ def _without_caption(icon: Found, texts: list[Found]) -> Found:
         and (
             t.rect.y > rect.bottom - rect.height / 4
             # The box can run on below the name, into empty space.
-            or (t.rect.top > rect.y and 0.55 < (t.rect.top - rect.top) / rect.width < 1.2)
+            or (
+                t.rect.top > rect.y and _NAME_FROM < (t.rect.top - rect.top) / rect.width < _NAME_TO
+            )
         )
     ]
     bottom = min(tops, default=rect.bottom)
     return replace(icon, rect=replace(rect, bottom=max(bottom, rect.y)))
 
 
-def _gaps_in_grid(icons: list[Found], words: list[Found], point: float) -> list[Found]:
+def _gaps_in_grid(
+    icons: list[Detection], words: list[Detection], px_per_pt: float
+) -> list[Detection]:
     """Where names on a line each have an icon above them, one that has none was overlooked."""
 
-    def above(name: Found) -> Rect:
+    def above(name: Detection) -> Rect:
         x, top = name.rect.x, name.rect.top
-        return Rect(x - 30 * point, top - 62 * point, x + 30 * point, top - 2 * point)
+        return Rect(
+            x - 30 * px_per_pt, top - 62 * px_per_pt, x + 30 * px_per_pt, top - 2 * px_per_pt
+        )
 
-    names = [word for word in words if word.rect.width < 90 * point]
-    named = [n for n in names if any(above(n).iou(icon.rect) > 0.4 for icon in icons)]
+    names = [word for word in words if word.rect.width < _WIDEST_NAME_PT * px_per_pt]
+    named = [n for n in names if any(above(n).iou(icon.rect) > _IN_PLACE for icon in icons)]
     return [
-        Found(above(name), 0.3)
+        Detection(above(name), 0.3)
         for name in names
-        if sum(name.rect.shares_line_with(other.rect) for other in named) >= 2
+        if sum(name.rect.shares_line_with(other.rect) for other in named) > 1
         and not any(icon.rect.holds(above(name).x, above(name).y) for icon in icons)
     ]
 
 
-def _same_target(glyph: Found, icon: Found, point: float) -> bool:
+def _same_target(glyph: Detection, icon: Detection, px_per_pt: float) -> bool:
     """A glyph is part of an icon, unless the icon is a card with buttons of its own."""
     a: Rect = icon.rect
     if inside(icon, glyph):
         return True
-    small = max(a.width, a.height) < 80 * point
+    small = max(a.width, a.height) < _APP_ICON_PT[1] * px_per_pt
     return inside(glyph, icon) and (small or glyph.rect.holds(a.x, a.y))
 
 
-def _is_in_middle(glyph: Found, box: Found, share: float = 0.25) -> bool:
+def _is_in_middle(glyph: Detection, box: Detection, share: float = 0.25) -> bool:
     a, b = glyph.rect, box.rect
     return abs(a.x - b.x) < share * b.width and abs(a.y - b.y) < share * b.height
 
 
-def _with_closer_look(box: Found, glyphs: list[Found]) -> Found:
+def _with_closer_look(box: Detection, glyphs: list[Detection]) -> Detection:
     """A box is loose, or is a button's rim. The glyph in it shows the thing more closely."""
     known = [glyph for glyph in glyphs if is_known(glyph)]
     if not known or (len(glyphs) > 1 and is_known(box)):
@@ -88,8 +107,8 @@ def _with_closer_look(box: Found, glyphs: list[Found]) -> Found:
     return glyph if alone or _is_in_middle(glyph, box) else box
 
 
-def _outermost(glyphs: list[Found]) -> list[Found]:
-    def is_on(inner: Found, outer: Found) -> bool:
+def _outermost(glyphs: list[Detection]) -> list[Detection]:
+    def is_on(inner: Detection, outer: Detection) -> bool:
         return outer.rect.area > inner.rect.area and inside(inner, outer)
 
     return [
@@ -102,31 +121,37 @@ def _outermost(glyphs: list[Found]) -> list[Found]:
 
 
 def joined(
-    icons: list[Found], glyphs: list[Found], texts: list[Found], point: float
-) -> list[Found]:
-    glyphs = [g for g in glyphs if not any(inside(g, text, 0.35) for text in texts)]
-    glyphs = _outermost([g for g in glyphs if not _only_wraps(g, texts, [], point)])
-    icons = [_without_caption(i, texts) for i in icons if not _only_wraps(i, texts, glyphs, point)]
+    icons: list[Detection], glyphs: list[Detection], texts: list[Detection], px_per_pt: float
+) -> list[Detection]:
+    glyphs = [g for g in glyphs if not any(inside(g, text, ON_TEXT) for text in texts)]
+    glyphs = _outermost([g for g in glyphs if not _only_wraps(g, texts, [], px_per_pt)])
+    icons = [
+        _without_caption(i, texts) for i in icons if not _only_wraps(i, texts, glyphs, px_per_pt)
+    ]
     icons = distinct(icons, 0.45)
-    icons += _gaps_in_grid(icons, [text for text in texts if len(text.label) > 1], point)
-    parts = [[g for g in glyphs if _same_target(g, icon, point)] for icon in icons]
+    icons += _gaps_in_grid(icons, [text for text in texts if len(text.label) > 1], px_per_pt)
+    parts = [[g for g in glyphs if _same_target(g, icon, px_per_pt)] for icon in icons]
     apart = [g for g in glyphs if not any(g in each for each in parts)]
     return distinct([*map(_with_closer_look, icons, parts), *apart], 0.8)
 
 
-def under_each_app(name: Rect, shapes: list[Found], point: float) -> list[Rect]:
+def under_each_app(name: Rect, shapes: list[Detection], px_per_pt: float) -> list[Rect]:
     """Long names of neighbouring apps run together. This is the part of `name` under each icon."""
-    smallest, largest = (side * point for side in _APP_ICON_PT)
+    smallest, largest = (side * px_per_pt for side in _APP_ICON_PT)
     middles = sorted(
         rect.x
         for rect in (shape.rect for shape in shapes)
         if smallest < rect.width < 1.3 * largest
         and smallest < name.top - rect.top < largest
-        and name.top - 12 * point < rect.bottom
+        and name.top - _NAME_OVERLAP_PT * px_per_pt < rect.bottom
         and name.left < rect.x < name.right
     )
-    if not middles or max(middles[0] - name.left, name.right - middles[-1]) > 52 * point:
+    reach, (least, most) = (
+        _NAME_REACH_PT * px_per_pt,
+        (pitch * px_per_pt for pitch in _APP_PITCH_PT),
+    )
+    if not middles or max(middles[0] - name.left, name.right - middles[-1]) > reach:
         return [name]
-    cuts = [(a + b) / 2 for a, b in pairwise(middles) if 70 * point < b - a < 110 * point]
+    cuts = [(a + b) / 2 for a, b in pairwise(middles) if least < b - a < most]
     edges = [name.left, *cuts, name.right]
     return [Rect(round(a), name.top, round(b), name.bottom) for a, b in pairwise(edges)]

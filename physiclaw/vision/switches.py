@@ -8,37 +8,36 @@ state is the end at which the knob sits.
 from __future__ import annotations
 
 from functools import cache
-from typing import Any
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from physiclaw.listing import Rect
-from physiclaw.vision.found import Found, distinct
-from physiclaw.vision.pictures import Picture, scaled
+from physiclaw.vision.detection import Detection, distinct
+from physiclaw.vision.pictures import Picture, Plane, scaled
 
 # Track width, track height and knob width in points: up to iOS 18, and from iOS 26.
 _STYLES = ((51, 31, 27), (63, 28, 37))
 _MARGIN = 4
 _PIXELS_PER_POINT = 0.5
-_WORTH_A_LOOK, _WORTH_A_LOOK_IF_FAINT, _MIN_FIT = 0.45, 0.35, 0.66
+# Shares of a patch's variation that the model explains, tuned on real screens.
+_WORTH_A_LOOK, _WORTH_A_LOOK_IF_FAINT, _MIN_FIT, _MIN_FIT_IF_DARK = 0.45, 0.35, 0.66, 0.85
 # An off switch on a white cell is 22 grey levels darker than it, less through a camera.
 _MIN_CONTRAST, _FAINT = 6, 25
 # Moiré is nearly as strong as such a switch. A deeper wave is part of the page.
 _DEEPEST_MOIRE, _WAVES = 10, 96
 
 
-def _pill(size: tuple[int, int], x: float, width: float, height: float) -> NDArray[Any]:
+def _pill(size: tuple[int, int], x: float, width: float, height: float) -> Plane:
     """How much of each pixel a pill covers, centred `x` from the middle of a patch."""
     dy, dx = np.meshgrid(*(np.arange(n) - (n - 1) / 2 for n in size), indexing="ij")
     outside = np.hypot(np.maximum(np.abs(dx - x) - (width - height) / 2, 0), dy) - height / 2
-    cover: NDArray[Any] = np.clip(0.5 - outside / 1.6, 0, 1)
+    cover: Plane = np.clip(0.5 - outside / 1.6, 0, 1)
     return cover
 
 
 @cache
-def _shapes(style: tuple[int, int, int], zoom: float) -> list[NDArray[Any]]:
+def _shapes(style: tuple[int, int, int], zoom: float) -> list[Plane]:
     """The track, and the knob at its left and right, each with its mean taken out."""
     unit = zoom * _PIXELS_PER_POINT
     width, height, knob = (side * unit for side in style)
@@ -48,7 +47,7 @@ def _shapes(style: tuple[int, int, int], zoom: float) -> list[NDArray[Any]]:
     return [(s - s.mean()).astype(np.float32) for s in (_pill(size, 0, width, height), *knobs)]
 
 
-def _matches(grey: NDArray[Any], shapes: list[NDArray[Any]]) -> list[Found]:
+def _matches(grey: Plane, shapes: list[Plane]) -> list[Detection]:
     height, width = shapes[0].shape
     if grey.shape[0] <= height or grey.shape[1] <= width:
         return []
@@ -69,15 +68,14 @@ def _matches(grey: NDArray[Any], shapes: list[NDArray[Any]]) -> list[Found]:
         for y, x in np.argwhere(peaks & (knob > _MIN_CONTRAST)).tolist():
             if fit[y, x] < _WORTH_A_LOOK and not -_FAINT < track[y, x] < -_MIN_CONTRAST:
                 continue
-            if conf := _confirm(
-                grey[y : y + height, x : x + width], shapes[0], shapes[1 + on], on=bool(on)
-            ):
+            patch = grey[y : y + height, x : x + width]
+            if conf := _confirm(patch, shapes[0], shapes[1 + on], on=bool(on)):
                 rect = Rect(x + 2, y + 2, x + width - 2, y + height - 2)
-                found.append(Found(rect, conf, state="on" if on else "off"))
+                found.append(Detection(rect, conf, state="on" if on else "off"))
     return found
 
 
-def _moire(rest: NDArray[Any]) -> NDArray[Any]:
+def _moire(rest: Plane) -> Plane:
     """The strongest straight wave in what a fit left over, as its cosine and its sine."""
     spectrum = np.abs(np.fft.rfft2(rest, (_WAVES, _WAVES)))
     down, across = np.unravel_index(spectrum.argmax(), spectrum.shape)
@@ -86,14 +84,14 @@ def _moire(rest: NDArray[Any]) -> NDArray[Any]:
     return np.stack([np.cos(angle), np.sin(angle)])
 
 
-def _unbanded(planes: NDArray[Any]) -> NDArray[Any]:
+def _unbanded(planes: Plane) -> Plane:
     """Each plane as a row of numbers, less the bands that run along either axis."""
     for axis in (1, 2):
         planes = planes - planes.mean(axis=axis, keepdims=True)
     return planes.reshape(len(planes), -1)
 
 
-def _confirm(*planes: NDArray[Any], on: bool) -> float:
+def _confirm(*planes: Plane, on: bool) -> float:
     """Fit a patch with a track and a knob again, less what a camera adds to a screen."""
     patch, basis = (rows := _unbanded(np.stack(planes)))[0], rows[1:]
     weights = np.linalg.lstsq(basis.T, patch)[0]
@@ -108,13 +106,13 @@ def _confirm(*planes: NDArray[Any], on: bool) -> float:
         return 0.0
     if abs(track) < knob / 3:
         # Only an off switch in dark mode has so faint a track, and any bright disc comes close.
-        return fit if not on and track > 0 and fit > 0.85 else 0.0
+        return fit if not on and track > 0 and fit > _MIN_FIT_IF_DARK else 0.0
     return fit if fit > _MIN_FIT else 0.0
 
 
-def find_switches(picture: Picture, point: float) -> list[Found]:
-    """Switches in `picture`, part of a screen that has `point` pixels to the point."""
-    scale = _PIXELS_PER_POINT / point
+def find_switches(picture: Picture, px_per_pt: float) -> list[Detection]:
+    """Switches in `picture`, part of a screen that has `px_per_pt` pixels to the point."""
+    scale = _PIXELS_PER_POINT / px_per_pt
     grey = scaled(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), scale).astype(np.float32) - 128
     found = [
         match
@@ -123,6 +121,6 @@ def find_switches(picture: Picture, point: float) -> list[Found]:
         for match in _matches(grey, _shapes(style, zoom))
     ]
     return [
-        Found(Rect(*(edge / scale for edge in f.rect)), f.conf, state=f.state, name="switch")
+        Detection(Rect(*(edge / scale for edge in f.rect)), f.conf, state=f.state, name="switch")
         for f in distinct(found, 0.1)
     ]

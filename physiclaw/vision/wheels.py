@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from physiclaw.listing import Element, Listing, labels
+from physiclaw.listing import Box, Element, Listing, labels
 
 if TYPE_CHECKING:  # OpenCV is slow to load
     from physiclaw.vision.pictures import Picture
@@ -21,6 +21,10 @@ _DAYS = "monday tuesday wednesday thursday friday saturday sunday"
 _PITCHES = 0.016, 0.06
 # How much more the chosen value stands out than any other.
 _STRONGER = 1.1
+# A wheel shows at most the first many rows on a side, and at least the second on both together.
+_MOST_ON_A_SIDE, _FEWEST_BESIDE = 4, 3
+# Of the screen's width: its values line up this closely, by their starts, middles or ends.
+_ALIGNED = 0.03
 
 
 def rank(label: str) -> tuple[str, float] | None:
@@ -66,32 +70,21 @@ class Wheel:
 
 
 def _strength(row: Element, picture: Picture) -> float:
-    height, width = picture.shape[:2]
-    left, top, right, bottom = (np.array(list(row.bbox)) * (width, height, width, height)).astype(
-        int
-    )
+    left, top, right, bottom = map(int, np.multiply(list(row.bbox), picture.shape[1::-1] * 2))
     pixels = picture[top : bottom + 1, left : right + 1].reshape(-1, 3).astype(int)
     return float(np.percentile(np.abs(pixels - np.median(pixels, axis=0)).max(axis=1), 97))
 
 
+def _are_aligned(a: Box, b: Box) -> bool:
+    return min(abs(a.left - b.left), abs(a.x - b.x), abs(a.right - b.right)) < _ALIGNED
+
+
 def _column(start: Element, texts: list[Element], way: int) -> list[Element]:
     found = [start]
-    while len(found) < 5:
+    while len(found) <= _MOST_ON_A_SIDE:
         last = found[-1].bbox
-        near = [
-            e
-            for e in texts
-            if _PITCHES[0] < way * (e.bbox.y - last.y) < _PITCHES[1]
-            and min(
-                abs(a - b)
-                for a, b in (
-                    (e.bbox.left, last.left),
-                    (e.bbox.x, last.x),
-                    (e.bbox.right, last.right),
-                )
-            )
-            < 0.03
-        ]
+        in_reach = (e for e in texts if _PITCHES[0] < way * (e.bbox.y - last.y) < _PITCHES[1])
+        near = [e for e in in_reach if _are_aligned(e.bbox, last)]
         if not near:
             break
         found.append(min(near, key=lambda e: abs(e.bbox.y - last.y)))
@@ -119,7 +112,7 @@ def find_wheels(listing: Listing, picture: Picture) -> list[Wheel]:
         fades = len(rest) > 1 and strength[rest[0]] > _STRONGER * strength[rest[-1]]
         in_order = bool(rest) and all(rank(e.label) for e in (chosen, *rest))
         outshone = any(column and not side for side, column in sides)
-        both = bool(above and below) and len(above + below) > 2
+        both = bool(above and below) and len(above + below) >= _FEWEST_BESIDE
         if not outshone and (both or fades or in_order):
             wheels.append(Wheel([*above[::-1], chosen, *below], chosen))
     return wheels

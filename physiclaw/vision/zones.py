@@ -10,10 +10,9 @@ import numpy as np
 
 from physiclaw.files import shipped
 from physiclaw.listing import PHONE, Box, Element, Listing
-from physiclaw.vision.change import Plane
-from physiclaw.vision.found import SURE
+from physiclaw.vision.detection import LIKELY, SURE
 from physiclaw.vision.knobs import find_knob
-from physiclaw.vision.pictures import Picture
+from physiclaw.vision.pictures import Picture, Plane
 from physiclaw.vision.runtime import CPU, Model
 
 _WIDTH, _HEIGHT = 224, 480
@@ -21,6 +20,10 @@ _WIDTH, _HEIGHT = 224, 480
 _SURE_IF_BLOCKED = 0.9
 # The least width and height, in fractions of the screen.
 _SMALLEST = {"field": (0.12, 0.018), "slider": (0.2, 0.012), "picture": (0.15, 0.065)}
+# A veil that certainly covers this share of the screen is there. A tab below this is not chosen.
+_VEILED_SHARE, _NOT_CHOSEN = 0.3, 0.3
+# An arrow that sends is below this share of the screen, and within this share of its field's end.
+_COMPOSER_TOP, _FIELD_END = 0.4, 0.12
 
 
 class Zones:
@@ -29,9 +32,8 @@ class Zones:
     def __init__(self, chances: dict[str, Plane], picture: Picture) -> None:
         self._chances, self.picture = chances, picture
         # A veil is one thing. Once it is certain, less evidence puts a row behind it.
-        self.veil_above = (
-            0.5 if (chances["covered"] > _SURE_IF_BLOCKED).mean() > 0.3 else _SURE_IF_BLOCKED
-        )
+        is_veiled = (chances["covered"] > _SURE_IF_BLOCKED).mean() > _VEILED_SHARE
+        self.veil_above = LIKELY if is_veiled else _SURE_IF_BLOCKED
 
     def chance(self, zone: str, box: Box) -> float:
         """In the middle of `box`, since a finder's box may be larger than the thing."""
@@ -44,7 +46,7 @@ class Zones:
         chances = self._chances[zone]
         rows, columns = chances.shape
         stats = cv2.connectedComponentsWithStats(
-            (chances > (SURE if zone == "picture" else 0.5)).view(np.uint8), connectivity=4
+            (chances > (SURE if zone == "picture" else LIKELY)).view(np.uint8), connectivity=4
         )[2]
         for x, y, w, h, _ in stats.tolist()[1:]:
             box = Box(x / columns, y / rows, (x + w) / columns, (y + h) / rows)
@@ -65,13 +67,13 @@ class ZoneFinder:
 def _with_areas(elements: list[Element], zones: Zones) -> list[Element]:
     def is_piece(element: Element, area: Box) -> bool:
         """Glyphs there are details of it. A small box of the detector's may be a button."""
-        is_button = element.conf > 0.5 and element.bbox.area < area.area / 4
+        is_button = element.conf > LIKELY and element.bbox.area < area.area / 4
         return not (element.label or element.name or is_button) and area.holds(*element.bbox.centre)
 
     for box, conf in zones.areas("field"):
         inside = [e for e in elements if box.holds(*e.bbox.centre)]
         # An arrow up at the end of a field is how Messages sends.
-        sends = [e for e in elements if e.name == "up" and _ends(e.bbox, box) and e.bbox.y > 0.4]
+        sends = [e for e in elements if e.name == "up" and _ends_composer(e.bbox, box)]
         elements = [replace(e, name="send") if e in sends else e for e in elements]
         taken = any(
             e.bbox.overlap(box) > box.area / 2 and e.bbox.height > 1.5 * box.height
@@ -91,31 +93,30 @@ def _with_areas(elements: list[Element], zones: Zones) -> list[Element]:
     return elements
 
 
-def _ends(icon: Box, field: Box) -> bool:
-    return icon.top < field.bottom and field.top < icon.bottom and abs(icon.x - field.right) < 0.12
+def _ends_composer(icon: Box, field: Box) -> bool:
+    is_level = icon.top < field.bottom and field.top < icon.bottom
+    return is_level and icon.y > _COMPOSER_TOP and abs(icon.x - field.right) < _FIELD_END
 
 
 def _with_tabs(elements: list[Element], zones: Zones) -> list[Element]:
     for tab in [e for e in elements if e.label and zones.chance("chosen", e.bbox) > SURE]:
         others = [e for e in elements if e.label and e != tab and e.bbox.shares_line_with(tab.bbox)]
         in_a_list = any(e.state and e.bbox.shares_line_with(tab.bbox) for e in elements)
-        if others and not in_a_list and all(zones.chance("chosen", e.bbox) < 0.3 for e in others):
+        if (
+            others
+            and not in_a_list
+            and all(zones.chance("chosen", e.bbox) < _NOT_CHOSEN for e in others)
+        ):
             elements = [e for e in elements if e != tab and e not in others]
             elements += [replace(tab, state="on"), *(replace(e, state="off") for e in others)]
     return elements
 
 
 def _blocked(element: Element, zones: Zones) -> Element:
-    if (
-        element.bbox.y > PHONE.status_bar
-        and zones.chance("covered", element.bbox) > zones.veil_above
-    ):
+    box = element.bbox
+    if box.y > PHONE.status_bar and zones.chance("covered", box) > zones.veil_above:
         return replace(element, blocked="covered")
-    if (
-        element.label
-        and not element.state
-        and zones.chance("disabled", element.bbox) > _SURE_IF_BLOCKED
-    ):
+    if element.label and not element.state and zones.chance("disabled", box) > _SURE_IF_BLOCKED:
         return replace(element, blocked="disabled")
     return element
 

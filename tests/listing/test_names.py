@@ -11,7 +11,7 @@ from physiclaw.errors import ApprovalPendingError, PhysiclawError
 from physiclaw.flows.recorder import ways_to_name
 from physiclaw.flows.running import run_flow
 from physiclaw.listing import Box, Element, Listing, Rect
-from physiclaw.vision.found import Found, Mark
+from physiclaw.vision.detection import Detection, Mark
 from physiclaw.vision.merge import merge
 from physiclaw.vision.naming import with_names
 
@@ -271,8 +271,8 @@ def test_a_flow_waits_for_words_before_it_takes_an_icon_for_them(bare, show, tmp
 
 
 def test_a_switch_that_two_finders_see_has_one_row():
-    switch = Found(Rect(320, 112, 366, 140), 0.86, state="on", name="switch")
-    read = Found(Rect(310, 104, 370, 148), 0.9, "O", mark=Mark("switch on", 0.99, 0))
+    switch = Detection(Rect(320, 112, 366, 140), 0.86, state="on", name="switch")
+    read = Detection(Rect(310, 104, 370, 148), 0.9, "O", mark=Mark("switch on", 0.99, 0))
     none = {kind: [] for kind in ("icons", "glyphs", "hidden", "index")}
     listing = merge((393, 852), 1, None, desktop=False, phrases=[read], switches=[switch], **none)
     assert [(e.name, e.state) for e in listing.elements] == [("switch", "on")]
@@ -281,8 +281,8 @@ def test_a_switch_that_two_finders_see_has_one_row():
 @pytest.mark.parametrize(("left", "name"), [(30, "checkbox"), (12, "check")])
 def test_a_tick_whose_box_ran_into_its_words_is_still_one_of_its_column(left, name):
     marks = [
-        Found(Rect(30, 128, 56, 154), 0.5, mark=Mark("square", 0.99, 0)),
-        Found(Rect(left, 169, left + 44, 216), 0.5, mark=Mark("square tick", 0.95, 0)),
+        Detection(Rect(30, 128, 56, 154), 0.5, mark=Mark("square", 0.99, 0)),
+        Detection(Rect(left, 169, left + 44, 216), 0.5, mark=Mark("square tick", 0.95, 0)),
     ]
-    texts = [Found(Rect(63, y, 205, y + 22), 1, "Some words") for y in (130, 180)]
+    texts = [Detection(Rect(63, y, 205, y + 22), 1, "Some words") for y in (130, 180)]
     assert with_names(marks, texts, 1, (393, 852))[1].name == name

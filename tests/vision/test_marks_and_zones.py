@@ -144,8 +144,8 @@ def test_only_new_marks_are_named():
 
     own, named = ScreenParser(None), []
     read = own.marks.read
-    own.marks.read = lambda picture, point, rects: (
-        named.extend(rects) or read(picture, point, rects)
+    own.marks.read = lambda picture, px_per_pt, rects: (
+        named.extend(rects) or read(picture, px_per_pt, rects)
     )
     first = own.see(screen(page(0)))
     assert len(first.listing.named("forward")) == 12

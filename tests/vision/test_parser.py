@@ -14,15 +14,15 @@ from physiclaw.listing import Rect
 from physiclaw.sim.ios.canvas import BLUE, GREY, LIGHT, RED, WHITE, Canvas
 from physiclaw.sim.ios.phone import Ios
 from physiclaw.sim.spec import HANDSETS, Software
-from physiclaw.vision.found import Found
+from physiclaw.vision.detection import Detection
 from physiclaw.vision.keyboard import with_whole_keyboard
 from physiclaw.vision.parser import ScreenParser
-from physiclaw.vision.pictures import encode, point_size, read_picture
+from physiclaw.vision.pictures import encode, pixels_per_point, read_picture
 from physiclaw.vision.switches import find_switches
 
 
 def with_moire(picture, period_pt, phase=0):
-    y, x = np.indices(picture.shape[:2]) / point_size(picture)
+    y, x = np.indices(picture.shape[:2]) / pixels_per_point(picture)
     waves = 1 + 0.025 * np.sin(2 * np.pi * ((x + 1j * y) / period_pt).real + phase)
     return (picture * waves[..., None]).astype("B")
 
@@ -86,7 +86,9 @@ def test_switch_states_on_each_phone_in_light_and_dark(handset, dark):
     ios.launch("Settings")
     ios.refresh()
     picture = ios.screenshot()
-    found = sorted(find_switches(picture, point_size(picture)), key=lambda switch: switch.rect.y)
+    found = sorted(
+        find_switches(picture, pixels_per_point(picture)), key=lambda switch: switch.rect.y
+    )
     assert [switch.state for switch in found] == ["off", "on", "off"]
 
 
@@ -109,7 +111,7 @@ def test_keypad_digits_and_keyboard_letters_each_get_a_row():
 def letters_read(rows, misread):
     """Lone characters as OCR gives them. `misread` maps a key to what is read there."""
     return [
-        Found(Rect(x - 6, y - 10, x + 6, y + 10), 0.9, label)
+        Detection(Rect(x - 6, y - 10, x + 6, y + 10), 0.9, label)
         for row, keys in enumerate(rows.split())
         for column, key in enumerate(keys)
         for x, y in [(200 + 39 * (column - len(keys) / 2), 600 + 54 * row)]
@@ -171,7 +173,7 @@ def test_faint_switches_are_found_under_moire(period_pt):
             canvas.switch(360, 200 + 52 * row, on, lambda: None)
 
     picture = with_moire(screen(page), period_pt)
-    found = find_switches(picture, point_size(picture))
+    found = find_switches(picture, pixels_per_point(picture))
     assert [f.state for f in sorted(found, key=lambda f: f.rect.top)] == ["off", "on", "off"]
 
 

@@ -9,7 +9,10 @@ import cv2
 
 from physiclaw.listing import Rect
 
-SURE = 0.75
+# A network's chance above the first is believed, and above the second is more likely than not.
+SURE, LIKELY = 0.75, 0.5
+# A glyph with this share of its box on a line of text is one of its letters.
+ON_TEXT = 0.35
 
 
 class Mark(NamedTuple):
@@ -25,7 +28,7 @@ class Mark(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Found:
+class Detection:
     """A candidate for the listing. `rect` is in the picture's pixels."""
 
     rect: Rect
@@ -35,7 +38,7 @@ class Found:
     name: str | None = None
     mark: Mark | None = None
 
-    def moved(self, across: float, down: float) -> Found:
+    def moved(self, across: float, down: float) -> Detection:
         return replace(self, rect=moved(self.rect, across, down))
 
 
@@ -47,12 +50,12 @@ def grown(rect: Rect, pixels: float) -> Rect:
     return Rect(rect.left - pixels, rect.top - pixels, rect.right + pixels, rect.bottom + pixels)
 
 
-def distinct(candidates: list[Found], overlap: float) -> list[Found]:
+def distinct(candidates: list[Detection], overlap: float) -> list[Detection]:
     """The most confident of each group that overlaps by more than this, over its union."""
     boxes = [(f.rect.left, f.rect.top, f.rect.width, f.rect.height) for f in candidates]
     kept = cv2.dnn.NMSBoxes(boxes, [found.conf for found in candidates], 0, overlap)
     return [candidates[index] for index in kept]
 
 
-def inside(inner: Found, outer: Found, share: float = 0.6) -> bool:
+def inside(inner: Detection, outer: Detection, share: float = 0.6) -> bool:
     return inner.rect.overlap(outer.rect) > share * inner.rect.area
