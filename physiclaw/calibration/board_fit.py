@@ -17,6 +17,8 @@ _FEWEST_CORNERS = 12
 _LEAST_SHARE = 0.8
 # Under glare, more than this share of the board clips, or its black squares are above this level.
 _GLARE_SHARE, _GLARE_BLACK = 0.3, 110
+# A corner is left out of the fit if it is off by this much, and by this many times the median.
+_OUTLIER_MM, _OUTLIER_TIMES = 0.06, 3
 
 
 def out_of_frame() -> PhysiclawError:
@@ -51,7 +53,7 @@ def fit_camera(
     size = frame.shape[1], frame.shape[0]
     camera = CameraMap.fit(size, pixels, to_mm(seen))
     errors = distances(camera.to_mm(pixels), to_mm(seen))
-    good = errors < max(0.06, 3 * float(np.median(errors)))
+    good = errors < max(_OUTLIER_MM, _OUTLIER_TIMES * float(np.median(errors)))
     camera = CameraMap.fit(size, pixels[good], to_mm(seen[good]))
     if not camera.sees(to_mm(page_corners(page))):
         raise out_of_frame()

@@ -20,6 +20,8 @@ _DEPTHS = np.arange(-REACH_MM - 1, REACH_MM + 5, _STEP_MM)
 _STATIONS = 20
 _OUTWARD = np.repeat([(-1, 0), (0, -1), (1, 0), (0, 1)], _STATIONS, axis=0)
 _LEAST_STEP = 22
+# A blurred edge reaches its full level within so many steps.
+_RISE = 6
 _AGREE_MM = 0.4
 # Shares of a side's stations: so many must see its outline, and so many must agree on a motion.
 _SEEN_SHARE, _AGREEING_SHARE = 0.5, 0.4
@@ -51,9 +53,9 @@ def _crossing(levels: NDArray[Any], start: int, way: int, dark: float) -> float:
     """Going `way` from the dark at `start`: the depth at which the level is half-way up."""
     line = levels[start::way]
     risen = np.flatnonzero(line > dark + _LEAST_STEP)
-    if not len(risen) or risen[0] + 6 >= len(line):
+    if not len(risen) or risen[0] + _RISE >= len(line):
         return np.nan
-    half = (dark + line[risen[0] : risen[0] + 7].max()) / 2
+    half = (dark + line[risen[0] : risen[0] + _RISE + 1].max()) / 2
     after = max(1, int(np.argmax(line > half)))
     fraction = (half - line[after - 1]) / max(1e-6, line[after] - line[after - 1])
     return float(_DEPTHS[start] + way * (after - 1 + fraction) * _STEP_MM)

@@ -22,6 +22,10 @@ _WIDE = [(0.2, 0.8), (0.8, 0.15), (0.2, 0.05), (0.8, 0.05), (0.8, 0.85), (0.8, 0
 _MORE = [(x, y) for y in (0.12, 0.3, 0.7, 0.88) for x in (0.22, 0.5, 0.78)]
 # iPhones have between 6.0 and 6.6 CSS pixels to the millimetre, and an iPad 5.2.
 _PIXELS_PER_MM = 4.5, 8.0
+# A page's pixels are square, so its two scales differ by less than this factor.
+_SQUARE = 1.2
+# A touch is left out of the fit if it is off by this much, and by this many times the median.
+_OUTLIER_MM, _OUTLIER_TIMES = 0.8, 3.5
 # A touch further than this from where it was expected is somebody else's.
 _STRAY_MM = 5.0
 # Touches of one place lie within the first of each other. A mean drift over the second is a slip.
@@ -63,7 +67,7 @@ def _agreeing(pairs: list[Pair]) -> list[Pair]:
             continue
         if fit and _residuals(fit, four).max() < 1:
             low, high = 1 / np.linalg.svd(fit.linear, compute_uv=False)
-            if _PIXELS_PER_MM[0] < low and high < min(_PIXELS_PER_MM[1], 1.2 * low):
+            if _PIXELS_PER_MM[0] < low and high < min(_PIXELS_PER_MM[1], _SQUARE * low):
                 return four
     return []
 
@@ -160,7 +164,7 @@ class Prober:
         # A stray that came close to a missed tap stands out once there are enough good ones.
         for _ in range(2):
             errors = _residuals(fit, self.pairs)
-            if errors.max() > max(0.8, 3.5 * float(np.median(errors))):
+            if errors.max() > max(_OUTLIER_MM, _OUTLIER_TIMES * float(np.median(errors))):
                 del self.pairs[int(errors.argmax())]
                 fit = _fit(self.pairs)
         errors = _residuals(fit, self.pairs)

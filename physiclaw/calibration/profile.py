@@ -77,7 +77,7 @@ class Profile(BaseModel):
     page_to_screen: Affine
     """From the calibration page's CSS pixels."""
     button: tuple[_Fraction, _Fraction, _Fraction, _Fraction]
-    """The box of the AssistiveTouch button."""
+    """The box of the floating button."""
     shortcut: Literal["one_tap", "two_step"]
     body_mm: tuple[FiniteFloat, FiniteFloat, FiniteFloat, FiniteFloat] | None = None
     """How far the phone's outline lies beyond the screen: left, top, right, bottom."""

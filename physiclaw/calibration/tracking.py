@@ -24,6 +24,8 @@ _OFF_PARK_MM = 4 * _PUSH_MM
 _TIP_RADIUS_MM = 3.5
 # If a marker's corner is further than this from where the new fit puts it, the marker has moved.
 _LOOSE_MARKER_MM = 0.5
+# A bump may shift the raised marker by this many times what its height alone would explain.
+_PARALLAX_MARGIN = 1.3
 # Of the screen's sides: so many show that it is still, and only all of them show how it has moved.
 _MOST_SIDES, _ALL_SIDES = 3, 4
 # Frames whose shape differs by a smaller share are the same view at another size.
@@ -243,7 +245,8 @@ class Tracker:
         marker, believed = markers.carriage_mm(seen, profile), self._arm.position
         parallax = 1 - math.sqrt(abs(np.linalg.det(old.linear)))
         if marker is not None and believed:
-            if math.dist(old.to_arm(marker), believed) > self._slack_mm + 1.3 * parallax * bump_mm:
+            allowed_mm = self._slack_mm + _PARALLAX_MARGIN * parallax * bump_mm
+            if math.dist(old.to_arm(marker), believed) > allowed_mm:
                 self._arm.locate(None)
             elif fit := fit_carriage(self._arm, profile, self.frame):
                 return fit

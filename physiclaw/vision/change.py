@@ -33,6 +33,10 @@ _NEW_HUE = 16
 _WHOLE_BUTTON = 0.35
 # A smaller patch, in square points, is a speck.
 _SPECK = 1.5
+# A slight shift or blur changes a pixel by up to this share of the contrast around it.
+_WAVER = 0.16
+# Bars that stand still make a peak this near to no scroll at all.
+_NO_SCROLL_PT = 4
 
 
 def _exposure(old: Plane, new: Plane) -> Plane:
@@ -67,7 +71,7 @@ def _differs(old: Plane, new: Plane, floor: Plane | float) -> Plane:
     """Where the difference is over `floor`, and more than a slight shift or blur can explain."""
     square = np.ones((5, 5), np.uint8)
     contrast = cv2.min(*(cv2.morphologyEx(x, cv2.MORPH_GRADIENT, square) for x in (old, new)))
-    differs: Plane = cv2.absdiff(old, new) > contrast * 0.16 + floor
+    differs: Plane = cv2.absdiff(old, new) > contrast * _WAVER + floor
     return differs
 
 
@@ -190,9 +194,7 @@ class PixelMap:
         top, bottom = np.maximum(0, down), np.minimum(len(a), len(a) + down)
         ink = (new_ink[bottom] - new_ink[top]) * (old_ink[bottom - down] - old_ink[top - down])
         agreement = agreement[down] / np.sqrt(ink + 1)
-        agreement[np.abs(down) <= 4 * self.px_per_pt] = (
-            0  # bars that stand still make a peak at zero
-        )
+        agreement[np.abs(down) <= _NO_SCROLL_PT * self.px_per_pt] = 0
         peak = 1 + int(agreement[1:-1].argmax())
         before, at, after = agreement[peak - 1 : peak + 2].tolist()
         bend = before - 2 * at + after

@@ -20,6 +20,10 @@ _WIDEST_ICON, _WIDEST_CHARACTER = 1.4, 1.25
 _CERTAIN, _UNLIKE_TEXT = 0.9, 0.1
 # OCR's confidence in a lone character.
 _LEGIBLE = 0.8
+# What is left of an icon above its caption, and before its words.
+_ABOVE_PT, _BEFORE_PT = 11, 7.7
+# In heights of a switch: how far from it another is looked for.
+_NEAR_SWITCH = 6
 
 
 @dataclass(frozen=True)
@@ -69,13 +73,12 @@ class DetectionReader:
 
     def _less_words(self, glyph: Detection, phrases: list[Detection]) -> Detection:
         """Through a camera, an icon runs into its caption or the words after it."""
-        rect, least = glyph.rect, 11 * self.px_per_pt
+        rect, pt = glyph.rect, self.px_per_pt
+        slack = _ABOVE_PT * pt / 2
         for words in (p.rect for p in phrases if len(p.label) > 1 and inside(glyph, p, 0.2)):
-            if words.top - rect.top > least and words.bottom > rect.bottom - least / 2:
-                return Detection(
-                    replace(rect, bottom=words.top + 2 * self.px_per_pt), DOUBTFUL_GLYPH
-                )
-            if words.left - rect.left > least * 0.7 and words.right > rect.right - least / 2:
+            if words.top - rect.top > _ABOVE_PT * pt and words.bottom > rect.bottom - slack:
+                return Detection(replace(rect, bottom=words.top + 2 * pt), DOUBTFUL_GLYPH)
+            if words.left - rect.left > _BEFORE_PT * pt and words.right > rect.right - slack:
                 return Detection(replace(rect, right=words.left), DOUBTFUL_GLYPH)
         return glyph
 
@@ -87,7 +90,7 @@ class DetectionReader:
             switch.moved(0, row.y - switch.rect.y).rect
             for row in (p.rect for p in phrases if p.label[1:])
             for switch in sorted(switches, key=lambda each: abs(each.rect.y - row.y))[:1]
-            if switch.rect.height < abs(switch.rect.y - row.y) < 6 * switch.rect.height
+            if switch.rect.height < abs(switch.rect.y - row.y) < _NEAR_SWITCH * switch.rect.height
         ]
         places = [rect for rect in places if not any(rect.overlap(p.rect) for p in phrases)]
         marks = self.marks.read(self.picture, self.px_per_pt, places)
@@ -104,9 +107,8 @@ class DetectionReader:
             return glyph
         if mark.kind.isdecimal() and mark.chance > _CERTAIN:
             return Detection(rect, mark.chance, mark.kind, mark=mark)
-        if (
-            mark.text < _UNLIKE_TEXT and mark.kind != "ring"
-        ) or rect.width > _WIDEST_CHARACTER * rect.height:
+        is_symbol = mark.text < _UNLIKE_TEXT and mark.kind != "ring"
+        if is_symbol or rect.width > _WIDEST_CHARACTER * rect.height:
             return glyph
         padded = grown(rect, rect.height / 6)
         match self.text.characters(crop(self.picture, padded)):

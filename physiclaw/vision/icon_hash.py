@@ -7,11 +7,13 @@ import numpy as np
 
 from physiclaw.listing import Box, Element
 from physiclaw.vision.detection import grown
-from physiclaw.vision.pictures import Picture, Plane, crop, decode, in_pixels
+from physiclaw.vision.pictures import INK, Picture, Plane, crop, decode, in_pixels
 
 _MOST_BITS_APART, _AS_GOOD = 12, 3
 # Ink that fills more of its own bounds is a tile, with a symbol on it.
 _TILE = 0.8
+# For that, this share of the strongest ink is enough.
+_FAINT = 0.2
 
 
 def _ink(patch: Picture) -> Plane:
@@ -25,8 +27,8 @@ def icon_hash(picture: Picture, box: Box) -> str:
     patch = cv2.GaussianBlur(crop(picture, rect), (0, 0), 0.8).astype(np.float32)
     ink = _ink(patch)
     # The finders' boxes have uneven margins, so the ink's own bounds are taken.
-    x, y, w, h = cv2.boundingRect((ink >= 0.4 * ink.max()).astype(np.uint8))
-    if (ink[y : y + h, x : x + w] >= 0.2 * ink.max()).mean() > _TILE:
+    x, y, w, h = cv2.boundingRect((ink >= INK * ink.max()).astype(np.uint8))
+    if (ink[y : y + h, x : x + w] >= _FAINT * ink.max()).mean() > _TILE:
         ink = _ink(patch[y + h // 8 : y + h - h // 8, x + w // 8 : x + w - w // 8])
     else:
         ink = ink[y : y + h, x : x + w]

@@ -12,18 +12,20 @@ from physiclaw.listing import Rect
 from physiclaw.listing.keys import FEWEST_IN_INDEX, INDEX_FROM
 from physiclaw.vision.detection import Detection
 from physiclaw.vision.phrases import Character
-from physiclaw.vision.pictures import Picture, crop
+from physiclaw.vision.pictures import Picture, crop, grey
 
 _PITCH_PT, _HALF_WIDTH_PT = (10, 20), 7
 # A letter stands out by these levels of grey. A picture of fewer pixels across has no index.
 _LEAST_INK, _NARROWEST_PX = 4, 100
+# With this share of its places read in step with the alphabet, no letter is left out.
+_IN_STEP = 0.6
 _AS_LETTER = str.maketrans("01258l|", "OIZSBII")
 
 
 def _cells(picture: Picture, px_per_pt: float) -> list[Rect]:
     """The longest column of small, evenly spaced marks at the right edge."""
     left = int(INDEX_FROM * picture.shape[1])
-    strip = cv2.cvtColor(picture[:, left:], cv2.COLOR_BGR2GRAY).astype(np.float32)
+    strip = grey(picture[:, left:]).astype(np.float32)
     ink = np.abs(strip - np.median(strip, axis=1, keepdims=True))
     ink = np.abs(ink - cv2.blur(ink, (1, round(14 * px_per_pt) | 1)))  # less any upright edge
     columns = cv2.blur(ink.sum(axis=0, keepdims=True), (round(8 * px_per_pt) | 1, 1))[0]
@@ -63,7 +65,7 @@ def find_index(
     letters = {place: text for place, text in seen.items() if len(text) == 1 and "A" <= text <= "Z"}
     starts = [ord(letter) - place for place, letter in letters.items()]
     start = max(starts, key=starts.count, default=0)
-    if starts.count(start) >= max(FEWEST_IN_INDEX, 0.6 * len(cells)):  # no letter is left out
+    if starts.count(start) >= max(FEWEST_IN_INDEX, _IN_STEP * len(cells)):
         letters = {n: chr(start + n) for n in range(len(cells)) if "A" <= chr(start + n) <= "Z"}
     if len(letters) < FEWEST_IN_INDEX or any(a >= b for a, b in pairwise(letters.values())):
         return []

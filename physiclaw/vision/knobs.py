@@ -10,6 +10,9 @@ from physiclaw.vision.pictures import Picture
 
 # In pixels of the zones' picture, each 1.75 points.
 _HALF_TRACK, _HALF_KNOB = 2, 8
+# A knob has so many times the usual ink beside the track, and so many levels more. Its body has
+# the third share of that. A track of two colours departs from its mean by the fourth, in levels.
+_THICKER, _NOISE, _BODY, _TWO_COLOURS = 2.5, 8, 0.8, 4
 
 
 def find_knob(picture: Picture, slider: Box) -> Box | None:
@@ -25,12 +28,12 @@ def find_knob(picture: Picture, slider: Box) -> Box | None:
     row = int(np.median(ink, axis=1).argmax().clip(_HALF_TRACK + 2, len(ink) - _HALF_TRACK - 3))
     above, below = ink[: row - _HALF_TRACK], ink[row + _HALF_TRACK + 1 :]
     thick = cv2.blur((above.max(axis=0) + below.max(axis=0))[None], (11, 1))[0]
-    if thick.max() > 2.5 * np.median(thick) + 8:
-        x = float(np.median(np.flatnonzero(thick > 0.8 * thick.max())))
+    if thick.max() > _THICKER * np.median(thick) + _NOISE:
+        x = float(np.median(np.flatnonzero(thick > _BODY * thick.max())))
     else:
         track = strip[row, 3:-3].astype(float)
         sums = np.abs(np.cumsum(track - track.mean(axis=0), axis=0)).max(axis=1)
-        if sums.max() < 4 * len(track):
+        if sums.max() < _TWO_COLOURS * len(track):
             return None
         x = float(sums.argmax() + 3)
     middle, half = (left + x + 0.5) / width, 0.025

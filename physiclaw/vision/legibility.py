@@ -19,6 +19,7 @@ from physiclaw.vision.detection import Detection, Mark
 from physiclaw.vision.naming import is_known
 from physiclaw.vision.parsed import Legibility, Line
 from physiclaw.vision.phrases import Character, Ink
+from physiclaw.vision.pictures import INK
 
 # The reader's confidence in a character that it knows, and its mean over a line of such. Blur and
 # lost accents seldom take that mean as low as the last.
@@ -74,7 +75,7 @@ def legibility(
     solid = [c for c in characters if c.text.strip()]
     if len(solid) >= _ROW_OF_MARKS and len({c.text for c in solid}) == 1:
         return "read"
-    inked = (seen.contrast[height // 6 : height * 5 // 6] > 0.4 * strength).any(axis=0)
+    inked = (seen.contrast[height // 6 : height * 5 // 6] > INK * strength).any(axis=0)
     unread = np.array(inked)
     for sure in (c for c in solid if c.conf > _SURE_OF_CHARACTER):
         reach = height * (_IDEOGRAPH_REACH if sure.text >= "\u2e80" else _LETTER_REACH)

@@ -11,13 +11,16 @@ import numpy as np
 from physiclaw.listing import Rect
 from physiclaw.vision.detection import Mark
 from physiclaw.vision.phrases import Character, Ink
-from physiclaw.vision.pictures import Picture
+from physiclaw.vision.pictures import INK, Picture
 
 _STROKES = "lI1|!i]丨"
 _HANGS_BELOW = re.compile(r"[jJfQ@$(){}/\[（）]|[^\x00-\x7f丨]")
 _MAYBE_DOLLAR = re.compile(r"(?<![\w$.,:/])(?:[Ss](?= ?\d)|[58](?=\d[\d,]*\.\d\d))")
 # A caret is at least this share of the line's height, and hangs this share of its own below it.
 _SHORTEST_CARET, _OVERHANG = 0.45, 0.11
+# It has the first share of the line's contrast, and a character within the second share of its
+# height is beside it. Down to the baseline, a row has the third share of the fullest row's ink.
+_FAINTEST, _BESIDE, _BODY = 0.15, 0.55, 0.3
 # The chance of a $ that overrules a digit, and an S.
 _OVER_DIGIT, _OVER_S = 0.95, 0.6
 
@@ -26,21 +29,21 @@ def without_caret(line: Picture, seen: Ink, characters: list[Character]) -> Pict
     """`line` less any thin bar that is as tall as the letters and hangs below them too."""
     colours, contrast = seen
     strongest = cv2.dilate(contrast.max(axis=0, keepdims=True), np.ones((1, 3), np.uint8))
-    ink = (contrast > 0.4 * strongest) & (contrast > 0.15 * contrast.max())
+    ink = (contrast > INK * strongest) & (contrast > _FAINTEST * contrast.max())
     x = int(ink.sum(axis=0).argmax())
     rows = np.flatnonzero(ink[:, x])
     if len(rows) < _SHORTEST_CARET * len(line) or rows[-1] - rows[0] >= len(rows):
         return None
-    near = {c.text for c in characters if abs(c.x - x) < 0.55 * len(rows)}
+    near = {c.text for c in characters if abs(c.x - x) < _BESIDE * len(rows)}
     if any(map(_HANGS_BELOW.match, near)) and not near & set(_STROKES):
         return None
     half = max(1, round(len(rows) / 11))
-    letters = contrast > 0.4 * contrast.max()
+    letters = contrast > INK * contrast.max()
     bar = np.s_[max(0, x - 2 * half) : x + 2 * half + 1]
     letters[:, bar] = False
     if not (filled := letters.sum(axis=1)).any():
         return None
-    top, baseline = np.flatnonzero(filled)[0], np.flatnonzero(filled > 0.3 * filled.max())[-1]
+    top, baseline = np.flatnonzero(filled)[0], np.flatnonzero(filled > _BODY * filled.max())[-1]
     if rows[0] >= top or rows[-1] < baseline + _OVERHANG * len(rows):
         return None
     # Where it stands clear of the letters, the bar shows how much to take away beside them.

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cache
 from importlib.resources import files
 from itertools import pairwise
 
@@ -40,6 +41,10 @@ _CROWDED, _DENSE = 0.62, 0.5
 _ONE_CHARACTER, _WORD = 1.2, 1.5
 # So many characters in a box no wider than this many heights could be an icon.
 _ICON_CHARACTERS, _ICON_WIDTH = 3, 1.8
+# A row is busy if its sharpest corner is above this level plus so many times the noise.
+_BUSY, _OVER_NOISE = 3, 6
+# Faint print goes on while its strokes are between these multiples of those already found.
+_WEAKER, _STRONGER = 0.3, 2.5
 
 
 def _load(task: str) -> onnx.ModelProto:
@@ -47,9 +52,20 @@ def _load(task: str) -> onnx.ModelProto:
     return onnx.load_from_string(path.read_bytes())
 
 
-def _start(model: onnx.ModelProto, providers: Sequence[str], threads: int) -> Model:
-    model = ocr_graph.in_8_bits(model) if providers[0] == CPU else model
-    return Model(model.SerializeToString(), providers, threads)
+@cache
+def _models(providers: tuple[str, ...]) -> tuple[Model, Model, list[str]]:
+    """The detector, the reader and its alphabet. They take half a second to rework and start."""
+
+    def start(model: onnx.ModelProto, threads: int) -> Model:
+        model = ocr_graph.in_8_bits(model) if providers[0] == CPU else model
+        return Model(model.SerializeToString(), providers, threads)
+
+    reader = _load("rec")
+    (letters,) = (entry.value for entry in reader.metadata_props if entry.key == "character")
+    ocr_graph.shorten(reader, _LINE_HEIGHT)
+    alphabet = ["", *letters.splitlines(), " "]
+    # The reader has one thread, since many lines are read at once.
+    return start(_load("det"), max(1, CORES // 2)), start(reader, 1), alphabet
 
 
 def _batch(picture: Picture) -> Picture:
@@ -64,7 +80,7 @@ def _busy_rows(picture: Picture) -> Picture:
     smooth = cv2.GaussianBlur(grey(picture).astype(np.float32), (0, 0), 1.2)
     corners = np.abs(cv2.Sobel(smooth, -1, 1, 1))
     peaks = cv2.dilate(corners[:, 4:-4].max(axis=1, keepdims=True), np.ones((21, 1), "B"))[:, 0]
-    busy = int((peaks > 3 + 6 * np.percentile(corners[::2, ::2], 60)).sum())
+    busy = int((peaks > _BUSY + _OVER_NOISE * np.percentile(corners[::2, ::2], 60)).sum())
     return np.sort(np.argsort(-peaks, kind="stable")[: -(-busy // 32) * 32])
 
 
@@ -78,7 +94,8 @@ def _whole(picture: Picture, line: Rect, height: float) -> Rect:
     strokes = cv2.blur(strokes, (round(height / 2) | 1, 1))[0]
     left, right = round(line.left), round(line.right)
     own, paper = np.median(strokes[left:right]), np.percentile(strokes, 25)
-    blank = np.flatnonzero((strokes < paper + 0.3 * (own - paper)) | (strokes > 2.5 * own))
+    weakest = paper + _WEAKER * (own - paper)
+    blank = np.flatnonzero((strokes < weakest) | (strokes > _STRONGER * own))
     left = max(blank[blank <= left + height / 4], default=left)
     right = min(blank[blank >= right - height / 4], default=right)
     top, bottom = max(0, line.y - height * 0.45), min(len(picture), line.y + height * 0.45)
@@ -87,12 +104,7 @@ def _whole(picture: Picture, line: Rect, height: float) -> Rect:
 
 class TextReader:
     def __init__(self, providers: Sequence[str]) -> None:
-        self._detector = _start(_load("det"), providers, threads=max(1, CORES // 2))
-        reader = _load("rec")
-        (letters,) = (entry.value for entry in reader.metadata_props if entry.key == "character")
-        self._alphabet = ["", *letters.splitlines(), " "]
-        ocr_graph.shorten(reader, _LINE_HEIGHT)
-        self._reader = _start(reader, providers, threads=1)  # many lines are read at once
+        self._detector, self._reader, self._alphabet = _models(tuple(providers))
 
     def find_lines(self, picture: Picture, screen_pixels: float) -> list[Detection]:
         """Lines in `picture`, which is all or part of a screen of `screen_pixels`."""

@@ -23,12 +23,17 @@ from physiclaw.vision.pictures import Picture, Plane
 _APART = 0.95
 _AFTER_SYMBOL = 0.42
 _BETWEEN_COLOURS = 0.22
+_WIDE_PUNCTUATION = 0.6
+# Likewise: the shortest phrase that can hold a picture, and how far that reaches from either end.
+_WITH_PICTURE, _FROM_START, _FROM_END = 1.5, 0.9, 1.1
 # What OCR makes of a magnifier, a chevron, a cross or a radio button before a caption.
 _SYMBOLS = set("Qa<>く〈〉‹›×√✓○◎□口⊗←→")
 # A back button's chevron and a search field's magnifier stand as near their words as a space.
 _CHEVRON_OR_MAGNIFIER = re.compile(r"(?:[<く〈‹] ?|Q )[A-Z\u4e00-\u9fff]")
-# A row of pixels with ink on more of its length is a rule. Colours with a smaller cosine differ.
-_RULE, _SAME_COLOUR = 0.95, 0.95
+# In a line this many heights long, a row of pixels with ink on more of its length is a rule.
+_LONG_LINE, _RULE = 3, 0.95
+# Ink has this share of the line's contrast, and two colours with a smaller cosine differ.
+_FAINTEST, _SAME_COLOUR = 0.3, 0.95
 # The rest were tuned on real screens. Above these confidences a letter, or any other character, is
 # no picture. Below the third it is in doubt, and below the fourth it is no dense ideograph.
 _SURE_LETTER, _SURE_OTHER, _IN_DOUBT, _IDEOGRAPH = 0.85, 0.98, 0.95, 0.4
@@ -88,8 +93,8 @@ def split_line(
     if not solid:
         return []
     colours, contrast = seen
-    ink = contrast > 0.3 * np.percentile(contrast, 98)
-    if ink.shape[1] > 3 * len(ink):  # a rule or a window's edge would bridge every gap
+    ink = contrast > _FAINTEST * np.percentile(contrast, 98)
+    if ink.shape[1] > _LONG_LINE * len(ink):  # a rule or a window's edge would bridge every gap
         ink[ink.mean(axis=1) > _RULE] = False
     rows = np.flatnonzero(ink.any(axis=1))
     columns = np.flatnonzero(ink[len(ink) // 6 : len(ink) * 5 // 6].any(axis=0))
@@ -119,7 +124,7 @@ def split_line(
             and _other_colour(tint[max(0, end - reach) : end], tint[start : start + reach])
         )
         caption = symbol and (gap > _AFTER_SYMBOL or (has_glyph and len(after) == len(solid) - 1))
-        if gap > max(apart, _APART + 0.6 * spaced) or caption or link:
+        if gap > max(apart, _APART + _WIDE_PUNCTUATION * spaced) or caption or link:
             ends.append(end)
             starts.append(start)
     ends.append(int(columns[-1]) + 1)
@@ -145,16 +150,16 @@ def split_line(
     for i, (start, end) in enumerate(zip(starts, ends, strict=True)):
         inside = [c for c in characters if cuts[i] <= c.x < cuts[i + 1]]
         inked, step = [c for c in inside if c.text.strip()], round(size)
-        if len(inked) > 1 and end - start > 1.5 * size:
+        if len(inked) > 1 and end - start > _WITH_PICTURE * size:
             first, last = inked[0], inked[-1]
-            if last.x > end - size * 1.1 > inked[-2].x - size / 4 and is_picture(
+            if last.x > end - size * _FROM_END > inked[-2].x - size / 4 and is_picture(
                 last, end - size, np.s_[start : end - step]
             ):
                 inside, end = [c for c in inside if c is not last], end - step
                 phrases.append(Detection(square_at(end), _NO_TEXT, last.text))
             elif (
                 first.text not in "+-−"
-                and first.x < start + size * 0.9 < inked[1].x
+                and first.x < start + size * _FROM_START < inked[1].x
                 and is_picture(first, start, np.s_[start + step : end])
             ):
                 phrases.append(Detection(square_at(start), _NO_TEXT, first.text))

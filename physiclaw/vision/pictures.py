@@ -20,6 +20,10 @@ Picture: TypeAlias = NDArray[Any]
 Plane: TypeAlias = NDArray[Any]
 """One number for each pixel."""
 
+# A pixel is ink if it has this share of the strongest contrast with the paper.
+INK = 0.4
+# Averaging keeps thin strokes when shrinking below this scale. A milder change needs none.
+_AVERAGE_BELOW = 0.75
 MAX_PIXELS = 50_000_000
 MAX_BYTES = 200_000_000
 # A scrolled capture of a whole page stays within this.
@@ -89,8 +93,7 @@ def encode(picture: Picture, suffix: str = ".png") -> bytes:
 
 def resize(picture: Picture, width: float, height: float) -> Picture:
     size = max(1, round(width)), max(1, round(height))
-    # Averaging keeps thin strokes when shrinking; a mild change of size needs none.
-    method = cv2.INTER_AREA if size[0] < 0.75 * picture.shape[1] else cv2.INTER_CUBIC
+    method = cv2.INTER_AREA if size[0] < _AVERAGE_BELOW * picture.shape[1] else cv2.INTER_CUBIC
     return cv2.resize(picture, size, interpolation=method)
 
 

@@ -17,6 +17,8 @@ _APP_PITCH_PT, _WIDEST_NAME_PT = (70, 110), 90
 _NAME_OVERLAP_PT, _NAME_REACH_PT = 12, 52
 # In widths of an icon: how far below its top its name starts.
 _NAME_FROM, _NAME_TO = 0.55, 1.2
+# An icon's box, which may take in its name, is up to this many times as wide as the icon.
+_WITH_NAME = 1.3
 # An icon is where a name wants it if the two boxes share this much of their union.
 _IN_PLACE = 0.4
 # A box is a row or a button if it is this many heights wide, has more lines, or is so full of them.
@@ -141,7 +143,7 @@ def under_each_app(name: Rect, shapes: list[Detection], px_per_pt: float) -> lis
     middles = sorted(
         rect.x
         for rect in (shape.rect for shape in shapes)
-        if smallest < rect.width < 1.3 * largest
+        if smallest < rect.width < _WITH_NAME * largest
         and smallest < name.top - rect.top < largest
         and name.top - _NAME_OVERLAP_PT * px_per_pt < rect.bottom
         and name.left < rect.x < name.right

@@ -9,13 +9,14 @@ import numpy as np
 
 from physiclaw.listing import Element, Listing
 from physiclaw.vision.detection import grown
-from physiclaw.vision.pictures import Picture, Plane, crop, grey, in_pixels
+from physiclaw.vision.pictures import INK, Picture, Plane, crop, grey, in_pixels
 from physiclaw.vision.text_rows import KEYPAD_DIGITS
 
 _KEYPAD_REACH_PT = 260
 # A larger box is a key, whose rim is no part of its sign.
 _LARGEST_SIGN_PT = 26
-_SMALLEST_SIGN_PX = 3
+# A sign's least size, and its least contrast in levels of grey.
+_SMALLEST_SIGN_PX, _LEAST_CONTRAST = 3, 30
 # A bar is this many heights long, and fills this share of the sign's width and of its own box.
 _BAR_LENGTH, _BAR_FILL = 2.5, 0.8
 # A slash is this many widths tall, and its rows and columns have a correlation below this.
@@ -69,7 +70,7 @@ def with_signs(listing: Listing, picture: Picture, px_per_pt: float) -> Listing:
         inset = side / 5 if side > _LARGEST_SIGN_PT * px_per_pt else -px_per_pt
         levels = grey(crop(picture, grown(rect, -inset)))
         contrast = np.abs(levels - np.median(levels))
-        sign = _sign(contrast > max(30, 0.4 * contrast.max()))
+        sign = _sign(contrast > max(_LEAST_CONTRAST, INK * contrast.max()))
         return replace(element, kind="text", label=sign, name=None) if sign else element
 
     return replace(listing, elements=tuple(map(named, listing.elements)))

@@ -24,6 +24,8 @@ _SMALLEST = {"field": (0.12, 0.018), "slider": (0.2, 0.012), "picture": (0.15, 0
 _VEILED_SHARE, _NOT_CHOSEN = 0.3, 0.3
 # An arrow that sends is below this share of the screen, and within this share of its field's end.
 _COMPOSER_TOP, _FIELD_END = 0.4, 0.12
+# What lies over a field and is this many times as tall shows that it is none.
+_TALLER = 1.5
 
 
 class Zones:
@@ -76,7 +78,7 @@ def _with_areas(elements: list[Element], zones: Zones) -> list[Element]:
         sends = [e for e in elements if e.name == "up" and _ends_composer(e.bbox, box)]
         elements = [replace(e, name="send") if e in sends else e for e in elements]
         taken = any(
-            e.bbox.overlap(box) > box.area / 2 and e.bbox.height > 1.5 * box.height
+            e.bbox.overlap(box) > box.area / 2 and e.bbox.height > _TALLER * box.height
             for e in elements
         )
         if not (taken or any(e.label or e.state for e in inside)):
