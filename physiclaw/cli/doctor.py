@@ -17,10 +17,6 @@ from physiclaw.files import write_atomically
 @device_options("desktop")
 def doctor(
     device: Device,
-    file: Annotated[
-        Path | None,
-        typer.Argument(help="Where to write the report. Unless it is a .zip, only the summary."),
-    ] = None,
     report: Annotated[
         bool, typer.Option("--report", help="Write physiclaw-report.zip, to attach to a bug.")
     ] = False,
@@ -34,8 +30,6 @@ def doctor(
     from physiclaw.setup import bug_report
     from physiclaw.setup.checks import CautionError, Checks
 
-    if frames and file and file.suffix.lower() != ".zip":
-        raise typer.BadParameter("--frames needs a report whose name ends in .zip")
     rows, checks = [], Checks(port, device.desktop)
     for name, check in checks.all():
         try:
@@ -51,11 +45,8 @@ def doctor(
     failed = any(row["status"] == "failed" for row in rows)
     if as_json:
         print(json.dumps({"ok": not failed, "checks": rows}))
-    if file and file.suffix.lower() != ".zip":
-        write_atomically(file, bug_report.summary(rows))
-        tell(f"Wrote {file}. It holds no secret and nothing from the screen.")
-    elif report or frames or file:
-        file = file or Path("physiclaw-report.zip")
+    if report or frames:
+        file = Path("physiclaw-report.zip")
         write_atomically(file, bug_report.archive(rows, checks.frame, with_frames=frames))
         shows = "pictures of the screen: look at them first" if frames else "no picture"
         tell(f"Wrote {file}. It holds no secret, the arm's latest moves, and {shows}.")

@@ -28,17 +28,18 @@ def test_doctor_names_a_fix_for_each_failure_and_reports_nothing_private(user_di
     )
     error = TargetError("nearest: Balance 1234", "")
     Journal(user_dir).add(JournalEntry.now("tap", arguments={"label": "Balance"}, error=error))
-    port, report = free_port_pair(), tmp_path / "report.json"
+    port = free_port_pair()
     with socket.create_server(("127.0.0.1", port + 1)):
         done = run(
-            "doctor", "--json", "--report", report, "--port", port, PHYSICLAW_SECRET_PIN=7391
+            "doctor", "--json", "--report", "--port", port, cwd=tmp_path, PHYSICLAW_SECRET_PIN=7391
         )
     rows = {row["check"]: row for row in json.loads(done.stdout)["checks"]}
     failed = {name for name, row in rows.items() if row["status"] == "failed"}
     assert (done.returncode, failed) == (1, {"ports", "camera", "serial", "profile"})
     assert all(row["fix"] for row in rows.values() if row["status"] != "ok")
     assert rows["model key"]["status"] == "ok"
-    text = report.read_text()
+    with ZipFile(tmp_path / "physiclaw-report.zip") as archive:
+        text = archive.read("report.json").decode()
     assert json.loads(text)["failures"][0]["phase"] == "target"
     assert not [word for word in ("very-secret", "Private", "Balance", "7391") if word in text]
 
