@@ -61,14 +61,8 @@ class Diff(JsonData):
             lines.append(f"scrolled: {way} by {abs(self.scrolled):.2f} of the screen")
         for title, names in (
             ("flipped", [f"{_toggle(e)} is now {e.state}" for e in self.flipped]),
-            (
-                "appeared",
-                [_name(e) for e in sorted(self.appeared, key=lambda e: -min(len(e.label), 2))],
-            ),
-            (
-                "vanished",
-                [_name(e) for e in sorted(self.vanished, key=lambda e: -min(len(e.label), 2))],
-            ),
+            ("appeared", _words_first(self.appeared)),
+            ("vanished", _words_first(self.vanished)),
             ("moved", [_name(after) for _, after in self.moved]),
             ("repainted", [str(box) for box in self.repainted]),
         ):
@@ -114,6 +108,10 @@ def _name(element: Element) -> str:
     if element.name == UNREADABLE:
         return "unreadable writing"
     return f"icon {element.name}" if element.name else "an icon"
+
+
+def _words_first(rows: Sequence[Element]) -> list[str]:
+    return [_name(e) for e in sorted(rows, key=lambda e: -min(len(e.label), 2))]
 
 
 def _toggle(element: Element) -> str:

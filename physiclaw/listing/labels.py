@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from enum import IntEnum
+from functools import lru_cache
 
 _PUNCTUATION = str.maketrans("‘’“”‐–—−。、", "''\"\"----.,")
 _STROKES = str.maketrans("I!|", "lll")
@@ -135,6 +136,7 @@ def _cut_short(wanted: str, stem: str, *, strict: bool) -> bool:
     return width >= (_SHORTEST_CUT_IN_A_WORD if in_a_word else _SHORTEST_CUT)
 
 
+@lru_cache(maxsize=4096)
 def difference(wanted: str, seen: str, *, strict: bool = False) -> Match | None:
     """None for different labels. A check is `strict`: it must see half of a label that is cut."""
     # "Emai!" is no worse a match than "Email" beside it, so neither is taken for the other.

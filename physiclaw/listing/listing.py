@@ -73,7 +73,7 @@ class Listing:
         # What is in front beats a covered copy. At an equal difference, a line on its own beats a
         # wrapped label, and the page beats whatever has scrolled under the status bar.
         scored = [
-            ((e.blocked == "covered", found, len(run) > 1, self._is_under_bar(e)), e)
+            ((e.blocked == "covered", found, len(run) > 1, e.bbox.y < self.layout.status_bar), e)
             for run in among
             for e in [joined(run)]
             if (found := labels.difference(label, e.label, strict=strict)) is not None
@@ -89,9 +89,6 @@ class Listing:
             return replace(e, label=next((c for c in clean if labels.is_copy(c, e.label)), e.label))
 
         return replace(self, elements=tuple(map(mended, self.elements)))
-
-    def _is_under_bar(self, element: Element) -> bool:
-        return element.bbox.y < self.layout.status_bar
 
     def named(self, name: str) -> list[Element]:
         """The icons or controls of this name: those that are not covered, unless all are."""
