@@ -95,10 +95,8 @@ class Connection:
     def request(
         self, method: str, route: str, body: Mapping[str, Any] | None = None, lease: str = ""
     ) -> Any:
-        url, headers = (
-            f"{self.url}/api/{route}",
-            self.headers | ({LEASE_HEADER: lease} if lease else {}),
-        )
+        url = f"{self.url}/api/{route}"
+        headers = self.headers | ({LEASE_HEADER: lease} if lease else {})
         with self._failures():
             return _answer(self._http.request(method, url, json=body, headers=headers))
 
@@ -160,7 +158,7 @@ class Client:
             connection.end_lease(connection.headers.pop(LEASE_HEADER))
 
     def peek(self, *, image: bool = False, anew: bool = False) -> Result:
-        return self.call("peek", {"image": image} | ({"anew": True} if anew else {}))
+        return self.call("peek", {"image": image, "anew": anew})
 
     def screenshot(self, *, image: bool = False) -> Result:
         return self.call("screenshot", {"image": image})
@@ -222,7 +220,7 @@ class Client:
         timeout_s: float = 10,
     ) -> Result:
         """For a whole `label`, or for one that `contains` these words."""
-        words = {"label": label} | ({} if contains is None else {"contains": contains})
+        words = {"label": label, "contains": contains}
         return self.call("wait_for", words | {"gone": gone, "timeout_s": timeout_s})
 
     def type_text(

@@ -10,11 +10,11 @@ from physiclaw import keychain
 from physiclaw.brain.model import Endpoint, Model
 from physiclaw.errors import PhysiclawError
 from physiclaw.proxies import LOOPBACK
-from physiclaw.settings import ModelSettings, Settings, user_dir
+from physiclaw.settings import ModelSettings, Provider, Settings, user_dir
 
 DEFAULT_MODEL = "claude-sonnet-5-6"
 # The variable that holds each provider's key, and its address.
-_PROVIDERS = {
+_PROVIDERS: dict[Provider, tuple[str, str]] = {
     "anthropic": ("ANTHROPIC_API_KEY", "https://api.anthropic.com"),
     "openai": ("OPENAI_API_KEY", "https://api.openai.com/v1"),
     "gemini": ("GEMINI_API_KEY", "https://generativelanguage.googleapis.com/v1beta/openai"),

@@ -6,7 +6,7 @@ import json
 import re
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 from inspect import Parameter
 from pathlib import Path
@@ -17,6 +17,7 @@ import typer
 from physiclaw.cli.approving import ask
 from physiclaw.cli.connecting import connected
 from physiclaw.cli.options import AsJson, Device, with_parameters
+from physiclaw.control.protocol import Tools
 from physiclaw.control.result import Result
 from physiclaw.control.targets import Target
 from physiclaw.control.tools import EVERY_TOOL, Tool, parse
@@ -31,6 +32,7 @@ TargetText = Annotated[
     ),
 ]
 _PictureFile = Annotated[Path | None, typer.Option(metavar="FILE.jpg", help="Save the picture.")]
+_MAY_BE_UNSET = {"hold": bool | None, "index": int | None}
 _NUMBER = r"\s*[-+]?(?:\d*\.?\d+(?:e[-+]?\d+)?|\d+\.|nan|inf)\s*"
 
 
@@ -53,6 +55,17 @@ def _inner_target(text: str) -> object:
     return target_arguments(text)
 
 
+@contextmanager
+def connected_tools(device: Device) -> Iterator[Tools]:
+    """Ctrl-C is the emergency stop."""
+    with connected(device) as (tools, stop):
+        try:
+            yield tools
+        except KeyboardInterrupt:
+            stop()
+            raise
+
+
 def _call(tool: str, arguments: dict[str, Any]) -> Result:
     def get_answer(pending: ApprovalPendingError) -> None:
         """At a terminal the owner is right here, so an approval is asked for on the spot."""
@@ -61,12 +74,8 @@ def _call(tool: str, arguments: dict[str, Any]) -> Result:
         tools.answer(pending.approval, bool(ask(pending.reason)))
 
     parse(tool, arguments, EVERY_TOOL)  # bad input is refused before any device is opened
-    with connected(Device()) as (tools, emergency_stop):
-        try:
-            return with_approval(partial(tools.call, tool, arguments), get_answer)
-        except KeyboardInterrupt:
-            emergency_stop()
-            raise
+    with connected_tools(Device()) as tools:
+        return with_approval(partial(tools.call, tool, arguments), get_answer)
 
 
 def _parameters(tool: Tool) -> Iterator[tuple[str, Any, Any]]:
@@ -81,10 +90,8 @@ def _parameters(tool: Tool) -> Iterator[tuple[str, Any, Any]]:
         kind = field.annotation if field.annotation in (bool, int, float) else str
         choices = get_args(field.annotation) if get_origin(field.annotation) is Literal else ()
         about = f"{field.description or ''} {'|'.join(choices)}".strip()
-        if name == "hold":
-            yield name, Annotated[bool | None, typer.Option(help=about)], None
-        elif name == "index":
-            yield name, Annotated[int | None, typer.Option(help=about)], None
+        if name in _MAY_BE_UNSET:
+            yield name, Annotated[_MAY_BE_UNSET[name], typer.Option(help=about)], None
         elif name == "image":
             yield name, _PictureFile, None
         elif field.is_required() or name in ("text", "label"):

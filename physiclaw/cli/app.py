@@ -5,7 +5,6 @@ from __future__ import annotations
 import io
 import json
 import sys
-from collections.abc import Callable
 from importlib.metadata import version
 from typing import Annotated
 
@@ -79,18 +78,10 @@ app.add_typer(job_commands.job, name="job")
 app.command("import")(import_folder)
 app.add_typer(hardware.arm, name="arm")
 app.add_typer(secret_commands.secret, name="secret")
-_GROUPS: dict[tuple[str, str], dict[str, Callable[..., None]]] = {
-    ("models", "The icon model."): {"install": seeing.install},
-    ("firmware", "The controller board's firmware and configuration."): {
-        "check": hardware.check_firmware,
-        "flash": hardware.flash_firmware,
-    },
-}
-for (group, about), actions in _GROUPS.items():
-    commands = typer.Typer(help=about, no_args_is_help=True)
-    for name, action in actions.items():
-        commands.command(name)(action)
-    app.add_typer(commands, name=group)
+app.add_typer(hardware.firmware, name="firmware")
+models = typer.Typer(help="The icon model.", no_args_is_help=True)
+models.command()(seeing.install)
+app.add_typer(models, name="models")
 
 
 def _run() -> None:

@@ -8,14 +8,8 @@ from typing import Annotated
 
 import typer
 
-from physiclaw.cli.flowing import (
-    Inputs,
-    ask_owner,
-    conclude,
-    connected_tools,
-    input_values,
-    show_step,
-)
+from physiclaw.cli.acting import connected_tools
+from physiclaw.cli.flowing import Inputs, ask_owner, conclude, input_values, show_step
 from physiclaw.cli.options import Device, device_options, printable, tell
 from physiclaw.files import write_atomically
 from physiclaw.settings import load_settings

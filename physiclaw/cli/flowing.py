@@ -5,18 +5,16 @@ from __future__ import annotations
 import json
 import sys
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from physiclaw.cli.acting import connected_tools
 from physiclaw.cli.approving import ask
-from physiclaw.cli.connecting import connected
 from physiclaw.cli.options import AsJson, Device, device_options, printable, tell
-from physiclaw.control.protocol import Tools
 from physiclaw.errors import FlowError, PhysiclawError
 from physiclaw.files import write_atomically
 from physiclaw.journal.pictures import PictureStore
@@ -30,17 +28,6 @@ Files = Annotated[
     list[Path], typer.Argument(metavar="FILE...", help="A path, a folder, or a saved flow's name.")
 ]
 Inputs = Annotated[list[str] | None, typer.Option("--input", metavar="NAME=VALUE")]
-
-
-@contextmanager
-def connected_tools(device: Device) -> Iterator[Tools]:
-    """Ctrl-C is the emergency stop."""
-    with connected(device) as (tools, stop):
-        try:
-            yield tools
-        except KeyboardInterrupt:
-            stop()
-            raise
 
 
 def input_values(pairs: list[str] | None) -> dict[str, str]:

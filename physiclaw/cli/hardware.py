@@ -24,6 +24,7 @@ Port = Annotated[
     str, typer.Option(metavar="DEVICE", help="By default the setting `arm.port`, or found by USB.")
 ]
 arm = typer.Typer(no_args_is_help=True)
+firmware = typer.Typer(help="The board's firmware and configuration.", no_args_is_help=True)
 
 
 def _real_arm(port: str) -> Arm:
@@ -74,6 +75,7 @@ def tap(context: typer.Context, x: float, y: float) -> None:
     print(f"Moved by {x:g}, {y:g} mm and tapped.")
 
 
+@firmware.command("check")
 @device_options("sim", "sim_seed")
 def check_firmware(device: Device, port: Port = "") -> None:
     """Compare the board's configuration with the rig's. Opening its port can drop the stylus."""
@@ -93,6 +95,7 @@ def check_firmware(device: Device, port: Port = "") -> None:
     print(f"{name}: safe, and set up as the rig needs.")
 
 
+@firmware.command("flash")
 def flash_firmware(
     port: Port = "",
     source: Annotated[

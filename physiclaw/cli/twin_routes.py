@@ -11,7 +11,7 @@ from pydantic import Field
 from physiclaw.control.arguments import Arguments, checked
 from physiclaw.control.gate import Gate
 from physiclaw.errors import BusyError, PhysiclawError
-from physiclaw.server.bodies import Body
+from physiclaw.server.bodies import JsonBody
 from physiclaw.server.rights import Rights
 from physiclaw.sim.browser.launch import address_of
 from physiclaw.sim.twin import Twin
@@ -27,7 +27,7 @@ def twin_routes(twin: Twin, gate: Gate, rights: Rights) -> APIRouter:
     routes.post("/message")(twin.receive)
 
     @routes.post("/open", dependencies=[Depends(rights.beyond_delegation)])
-    def open_page(body: Body, request: Request) -> dict[str, Any]:
+    def open_page(body: JsonBody, request: Request) -> dict[str, Any]:
         url = address_of(checked("/sim/open", _Page, body).url)
         local = request.client and ip_address(request.client.host).is_loopback
         if url.lower().startswith("file:") and not local:

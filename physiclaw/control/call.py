@@ -36,7 +36,7 @@ from physiclaw.policy.secrets import CallSecrets
 class Caller(NamedTuple):
     lease: str
     contract: ActiveContract | None
-    is_private: bool
+    is_chat: bool
     """It is code's own call, in the owner's thread, where a secret may be an answer."""
 
 
@@ -61,7 +61,7 @@ class RunningCall:
         self.asker = Asker(caller.lease, [])
         self._permit = permit = Permit(
             state.policy, state.platform, state.approvals, self.asker,
-            contract.allowance if contract else None, self.secrets, screen, caller.is_private,
+            contract.allowance if contract else None, self.secrets, screen, caller.is_chat,
         )  # fmt: skip
         self._performer = Performer(body, state, screen, permit, deadline, self._record_intent)
         self._aimer = aimer = Aimer(screen, state, contract, body.shortcuts, self._performer)
@@ -146,7 +146,7 @@ class RunningCall:
     def _heading_of(self, tool: str, arguments: Arguments) -> JournalEntry:
         """A secret that was typed as text is recorded by its name, so that a flow can type it."""
         name = secrets.token_hex(6)
-        if self._caller.is_private:
+        if self._caller.is_chat:
             return JournalEntry.now(tool, call=name, chat=True)
         given = arguments.model_dump(exclude_unset=True)
         if (secret := self.secrets.name_of(given.get("text"))) and hasattr(arguments, "secret"):

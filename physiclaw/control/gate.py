@@ -82,6 +82,7 @@ class Gate:
         self.pictures = PictureStore(folder, settings.journal.pictures)
         self.leases, self._lock = Leases(self.state), threading.Lock()
         self.end_lease, self.keep_secret = self.leases.end, self.leases.keep_secret
+        self.approvals, self.answer = self.state.approvals.pending, self.state.approvals.answer
         self.activity, self.idle_since, self.called_at = IDLE, time.monotonic(), -math.inf
         self.latest = Result("", (), None, "")
         """The latest look, whoever took it, with its picture."""
@@ -112,7 +113,7 @@ class Gate:
                 self.called_at = time.monotonic()
             if not (self._images or getattr(parsed, "image", False)):
                 return result
-            if caller.is_private:  # the owner's own code reads the thread from its picture
+            if caller.is_chat:  # the owner's own code reads the thread from its picture
                 return replace(result, image=call.screen.jpeg())
             if result.secret:
                 notes, text = (*result.notes, NO_PICTURE), f"{result.text}\nnote: {NO_PICTURE}"
@@ -138,12 +139,6 @@ class Gate:
 
     def offered(self) -> list[Spec]:
         return [tool.spec for tool in self.tools.values()]
-
-    def approvals(self) -> dict[str, str]:
-        return self.state.approvals.pending()
-
-    def answer(self, name: str, yes: bool) -> None:
-        self.state.approvals.answer(name, yes)
 
     def take_lease(self, contract: Contract | None = None, run: str = "") -> str:
         for name in (contract and contract.tools) or ():

@@ -59,7 +59,7 @@ class Performer:
         self._deadline.check()
         self._state.require_not_paused()
         if not self._screen.first:
-            self._screen.look_first()
+            self._screen.look_again()
         self._screen.mention_late_effect()
         if gesture.target and gesture.why == "press":
             gesture.target.require_in_reach()

@@ -81,7 +81,8 @@ class Stillness:
             self._first = _Change(now - _REMEMBERED_S, now, [_WHOLE_SCREEN], (), False)
             self._changes.append(self._first)
         elif diff.changed:
-            rows = [_WHOLE_SCREEN] if diff.scrolled else _moved_rows(diff)
+            moved = Diff(diff.appeared, diff.vanished, diff.moved)
+            rows = [_WHOLE_SCREEN] if diff.scrolled else boxes(moved)
             self._changes.append(
                 _Change(self._looked_at, now, rows, diff.repainted, self._has_acted)
             )
@@ -143,7 +144,3 @@ class Stillness:
             each.holds(*box.centre) and each.width > _BANNER_WIDTH for each in pictures
         )
         return is_on_picture or (bool(target.label) and is_alone and box.y < _BANNER_ABOVE)
-
-
-def _moved_rows(diff: Diff) -> list[Box]:
-    return boxes(Diff(diff.appeared, diff.vanished, diff.moved))

@@ -78,12 +78,15 @@ class Target(Arguments):
     def needs_picture(self) -> bool:
         return bool(re.fullmatch(_HASH, self.icon or ""))
 
-    def __str__(self) -> str:
-        icon = f"an icon named {self.icon}" if self.icon in NAMES else "an icon"
-        parts = [quote(self.label) if self.label else icon if self.icon else "anything"]
+    @property
+    def _what(self) -> str:
         if self.switch:
-            parts = [f"a switch beside {quote(self.switch)}"]
-        parts += [f"that is {self.state}" if self.state else ""]
+            return f"a switch beside {quote(self.switch)}"
+        icon = f"an icon named {self.icon}" if self.icon in NAMES else "an icon"
+        return quote(self.label) if self.label else icon if self.icon else "anything"
+
+    def __str__(self) -> str:
+        parts = [self._what, f"that is {self.state}" if self.state else ""]
         parts += [f"{side.replace('_', ' ')} {quote(label)}" for side, label in self.sides.items()]
         parts += [f"at index {self.index}" if self.index is not None else ""]
         return " ".join(filter(None, parts))

@@ -79,13 +79,13 @@ class Sought(Target):
             ways = ", ".join(("label", "contains", "switch", "icon", "regex", *SIDES))
             raise ValueError(f"give one of {ways}")
 
-    def __str__(self) -> str:
-        text = super().__str__()
+    @property
+    def _what(self) -> str:
         if self.regex:
-            text = text.replace("anything", f"anything like {quote(self.regex)}", 1)
+            return f"anything like {quote(self.regex)}"
         if self.contains:
-            text = text.replace("anything", f"anything with {quote(self.contains)}", 1)
-        return f"exactly {text}" if self.exact else text
+            return f"anything with {quote(self.contains)}"
+        return f"exactly {super()._what}" if self.exact else super()._what
 
     def search(self, label: str) -> Any:
         try:

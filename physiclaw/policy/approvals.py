@@ -52,10 +52,19 @@ class Action:
 
 
 class Screen(Protocol):
-    """What a request is about."""
+    """What a gesture is judged by, and a request is about."""
 
     @property
     def seen(self) -> Listing: ...
+
+    @property
+    def readings(self) -> list[Listing]:
+        """Its real words: the camera's, and a screenshot's if there is one of this page."""
+
+    @property
+    def may_show_secret(self) -> bool: ...
+
+    def note(self, words: str) -> None: ...
 
     def picture(self) -> bytes: ...
 

@@ -5,30 +5,19 @@ from __future__ import annotations
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any
 
 from physiclaw.errors import PhysiclawError
 from physiclaw.gestures import Chord, Gesture, Press, Screenshot, SetClipboard, Swipe
 from physiclaw.listing import Diff, Listing
 from physiclaw.platforms.platform import Platform
-from physiclaw.policy import approvals, row_swipes, thread_presses
+from physiclaw.policy import row_swipes, thread_presses
 from physiclaw.policy.allowance import Allowance
-from physiclaw.policy.approvals import Action, Approvals, Asker
+from physiclaw.policy.approvals import Action, Approvals, Asker, Screen
 from physiclaw.policy.danger import Danger, Risk
 from physiclaw.policy.risk import Judge
 from physiclaw.policy.secrets import CallSecrets
 from physiclaw.settings import PolicySettings
-
-
-class Screen(approvals.Screen, Protocol):
-    @property
-    def readings(self) -> list[Listing]:
-        """Its real words: the camera's, and a screenshot's if there is one of this page."""
-
-    @property
-    def may_show_secret(self) -> bool: ...
-
-    def note(self, words: str) -> None: ...
 
 
 def danger_of(
@@ -50,7 +39,7 @@ def danger_of(
 
 @dataclass
 class Permit:
-    """Of one call. One that `is_private` is code's own, in the owner's thread."""
+    """Of one call. One that `is_chat` is code's own, in the owner's thread."""
 
     settings: PolicySettings
     platform: Platform
@@ -59,7 +48,7 @@ class Permit:
     allowance: Allowance | None
     secrets: CallSecrets
     screen: Screen
-    is_private: bool
+    is_chat: bool
     is_risky: bool = False
     """A gesture that could spend or destroy, or that had to be approved, was allowed."""
     _tool: str = ""
@@ -83,7 +72,7 @@ class Permit:
         has_moved_on, self._has_moved_on = self._has_moved_on, False
         self._keep_secrets_off_network(gesture)
         readings = self.screen.readings
-        if self.is_private:
+        if self.is_chat:
             thread_presses.refuse_if_risky(gesture, readings[0], self.settings.words)
             return
         danger = danger_of(gesture, readings, self.platform, self.settings.words)
@@ -123,6 +112,6 @@ class Permit:
             reason = "that text holds a secret, which would cross the network in clear"
             raise PhysiclawError("secret", reason, "Use type_text, which types it by keys.")
         is_screenshot = isinstance(gesture.motion, Screenshot)
-        if is_screenshot and self.screen.may_show_secret and not self.is_private:
+        if is_screenshot and self.screen.may_show_secret and not self.is_chat:
             reason = "the screen may show a secret, and a screenshot crosses the network in clear"
             raise PhysiclawError("secret", reason, "Peek instead.")

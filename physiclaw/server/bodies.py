@@ -28,7 +28,7 @@ async def json_object(request: Request) -> dict[str, Any]:
     raise ArgumentError("the body is not a JSON object of under 1 MB", "Send one.")
 
 
-Body = Annotated[dict[str, Any], Depends(json_object)]
+JsonBody = Annotated[dict[str, Any], Depends(json_object)]
 
 
 def as_data_url(picture: bytes | None, kind: str = "jpeg") -> str:

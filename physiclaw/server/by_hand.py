@@ -40,17 +40,16 @@ class ByHand:
                 raise BusyError("the rig is busy, so that was not done", "")
             self.call_off()
             self._called_off = threading.Event()
-            self.manual_call = manual_call = ManualCall(
-                self.manual_call.number + 1, tool, "running"
-            )
+            number = self.manual_call.number + 1
+            self.manual_call = ManualCall(number, tool, "running")
         targets = (arguments, *(each for each in arguments.values() if isinstance(each, dict)))
         with suppress(PhysiclawError):  # the call will say that it is too old
             gate.state.views.kept = gate.state.views.get(
                 next((t["view"] for t in targets if "view" in t), None)
             )
-        work = manual_call, arguments, self._called_off
+        work = number, tool, arguments, self._called_off
         threading.Thread(target=self._run, args=work, name="by hand", daemon=True).start()
-        return manual_call.number
+        return number
 
     def call_off(self) -> None:
         self._called_off.set()
@@ -58,22 +57,21 @@ class ByHand:
             self._gate.state.approvals.withdraw(lambda request: request is waiting)
 
     def _run(
-        self, manual_call: ManualCall, arguments: dict[str, Any], called_off: threading.Event
+        self, number: int, tool: str, arguments: dict[str, Any], called_off: threading.Event
     ) -> None:
+        gate = self._gate
+
         def become(status: Any, words: str = "", approval: str = "") -> None:
             with self._lock:
-                if self.manual_call.number == manual_call.number:
-                    self.manual_call = ManualCall(
-                        manual_call.number, manual_call.tool, status, words, approval
-                    )
+                if self.manual_call.number == number:
+                    self.manual_call = ManualCall(number, tool, status, words, approval)
 
         def wait(pending: ApprovalPendingError) -> None:
             was_approved = self.manual_call.approval != ""
             asked_again = "The screen had changed, so nothing was pressed. " if was_approved else ""
             become("waiting", f"{asked_again}It waits for your approval.", pending.approval)
-            while (
-                request := self._gate.state.approvals.live().get(pending.approval)
-            ) and request.answer is None:
+            requests = gate.state.approvals.live
+            while (request := requests().get(pending.approval)) and request.answer is None:
                 time.sleep(0.05)
             if called_off.is_set() or not request:
                 why = "the request lapsed, or a stop or another gesture ended it"
@@ -82,18 +80,13 @@ class ByHand:
                 raise ApprovalError("you refused, so nothing was pressed", "")
             become("running", approval=pending.approval)
 
+        status, words = "failed", "A bug ended it. Please report it."
         try:
-            result = with_approval(
-                lambda: self._gate.call(manual_call.tool, arguments, cancelled=called_off), wait
-            )
+            result = with_approval(lambda: gate.call(tool, arguments, cancelled=called_off), wait)
             self.has_pressed |= bool(result.gestures)
             words = result_in_words(result.outcome, result.diff, result.elements)
-            become("failed" if result.failed else "done", words)
+            status = "failed" if result.failed else "done"
         except PhysiclawError as error:
-            become("failed", error_in_words(error))
+            words = error_in_words(error)
         finally:
-            if self.manual_call.number == manual_call.number and self.manual_call.status in (
-                "running",
-                "waiting",
-            ):
-                become("failed", "A bug ended it. Please report it.")
+            become(status, words)

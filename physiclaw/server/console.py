@@ -23,7 +23,7 @@ from physiclaw.brain.providers import choose
 from physiclaw.control.gate import IDLE, Gate
 from physiclaw.control.tools import parse
 from physiclaw.errors import ArgumentError, PhysiclawError, error_from_json
-from physiclaw.server.bodies import Body, as_data_url
+from physiclaw.server.bodies import JsonBody, as_data_url
 from physiclaw.server.by_hand import ByHand
 from physiclaw.server.rights import Rights
 from physiclaw.server.threads import in_own_thread
@@ -160,7 +160,7 @@ def console_routes(
         return dict(_with_errors_in_words(whole))
 
     @routes.post("/do/{tool}")
-    def do(tool: str, body: Body) -> dict[str, int]:
+    def do(tool: str, body: JsonBody) -> dict[str, int]:
         parse(tool, body, gate.tools)
         return {"number": by_hand.start(tool, body)}
 

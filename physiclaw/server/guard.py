@@ -10,8 +10,7 @@ from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from physiclaw.errors import PhysiclawError
-
-_LOOPBACK = ("127.0.0.1", "localhost", "::1")
+from physiclaw.proxies import LOOPBACK
 
 
 def refusal(error: PhysiclawError, status: int) -> JSONResponse:
@@ -35,8 +34,8 @@ class Guard:
         headers, sender = Headers(scope=scope), scope["client"][0]
         host, recovery = headers.get("host", ""), "Call http://127.0.0.1 directly."
         # A page can point its own name at this machine, but cannot hide that name.
-        named_here = host in _LOOPBACK or host.rpartition(":")[0].strip("[]") in _LOOPBACK
-        if not (named_here and sender in _LOOPBACK):
+        named_here = host in LOOPBACK or host.rpartition(":")[0].strip("[]") in LOOPBACK
+        if not (named_here and sender in LOOPBACK):
             if not self._token:
                 return refusal(
                     PhysiclawError("server", "that Host is not this machine", recovery), 421

@@ -12,7 +12,7 @@ from physiclaw.camera.devices import Identity
 from physiclaw.camera.framing import hints
 from physiclaw.control.arguments import checked
 from physiclaw.errors import PhysiclawError
-from physiclaw.server.bodies import Body, as_data_url
+from physiclaw.server.bodies import JsonBody, as_data_url
 from physiclaw.setup.guide import Guide, Jog, Shortcut
 from physiclaw.vision.pictures import encode, scaled
 
@@ -21,12 +21,12 @@ def guide_routes(guide: Guide) -> APIRouter:
     routes, rig = APIRouter(prefix="/api"), guide.rig
 
     @routes.post("/calibration")
-    def begin(body: Body) -> dict[str, Any]:
+    def begin(body: JsonBody) -> dict[str, Any]:
         check, guided = bool(body.get("check")), bool(body.get("guided"))
         return guide.calibrate(check=check, guided=guided).progress()
 
     @routes.post("/calibration/progress")
-    def progress(body: Body) -> dict[str, Any]:
+    def progress(body: JsonBody) -> dict[str, Any]:
         if not (job := guide.job):
             raise PhysiclawError("calibration", "none is under way", "Calibrate again.")
         if body.get("cancel"):
@@ -40,11 +40,11 @@ def guide_routes(guide: Guide) -> APIRouter:
         chosen = rig.camera.identity
         return [{"identity": each, "chosen": each == chosen} for each in rig.camera.connected()]
 
-    def connected(body: Body) -> Identity | None:
+    def connected(body: JsonBody) -> Identity | None:
         return next((c for c in rig.camera.connected() if c.model_dump() == body), None)
 
     @routes.post("/console/preview")
-    def preview(body: Body) -> dict[str, Any]:
+    def preview(body: JsonBody) -> dict[str, Any]:
         """A raw frame of the camera named, or else of the one in use."""
         frame = rig.camera.preview(named) if (named := connected(body)) else rig.camera.frame()
         if rig.arm.is_log_paused or guide.may_show_secret:
@@ -53,14 +53,14 @@ def guide_routes(guide: Guide) -> APIRouter:
         return {"image": as_data_url(small), "hints": hints(frame) if named else []}
 
     @routes.post("/console/camera")
-    def choose_camera(body: Body) -> dict[str, bool]:
+    def choose_camera(body: JsonBody) -> dict[str, bool]:
         if not (identity := connected(body)):
             raise PhysiclawError("camera", "that camera is not connected", "Look for it again.")
         guide.choose_camera(identity)
         return {"chosen": not guide.proposed_camera}
 
     @routes.post("/console/camera/confirm")
-    def confirm_camera(body: Body) -> None:
+    def confirm_camera(body: JsonBody) -> None:
         proposed, guide.proposed_camera = guide.proposed_camera, None
         if proposed and body.get("yes") is True:
             guide.choose_camera(proposed, confirmed=True)
@@ -68,7 +68,7 @@ def guide_routes(guide: Guide) -> APIRouter:
     routes.post("/console/board")(guide.find_board)
 
     @routes.post("/console/jog")
-    def jog(body: Body) -> None:
+    def jog(body: JsonBody) -> None:
         guide.jog(checked("jog", Jog, body))
 
     @routes.get("/console/addresses")

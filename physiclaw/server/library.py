@@ -14,7 +14,7 @@ from physiclaw.errors import FlowError, PhysiclawError
 from physiclaw.flows.advance import outdated
 from physiclaw.flows.reading import load, saved_flows
 from physiclaw.flows.running import terms_of
-from physiclaw.server.bodies import Body
+from physiclaw.server.bodies import JsonBody
 from physiclaw.server.rights import Rights
 from physiclaw.settings import load_settings, user_dir
 from physiclaw.tasks.agent import Agent
@@ -55,7 +55,7 @@ def library_routes(tasks: Delegation, rights: Rights) -> APIRouter:
         return about | {"text": content.decode("utf-8-sig", "replace")}
 
     @routes.post("/flows/{file}")
-    def run(file: str, body: Body, request: Request) -> dict[str, str]:
+    def run(file: str, body: JsonBody, request: Request) -> dict[str, str]:
         loaded, settings = load(_saved(file)), load_settings()
         inputs = checked("the flow", _Run, body).inputs
         loaded.bound(inputs)

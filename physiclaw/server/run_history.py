@@ -11,7 +11,7 @@ from physiclaw.control.gate import Gate
 from physiclaw.errors import ArgumentError
 from physiclaw.flows.recorder import record, save
 from physiclaw.journal.history import Run, RunHistory
-from physiclaw.server.bodies import Body
+from physiclaw.server.bodies import JsonBody
 from physiclaw.server.wording import step_in_words
 from physiclaw.settings import user_dir
 
@@ -58,7 +58,7 @@ def history_routes(gate: Gate) -> APIRouter:
         ]
 
     @routes.post("/runs/{name}/flow")
-    def make_flow(name: str, body: Body) -> dict[str, str]:
+    def make_flow(name: str, body: JsonBody) -> dict[str, str]:
         choice, steps = checked("the flow", _Choice, body), named(name, history.runs()).steps()
         entries = [step for number, step in enumerate(steps, 1) if number in choice.steps]
         text = record(choice.name, entries, gate.pictures)

@@ -17,7 +17,7 @@ from physiclaw.control.contract import Contract
 from physiclaw.control.gate import Gate
 from physiclaw.control.protocol import Spec
 from physiclaw.errors import ApprovalError
-from physiclaw.server.bodies import Body, json_object
+from physiclaw.server.bodies import JsonBody, json_object
 from physiclaw.server.guard import matches
 from physiclaw.server.rights import Rights
 from physiclaw.server.threads import in_own_thread
@@ -72,7 +72,7 @@ def tool_routes(gate: Gate, rights: Rights) -> APIRouter:
         return {"body": list(map(asdict, gate.offered())), "served": list(map(asdict, served))}
 
     @routes.post("/lease", dependencies=guarded)
-    def take_lease(body: Body, request: Request) -> dict[str, str]:
+    def take_lease(body: JsonBody, request: Request) -> dict[str, str]:
         """Keep other callers out. Send it back in the Physiclaw-Lease header. With a `contract`
         in the body, the calls are held to that."""
         contract = checked("contract", Contract, body["contract"]) if "contract" in body else None
@@ -85,12 +85,12 @@ def tool_routes(gate: Gate, rights: Rights) -> APIRouter:
         return {"lease": gate.take_chat_lease(request.headers.get(LEASE_HEADER, ""))}
 
     @routes.post("/lease/secret", dependencies=guarded, include_in_schema=False)
-    async def keep_secret(body: Body, request: Request) -> dict[str, str]:
+    async def keep_secret(body: JsonBody, request: Request) -> dict[str, str]:
         value = checked("the secret", _Secret, body).value
         return {"name": gate.keep_secret(request.headers.get(LEASE_HEADER, ""), value)}
 
     @routes.delete("/lease")
-    async def end_lease(body: Body, request: Request) -> dict[str, bool]:
+    async def end_lease(body: JsonBody, request: Request) -> dict[str, bool]:
         ending = (str(body.get(key, ""))[:1000] for key in ("status", "summary"))
         await in_own_thread(partial(gate.end_lease, request.headers.get(LEASE_HEADER, ""), *ending))
         return {"ok": True}
@@ -108,7 +108,7 @@ def tool_routes(gate: Gate, rights: Rights) -> APIRouter:
         return {"ok": True}
 
     @routes.post("/approvals/{name}")
-    async def answer(name: str, body: Body, request: Request) -> dict[str, bool]:
+    async def answer(name: str, body: JsonBody, request: Request) -> dict[str, bool]:
         """Answer with {"approve": true or false, "owner_token": ...}."""
         if not (
             rights.is_owner(request) or matches(str(body.get("owner_token")), rights.owner_token)

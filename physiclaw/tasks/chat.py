@@ -10,8 +10,8 @@ from rapidfuzz import fuzz
 
 from physiclaw.listing.labels import tidy
 from physiclaw.platforms.chats.bubbles import Message
+from physiclaw.policy.redactor import HIDDEN
 
-HIDDEN = "(secret)"
 _YES = r"y|yes|yeah|yep|ok|okay|sure|allow|approved?|confirm(?:ed)?|goahead"
 _YES += "|是的?|好的?|可以|行|同意|确认"
 _NO = r"n|no|nope|deny|refuse|don'?t|donot|不|不要|不用|不行|不可以|不同意|否|拒绝"

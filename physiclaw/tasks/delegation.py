@@ -68,7 +68,7 @@ class Delegation:
                 raise BusyError(reason, "Follow it to its end, or cancel it.")
             task = Task(agent or self._agent(), self._tools, contract, self._listener, extras)
             self._tasks = dict(list(self._tasks.items())[-_MOST_KEPT:]) | {task.name: task}
-        task.start()
+        threading.Thread(target=task.run, name="task", daemon=True).start()
         return task
 
     def follow_task(self, follow: Follow) -> Result:

@@ -121,10 +121,6 @@ class Errands:
             parts.append("I have kept the steps, and will repeat them next time.")
         return Ending(ended["status"], " ".join(map(_sentence, filter(None, parts))))
 
-    def run_job(self, job: Job, begin: Callable[[], object] = lambda: None) -> Ending:
-        extras = job_extras(job, self._context.settings)
-        return self.run(job.contract, extras, begin, repeatable=not job.flow)
-
 
 def job_extras(job: Job, settings: Settings) -> Extras:
     if job.flow:

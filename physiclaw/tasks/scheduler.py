@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 from physiclaw.control.protocol import Tools
 from physiclaw.control.result import Result
 from physiclaw.errors import BusyError, CancelledError, PhysiclawError
-from physiclaw.tasks.errands import Ending, Errands, WatchContext
+from physiclaw.tasks.errands import Ending, Errands, WatchContext, job_extras
 from physiclaw.tasks.jobs import Job, Jobs, next_time
 
 
@@ -55,7 +55,8 @@ class Scheduler:
             job.is_running = True
 
         try:
-            ending = self._errands.run_job(job, begin)
+            extras = job_extras(job, self._context.settings)
+            ending = self._errands.run(job.contract, extras, begin, repeatable=not job.flow)
         except PhysiclawError as error:
             if isinstance(error, BusyError) and not job.is_running:
                 raise

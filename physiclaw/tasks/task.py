@@ -1,4 +1,4 @@
-"""One task on a thread of its own, which can be followed, answered and cancelled."""
+"""One task, which can be followed, answered and cancelled."""
 
 from __future__ import annotations
 
@@ -106,9 +106,6 @@ class Task:
     @property
     def is_cancelled(self) -> bool:
         return self._cancelled.is_set()
-
-    def start(self) -> None:
-        threading.Thread(target=self.run, name="task", daemon=True).start()
 
     def run(self) -> dict[str, Any]:
         """Returns the final state."""

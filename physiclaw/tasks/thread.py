@@ -17,6 +17,7 @@ from physiclaw.listing import Diff, Listing, quote
 from physiclaw.platforms.chats import apps
 from physiclaw.platforms.chats.bubbles import Message, read_thread
 from physiclaw.platforms.platform import PhonePlatform
+from physiclaw.policy.redactor import HIDDEN
 from physiclaw.settings import WatchSettings
 from physiclaw.tasks import chat
 from physiclaw.tasks.watch_state import WatchState
@@ -115,7 +116,7 @@ class OwnersThread:
             state.thread = [replace(each, text=self._redact(each.text)) for each in thread]
         for message in thread[start:] if start is not None else ():
             is_errand = keep(message)
-            text = chat.HIDDEN if is_errand is None else self._redact(message.text)
+            text = HIDDEN if is_errand is None else self._redact(message.text)
             state.thread.append(replace(message, text=text, quote=""))
             if message.incoming:
                 state.yes_is_ambiguous = False

@@ -10,7 +10,7 @@ from physiclaw.control.contract import Contract
 from physiclaw.errors import BusyError, PhysiclawError
 from physiclaw.listing import quote
 from physiclaw.platforms.chats.bubbles import Message
-from physiclaw.policy.redactor import Redactor
+from physiclaw.policy.redactor import HIDDEN, Redactor
 from physiclaw.tasks import chat
 from physiclaw.tasks.errands import Ending, Errands, WatchContext
 from physiclaw.tasks.job_tools import JobTools
@@ -151,8 +151,7 @@ class Watcher:
             # As an errand, it would go to the model and into the log.
             answer, self._state.background = inbox.pop(0), ""
             self._state.thread = [
-                replace(m, text=chat.HIDDEN) if m.text == answer.text else m
-                for m in self._state.thread
+                replace(m, text=HIDDEN) if m.text == answer.text else m for m in self._state.thread
             ]
             self._report("That may be secret, so I left it. Send the errand again; I will ask.")
         elif _is_only_an_answer(inbox[0].text) and not self._state.background:

@@ -11,8 +11,7 @@ from physiclaw.control.targets import Target
 from physiclaw.control.tools.interface import Done, ToolCall
 from physiclaw.control.tools.registry import tool
 from physiclaw.errors import TargetError
-from physiclaw.gestures import NO_GLIDE, SYSTEM_HOLD_S, Gesture, Speed
-from physiclaw.gestures import Swipe as Slide
+from physiclaw.gestures import NO_GLIDE, SYSTEM_HOLD_S, Gesture, Speed, Swipe
 from physiclaw.listing import ScreenPoint, quote
 from physiclaw.policy.danger import Risk
 from physiclaw.policy.row_swipes import row_at
@@ -25,7 +24,7 @@ _SHORTEST, _SLOP_PT = 0.05, 12
 _ENOUGH_ACROSS = 0.15
 
 
-class Swipe(Target):
+class SwipeArguments(Target):
     direction: Literal["up", "down", "left", "right"]
     """The way the stylus moves: up shows what is below."""
     size: Literal["s", "m", "l", "xl", "xxl"] = "m"
@@ -75,8 +74,8 @@ def long_press(call: ToolCall, target: Target) -> Done:
     return Done(f"long-pressed {aim.name}", aim.box)
 
 
-@tool(Risk.LOW, Swipe)
-def swipe(call: ToolCall, swipe: Swipe) -> str:
+@tool(Risk.LOW, SwipeArguments)
+def swipe(call: ToolCall, swipe: SwipeArguments) -> str:
     """Swipe from the centre of a target."""
     across, down = WAYS[swipe.direction]
     aim = call.aim(swipe, once_still=bool(across))
@@ -89,13 +88,13 @@ def swipe(call: ToolCall, swipe: Swipe) -> str:
         raise TargetError("there is no room to swipe that way", "Start further in.")
     # A sideways swipe can work a slider, such as "slide to pay".
     if across:
-        slide = Slide(start, end, swipe.speed)
+        slide = Swipe(start, end, swipe.speed)
         # A row that is let go in motion flies on, however short the stroke was.
         if swipe.speed != "fast" and row_at(start.y, call.screen.seen):
             slide = replace(slide, rest_s=NO_GLIDE)
         call.perform(Gesture(slide, "press", aim, may_toast=True))
     else:
-        call.perform(Gesture(Slide(start, end, swipe.speed), "scroll", may_toast=True))
+        call.perform(Gesture(Swipe(start, end, swipe.speed), "scroll", may_toast=True))
     return f"swiped {swipe.direction}"
 
 
@@ -109,7 +108,7 @@ def drag(call: ToolCall, drag: Drag) -> Done:
     if math.hypot(across, down) < _SLOP_PT:
         raise TargetError("the two are too close for a drag", "Tap instead.")
     hold = down > across if drag.hold is None else drag.hold
-    slide = Slide(start, end, "slow", (SYSTEM_HOLD_S if hold else 0.1, 0.3))
+    slide = Swipe(start, end, "slow", (SYSTEM_HOLD_S if hold else 0.1, 0.3))
     call.perform(Gesture(slide, "press", aim, may_toast=True))
     return Done(
         f"dragged {aim.name} from ({start.x:.3f}, {start.y:.3f}) to ({end.x:.3f}, {end.y:.3f})"
