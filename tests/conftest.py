@@ -25,6 +25,8 @@ def pytest_configure():
     os.environ["PHYSICLAW_BRIDGE__ADDRESS"] = os.environ["no_proxy"] = "127.0.0.1"
     # The workers fill the cores already, and many tests start Python.
     os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OPENCV_FOR_THREADS_NUM"] = "1"
+    # Otherwise glibc asks the kernel anew for the memory of each frame.
+    os.environ |= {"MALLOC_MMAP_THRESHOLD_": "33000000", "MALLOC_TRIM_THRESHOLD_": "500000000"}
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     cv2.setNumThreads(1)
     BUILD.mkdir(exist_ok=True)
