@@ -99,7 +99,8 @@ class Tab:
         await self._session.send("Input.dispatchTouchEvent", event)
 
     async def press(self, key: str) -> None:
-        await self.page.keyboard.press(key)
+        keyboard = self.page.keyboard
+        await (keyboard.press if key.isascii() else keyboard.insert_text)(key)
 
     async def paste(self, text: str) -> None:
         if await self._frame.evaluate("text => __twin.paste(text)", text):
@@ -145,7 +146,14 @@ class Tab:
             await self._film()
 
     async def _film(self) -> None:
-        await self._session.send("Page.startScreencast", {"format": "jpeg", "quality": 95})
+        """Chromium refuses this while it goes from one document to the next."""
+        from playwright.async_api import Error
+
+        while not self.page.is_closed():
+            with suppress(Error):
+                await self._session.send("Page.startScreencast", {"format": "jpeg", "quality": 95})
+                return
+            await asyncio.sleep(_QUIET_S)
 
     def _refuse(self, request: dict[str, Any]) -> None:
         refusal = {"requestId": request["requestId"], "errorReason": "Aborted"}
