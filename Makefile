@@ -1,10 +1,11 @@
 PYTHON ?= python3
+PHONE ?= ios
 BIN := $(if $(filter Windows_NT,$(OS)),.venv/Scripts,.venv/bin)
 
 .PHONY: demo test test-all lint
 
 demo: .venv/installed
-	$(BIN)/physiclaw demo
+	$(BIN)/physiclaw demo --platform $(PHONE)
 
 test: .venv/installed
 	$(BIN)/pytest -n 2 --dist worksteal -m "not slow"

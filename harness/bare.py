@@ -17,6 +17,7 @@ from physiclaw.events import Events
 from physiclaw.gestures import Swipe
 from physiclaw.listing import Box, Element, Listing, Rect
 from physiclaw.settings import Settings
+from physiclaw.sim.android.phone import Android
 from physiclaw.sim.clock import TwinClock
 from physiclaw.sim.ios.painting import Painting
 from physiclaw.sim.ios.phone import Ios
@@ -48,11 +49,12 @@ def _jpeg(size, page, strokes, scale):
 class BarePhone:
     aspect, opaque_s = 2.16, 0
 
-    def __init__(self, seed=0):
-        spec = RigSpec.from_seed(seed)
+    def __init__(self, seed=0, platform="ios", **software):
+        spec = RigSpec.from_seed(seed, platform)
+        system = Android if platform == "android" else Ios
         self.clock, self.ios = (
             TwinClock(),
-            Ios(spec.handset, spec.software, two_step_shortcut=False),
+            system(spec.handset, replace(spec.software, **software), two_step_shortcut=False),
         )
         self.ios.button = complex(
             39, 0.485 * spec.handset.height_pt
@@ -94,6 +96,10 @@ class BarePhone:
         at, handset = self.ios._canvas.caret, self.ios.handset
         x, y = at.real / handset.width_pt, at.imag / handset.height_pt
         return Box(x - 0.003, y - 0.012, x + 0.003, y + 0.012)
+
+    def read_keys(self, row):
+        keys = true_listing(self.ios).elements
+        return [e for e in keys if e.label and row.holds(*e.bbox.centre)]
 
     def act(self, motion):
         at = motion.at
@@ -145,11 +151,15 @@ class NoRig:
         return {"ready": True, "problem": None, "stopped": False}
 
 
-def bare_gate(folder, seed=0, settings=None, secrets=None, shortcuts=True):
+def bare_gate(
+    folder, seed=0, settings=None, secrets=None, shortcuts=True, platform="ios", **software
+):
     """A gate, with its body as `phone` and that body's state as `ios`."""
-    phone = BarePhone(seed)
+    phone = BarePhone(seed, platform, **software)
     hidden = {"passcode": phone.ios.passcode, "pin": phone.ios.shop_pin} | (secrets or {})
-    phone.shortcuts = phone if shortcuts else None
-    gate = Gate(phone, phone_platform(), phone.clock, folder, settings or Settings(), hidden)
+    phone.shortcuts = phone if shortcuts and platform == "ios" else None
+    gate = Gate(
+        phone, phone_platform(platform), phone.clock, folder, settings or Settings(), hidden
+    )
     gate.phone, gate.ios = phone, phone.ios
     return gate

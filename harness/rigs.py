@@ -10,7 +10,6 @@ from types import SimpleNamespace
 import numpy as np
 
 from harness.bare import BarePhone, NoRig, true_listing
-from physiclaw.cli.platform_choice import phone_platform
 from physiclaw.cli.seeing import load_parser
 from physiclaw.cli.wiring import wire
 from physiclaw.control.gate import Gate
@@ -62,6 +61,9 @@ class KnownPhone(Phone):
     def is_dark(self):
         return super().is_dark() if self.perceiving else BarePhone.is_dark(self)
 
+    def read_keys(self, row):
+        return super().read_keys(row) if self.perceiving else BarePhone.read_keys(self, row)
+
     def find_caret(self):
         return super().find_caret() if self.perceiving else BarePhone.find_caret(self)
 
@@ -70,7 +72,7 @@ def without_perception(wired, settings=None):
     rig, phone = wired.rig, KnownPhone(wired.rig, wired.twin)
     gate = Gate(
         phone,
-        phone_platform(),
+        rig.platform,
         rig.clock,
         rig.folder,
         settings or Settings(),
@@ -80,8 +82,19 @@ def without_perception(wired, settings=None):
 
 
 @contextmanager
-def twin_rig(seed, picture=None, *, calibrate=True, settings=None, folder=None, **changes):
-    twin = Twin(replace(RigSpec.from_seed(seed), **changes), picture)
+def twin_rig(
+    seed,
+    picture=None,
+    *,
+    calibrate=True,
+    settings=None,
+    folder=None,
+    platform="ios",
+    whole_page=False,
+    **changes,
+):
+    spec = replace(RigSpec.from_seed(seed, platform), **changes)
+    twin = Twin(spec, picture, whole_page=whole_page)
     with (
         closing(twin),
         tempfile.TemporaryDirectory() as scratch,
@@ -93,9 +106,9 @@ def twin_rig(seed, picture=None, *, calibrate=True, settings=None, folder=None, 
 
 
 @cache
-def _left_behind(seed):
+def _left_behind(seed, platform):
     with tempfile.TemporaryDirectory() as folder:
-        with twin_rig(seed, folder=Path(folder)) as wired:
+        with twin_rig(seed, folder=Path(folder), platform=platform) as wired:
             pass
         files = {path.name: path.read_bytes() for path in Path(folder).glob("*.json")}
     return files, wired.twin.gantry.position, wired.twin.ios.button
@@ -104,7 +117,7 @@ def _left_behind(seed):
 @contextmanager
 def restarted_rig(seed, **options):
     """As `twin_rig`, on the day after: each seed is calibrated only once in a process."""
-    files, carriage, button = _left_behind(seed)
+    files, carriage, button = _left_behind(seed, options.get("platform", "ios"))
     with tempfile.TemporaryDirectory() as folder:
         for name, content in files.items():
             Path(folder, name).write_bytes(content)

@@ -1,4 +1,4 @@
-"""Operate a real, unmodified iPhone with a camera and a pen-plotter arm.
+"""Operate a real, unmodified phone with a camera and a pen-plotter arm.
 
 The names in `__all__` are the Python interface. Everything in the sub-modules is internal.
 """

@@ -11,7 +11,7 @@ from physiclaw.events import Events
 from physiclaw.gestures import (
     Motion,
 )
-from physiclaw.listing import Box, Listing, Rect
+from physiclaw.listing import Box, Element, Listing, Rect
 
 
 class TargetMovedError(TargetError):
@@ -64,6 +64,9 @@ class Display(Protocol):
         """Whether the latest peek found the screen off, or dimmed as in sleep."""
 
     def find_caret(self) -> Box | None: ...
+
+    def read_keys(self, row: Box) -> list[Element]:
+        """The signs or words along one row of a keyboard, in the latest look."""
 
     def take_corrections(self) -> list[str]:
         """What has had to be corrected since this was last asked."""

@@ -80,6 +80,13 @@ class VisionSettings(_Section):
 _ANY_CASE = BeforeValidator(lambda word: str(word).strip().lower())
 
 
+PlatformName = Literal["ios", "android"]
+
+
+class PhoneSettings(_Section):
+    platform: Annotated[PlatformName, _ANY_CASE] = "ios"
+
+
 class PolicySettings(_Section):
     approve: Annotated[Literal["low", "medium", "high", "never"], _ANY_CASE] = "high"
     words: Annotated[tuple[str, ...], BeforeValidator(_split_words)] = ()
@@ -155,6 +162,7 @@ class BrowserSettings(_Section):
 class Settings(_Section):
     arm: ArmSettings = ArmSettings()
     camera: CameraSettings = CameraSettings()
+    phone: PhoneSettings = PhoneSettings()
     bridge: BridgeSettings = BridgeSettings()
     vision: VisionSettings = VisionSettings()
     policy: PolicySettings = PolicySettings()

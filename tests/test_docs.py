@@ -56,7 +56,8 @@ def shell(line, url, folder):
 
 @pytest.mark.parametrize("page", list(filter(blocks, PAGES)), ids=lambda page: page.name)
 def test_examples_run(page, user_dir, tmp_path, monkeypatch):
-    bare = bare_gate(user_dir)
+    is_android = page.name == "android.md"
+    bare = bare_gate(user_dir, platform="android" if is_android else "ios")
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     (tmp_path / "shot.png").write_bytes(bare.phone.jpeg())
     with served(bare) as url:
@@ -70,7 +71,7 @@ def test_examples_run(page, user_dir, tmp_path, monkeypatch):
                     parse(shlex.split(line, comments=True))
             elif kind == "python":
                 exec(text, {})
-                assert bare.ios.messages["Mum"]
+                assert bare.ios.notes[0] == "Buy 牛奶" if is_android else bare.ios.messages["Mum"]
             elif kind == "yaml":
                 assert run_flow(flow_of(tmp_path, text), other := bare_gate(tmp_path), {}).taken
                 assert other.ios.screen.field.text == "Buy milk"

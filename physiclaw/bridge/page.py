@@ -40,6 +40,8 @@ class Page:
         self._draw: Callable[[PageSize], bytes] | None = None
         self._name = ""
         self.touches: deque[PagePoint] = deque(maxlen=50)
+        self.on_screen: deque[tuple[PagePoint, tuple[float, float]]] = deque(maxlen=8)
+        """The latest touches, each with where the browser says that it was on the screen."""
 
     @property
     def size(self) -> PageSize | None:
@@ -71,8 +73,8 @@ class Page:
             raise PhysiclawError(
                 "calibration",
                 "the phone's page is not open",
-                "Scan the QR code and keep Safari in front. The phone must be on this computer's "
-                "network, with Auto-Lock set to Never.",
+                "Scan the QR code and keep the browser in front. The phone must be on this "
+                "computer's network, with its screen set to stay on.",
             )
         return size
 

@@ -37,6 +37,7 @@ class _Poll(PageSize, frozen=True):
 class _Touch(BaseModel):
     x: FiniteFloat
     y: FiniteFloat
+    on_screen: tuple[FiniteFloat, FiniteFloat] | None = None
 
 
 async def _body(request: Request, limit: int) -> bytes:
@@ -144,7 +145,9 @@ def phone_app(bridge: Bridge) -> FastAPI:
     async def touch(request: Request) -> dict[str, bool]:
         admit(request)
         point = _Touch.model_validate_json(await _body(request, 1024))
-        bridge.page.touches.append(PagePoint(point.x, point.y))
+        bridge.page.touches.append(on_page := PagePoint(point.x, point.y))
+        if point.on_screen:
+            bridge.page.on_screen.append((on_page, point.on_screen))
         return {"ok": True}
 
     return app

@@ -1,10 +1,12 @@
-"""Find the board: in a frame, to fit the camera, and in a screenshot, to place the page."""
+"""Find the board: in a frame, to fit the camera. Then place the page on the screen."""
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 import numpy as np
 
-from physiclaw.bridge.page import PageSize
+from physiclaw.bridge.page import Page, PageSize
 from physiclaw.calibration.geometry import Affine, CameraMap, Points, distances
 from physiclaw.calibration.patterns import Board
 from physiclaw.calibration.probe import page_corners
@@ -13,6 +15,8 @@ from physiclaw.errors import PhysiclawError
 from physiclaw.vision.pictures import Picture, grey, scaled
 
 _FEWEST_CORNERS = 12
+# Of the screen: a browser rounds its sizes by less than this.
+_ROUNDING = 0.01
 # The floating button hides a few corners. Many more missing would leave part of the fit a guess.
 _LEAST_SHARE = 0.8
 # Under glare, more than this share of the board clips, or its black squares are above this level.
@@ -88,3 +92,18 @@ def place_page(screenshot: Picture, board: Board) -> Affine:
         )
     # OpenCV counts from the middle of the first pixel, and the screen from its corner.
     return Affine.fit(seen, (pixels + 0.5) / screenshot.shape[1::-1])
+
+
+def place_page_by_touches(page: Page, size: PageSize) -> Affine:
+    """As `place_page`, with no screenshot. Chrome gives each touch's place on the screen too."""
+    with suppress(ValueError):  # there are too few
+        fit = Affine.fit([at for at, _ in page.on_screen], [at for _, at in page.on_screen])
+        (left, top), _, (right, bottom), _ = fit(page_corners(size))
+        # A browser that only repeats the place on the page leaves no room for the status bar.
+        if max(abs(left), abs(right - 1), bottom - 1) < _ROUNDING < top:
+            return fit
+    raise PhysiclawError(
+        "calibration",
+        "the browser does not say where its page lies on the screen",
+        "Open it in Chrome, with no zoom and no split screen. For an iPhone, set `phone.platform`.",
+    )

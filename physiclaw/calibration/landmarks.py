@@ -38,9 +38,10 @@ def _outlines(frame: Picture, profile: Profile, box: Rect, margin_mm: float) -> 
     return outlines
 
 
-def learn(frame: Picture, profile: Profile, fixed: Rect) -> tuple[Landmark, ...]:
+def learn(frame: Picture, profile: Profile, fixed: Rect | None) -> tuple[Landmark, ...]:
+    if not (fixed and (button := profile.button_box)):
+        return ()
     # The button's rim shows on a light page only. Its inner rings always do.
-    button = profile.button_box
     across, down = button.width * 0.36, button.height * 0.36
     rings = Rect(button.x - across, button.y - down, button.x + across, button.y + down)
     return tuple(

@@ -20,7 +20,7 @@ _FIRST = [(-11, -11), (11, -11), (11, 11), (-11, 11), (0, -12), (12, 0), (0, 12)
 # Fractions of the page. They keep clear of the browser's bars, and of the floating button.
 _WIDE = [(0.2, 0.8), (0.8, 0.15), (0.2, 0.05), (0.8, 0.05), (0.8, 0.85), (0.8, 0.95), (0.2, 0.95)]
 _MORE = [(x, y) for y in (0.12, 0.3, 0.7, 0.88) for x in (0.22, 0.5, 0.78)]
-# iPhones have between 6.0 and 6.6 CSS pixels to the millimetre, and an iPad 5.2.
+# iPhones have 6.0 to 6.6 CSS pixels to the millimetre, and Android phones about 5 to 6.5.
 _PIXELS_PER_MM = 4.5, 8.0
 # A page's pixels are square, so its two scales differ by less than this factor.
 _SQUARE = 1.2
@@ -85,7 +85,7 @@ class Prober:
             raise PhysiclawError(
                 "calibration",
                 "the phone's page was closed",
-                "Keep Safari in front with Auto-Lock set to Never, and calibrate again.",
+                "Keep the browser in front and the screen on, and calibrate again.",
             )
         if size != self.size:
             raise ResizedError

@@ -34,7 +34,7 @@ from physiclaw.calibration.probe import Prober, ResizedError
 from physiclaw.calibration.profile import CORNERS, PARK, Profile
 from physiclaw.calibration.rectify import rectify
 from physiclaw.calibration.report import Miss, draw_residuals
-from physiclaw.calibration.shortcut import take_screenshot
+from physiclaw.calibration.shortcut import Kind, take_screenshot
 from physiclaw.calibration.tracking import Tracker, fit_carriage
 from physiclaw.camera import optics
 from physiclaw.camera.camera import Camera
@@ -42,6 +42,7 @@ from physiclaw.camera.quality import Quality
 from physiclaw.clock import Clock
 from physiclaw.errors import PhysiclawError
 from physiclaw.files import write_atomically
+from physiclaw.listing import ScreenPoint
 from physiclaw.platforms.platform import PhonePlatform
 from physiclaw.vision.pictures import Picture, encode
 
@@ -100,7 +101,7 @@ class Calibration:
             raise PhysiclawError(
                 "calibration",
                 "the page is not the size that it was when calibrated",
-                "Put Safari's bars and zoom back as they were, or run `physiclaw calibrate`.",
+                "Put the browser's bars and zoom back as they were, or run `physiclaw calibrate`.",
             )
         prober = Prober(self.arm, self.bridge.page, size, self.clock)
         prober.scatter_mm = profile.scatter_mm
@@ -190,31 +191,24 @@ class Calibration:
         locked = "locked" if lens.locked else "cannot both be locked, so each peek waits for them"
         self.say(f"2/4 Camera: {len(corners)} corners; focus and exposure {locked}.")
 
-        floating = self.platform.button
-        page.show(partial(board.draw, circle_for=floating), check=arm.check_called_off)
-        self.person.place_button()
-        prober.check_size()
-        centre = np.array(patterns.button_centre(size, floating))
-        screenshot, shortcut = take_screenshot(arm, self.bridge, to_mm.to_arm(centre), None)
-        prober.check_size()
-        to_screen = board_fit.place_page(screenshot, board)
+        to_screen, button, shortcut = self._place_page(board, prober, to_mm)
         screen_to_mm = to_screen.inverse.then(to_mm)
         if not camera.sees(screen_to_mm(CORNERS)):
             raise board_fit.out_of_frame()
-        button = to_screen([centre - floating.radius_pt, centre + floating.radius_pt])
         profile = Profile.model_validate({
             "version": 1, "camera": self.camera.identity, "optics": lens, "camera_map": camera,
             "screen_to_mm": screen_to_mm, "park_mm": screen_to_mm.to_arm(PARK), "page": size,
-            "page_to_screen": to_screen, "button": button.ravel().tolist(), "shortcut": shortcut,
+            "page_to_screen": to_screen, "button": button, "shortcut": shortcut,
             "scatter_mm": round(prober.scatter_mm, 2), "error_mm": 0,
         })  # fmt: skip
         arm.travel = profile.travel()
         width, height = profile.screen_mm
         steps = "one tap" if shortcut == "one_tap" else "two steps"
-        self.say(f"3/4 Screen: {width:.1f} × {height:.1f} mm. A screenshot takes {steps}.")
+        takes = f" A screenshot takes {steps}." if shortcut else ""
+        self.say(f"3/4 Screen: {width:.1f} × {height:.1f} mm.{takes}")
 
         if lens.locked:  # otherwise each look waits longer than any camera is late
-            arm.move(to_mm.to_arm(centre))
+            arm.move(profile.aim(ScreenPoint(0.1, 0.5)))
             late_s = self.camera.late_s = lateness.measure(arm, self.camera, self.clock, profile)
             lens = lens.model_copy(update={"late_s": late_s})
             profile = profile.model_copy(update={"optics": lens})
@@ -238,6 +232,23 @@ class Calibration:
         arm.park()
         self._finish(f"Saved {self.folder / 'profile.json'}, with residuals.png beside it.")
         return profile
+
+    def _place_page(
+        self, board: patterns.Board, prober: Prober, to_mm: Affine
+    ) -> tuple[Affine, list[float] | None, Kind | None]:
+        """From the page to the screen. With Shortcuts, also their button's box, and their kind."""
+        page, size = self.bridge.page, prober.size
+        if not (floating := self.platform.button):
+            return board_fit.place_page_by_touches(page, size), None, None
+        page.show(partial(board.draw, circle_for=floating), check=self.arm.check_called_off)
+        self.person.place_button()
+        prober.check_size()
+        centre = np.array(patterns.button_centre(size, floating))
+        screenshot, shortcut = take_screenshot(self.arm, self.bridge, to_mm.to_arm(centre), None)
+        prober.check_size()
+        to_screen = board_fit.place_page(screenshot, board)
+        button = to_screen([centre - floating.radius_pt, centre + floating.radius_pt])
+        return to_screen, button.ravel().tolist(), shortcut
 
     def _check(
         self, prober: Prober, camera: CameraMap, to_mm: Affine, look: Callable[[], Picture]
@@ -291,11 +302,11 @@ class Calibration:
         needed = f" ({markers.FEWEST_ON_BED} are needed)" if bed and not is_enough else ""
         on_carriage = "one" if marked else "none"
         self.say(f"Markers: {len(bed)} on the bed{needed}, {on_carriage} on the carriage.")
-        button = profile.button_box
-        found = self.platform.button.find(profile.screen_in(frame), button.centre)
-        if not (found and button.holds(*found)):
-            name = self.platform.button.name
-            self.say(f"The camera cannot make out {name}. No Shortcut is run until it can.")
+        if (floating := self.platform.button) and (button := profile.button_box):
+            found = floating.find(profile.screen_in(frame), button.centre)
+            if not (found and button.holds(*found)):
+                name = floating.name
+                self.say(f"The camera cannot make out {name}. No Shortcut is run until it can.")
         return profile.model_copy(
             update={
                 "body_mm": edges.learn_body(edges.measure(frame, profile)[1]),
@@ -338,5 +349,5 @@ def _restless() -> PhysiclawError:
     return PhysiclawError(
         "calibration",
         "the page is sideways, or keeps changing size",
-        "Turn Portrait Orientation Lock on, leave Safari's bars alone, and try again.",
+        "Lock the screen upright, leave the browser's bars alone, and try again.",
     )

@@ -76,9 +76,9 @@ class Profile(BaseModel):
     page: PageSize
     page_to_screen: Affine
     """From the calibration page's CSS pixels."""
-    button: tuple[_Fraction, _Fraction, _Fraction, _Fraction]
-    """The box of the floating button."""
-    shortcut: Literal["one_tap", "two_step"]
+    button: tuple[_Fraction, _Fraction, _Fraction, _Fraction] | None = None
+    """The box of the floating button, on an iPhone."""
+    shortcut: Literal["one_tap", "two_step"] | None = None
     body_mm: tuple[FiniteFloat, FiniteFloat, FiniteFloat, FiniteFloat] | None = None
     """How far the phone's outline lies beyond the screen: left, top, right, bottom."""
     landmarks: tuple[Landmark, ...] = ()
@@ -114,8 +114,8 @@ class Profile(BaseModel):
         return ArmPoint(*self.park_mm)
 
     @property
-    def button_box(self) -> Box:
-        return Box(*self.button)
+    def button_box(self) -> Box | None:
+        return self.button and Box(*self.button)
 
     @property
     def screen_mm(self) -> tuple[float, float]:

@@ -120,7 +120,7 @@ def watch(
     with ExitStack() as stack:
         found = suitable_server(device) if port == DEFAULT_PORT else None
         server = found or stack.enter_context(serving("127.0.0.1", port, device))
-        watch_loop = watch_loop_for(server, settings, terms)
+        watch_loop = watch_loop_for(server, device, settings, terms)
         tell("Watching. Ctrl-C stops.")
         with interruptible(watch_loop.stop, lambda: server.request("POST", "stop")):
             watch_loop.run()

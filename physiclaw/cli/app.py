@@ -35,7 +35,7 @@ from physiclaw.files.home import put_in_order
 from physiclaw.proxies import correct_environment
 
 app = typer.Typer(
-    help="Operate a real, unmodified iPhone with a camera and a pen-plotter arm.\n\n"
+    help="Operate a real, unmodified phone with a camera and a pen-plotter arm.\n\n"
     "Start `serve --sim`, then `peek` to list the screen and `tap` what it shows.",
     no_args_is_help=True,
     add_completion=False,

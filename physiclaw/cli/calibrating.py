@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 class Terminal:
     def open_page(self, url: str) -> None:
         segno.make(url).terminal(compact=True)
-        print(f"Scan this with the phone's camera, or open {url} in Safari.")
+        print(f"Scan this with the phone's camera, or open {url} in Safari or Chrome.")
         print("If it does not load, put the right address of this computer in `bridge.address`.")
         if behind_wsl():
             print(f"Under WSL the phone cannot reach this address. {WSL_FIX}")
@@ -74,7 +74,7 @@ def _through(server: Connection, check: bool) -> None:
         raise error_from_json(progress["error"])
 
 
-@device_options("sim", "sim_seed", "sim_screen", "sim_url")
+@device_options("sim", "sim_seed", "sim_screen", "sim_url", "sim_platform")
 def calibrate(
     device: Device,
     check: Annotated[

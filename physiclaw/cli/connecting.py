@@ -49,11 +49,14 @@ def connected(device: Device) -> Iterator[tuple[Tools, Callable[[], object]]]:
         yield wired.gate, wired.devices.stop
 
 
-def watch_loop_for(server: Connection, settings: Settings, terms: Contract | None) -> WatchLoop:
+def watch_loop_for(
+    server: Connection, device: Device, settings: Settings, terms: Contract | None
+) -> WatchLoop:
     from physiclaw.cli.platform_choice import phone_platform
     from physiclaw.tasks.watch_loop import WatchLoop
 
-    return WatchLoop(server, phone_platform(), settings, terms, show, tell)
+    system = device.sim_platform if device.is_twin else settings.phone.platform
+    return WatchLoop(server, phone_platform(system), settings, terms, show, tell)
 
 
 def kind_meant(device: Device) -> DeviceKind:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from physiclaw.errors import PhysiclawError
+from physiclaw.settings import PlatformName
 
 if TYPE_CHECKING:
     from physiclaw.cli.wiring import Wired
@@ -97,6 +98,7 @@ def demo(
     animation: Annotated[
         Path, typer.Option(metavar="FILE.gif", help="Where to save what the camera saw.")
     ] = Path("demo.gif"),
+    platform: Annotated[PlatformName, typer.Option(case_sensitive=False)] = "ios",
 ) -> None:
     """Calibrate the twin, open Settings and flip a switch. It needs no hardware and no key."""
     from physiclaw.cli.seeing import load_parser
@@ -106,13 +108,13 @@ def demo(
     from physiclaw.sim.spec import RigSpec
     from physiclaw.sim.twin import Twin
 
-    settings, twin = load_settings(), Twin(RigSpec.from_seed(0))
+    settings, twin = load_settings(), Twin(RigSpec.from_seed(0, platform))
     parser, film = load_parser(settings, fetch=True), _Film(twin)
     with (
         tempfile.TemporaryDirectory() as folder,
         wire(settings, twin, Path(folder), parser=lambda: parser) as wired,
     ):
-        print("$ physiclaw calibrate --sim", flush=True)
+        print("$ physiclaw calibrate --sim" + "-platform android" * twin.is_android, flush=True)
         wired.start(lambda message: print(message.replace(folder + "/", ""), flush=True))
         twin.clock.spawn("film", film.roll)
         _step(wired, film, "peek", "peek")

@@ -20,6 +20,12 @@ _DEVICE_OPTIONS = {
     "sim_screen": (Path | None, "IMAGE", "The twin's phone shows this picture. Implies --sim."),
     "sim_url": (str | None, "URL", "The twin's phone shows this page in Chromium. Implies --sim."),
     "sim_language": (Literal["en", "zh"], "", "The language of the twin's phone. Implies --sim."),
+    "sim_platform": (Literal["ios", "android"], "", "The twin's phone. Android implies --sim."),
+    "sim_whole_page": (
+        bool,
+        "",
+        "The page of --sim-url is the whole phone, bars and keyboard too.",
+    ),
     "desktop": (bool, "", "Use this computer's screen, mouse and keyboard."),
 }
 DelegateOnly = Annotated[
@@ -39,6 +45,8 @@ class Device:
     sim_screen: Path | None = None
     sim_url: str | None = None
     sim_language: Literal["en", "zh"] = "en"
+    sim_platform: Literal["ios", "android"] = "ios"
+    sim_whole_page: bool = False
     desktop: bool = False
 
     def __post_init__(self) -> None:
@@ -46,11 +54,15 @@ class Device:
             raise typer.BadParameter("the twin is a phone: give --sim or --desktop, not both")
         if self.sim_screen and self.sim_url is not None:
             raise typer.BadParameter("give --sim-screen or --sim-url, not both")
+        if self.sim_whole_page and self.sim_url is None:
+            raise typer.BadParameter("--sim-whole-page needs --sim-url")
 
     @property
     def is_particular_twin(self) -> bool:
         shows = self.sim_screen or self.sim_url is not None
-        return bool(self.sim_seed or shows or self.sim_language != "en")
+        return bool(
+            self.sim_seed or shows or self.sim_language != "en" or self.sim_platform != "ios"
+        )
 
     @property
     def is_twin(self) -> bool:

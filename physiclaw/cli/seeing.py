@@ -11,6 +11,7 @@ import typer
 
 from physiclaw.cli.options import AsJson, tell
 from physiclaw.errors import PhysiclawError
+from physiclaw.settings import PlatformName
 
 if TYPE_CHECKING:
     from physiclaw.settings import Settings
@@ -55,6 +56,10 @@ def parse(
     draw: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Save each picture with its boxes drawn.")
     ] = None,
+    platform: Annotated[
+        PlatformName | None,
+        typer.Option(case_sensitive=False, help="By default, `phone.platform`."),
+    ] = None,
 ) -> None:
     """List what is in pictures of a screen."""
     from physiclaw.cli.platform_choice import phone_platform
@@ -64,6 +69,7 @@ def parse(
     from physiclaw.vision.pictures import encode, read_picture
 
     settings, parser, failed = load_settings(), None, False
+    system = phone_platform(platform or settings.phone.platform)
     taken = {path.resolve() for path in images}
     for path in images:
         try:
@@ -74,7 +80,7 @@ def parse(
             continue
         parser = parser or load_parser(settings)
         start = time.perf_counter()
-        listing = phone_platform().recognise(parser.see(picture).listing, picture)
+        listing = system.recognise(parser.see(picture).listing, picture)
         seconds = round(time.perf_counter() - start, 3)
         if as_json:
             elements = [element.to_json() for element in listing.elements]

@@ -148,7 +148,7 @@ def serve(
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         server = stack.enter_context(serving(host, port, device, delegate_only))
         try:
-            watch_loop = watch_loop_for(server, settings, terms)
+            watch_loop = watch_loop_for(server, device, settings, terms)
             (thread := threading.Thread(target=watch_loop.run, name="watch", daemon=True)).start()
             stack.callback(thread.join, 10)
             stack.callback(watch_loop.stop)

@@ -120,6 +120,7 @@ def wire(
             twin = stack.enter_context(closing(_new_twin(choice)))
         folder = folder or stack.enter_context(_own_folder(choice))
         named, port, address = settings.camera.name, settings.arm.port, settings.bridge.address
+        system = twin.spec.software.platform if twin else settings.phone.platform
         if twin:
             if (app := settings.watch.app) != "Messages" or settings.watch.owner:
                 twin.ios.use_chat_app(app if app in STYLES else "Messages")
@@ -133,7 +134,7 @@ def wire(
                 lambda: [c for c in webcams() if c.answers_to(named)],
             )
         arm = Arm(port, folder, clock, settings.arm.harmless_settings)
-        rig = Rig(arm, camera, Bridge(folder, clock), phone_platform(), clock, folder)
+        rig = Rig(arm, camera, Bridge(folder, clock), phone_platform(system), clock, folder)
         stack.enter_context(
             listening(rig.bridge, address, phone_port or (0 if twin else DEFAULT_PORT + 1))
         )
@@ -163,9 +164,9 @@ def _stricter(settings: Settings) -> Settings:
 
 def _new_twin(choice: Device) -> Twin:
     picture = read_picture(choice.sim_screen) if choice.sim_screen else None
-    spec = RigSpec.from_seed(choice.sim_seed or 0)
+    spec = RigSpec.from_seed(choice.sim_seed or 0, choice.sim_platform)
     software = replace(spec.software, language=choice.sim_language)
-    twin = Twin(replace(spec, software=software), picture)
+    twin = Twin(replace(spec, software=software), picture, whole_page=choice.sim_whole_page)
     if choice.sim_url is not None:  # say what is wrong now, and not after calibrating
         address_of(choice.sim_url)
         twin.start_browser()

@@ -16,7 +16,7 @@ from physiclaw.control.uncovering import clear_part, require_no_hidden_copy, unc
 from physiclaw.control.views import View
 from physiclaw.errors import PhysiclawError, TargetError
 from physiclaw.gestures import Aim, Gesture, Swipe
-from physiclaw.listing import Box, Element, Listing
+from physiclaw.listing import Box, Element, Listing, Rect
 from physiclaw.listing.diff import boxes
 from physiclaw.policy.vocabulary import load_word_lists
 
@@ -24,6 +24,7 @@ from physiclaw.policy.vocabulary import load_word_lists
 _MOST_WATCHING_S, _BETWEEN_LOOKS_S = 14, 0.2
 # Of two boxes' union. With the first in common they are at one place, and with the second one box.
 _SAME_PLACE, _SAME_BOX = 0.5, 0.8
+_NO_BUTTON = Rect(0, 0, 0, 0)
 
 
 @dataclass
@@ -49,11 +50,12 @@ class Aimer:
         view = None if self._performer.done and target.bbox else view
         find: Callable[[], Aim] = partial(_resolve, target, view, self._screen)
         find = partial(self._once_still, find) if once_still else find
-        if shortcuts:
-            aim = uncovered(target, find, self._screen, shortcuts.button, self._scroll_clear)
-            require_no_hidden_copy(target, aim, shortcuts.button, self._screen.seen)
-        else:
+        if self._screen.seen.layout.has_pointer:
             aim = find()
+        else:
+            button = shortcuts.button if shortcuts else _NO_BUTTON
+            aim = uncovered(target, find, self._screen, button, self._scroll_clear)
+            require_no_hidden_copy(target, aim, button, self._screen.seen)
         self.first = self.first or aim
         return aim
 

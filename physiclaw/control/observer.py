@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from physiclaw.body import Display
 from physiclaw.control.deadline import Deadline
@@ -12,6 +13,9 @@ from physiclaw.listing import Box, Element, Listing, ScreenPoint
 from physiclaw.listing.diff import apart_from, boxes
 from physiclaw.platforms.keyboard import Keyboard
 from physiclaw.policy.secrets import CallSecrets
+
+if TYPE_CHECKING:  # OpenCV is slow to load
+    from physiclaw.vision.pictures import Picture
 
 # Longer than a carousel's pause. Asking the owner again costs more than this wait.
 _WATCH_S = 6
@@ -31,6 +35,7 @@ class Observer:
             deadline,
         )
         self.is_dark, self.find_caret, self.jpeg = display.is_dark, display.find_caret, display.jpeg
+        self.read_keys = display.read_keys
         self.first: Listing | None = None
         self.seen = self.unredacted = Listing(())
         self.screenshot: Listing | None = None
@@ -110,6 +115,11 @@ class Observer:
     def picture(self) -> bytes:
         """The screen, to be kept or given out: empty if it might show a secret."""
         return b"" if self.may_show_secret else self.jpeg()
+
+    def pixels(self) -> Picture:
+        from physiclaw.vision.pictures import decode
+
+        return decode(self.jpeg(), "the screen")
 
     def holds_still(self, target: Element) -> bool:
         """The system's own screens have no carousels, and a pointer is there at once."""

@@ -13,7 +13,7 @@ from physiclaw.clock import Clock
 from physiclaw.desktop import programs
 from physiclaw.desktop.worker_manager import WorkerManager
 from physiclaw.gestures import Chord, Motion, OpenUrl, Press, RunShell, Wheel, Write
-from physiclaw.listing import Box, Listing
+from physiclaw.listing import Box, Element, Listing
 from physiclaw.vision.likeness import is_unchanged
 from physiclaw.vision.parsed import ParsedScreen
 from physiclaw.vision.parser import ScreenParser
@@ -77,6 +77,10 @@ class Desktop:
 
     def find_caret(self) -> None:
         """Keys go to whatever has the focus."""
+
+    def read_keys(self, row: Box) -> list[Element]:
+        """Its keyboard is not on the screen."""
+        return []
 
     def retreat(self) -> None:
         """A pointer is in nobody's way."""

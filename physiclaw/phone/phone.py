@@ -16,7 +16,7 @@ from physiclaw.calibration.tracking import Look, UnverifiedError
 from physiclaw.camera.quality import Quality
 from physiclaw.errors import PhysiclawError, TargetError
 from physiclaw.gestures import Motion, Press, Swipe
-from physiclaw.listing import PHONE, Box, Listing, Rect, ScreenPoint
+from physiclaw.listing import PHONE, Box, Element, Listing, Rect, ScreenPoint
 from physiclaw.phone.agreement import check_screenshot
 from physiclaw.phone.approach import Approach
 from physiclaw.phone.button import Button
@@ -24,6 +24,7 @@ from physiclaw.phone.rig import Rig
 from physiclaw.phone.settling import Settling
 from physiclaw.phone.shortcuts import PhoneShortcuts
 from physiclaw.vision.change import PixelMap
+from physiclaw.vision.keys import read_keys
 from physiclaw.vision.parsed import ParsedScreen
 from physiclaw.vision.parser import ScreenParser
 from physiclaw.vision.pictures import Picture, encode, is_dim, scaled
@@ -51,12 +52,13 @@ class Phone:
         self._seen: Picture | None = None
         """The camera's latest, which `picture` is not after a screenshot."""
         self._approach = Approach(rig, lambda frame: self._screen_in(rig.tracker.sized(frame)))
-        self._listing, self._floating_button = Listing(()), Button(rig)
-        self.shortcuts: Shortcuts | None = PhoneShortcuts(rig, self, self._floating_button)
+        self._listing, kind = Listing(()), rig.platform.button
+        self._floating_button = button = Button(rig, kind) if kind else None
+        self.shortcuts: Shortcuts | None = PhoneShortcuts(rig, self, button) if button else None
 
     @property
-    def _button(self) -> Rect:
-        return self._floating_button.area
+    def _button(self) -> Rect | None:
+        return self._floating_button.area if self._floating_button else None
 
     @property
     def aspect(self) -> float:
@@ -139,6 +141,9 @@ class Phone:
                 return blinks[0]
         return None
 
+    def read_keys(self, row: Box) -> list[Element]:
+        return [] if self._seen is None else read_keys(self._seen, row, self._parser().text)
+
     def act(self, motion: Motion) -> None:
         assert isinstance(motion, Press | Swipe), "no tool of the phone's orders anything else"
         self._keep_off_button(motion.at, motion.end if isinstance(motion, Swipe) else motion.at)
@@ -186,10 +191,10 @@ class Phone:
         return self._rig.require().profile.aim(point)
 
     def _keep_off_button(self, start: ScreenPoint, end: ScreenPoint) -> None:
-        button = self._button
-        if any(button.holds(x, y) for x, y in np.linspace(start, end, 100).tolist()):
+        button, path = self._floating_button, np.linspace(start, end, 100).tolist()
+        if button and any(button.area.holds(x, y) for x, y in path):
             raise TargetError(
-                f"the {self._rig.platform.button.name} button is in the way",
+                f"the {button.kind.name} button is in the way",
                 "Scroll the target clear of it, or aim at another part of the target.",
             )
 
@@ -225,15 +230,17 @@ class Phone:
 
     def read_screenshot(self, shot: Picture) -> Listing:
         listing = self._rig.platform.recognise(self._parser().see(shot).listing, shot)
-        if self.picture is not None and self._parsed:
+        if self.picture is not None and self._parsed and self._button:
             check_screenshot(shot, listing, self.picture, self._parsed.listing, self._button)
         self.picture = shot
         return listing
 
     def _read(self, picture: Picture, notes: list[str]) -> Listing:
         button, self._settled = self._button, (None, 0)
-        self._floating_button.look_for(picture)
-        was_opaque, self._is_opaque = self._is_opaque, bool(self._floating_button.opaque_s)
+        was_opaque = self._is_opaque
+        if self._floating_button:
+            self._floating_button.look_for(picture)
+            self._is_opaque = bool(self._floating_button.opaque_s)
         has_faded = was_opaque and not self._is_opaque  # what it hid has yet to be read
         old = self._parsed if button == self._button and not has_faded else None
         self._parsed, self.picture = self._parser().see(picture, old, self._button), picture

@@ -1,4 +1,4 @@
-"""What the product asks of a system. To add one, implement these, and name it in the wiring."""
+"""What the product asks of a system. Implement these, and name it in `cli/platform_choice.py`."""
 
 from __future__ import annotations
 
@@ -65,6 +65,9 @@ class Navigator(Protocol):
 
     def look(self) -> Listing: ...
 
+    def picture(self) -> Pixels:
+        """Of the latest look."""
+
     def is_dark(self) -> bool: ...
 
     def wait_until(self, wanted: Callable[[Listing], object], seconds: float) -> bool: ...
@@ -89,13 +92,14 @@ class PhonePlatform(Platform, Protocol):
     """
 
     @property
-    def button(self) -> FloatingButton: ...
+    def button(self) -> FloatingButton | None:
+        """None on a system that has no Shortcuts."""
 
     @property
     def edit_menu(self) -> EditMenu: ...
 
     @property
-    def landmark(self) -> Rect:
+    def landmark(self) -> Rect | None:
         """A place where the system always draws the same thing."""
 
     def recognise(self, listing: Listing, picture: Pixels, button: Rect | None = None) -> Listing:
@@ -107,11 +111,11 @@ class PhonePlatform(Platform, Protocol):
     def prompt_advice(self, listing: Listing) -> str | None:
         """What to tell the owner, if the system asks one of the questions of a first use."""
 
-    def keyboard_closer(self, listing: Listing) -> Element | None:
-        """A button that puts the keys away."""
+    def keyboard_closer(self, listing: Listing, picture: Pixels) -> Element | Press | Swipe | None:
+        """A button, or a gesture of the system's, that puts the keys away."""
 
     def passcode_keys(self, listing: Listing) -> dict[str, ScreenPoint]:
-        """All ten keys of the lock screen's pad, or none."""
+        """All ten keys of the lock screen's pad, or none. One that confirms them is "Enter"."""
 
     def app_in(self, listing: Listing, name: str) -> Element | None:
         """An app's name or icon, on the home screen or among the results of a search."""

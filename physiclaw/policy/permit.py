@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from physiclaw.errors import PhysiclawError
@@ -20,6 +20,10 @@ from physiclaw.policy.secrets import CallSecrets
 from physiclaw.settings import PolicySettings
 
 
+def _without_unreadable(listing: Listing) -> Listing:
+    return replace(listing, elements=tuple(e for e in listing.elements if e.name != "unreadable"))
+
+
 def danger_of(
     gesture: Gesture, readings: Sequence[Listing], platform: Platform, own_words: Sequence[str]
 ) -> Danger | None:
@@ -28,6 +32,8 @@ def danger_of(
         on_pad = any(key.bbox.holds(*at) for key in platform.keypad(readings[0]).values())
         if on_pad or (keyboard and at in (*keyboard.typing_keys, *gesture.typing_keys)):
             return None
+    if gesture.why == "system" and readings[0].screen == "switcher":  # a card's print is tiny
+        readings = [_without_unreadable(listing) for listing in readings]
     judges = [Judge(listing, own_words) for listing in readings]
     dangers = [each.motion(gesture.motion, pressing=gesture.why == "press") for each in judges]
     if at and keyboard and keyboard.return_key.holds(*at):

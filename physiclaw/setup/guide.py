@@ -73,6 +73,7 @@ class Guide:
         return {
             "done": [*self._progress.done, *(step for step, true in facts.items() if true)],
             "may_fire": not is_calibrated(self.rig.folder),
+            "has_shortcuts": bool(self.rig.platform.button),
             "page_open": bridge.page.size is not None,
             "refusal": bridge.refusal,
             "proposed_camera": self.proposed_camera and self.proposed_camera.name,

@@ -37,6 +37,10 @@ class Gantry:
         self._slack = [0.0, 0.0]
         """How far each belt's motor is ahead of the carriage."""
 
+    @property
+    def is_touching(self) -> bool:
+        return bool(self._stroke)
+
     def push(self, by: complex) -> None:
         """A hand moves the slack carriage, as far as the frame lets it."""
         goal = self.position + by

@@ -83,7 +83,12 @@ def _lit_area(handset: Handset, size: tuple[int, int]) -> Image:
     whole = complex(handset.width_pt, handset.height_pt)
     for outline, level in (
         (_rounded(whole / 2, whole.real + 1, whole.imag + 1, handset.corner_pt), 255),
-        (_rounded(complex(whole.real / 2, top + height / 2), width, height, min(18, height)), 0),
+        (
+            _rounded(
+                complex(whole.real / 2, top + height / 2), width, height, min(18, height, width / 2)
+            ),
+            0,
+        ),
     ):
         _fill(area, np.array([(p.real, p.imag) for p in outline]) * scale - 0.5, (level,) * 3)
     return area

@@ -12,6 +12,7 @@ import random
 from dataclasses import dataclass
 from typing import Literal
 
+from physiclaw.settings import PlatformName
 from physiclaw.sim.board.dialects import DIALECTS, Dialect
 
 
@@ -27,6 +28,8 @@ class Handset:
     corner_pt: float
     cutout: tuple[float, float, float]
     """The top, width and height of the Dynamic Island. A notch starts above the screen."""
+    user_agent_of: str = "iPhone 15"
+    """By Playwright's name for the device."""
 
 
 # iPhone 15, 15 Pro Max, 13 mini, 11 and 16 Pro. None has a Home button.
@@ -37,6 +40,12 @@ HANDSETS = (
     Handset(414, 896, 2, 0.1558, 48, 133, 41.5, (-20, 230, 53)),
     Handset(402, 874, 3, 0.1657, 62, 134, 62, (14, 126, 37)),
 )
+# The commonest size of page, and about those of a Pixel 7 and a Xiaomi 13.
+ANDROID_HANDSETS = (
+    Handset(360, 800, 3, 0.1867, 32, 80, 26, (9, 16, 16), "Pixel 7"),
+    Handset(412, 915, 3, 0.1601, 40, 80, 24, (11, 22, 22), "Pixel 7"),
+    Handset(393, 873, 3, 0.1687, 36, 80, 34, (10, 18, 18), "Pixel 7"),
+)
 HOME_BAR_PT = 34
 """A swipe up from this strip at the bottom of the screen belongs to the system."""
 _LIQUID_GLASS = 26
@@ -46,8 +55,9 @@ _FIRING_SHARE = 0.5
 
 @dataclass(frozen=True)
 class Software:
-    """The phone's iOS, and how its owner has set it up."""
+    """The phone's system, and how its owner has set it up."""
 
+    platform: PlatformName = "ios"
     version: Literal[18, 26] = 18
     language: Literal["en", "zh"] = "en"
     messages_in_dock: bool = True
@@ -58,6 +68,9 @@ class Software:
     """It asks before the first paste, and before each Shortcut's first run."""
     fetch_s: float = 0.5
     """How long the clipboard's Shortcut takes."""
+    three_buttons: bool = False
+    """Android's bar, in place of gestures."""
+    pattern_lock: bool = False
 
     @property
     def is_liquid_glass(self) -> bool:
@@ -118,8 +131,8 @@ class RigSpec:
     software: Software = Software()
 
     @classmethod
-    def from_seed(cls, seed: int) -> RigSpec:
-        pick = random.Random(seed)
+    def from_seed(cls, seed: int, platform: PlatformName = "ios") -> RigSpec:
+        pick, handsets = random.Random(seed), HANDSETS if platform == "ios" else ANDROID_HANDSETS
 
         def within(radius: float) -> complex:
             return complex(pick.uniform(-radius, radius), pick.uniform(-radius, radius))
@@ -132,7 +145,7 @@ class RigSpec:
         return cls(
             seed,
             DIALECTS[seed % len(DIALECTS)],
-            HANDSETS[seed % len(HANDSETS)],
+            handsets[seed % len(handsets)],
             phone_turn_deg=pick.uniform(-5, 5),
             # No belt has quite its nominal pitch, and no frame is quite square.
             x_axis=x_axis * (1 + within(0.003)),
@@ -158,6 +171,8 @@ class RigSpec:
             backlash_mm=pick.uniform(0, 0.3),
             room_light=pick.uniform(0.04, 0.1) if every(4, 3) else 1.0,
             software=Software(
+                platform,
+                three_buttons=every(2, 1),
                 version=26 if seed % 2 else 18,
                 messages_in_dock=not every(3, 2),
                 always_on=every(5, 1) or every(5, 4),

@@ -13,10 +13,12 @@ from urllib.parse import urlsplit
 
 import cv2
 
+from physiclaw.sim.android.chrome import Chrome
+from physiclaw.sim.android.phone import Android
 from physiclaw.sim.board.controller import Controller
 from physiclaw.sim.browser.browser import Browser
 from physiclaw.sim.browser.launch import address_of
-from physiclaw.sim.browser.screen import WebPage
+from physiclaw.sim.browser.screen import ChromePage, WebPage, WholePage
 from physiclaw.sim.clock import TwinClock
 from physiclaw.sim.gantry import Gantry, Stroke
 from physiclaw.sim.ios.canvas import BLUE
@@ -59,11 +61,15 @@ def _to_suit(spec: RigSpec, picture: Image) -> tuple[RigSpec, Image]:
 class Twin:
     """`port` and `webcam` go to the drivers. The rest is the truth, for tests."""
 
-    def __init__(self, spec: RigSpec, picture: Image | None = None) -> None:
+    def __init__(
+        self, spec: RigSpec, picture: Image | None = None, *, whole_page: bool = False
+    ) -> None:
         if picture is not None:
             spec, picture = _to_suit(spec, picture)
         self.spec, self.clock = spec, TwinClock()
-        self.ios = Ios(spec.handset, spec.software, two_step_shortcut=spec.two_step_shortcut)
+        self.is_android, self._whole_page = spec.software.platform == "android", whole_page
+        system = Android if self.is_android else Ios
+        self.ios = system(spec.handset, spec.software, two_step_shortcut=spec.two_step_shortcut)
         if picture is not None:
             self.ios.home = Still(self.ios, picture)
             self.ios.refresh()
@@ -92,12 +98,15 @@ class Twin:
             self.browser.close()
 
     def start_browser(self) -> Browser:
-        self.browser = self.browser or Browser(self.spec.handset)
+        handset = self.spec.handset
+        room = handset if self._whole_page else replace(handset, height_pt=self.ios.room_pt)
+        self.browser = self.browser or Browser(room)
         return self.browser
 
     def open(self, url: str) -> None:
         """Show a page in a real browser. Its time is real, so from here on the twin's is too."""
         ios, url = self.ios, address_of(url)
+        page = WholePage if self._whole_page else ChromePage if self.is_android else WebPage
         with self._opening:
             browser = self.start_browser()
             browser.open(url, dark=ios.switches["Dark Mode"])
@@ -105,12 +114,12 @@ class Twin:
 
             def start(_: PhoneState) -> WebPage:
                 browser.start(partial(browser.tab.page.goto, url))
-                return WebPage(ios, browser, self.clock)
+                return page(ios, browser, self.clock)
 
             with self.cable.lock:
-                ios.apps[WebPage.title] = App(BLUE, start)
-                ios.running[WebPage.title] = [WebPage(ios, browser, self.clock)]
-                ios.launch(WebPage.title)
+                ios.apps[page.title] = App(BLUE, start)
+                ios.running[page.title] = [page(ios, browser, self.clock)]
+                ios.launch(page.title)
                 ios.refresh(fade=False)
 
     def observe(self) -> Moment:
@@ -182,7 +191,8 @@ class Twin:
             if request:
                 request()
             else:
-                self.clock.sleep(0.05)
+                # A page times a gesture by its own clock, so it must hear of the finger at once.
+                self.clock.sleep(0.01 if self.browser and self.gantry.is_touching else 0.05)
 
 
 class Helper:
@@ -195,7 +205,7 @@ class Helper:
         ios = self._twin.ios
         with self._twin.cable.lock:
             ios.shortcuts.server = f"http://{urlsplit(url).netloc}"
-            ios.stack = [Safari(ios, url)]
+            ios.stack = [(Chrome if self._twin.is_android else Safari)(ios, url)]
             ios.refresh()
 
     def run_shortcut(self, name: str) -> None:

@@ -153,3 +153,14 @@ def test_the_phones_page_tells_the_truth_across_restarts(browser, tmp_path):
         page.reload()
         expect(words).to_contain_text("scan the QR code")
     context.close()
+
+
+def test_set_up_for_android_has_no_shortcuts(browser):
+    with (
+        twin_rig(0, platform="android", calibrate=False) as wired,
+        console(browser, wired, "setup/phone") as (page, _),
+    ):
+        expect(page.get_by_text("open it in Chrome")).to_be_visible()
+        expect(page.locator("#guide-menu")).not_to_contain_text("Shortcut")
+        press(page, "Next")
+        expect(page.get_by_role("heading", name="Calibrate", exact=True)).to_be_visible()

@@ -27,6 +27,7 @@ from physiclaw.sim.browser import launch
 from physiclaw.sim.browser.browser import Browser
 from physiclaw.sim.browser.launch import installed_chromium
 from physiclaw.sim.spec import RigSpec
+from physiclaw.sim.twin import Twin
 from physiclaw.vision.pictures import decode
 
 HEAD = '<meta charset=utf-8><meta name=viewport content="width=device-width,initial-scale=1">'
@@ -305,3 +306,19 @@ def browser_alone():
         missing("Chromium on the PATH")
     with closing(Browser(RigSpec.from_seed(0).handset)) as browser:
         yield browser
+
+
+@pytest.mark.slow
+def test_a_page_that_is_the_whole_phone_gets_the_systems_gestures_and_no_keyboard(chromium):
+    with closing(Twin(RigSpec.from_seed(0, "android"), whole_page=True)) as twin:
+        page = '<input id=f><body style="height:99vh" ontouchend="window.felt = true">'
+        twin.open(f"data:text/html,{quote(HEAD + page)}")
+        twin.browser.evaluate("f.focus()")
+        until(lambda: twin.browser.tab.field_pt)
+        with twin.cable.lock:
+            now, start, end = twin.observe().time, 180 + 790j, 180 + 500j
+            twin.ios.follow(start, now, start, landing=True)
+            twin.ios.follow(start, now + 0.1, end, landing=False)
+            twin.ios.feel([(now, start), (now + 0.1, end)])
+        until(lambda: twin.browser.evaluate("window.felt"))
+        assert (twin.ios.screen.is_whole_phone, twin.ios.drawn) == (True, [])

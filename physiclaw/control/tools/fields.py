@@ -100,11 +100,8 @@ def place_of(call: ToolCall, focus: Focus) -> Box:
 def shows_dots(call: ToolCall) -> bool:
     """Whether the field with the caret shows its last characters as dots."""
     from physiclaw.vision.dots import has_dots_before  # OpenCV is slow to load
-    from physiclaw.vision.pictures import decode
 
     screen = call.screen
     if not (caret := screen.find_caret()):
         return False
-    return screen.wait_until(
-        lambda _: has_dots_before(caret, decode(screen.jpeg(), "the screen")), _DOTS_S
-    )
+    return screen.wait_until(lambda _: has_dots_before(caret, screen.pixels()), _DOTS_S)

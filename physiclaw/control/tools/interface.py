@@ -5,17 +5,21 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from physiclaw.clock import Clock
 from physiclaw.control.arguments import Arguments
 from physiclaw.control.targets import Target
 from physiclaw.errors import PhysiclawError
 from physiclaw.gestures import Aim, Gesture
-from physiclaw.listing import Box, Diff, Listing
+from physiclaw.listing import Box, Diff, Element, Listing
 from physiclaw.platforms.keyboard import Keyboard
 from physiclaw.platforms.platform import PhonePlatform
 from physiclaw.policy.danger import Danger
+
+if TYPE_CHECKING:  # OpenCV is slow to load
+    from physiclaw.vision.pictures import Picture
+
 from physiclaw.policy.secrets import CallSecrets
 
 
@@ -49,7 +53,9 @@ class Screen(Protocol):
     def wait_until(self, wanted: Callable[[Listing], object], seconds: float) -> bool: ...
     def is_dark(self) -> bool: ...
     def find_caret(self) -> Box | None: ...
+    def read_keys(self, row: Box) -> list[Element]: ...
     def jpeg(self) -> bytes: ...
+    def pixels(self) -> Picture: ...
 
 
 class ToolCall(Protocol):

@@ -30,9 +30,8 @@ class Pick(Arguments):
 
 
 def _wheels(call: ToolCall) -> list[Wheel]:
-    from physiclaw.vision.pictures import decode  # OpenCV is slow to load
 
-    return find_wheels(call.screen.seen, decode(call.screen.jpeg(), "the screen"))
+    return find_wheels(call.screen.seen, call.screen.pixels())
 
 
 def _nearest(wheels: list[Wheel], place: ScreenPoint) -> Wheel | None:

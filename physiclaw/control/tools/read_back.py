@@ -29,6 +29,7 @@ _MISREAD_ONE_IN = 20
 # OCR reads Latin letters, which end here in Unicode, and the Chinese and Japanese from there on.
 _LAST_LATIN, _FIRST_CJK, _LAST_CJK = "\u024f", "\u3040", "\u9fff"
 _LOOK_ALIKE = str.maketrans("i1|!0", "llllo")
+_SAME_SHAPE = str.maketrans("0I1|", "Olll")
 _NUMBER = re.compile(r"(?:(?<![\w)])-[$€£¥]?)?(?:(?<!\w)\.)?\d(?:[\d.,]*\d)?")
 # So few characters are in any words by chance. Boxes that share the second are one line's.
 _BY_CHANCE, _SAME_LINE = 3, 0.1
@@ -73,6 +74,11 @@ def _strokes(text: str) -> str:
     """Its letters and digits, with those that OCR confuses made one."""
     bare = unicodedata.normalize("NFD", tidy(text).casefold().replace("rn", "m"))
     return "".join(c for c in bare.translate(_LOOK_ALIKE) if c.isalnum())
+
+
+def _as_written(text: str) -> str:
+    """With its signs and its case."""
+    return "".join(tidy(text).split()).translate(_SAME_SHAPE)
 
 
 def _rows_of(field: Box, rows: list[Element]) -> list[Element]:
@@ -170,10 +176,11 @@ def read_back(
     before: Listing,
     after: Listing,
     field: Box | None = None,
-    signs: str = "",
     keyboard: Keyboard | None = None,
+    *,
+    by_keys: bool = False,
 ) -> ReadBack:
-    """Punctuation is passed over, but for `signs`."""
+    """Case and punctuation count only in text that was typed `by_keys`, which can miss."""
     diff = before.diff(after)
     new = [e for e in diff.appeared if e.label and not (keyboard and e.bbox.y > keyboard.top)]
     in_field = _rows_of(field, new) if field else []
@@ -197,6 +204,6 @@ def read_back(
         return ReadBack("mismatch", "nothing has arrived in the field")
     if found.verdict == "verified" and any(unicodedata.category(c) in ("So", "Cf") for c in text):
         return ReadBack("partial", "the words are there, but emoji cannot be read", True)
-    if found.verdict == "verified" and not set(signs) <= set(now):
+    if found.verdict == "verified" and by_keys and _as_written(text) not in _as_written(now):
         return _showing("partial", now)
     return found

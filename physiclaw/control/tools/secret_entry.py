@@ -28,7 +28,7 @@ def require_typable(secret: str, method: str) -> None:
 
 def permit_secret(call: ToolCall, secret: str, caret: Box | None) -> None:
     """Into a keypad or a field that masks it; or else the owner is asked."""
-    call.allow_more_time(_KEY_S * (len(secret) + 8))
+    call.allow_more_time(_KEY_S * len(secret))
     if not call.screen.keyboard:
         if call.screen.takes_keys:  # a keypad
             return

@@ -14,6 +14,10 @@ from physiclaw.listing import Diff, Element, Listing, quote
 from physiclaw.policy.danger import Risk
 
 _OPENING_S = 3
+# More than other calls have. With it, one still ends within the 60 s that MCP clients allow.
+_CLOSING_S = 12
+# To leaf through a launcher's pages. A search that is typed by keys has more.
+_LEAFING_S = 60
 
 
 class OpenApp(Arguments):
@@ -30,7 +34,7 @@ class CallNavigator:
             screen.wait_until,
             screen.is_dark,
         )
-        self.aspect, self.in_reach = screen.aspect, call.in_reach
+        self.aspect, self.picture, self.in_reach = screen.aspect, screen.pixels, call.in_reach
 
     @property
     def seen(self) -> Listing:
@@ -58,22 +62,25 @@ def home_screen(call: ToolCall, _: Arguments) -> str:
 
 @tool(Risk.LOW)
 def go_back(call: ToolCall, _: Arguments) -> str:
-    """Swipe in from the left edge. Dialogs and an app's first page ignore it."""
+    """Go back by the system's own gesture. On iOS, dialogs and an app's first page ignore it."""
     call.phone.go_back(CallNavigator(call))
-    return "swiped back"
+    return "swiped back" if call.gestures[-1].kind == "swipe" else "pressed Back"
 
 
 @tool(Risk.MEDIUM)
 def force_quit(call: ToolCall, _: Arguments) -> str:
     """Close the current app in the app switcher, and go to the home screen."""
+    call.allow_more_time(_CLOSING_S)
     was_closed = call.phone.close_app(CallNavigator(call))
     return "swiped the app away" if was_closed else "no app was in front, so none was closed"
 
 
 @tool(Risk.MEDIUM, OpenApp)
 def open_app(call: ToolCall, app: OpenApp) -> str:
-    """Open an app by its name on the home screen, or else through Spotlight."""
+    """Open an app by its name on the home screen, or else through the phone's search."""
     screen, phone, name = call.screen, call.phone, quote(app.name)
+    if not call.has_shortcuts:
+        call.allow_more_time(_LEAFING_S)
     phone.go_home(navigator := CallNavigator(call))
     found, before = phone.find_app(navigator, app.name), screen.seen.screen
 

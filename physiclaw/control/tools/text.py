@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from string import digits, punctuation
+from string import digits
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
@@ -13,7 +13,13 @@ from physiclaw.control.targets import Target
 from physiclaw.control.tools import fields
 from physiclaw.control.tools.fields import Focus
 from physiclaw.control.tools.interface import Done, ToolCall
-from physiclaw.control.tools.keys import close_keyboard, press_backspace, press_keys, press_return
+from physiclaw.control.tools.keys import (
+    close_keyboard,
+    press_backspace,
+    press_keys,
+    press_return,
+    require_keys_for,
+)
 from physiclaw.control.tools.read_back import ReadBack, has_changed, read_back, without_field
 from physiclaw.control.tools.registry import tool
 from physiclaw.control.tools.secret_entry import permit_secret, require_typable
@@ -23,6 +29,8 @@ from physiclaw.listing import Box, Listing
 from physiclaw.policy.danger import Risk
 
 _MENU_S = 1
+# So many characters of a field may go unread: spaces, and small signs.
+_UNREAD = 3
 Text = Annotated[str, Field(min_length=1, max_length=10000)]
 
 
@@ -39,7 +47,7 @@ class TypeText(Arguments):
     clear: bool = False
     """Replace what the field holds."""
     method: Literal["auto", "paste", "keys"] = "auto"
-    """Auto presses keys for digits when a keypad shows, and for a secret. It pastes the rest."""
+    """Auto pastes if the phone can, but presses keys for a secret, and for digits on a keypad."""
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
@@ -78,6 +86,8 @@ def type_text(call: ToolCall, typing: TypeOnPhone) -> Done:
     text = text_of(call, typing)
     if call.secrets.is_entering:
         require_typable(text, typing.method)
+    elif typing.method == "keys" or not call.has_shortcuts:
+        require_keys_for(text)
     focus = fields.focus(call, typing.into)
     call.screen.look_first()
     if text:
@@ -126,26 +136,38 @@ def unsent(done: Done) -> Done:
 
 
 def _clear(call: ToolCall, focus: Focus) -> str:
-    if not _open_menu(call, fields.place_of(call, focus), select_all=True):
-        return "the field offers no Select All, so it is empty or could not be cleared"
-    press_backspace(call)
-    return "selected all, and pressed Backspace"
+    if _open_menu(call, field := fields.place_of(call, focus), select_all=True):
+        press_backspace(call)
+        return "selected all, and pressed Backspace"
+    if _erase(call, field):
+        return "pressed Backspace until nothing stood before the caret"
+    return "the field offers no Select All, so it is empty or could not be cleared"
+
+
+def _erase(call: ToolCall, caret: Box) -> bool:
+    """For a field with no menu. A caption may stand before the caret too, and that one stays."""
+
+    def words() -> str:
+        line = (e for e in call.screen.unredacted.elements if e.bbox.shares_line_with(caret))
+        return "".join(e.label for e in line if e.bbox.left < caret.left)
+
+    first, before = words(), ""
+    while call.screen.keyboard and before != (before := words()) and before:
+        press_backspace(call, len(before) + _UNREAD)
+    return words() != first
 
 
 def _enter(call: ToolCall, text: str, typing: TypeText, focus: Focus) -> ReadBack:
-    screen, signs = call.screen, ""
-    before = screen.seen
+    before, by_keys = call.screen.seen, False
     on_keypad = text.isdecimal() and len(call.phone.keypad(before)) == len(digits)
     if call.has_shortcuts and (
         typing.method == "paste" or (typing.method == "auto" and not on_keypad)
     ):
         field: Box | None = paste(call, text, focus, clear=typing.clear)
     else:
-        field = _by_keys(call, text, typing, focus)
-        # Where a sign's key is can only be inferred, so the sign itself has to show.
-        signs = "".join(c for c in text if c in punctuation)
+        field, by_keys = _by_keys(call, text, typing, focus), True
     before = without_field(before, field) if typing.clear and field else before
-    return _read(call, text, before, field, signs)
+    return _read(call, text, before, field, by_keys)
 
 
 def _enter_secret(call: ToolCall, secret: str, typing: TypeText, focus: Focus) -> ReadBack:
@@ -169,22 +191,23 @@ def _enter_secret(call: ToolCall, secret: str, typing: TypeText, focus: Focus) -
 def _by_keys(call: ToolCall, text: str, typing: TypeText, focus: Focus) -> Box | None:
     """Returns where the field is, if that is known."""
     fields.require_sure(focus)
-    field = focus.caret
-    if typing.clear:
-        _open_menu(call, field := fields.place_of(call, focus), select_all=True)
-    press_keys(call, text)
+    if not typing.clear:
+        press_keys(call, text)
+        return focus.caret
+    field = fields.place_of(call, focus)
+    press_keys(call, text, lambda: _open_menu(call, field, select_all=True) or _erase(call, field))
     return field
 
 
 def _read(
-    call: ToolCall, text: str, before: Listing, field: Box | None, signs: str = ""
+    call: ToolCall, text: str, before: Listing, field: Box | None, by_keys: bool = False
 ) -> ReadBack:
     """What seems wrong may be late or misread, so it is read once more."""
     screen = call.screen
 
     def read() -> ReadBack:
         after = screen.unredacted if call.secrets.is_entering else screen.seen
-        return read_back(text, before, after, field, signs, screen.keyboard)
+        return read_back(text, before, after, field, screen.keyboard, by_keys=by_keys)
 
     if (found := read()).has_arrived:
         return found

@@ -8,9 +8,10 @@ from pydantic import BaseModel
 
 from physiclaw.control.arguments import Arguments
 from physiclaw.control.tools.interface import ToolCall
-from physiclaw.control.tools.keys import missing_key, press_key
+from physiclaw.control.tools.keys import press_key
 from physiclaw.control.tools.registry import tool
 from physiclaw.control.tools.system import CallNavigator
+from physiclaw.control.tools.typist import missing_key
 from physiclaw.errors import ArmError, PhysiclawError
 from physiclaw.files import read_record, write_atomically
 from physiclaw.listing import Listing
@@ -32,6 +33,8 @@ def _enter(call: ToolCall, passcode: str) -> None:
         raise missing_key(0)
     for number, digit in enumerate(passcode, 1):
         press_key(call, keys[digit], look=number == len(passcode))
+    if "Enter" in keys and call.screen.seen.screen == "passcode":
+        press_key(call, keys["Enter"])
 
 
 @tool(Risk.MEDIUM)

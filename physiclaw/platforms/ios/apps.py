@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from physiclaw.listing import PHONE, Box, Element, Listing
-from physiclaw.platforms.ios.words import app_names
+from physiclaw.platforms.app_names import app_names
 
 # From an app's name up to the middle of its icon (home_dock_four_icons).
 _TO_ICON = 0.05

@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import replace
 
 from physiclaw.listing import Box
+from physiclaw.platforms.app_names import app_names
 from physiclaw.platforms.chats.apps import ChatApp
 from physiclaw.platforms.ios.keyboard import find_keyboard
-from physiclaw.platforms.ios.words import app_names
 
 _ON_IOS = Box(0.45, 0.925, 0.55, 0.94), find_keyboard
 # The title stands under an avatar, at 0.131 on a phone with a notch and 0.145 on one with an

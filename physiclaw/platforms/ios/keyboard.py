@@ -5,10 +5,10 @@ from __future__ import annotations
 from statistics import median
 
 from physiclaw.gestures import SYSTEM_HOLD_S, Press, Swipe
-from physiclaw.listing import MIDDLE, Element, Listing, Rect, ScreenPoint
+from physiclaw.listing import Box, Element, Listing, Rect, ScreenPoint
 from physiclaw.listing.keypad import keypad
-from physiclaw.listing.keys import KEYBOARDS, keyboard_rows
-from physiclaw.platforms.keyboard import Keyboard, Layer
+from physiclaw.platforms.keyboard import Keyboard, Layer, find_letters, rows_of_keys
+from physiclaw.platforms.pixels import Pixels
 
 # From one row to the next: 54 points (keyboard_letters_ios18, keyboard_azerty_ios26).
 _ROW = 0.063
@@ -26,7 +26,7 @@ _CHINESE = {"空格", "换行", "換行", "选定", "拼", "拼音"}
 # The top row of the keys lies between these, and a keyboard's lowest keys below the next.
 _TOP_ROWS, _LOWEST_KEYS = (0.6, 0.8), 0.7
 # Of the screen's width: ten keys fill a row, and each is found within this of its place.
-_PITCH, _OFF_PLACE, _OFF_PITCH = 0.1, 0.025, 0.004
+_PITCH, _OFF_PLACE = 0.1, 0.025
 _FEWEST_DIGITS = 6
 # Where the key that turns the layer ends, where the currencies begin, and where Return does.
 _LAYER_KEYS_X, _CURRENCIES_X, _RETURN_FROM_X = 0.2, 0.6, 0.75
@@ -82,32 +82,10 @@ def _sign_keys(layer: str, top: float, listing: Listing) -> dict[str, ScreenPoin
     return keys
 
 
-def _top_row(rows: list[list[Element]], y: float) -> dict[str, ScreenPoint]:
-    """It follows from the two below, unless narrower keys show that it has more letters."""
-    spelt = ["".join(key.label for key in row) for row in rows]
-    pitch = rows[0][1].bbox.x - rows[0][0].bbox.x
-    layouts = (top for top, *rest in KEYBOARDS if rest == [row.lower() for row in spelt])
-    letters = next(layouts, "") if abs(pitch - _PITCH) < _OFF_PITCH else ""
-    cased = letters.upper() if spelt[0].isupper() else letters
-    return {key: ScreenPoint((column + 0.5) / 10, y) for column, key in enumerate(cased)}
-
-
 def find_keyboard(listing: Listing) -> Keyboard | None:
-    rows = [row for row in keyboard_rows(listing.elements) if row[0].bbox.y > MIDDLE]
-    # In every layout, P is in the top row and H in the second.
-    places = {
-        (0 if "p" in spelt else 1 if "h" in spelt else 2): row[0].bbox.y
-        for row in rows
-        for spelt in ["".join(key.label for key in row).lower()]
-    }
     layer: Layer
-    if len(places) > 1:
-        (first, y), *_, (last, lowest) = sorted(places.items())
-        step = (lowest - y) / (last - first)
-        top, keys = y - first * step, {key.label: key.bbox.centre for row in rows for key in row}
-        if first:
-            keys |= _top_row(rows, top)
-        layer = "capitals" if sum(map(str.isupper, keys)) > len(keys) / 2 else "small"
+    if letters := find_letters(listing):
+        top, step, keys, layer = letters
     elif top_y := _digit_row(listing) or _signs_row(listing):
         top, step, layer = top_y, _ROW, "digits" if _digit_row(listing) else "signs"
         keys = _sign_keys(layer, top, listing)
@@ -123,6 +101,10 @@ def find_keyboard(listing: Listing) -> Keyboard | None:
         motions[" "] = Press(ScreenPoint(_SPACE_X, fourth))
     if at := keys.get("'"):
         motions["`"] = Swipe(at, at._replace(x=at.x - _TO_BACKTICK), "slow", (SYSTEM_HOLD_S, 0.1))
+    is_chinese = any(e.label in _CHINESE and e.bbox.y > top for e in listing.elements)
+    if is_chinese and layer not in ("small", "capitals"):
+        motions = {key: motion for key, motion in motions.items() if key in f" {_DIGITS}"}
+    globes = (e.bbox.centre for e in listing.named("globe") if e.bbox.y > third)
     return Keyboard(
         layer,
         top - step / 2,
@@ -133,7 +115,10 @@ def find_keyboard(listing: Listing) -> Keyboard | None:
         return_key=Rect(
             _RETURN_FROM_X, fourth - step / 2, 2 * _RETURN_X - _RETURN_FROM_X, fourth + step / 2
         ),
-        has_usual_signs=not any(e.label in _CHINESE and e.bbox.y > top for e in listing.elements),
+        candidates=Box(0, top - 1.4 * step, 1, top - step / 2),
+        language_key=next(globes, None),
+        may_compose=is_chinese,
+        unread_rows=rows_of_keys(top, step, 3) if is_chinese else (),
     )
 
 
@@ -144,7 +129,7 @@ def _unread_keys(listing: Listing) -> list[Element]:
     return keys if has_globe and len(keys) > _FEWEST_KEYS else []
 
 
-def done_button(listing: Listing) -> Element | None:
+def done_button(listing: Listing, _: Pixels) -> Element | None:
     """At the end of the bar that Safari, and many apps, put on a keyboard or a keypad."""
     board, pad = find_keyboard(listing), keypad(listing).values()
     top = board.top if board else min((key.bbox.top for key in pad), default=0)

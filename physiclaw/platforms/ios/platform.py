@@ -15,6 +15,7 @@ from physiclaw.platforms.ios import (
     screens,
     words,
 )
+from physiclaw.platforms.pin_pad import passcode_keys
 from physiclaw.platforms.platform import EditMenu
 
 
@@ -29,7 +30,7 @@ class Ios:
     keyboard_closer = staticmethod(keyboard.done_button)
     keyboard = staticmethod(keyboard.find_keyboard)
     keypad = staticmethod(keypad)
-    passcode_keys = staticmethod(lock.passcode_keys)
+    passcode_keys = staticmethod(passcode_keys)
     app_in = staticmethod(apps.app_in)
     chat_app = staticmethod(chat_apps.chat_app)
 

@@ -3,18 +3,18 @@
 import { doByHand, get, pause, picture, post, remove } from "./api.js";
 import { $, action, all, complain, entry, explain, make, redraw, sentence } from "./dom.js";
 
-const steps = all("[data-step]");
+const everyStep = all("[data-step]");
 const REQUESTS = {
   centre_tip: "Slide the carriage by hand until the tip is over the cross, and let go.",
   place_button: "Drag the AssistiveTouch button onto the orange circle, without moving the arm.",
 };
-let state, current, addresses, mapped, previewing = false;
+let steps = everyStep, state, current, addresses, mapped, previewing = false;
 
 const go = (step) => location.replace(`#setup/${step.dataset.step}`);
 
 export function open(name) {
   current = steps.find((step) => step.dataset.step === name);
-  for (const each of steps) each.hidden = each !== current;
+  for (const each of everyStep) each.hidden = each !== current;
   $("#next").hidden = !current || current === steps.at(-1);
 }
 
@@ -77,6 +77,7 @@ function showCalibration({ calibration: job, done, page_open: pageOpen }) {
 export function show(latest) {
   state = latest;
   if (!state?.guide || $("#setup").hidden) return;
+  steps = everyStep.filter((step) => state.guide.has_shortcuts || !$("[data-test]", step));
   const done = (step) => state.guide.done.includes(step.dataset.step);
   if (!addresses) {
     addresses = [];
@@ -85,7 +86,7 @@ export function show(latest) {
       showAddress();
     }, forget);
   }
-  if (!current) {
+  if (!steps.includes(current)) {
     const underWay = state.guide.calibration?.running && $('[data-step="calibration"]');
     return go(underWay || steps.find((step) => !done(step)) || steps.at(-1));
   }

@@ -34,7 +34,7 @@ function route() {
 
 function show(state) {
   const desktop = !state.guide;
-  const has = { rig: !desktop, twin: state.twin };
+  const has = { rig: !desktop, twin: state.twin, shortcuts: state.guide?.has_shortcuts, android: state.guide?.has_shortcuts === false };
   document.body.classList.toggle("desktop", desktop);
   for (const element of all("[data-for]")) element.hidden = !has[element.dataset.for];
   const needsOwner = Object.keys({ ...state.approvals, ...state.refused }).length || view === "jobs";

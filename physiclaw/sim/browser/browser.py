@@ -36,7 +36,7 @@ class Browser:
         self._thread = threading.Thread(target=self._loop.run_forever, name="browser", daemon=True)
         self._thread.start()
         try:
-            self._context = self._wait(self._launch(), "start Chromium")
+            self._context = self.wait_for(self._launch(), "start Chromium")
         except PhysiclawError:
             self.close()
             raise
@@ -59,7 +59,7 @@ class Browser:
             raise not_local(url)
         self._refused = ""
         try:
-            self._wait(self._open(url, "dark" if dark else "light"), f"load {url[:200]}")
+            self.wait_for(self._open(url, "dark" if dark else "light"), f"load {url[:200]}")
         except PhysiclawError:
             if self._refused:  # it was sent on to there
                 raise not_local(self._refused) from None
@@ -67,7 +67,7 @@ class Browser:
 
     def evaluate(self, script: str, argument: object = None) -> Any:
         """The page's own truth, for tests and benchmarks."""
-        return self._wait(self.tab.page.evaluate(script, argument), "run the script")
+        return self.wait_for(self.tab.page.evaluate(script, argument), "run the script")
 
     def start(self, job: Job) -> None:
         """Have the tab do `job`, without waiting for it."""
@@ -82,7 +82,7 @@ class Browser:
         self._loop.call_soon_threadsafe(self._loop.stop)
         self._thread.join()
 
-    def _wait(self, work: Coroutine[Any, Any, T], doing: str) -> T:
+    def wait_for(self, work: Coroutine[Any, Any, T], doing: str) -> T:
         running = asyncio.run_coroutine_threadsafe(work, self._loop)
         try:
             return running.result(_LOADING_S + 10)

@@ -122,7 +122,7 @@ async def launch(handset: Handset, stack: AsyncExitStack) -> tuple[BrowserContex
         device_scale_factor=handset.scale,
         is_mobile=True,
         has_touch=True,
-        user_agent=playwright.devices["iPhone 15"]["user_agent"],
+        user_agent=playwright.devices[handset.user_agent_of]["user_agent"],
         accept_downloads=False,
         proxy={"server": f"http://{_NO_PROXY}", "bypass": _LOOPBACK if is_confined else "*"},
     )

@@ -15,17 +15,17 @@ from physiclaw.sim.browser.browser import Browser
 from physiclaw.sim.browser.prompts import Prompt
 from physiclaw.sim.browser.tab import Job
 from physiclaw.sim.ios.canvas import BLUE, DARK, LIGHT, MID_GREY, Canvas
-from physiclaw.sim.ios.keyboard import KEYBOARD_PT, Keyboard
+from physiclaw.sim.ios.keyboard import KEYBOARD_PT
 from physiclaw.sim.ios.screen import PhoneState, Screen
 from physiclaw.sim.ios.typing import Field, draw_edit_menu
 
-_DONE_BAR_PT = 44
 # iOS reports a moving finger once a frame.
 _MOVE_S = 1 / 60
 
 
 class WebPage(Screen):
     title = "Safari"
+    done_bar_pt = 44
 
     def __init__(self, ios: PhoneState, browser: Browser, clock: Clock) -> None:
         super().__init__(ios)
@@ -35,11 +35,11 @@ class WebPage(Screen):
         self._finger: tuple[float, complex] | None = None
         """When and where the page last heard of the finger."""
         self._pressed_at = 0j
-        self._keyboard = Keyboard(ios.software, self._press)
+        self._keyboard = ios.new_keyboard(self._press)
 
     @property
     def _keyboard_top(self) -> float:
-        return self.ios.handset.height_pt - KEYBOARD_PT - _DONE_BAR_PT
+        return self.ios.room_pt - KEYBOARD_PT - self.done_bar_pt
 
     @property
     def _raised_pt(self) -> float:
@@ -48,7 +48,7 @@ class WebPage(Screen):
             return 0
         top, bottom = field_pt
         hidden_pt = min(bottom, top + 120) + 12 - self._keyboard_top
-        return min(KEYBOARD_PT + _DONE_BAR_PT, max(0, round(hidden_pt)))
+        return min(KEYBOARD_PT + self.done_bar_pt, max(0, round(hidden_pt)))
 
     @property
     def takes_back_swipe(self) -> bool:
@@ -84,6 +84,9 @@ class WebPage(Screen):
         if self._browser.can_go_back:
             self._browser.go_back()
 
+    def hide_keys(self) -> None:
+        self._browser.start(self._browser.tab.leave_field)
+
     def scroll(self, points: float) -> float:
         if self._prompt:
             self._prompt.scroll(points)
@@ -106,12 +109,13 @@ class WebPage(Screen):
             self._draw_editing(canvas)
 
     def _draw_editing(self, canvas: Canvas) -> None:
-        browser, tab = self._browser, self._browser.tab
-        bar = Rect(0, self._keyboard_top, canvas.width, self._keyboard_top + _DONE_BAR_PT)
-        canvas.box(bar, canvas.theme.page)
-        canvas.touchable(bar, None)
-        canvas.text(bar.right - 16, bar.y, "Done", colour=BLUE, at="r")
-        canvas.touchable(replace(bar, left=bar.right - 72), partial(browser.start, tab.leave_field))
+        tab = self._browser.tab
+        if self.done_bar_pt:
+            bar = Rect(0, self._keyboard_top, canvas.width, self._keyboard_top + self.done_bar_pt)
+            canvas.box(bar, canvas.theme.page)
+            canvas.touchable(bar, None)
+            canvas.text(bar.right - 16, bar.y, "Done", colour=BLUE, at="r")
+            canvas.touchable(replace(bar, left=bar.right - 72), self.hide_keys)
         self._keyboard.draw(canvas)
         actions = {"Paste": self._paste, "Select All": self._select_all}
         items = {
@@ -142,3 +146,26 @@ class WebPage(Screen):
         self._browser.tab.question = None
         if job:
             self._browser.start(job)
+
+
+class ChromePage(WebPage):
+    title, done_bar_pt = "Chrome", 0
+    takes_back_swipe = False
+
+    def swiped_back(self) -> None:
+        if self._browser.can_go_back:
+            self._browser.go_back()
+        else:
+            self.ios.stack = []
+
+
+class WholePage(WebPage):
+    """A page that is a phone itself. Only Chromium's own prompts are drawn over it."""
+
+    is_whole_phone, _raised_pt = True, 0
+
+    def draw(self, canvas: Canvas) -> None:
+        if jpeg := self._browser.tab.jpeg:
+            canvas.jpeg(jpeg, 0)
+        if self._prompt:
+            self._prompt.draw(canvas)

@@ -145,9 +145,9 @@ class Canvas:
                 (Rect(left, y - size * 0.6, left + width, y + size * 0.6), line, None)
             )
 
-    def picture(self, picture: Image, top: float, height: float) -> None:
-        size = self.width * self._scale, round(height * self._scale)
-        corner = 0, round(top * self._scale)
+    def picture(self, picture: Image, top: float, height: float, margin: float = 0) -> None:
+        size = round((self.width - 2 * margin) * self._scale), round(height * self._scale)
+        corner = round(margin * self._scale), round(top * self._scale)
         self._paint("picture", corner, picture.tobytes(), picture.shape[1::-1], size)
 
     def jpeg(self, whole_screen: bytes, top: float) -> None:

@@ -20,7 +20,7 @@ class Display:
     """
 
     content: Painting
-    button: tuple[int, int, int]
+    button: tuple[int, int, int] | None
     button_opacity: float
     caret: tuple[int, int, int, int] | None = None
     before: Painting | None = None
@@ -42,6 +42,8 @@ class Display:
             )
         if self.caret:
             cv2.rectangle(picture, self.caret, (255, 122, 0), cv2.FILLED)
+        if not self.button:
+            return picture
         x, y, radius = self.button
         patch = picture[y - radius : y + radius + 1, x - radius : x + radius + 1]
         drawn = patch.copy()

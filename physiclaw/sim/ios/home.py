@@ -20,11 +20,11 @@ _ONLY_IN_SPOTLIGHT = "Weather"
 _CARD_TOP, _CARD_BOTTOM = 0.16, 0.84
 
 
-def _column(canvas: Canvas, number: float) -> float:
+def column(canvas: Canvas, number: float) -> float:
     return canvas.width * (0.155 + 0.23 * number)
 
 
-def _draw_app(ios: PhoneState, canvas: Canvas, name: str, x: float, y: float) -> None:
+def draw_app(ios: PhoneState, canvas: Canvas, name: str, x: float, y: float) -> None:
     colour, half = ios.apps[name].colour, canvas.width * 0.077
     canvas.box(Rect(x - half, y - half, x + half, y + half), colour, 14)
     if name == "Messages":
@@ -60,8 +60,8 @@ class Home(Screen):
         docked = ["Chatter", "Messages" if ios.software.messages_in_dock else "Music"]
         apart = ("Chatter", "Music", _ONLY_IN_SPOTLIGHT, *docked)
         for number, name in enumerate(name for name in ios.apps if name not in apart):
-            x, y = _column(canvas, number % 4), canvas.top + 60.0 + 100 * (number // 4)
-            _draw_app(ios, canvas, name, x, y)
+            x, y = column(canvas, number % 4), canvas.top + 60.0 + 100 * (number // 4)
+            draw_app(ios, canvas, name, x, y)
             canvas.text(x, y + 43, name, 13, WHITE, "m")
         glass, y = (175, 130, 180), height * 0.83
         canvas.box(Rect(middle - 39, y - 15, middle + 39, y + 15), glass, 15)
@@ -69,7 +69,7 @@ class Home(Screen):
         canvas.text(middle - 12, y, "Search", 12, WHITE)
         canvas.box(Rect(12, height * 0.873, canvas.width - 12, height - 12), glass, 38)
         for number, name in enumerate(docked, 1):
-            _draw_app(ios, canvas, name, _column(canvas, number), height * 0.928)
+            draw_app(ios, canvas, name, column(canvas, number), height * 0.928)
 
 
 class Switcher(Screen):
@@ -129,8 +129,8 @@ class Spotlight(Screen):
         if hits:
             canvas.text(24, canvas.top + apps_y, "Top Hit", 15, GREY)
         for number, name in enumerate(hits[:4]):
-            x, y = _column(canvas, number), canvas.top + apps_y + 58
-            _draw_app(ios, canvas, name, x, y)
+            x, y = column(canvas, number), canvas.top + apps_y + 58
+            draw_app(ios, canvas, name, x, y)
             canvas.text(x, y + 43, name, 13, at="m")
         if typed:
             canvas.text(24, canvas.top + web_y, "Suggestions", 15, GREY)

@@ -16,9 +16,9 @@ _LAYERS = {
     "123": ("1234567890", '-/:;()$&@"', _PUNCTUATION),
     "#+=": ("[]{}#%^*+=", "_\\|~<>€£¥•", _PUNCTUATION),
 }
-_SHIFT = [(0, -9), (10, 1), (4, 1), (4, 8), (-4, 8), (-4, 1), (-10, 1), (0, -9)]
-_BACKSPACE = [(-11, 0), (-4, -8), (11, -8), (11, 8), (-4, 8), (-11, 0)]
-_RETURN = [(10, -6), (10, 2), (-10, 2), (-4, -4), (-10, 2), (-4, 8)]
+SHIFT = [(0, -9), (10, 1), (4, 1), (4, 8), (-4, 8), (-4, 1), (-10, 1), (0, -9)]
+BACKSPACE = [(-11, 0), (-4, -8), (11, -8), (11, 8), (-4, 8), (-11, 0)]
+RETURN = [(10, -6), (10, 2), (-10, 2), (-4, -4), (-10, 2), (-4, 8)]
 
 
 class Keyboard:
@@ -70,18 +70,18 @@ class Keyboard:
                 if key == "'":
                     canvas.slides.append((rect, lambda pt: self._slid_from_apostrophe(-pt / pitch)))
         if on_letters:
-            symbol(cap(self._shift, 2, -4.35, 1.3), _SHIFT)
+            symbol(cap(self._shift, 2, -4.35, 1.3), SHIFT)
         else:
             other = "#+=" if self._layer == "123" else "123"
             cap(partial(self._show, other), 2, -4.35, 1.3, other)
         cross = [(0, -3), (6, 3)], [(0, 3), (6, -3)]
-        symbol(cap(partial(self._type, "Backspace"), 2, 4.35, 1.3), _BACKSPACE, *cross)
+        symbol(cap(partial(self._type, "Backspace"), 2, 4.35, 1.3), BACKSPACE, *cross)
         switch = partial(self._show, "123" if on_letters else "letters")
         cap(switch, 3, -3.75, 2.5, "123" if on_letters else "ABC")
         cap(partial(self._type, " "), 3, 0, 5, "space" if self._has_words else "")
         enter = cap(partial(self._type, "Enter"), 3, 3.75, 2.5, "return" if self._has_words else "")
         if not self._has_words:
-            symbol(enter, _RETURN)
+            symbol(enter, RETURN)
 
 
 def draw_keypad(

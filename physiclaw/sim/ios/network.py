@@ -65,8 +65,12 @@ class Safari(Screen):
 
     def touched(self, x: float, y: float) -> None:
         if self.page.holds(x, y):
-            touch = json.dumps({"x": x, "y": y - self.page.top}).encode()
+            touch = json.dumps({"x": x, "y": y - self.page.top} | self._on_screen(x, y)).encode()
             self.ios.online(lambda: request(f"{self._base}/touch?{self._query}", touch))
+
+    def _on_screen(self, x: float, y: float) -> dict[str, list[float]]:
+        """What Safari says of that is not relied on."""
+        return {}
 
     def _poll(self) -> None:
         if self is not self.ios.screen:

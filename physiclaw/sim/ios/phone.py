@@ -30,6 +30,10 @@ _NOTICE_S, _BRIGHT_S, _BLINK_S = 5, 4, 0.5
 class Ios(PhoneState):
     """Places are complex numbers, in points from the screen's top left corner."""
 
+    has_button = True
+    slides_after_s = _LONG_PRESS_S
+    """How long a key is held before it can be slid from."""
+
     def __init__(self, handset: Handset, software: Software, *, two_step_shortcut: bool) -> None:
         super().__init__(handset, software)
         self.apps = {
@@ -93,13 +97,13 @@ class Ios(PhoneState):
     def follow(self, start: complex, when: float, place: complex, *, landing: bool) -> None:
         """A contact that began at `start` is at `place`. `feel` comes when it has lifted."""
         if landing:
-            on_button = abs(start - self.button_now) <= BUTTON_RADIUS_PT
-            covered = on_button or self._canvas.is_covered(start.real, start.imag)
+            covered = self._on_button(start) or self._canvas.is_covered(start.real, start.imag)
             self._under_finger = self.screen if self._on_glass(start) and not covered else None
         if not (screen := self._under_finger):
             return
         way = place - start
-        if abs(way) > _SLOP_PT and (self._goes_home(start, way) or self._goes_back(start, way)):
+        is_systems = self._goes_home(start, way) or self._goes_back(start, way)
+        if abs(way) > _SLOP_PT and is_systems and not screen.is_whole_phone:
             self._let_go(when, place, cancelled=True)
         else:
             screen.finger_at(when, place)
@@ -108,6 +112,9 @@ class Ios(PhoneState):
         if screen := self._under_finger:
             self._under_finger = None
             screen.finger_gone(when, place, cancelled=cancelled)
+
+    def _on_button(self, place: complex) -> bool:
+        return self.has_button and abs(place - self.button_now) <= BUTTON_RADIUS_PT
 
     def _on_glass(self, place: complex) -> bool:
         return (
@@ -135,13 +142,15 @@ class Ios(PhoneState):
         held = "long_press" if lifted - landed >= _LONG_PRESS_S else "tap"
         self.gestures.append(gesture := "swipe" if abs(end - start) > _SLOP_PT else held)
         slide_pt = 0.0
-        if abs(start - self.button_now) <= BUTTON_RADIUS_PT:
+        if self._on_button(start):
             self._use_button(gesture, landed)
         else:
             self.screen.touched(start.real, start.imag)
-            if gesture == "swipe":
+            if gesture == "swipe" and not self.screen.is_whole_phone:
                 slide_pt = self._swipe(stroke)
-            elif action := self._canvas.action_at(start.real, start.imag, gesture):
+            elif gesture != "swipe" and (
+                action := self._canvas.action_at(start.real, start.imag, gesture)
+            ):
                 action()
         self.refresh(slide_pt)
 
@@ -154,19 +163,25 @@ class Ios(PhoneState):
         rested_s = lifted - arrived
         set_off = next(time for time, place in stroke if abs(place - start) > _SLOP_PT)
         slides = [on for at, on in self._canvas.slides if at.holds(start.real, start.imag)]
-        if slides and set_off - landed >= _LONG_PRESS_S:
+        if slides and set_off - landed >= self.slides_after_s:
             slides[0](way.real)
         elif self._goes_home(start, way):
-            if not isinstance(self.screen, home.Switcher):
-                switching = rested_s > _SWITCHER_S or isinstance(self.screen, home.Home)
-                self.stack = [home.Switcher(self)] if switching and self.running else []
+            self._go_home(switching=rested_s > _SWITCHER_S)
         elif self._goes_back(start, way):
-            self.screen.swiped_back()
+            self._go_back()
         else:
             screen, glide = self.screen, 4 * (end - earlier) * (rested_s < _STOPS_GLIDE_S)
             screen.swiped(start, way)
             return screen.scroll(-(way + glide).imag) if abs(way.imag) > abs(way.real) else 0
         return 0
+
+    def _go_home(self, *, switching: bool) -> None:
+        if not isinstance(self.screen, home.Switcher):
+            switching |= isinstance(self.screen, home.Home)
+            self.stack = [home.Switcher(self)] if switching and self.running else []
+
+    def _go_back(self) -> None:
+        self.screen.swiped_back()
 
     def _use_button(self, gesture: str, landed: float) -> None:
         self._button_used_at = self.now
@@ -205,7 +220,9 @@ class Ios(PhoneState):
 
     def _draw(self) -> Canvas:
         theme = DARK if self.switches["Dark Mode"] else LIGHT
-        self.screen.draw(canvas := Canvas(self.handset, theme, self.software.language))
+        canvas = Canvas(self.handset, theme, self.software.language)
+        canvas.height = self.room_pt
+        self.screen.draw(canvas)
         if self.prompt:
             self.prompt.draw(canvas, self.answer)
         until, sender, text = self._notice
@@ -241,7 +258,7 @@ class Ios(PhoneState):
     def display(self) -> Display:
         scale = self.handset.scale
         x, y = round(self.button_now.real * scale), round(self.button_now.imag * scale)
-        button = x, y, BUTTON_RADIUS_PT * scale
+        button = (x, y, BUTTON_RADIUS_PT * scale) if self.has_button else None
         # The button fades when it has been left alone.
         opacity = 0.9 if self.now - self._button_used_at < _BRIGHT_S else 0.4
         caret, blinking = None, self._canvas.caret

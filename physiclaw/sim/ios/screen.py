@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple
 
 from physiclaw.listing import Rect
 from physiclaw.sim.ios.canvas import BLUE, Action, Canvas
+from physiclaw.sim.ios.keyboard import Keyboard
 from physiclaw.sim.ios.painting import Colour
 from physiclaw.sim.ios.permissions import Prompt
 from physiclaw.sim.spec import Handset, Software
@@ -36,6 +37,8 @@ class Screen:
     title = ""
     protected = False
     """Screenshots of it come out black."""
+    is_whole_phone = False
+    """It has bars, gestures and a keyboard of its own, so the system keeps out."""
 
     def __init__(self, ios: PhoneState) -> None:
         self.ios = ios
@@ -64,6 +67,10 @@ class Screen:
 
     def finger_gone(self, when: float, place: complex, *, cancelled: bool) -> None:
         """It has lifted. If `cancelled`, it was too brief, or the system took the gesture."""
+
+    def hide_keys(self) -> None:
+        if field := getattr(self, "field", None):
+            field.focused = False
 
     def swiped_back(self) -> None:
         self.ios.back()
@@ -131,6 +138,17 @@ class PhoneState:
     def time_of_day(self) -> str:
         minutes = 9 * 60 + 41 + int(self.now // 60)
         return f"{minutes // 60 % 24}:{minutes % 60:02}"
+
+    @property
+    def room_pt(self) -> int:
+        """The height that apps may draw in."""
+        return self.handset.height_pt
+
+    def new_keyboard(self, press: Callable[[str], object]) -> Keyboard:
+        return Keyboard(self.software, press)
+
+    def lock(self) -> None:
+        raise NotImplementedError
 
     def launch(self, name: str) -> None:
         self.stack = self.running.pop(name, []) or [self.apps[name].start(self)]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from physiclaw.sim.ios.canvas import BLUE, GREEN, GREY, RED, Canvas
-from physiclaw.sim.ios.lock import Lock
 from physiclaw.sim.ios.painting import Image
 from physiclaw.sim.ios.screen import PhoneState, Screen
 from physiclaw.sim.ios.table import Row, Table
@@ -47,6 +46,6 @@ def settings(ios: PhoneState) -> Screen:
             page("Display", BLUE, "Dark Mode", "Auto-Lock: Never"),
             page("Sounds", RED, "Silent Mode", "Ringtone: Chimes"),
             page("Battery", GREEN, "Low Power Mode", "Maximum Capacity: 97%"),
-            Row("Lock Screen", lambda: setattr(ios, "lock_screen", Lock(ios)), tint=GREY),
+            Row("Lock Screen", ios.lock, tint=GREY),
         ],
     )

@@ -8,7 +8,6 @@ from functools import partial
 
 from physiclaw.listing import Rect
 from physiclaw.sim.ios.canvas import GREY, Action, Canvas
-from physiclaw.sim.ios.keyboard import Keyboard
 from physiclaw.sim.ios.permissions import PASTING
 from physiclaw.sim.ios.screen import PhoneState
 
@@ -22,7 +21,7 @@ class Field:
         self._ios, self._placeholder = ios, placeholder
         self.text, self.focused = "", focused
         self._menu = self.selected = False
-        self._keyboard = Keyboard(ios.software, self._press)
+        self._keyboard = ios.new_keyboard(self._press)
         self._keyboard.shifted = True
 
     def _insert(self, text: str) -> None:

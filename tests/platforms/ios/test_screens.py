@@ -12,9 +12,9 @@ from physiclaw.platforms.chats.apps import title
 from physiclaw.platforms.ios.assistive_touch import find_button
 from physiclaw.platforms.ios.chat_apps import MESSAGES
 from physiclaw.platforms.ios.dock import find_dock
-from physiclaw.platforms.ios.lock import passcode_keys
 from physiclaw.platforms.ios.screens import recognised
 from physiclaw.platforms.ios.words import prompt_advice
+from physiclaw.platforms.pin_pad import passcode_keys
 from physiclaw.sim.ios.system import Still
 from physiclaw.vision.pictures import is_dim, read_picture
 

@@ -127,7 +127,7 @@ def test_keys_type_capitals_digits_signs_and_spaces(wired, version):
 
 def test_a_character_with_no_key_types_nothing(unread):
     field = in_a_thread(unread)
-    with pytest.raises(PhysiclawError, match="0 characters were typed"):
+    with pytest.raises(PhysiclawError, match="nothing was typed"):
         caller(unread)("type_text", text="ok é", into={"label": "Message"}, method="keys")
     assert field.text == ""
 

@@ -1,0 +1,1 @@
+"""A sketch of Android's own screens, around the same small apps as the twin's iPhone has."""
