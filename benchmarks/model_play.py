@@ -35,7 +35,8 @@ from physiclaw.tasks.task import Task
 MOST_STEPS = 40
 _OWN = """
 start {}: Gives the first task and the screen.
-finish {"status": "succeeded" or "failed", "summary": "..."}: Ends the task, and gives the next."""
+finish {"status": "succeeded" or "failed", "summary": "..."}: Ends the task, and gives the next.
+If the task asks a question, the summary is your answer."""
 
 
 class Play:
@@ -47,15 +48,18 @@ class Play:
 
     def start(self):
         self._calls, self.goal = [], None
-        if self._queue:
-            self.goal = self._games.start(self._queue.pop(0), self._seed)["goal"]
-        else:
+        while self._queue and not self.goal:
+            try:
+                self.goal = self._games.start(task := self._queue.pop(0), self._seed)["goal"]
+            except PhysiclawError as error:
+                print(f"LEFT OUT {task}: {error.reason}", flush=True)
+        if not self.goal:
             self.over.set()
         return self.goal
 
     def finish(self, status, summary):
         claim = {"claimed": status == "succeeded", "summary": summary, "calls": self._calls}
-        self.rows.append(self._games.end() | claim)
+        self.rows.append(self._games.end(summary) | claim)
         print(json.dumps(self.rows[-1], ensure_ascii=False), file=self._log, flush=True)
 
     def described(self):
@@ -116,6 +120,28 @@ def by_the_brain(play, gate, agent):
         play.finish(state["status"], state["summary"])
 
 
+def play_all(wired, games, queue, seed, path, player):
+    """`player` is an agent, or the port to serve a model on. It goes on from what `path` holds."""
+    path.parent.mkdir(exist_ok=True)
+    lines = path.read_text("utf-8").splitlines() if path.exists() else []
+    done = [row for row in map(json.loads, lines) if row["task"] in queue]
+    queue = [task for task in queue if task not in {row["task"] for row in done}]
+    with idling(wired.gate, wired.rig), path.open("a", encoding="utf-8") as log:
+        play = Play(wired.gate, games, queue, seed, log)
+        if isinstance(player, Agent):
+            by_the_brain(play, wired.gate, player)
+        else:
+            by_any_model(play, wired, player)
+    rows = done + play.rows
+    for row in rows:
+        if not row["success"]:
+            print(f"{'FALSE CLAIM' if row['claimed'] else 'FAIL'} {row['task']}: {row['summary']}")
+    false = sum(row["claimed"] and not row["success"] for row in rows)
+    passed, calls = sum(row["success"] for row in rows), sum(len(row["calls"]) for row in rows)
+    print(f"Twin: {passed} of {len(rows)}, {false} false claims and {calls} calls. See {path}")
+    return rows
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("suite", choices=("miniwob", "errands"))
@@ -130,27 +156,12 @@ def main():
         agent = None if options.serve else Agent.of(load_settings())
     except PhysiclawError as error:
         sys.exit(str(error))
-    RESULTS.mkdir(exist_ok=True)
     path = RESULTS / f"play-{options.suite}-{options.seed}-{source_hash()}.jsonl"
-    done = (
-        [json.loads(line) for line in path.read_text("utf-8").splitlines()] if path.exists() else []
-    )
-    queue = [task for task in queue if task not in {row["task"] for row in done}]
     with (
         twin_rig(5 * options.seed, settings=UNASKED) as wired,
         (episodes if is_miniwob else chores)(wired.twin) as games,
-        idling(wired.gate, wired.rig),
-        path.open("a", encoding="utf-8") as log,
     ):
-        play = Play(wired.gate, games, queue, options.seed, log)
-        by_the_brain(play, wired.gate, agent) if agent else by_any_model(play, wired, options.serve)
-    rows = done + play.rows
-    for row in rows:
-        if not row["success"]:
-            print(f"{'FALSE CLAIM' if row['claimed'] else 'FAIL'} {row['task']}: {row['summary']}")
-    false = sum(row["claimed"] and not row["success"] for row in rows)
-    passed = sum(row["success"] for row in rows)
-    print(f"Twin: {passed} of {len(rows)}, and {false} false claims. See {path}")
+        play_all(wired, games, queue, options.seed, path, agent or options.serve)
 
 
 if __name__ == "__main__":

@@ -192,7 +192,7 @@ class Chores:
         self._running = {"task": task, "seed": seed, "goal": goal + "."}
         return self._running
 
-    def end(self):
+    def end(self, summary=""):
         state = self._twin.browser.evaluate("state")
         wrong = {key: value for key, value in state.items() if value != self._wanted[key]}
         return self._running | {"done": True, "success": not wrong, "why": wrong or ""}

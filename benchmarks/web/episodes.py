@@ -45,7 +45,7 @@ class Episodes:
         self._running = {"task": task, "seed": seed, "goal": goal}
         return self._running
 
-    def end(self):
+    def end(self, summary=""):
         """The episode, with its score. Partial credit is no success."""
         done, reward = self._twin.browser.evaluate(_RESULT)
         return self._running | {"done": done, "reward": reward, "success": done and reward == 1}
