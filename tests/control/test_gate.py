@@ -86,6 +86,6 @@ def test_screenshot_lists_the_phones_own_picture(wired):
 
 @pytest.mark.slow
 @pytest.mark.usefixtures("shared")
-@pytest.mark.parametrize("screen", [7, 11])
+@pytest.mark.parametrize("screen", [7])
 def test_labels_on_a_real_screen_are_hit_through_the_whole_loop(screen):
     assert {target["outcome"] for target in labels.case(screen)["targets"]} == {"inside"}

@@ -280,12 +280,14 @@ def test_a_shared_page_tells_a_wrong_press_from_the_right_one(shared, rig):
 
 @pytest.mark.slow
 def test_an_errand_is_scored_by_its_app_whatever_the_model_claims(rig, tmp_path):
-    steps = [call("tap", label="Address"), call("type_text", into={"label": "Bath"}, clear=True)]
-    steps.append(call("type_text", close_keyboard=True))
+    steps = [call("tap", label="Address"), call("wait_for", label="Bath")]
+    steps.append(call("type_text", into={"label": "Bath"}, clear=True))
+    # On a busy machine the first may find no caret, and refuse.
+    steps += [call("type_text", clear=True), call("type_text", close_keyboard=True)]
     with chores(rig.twin) as games, (tmp_path / "log").open("w", encoding="utf-8") as log:
         play = model_play.Play(rig.gate, games, ["grocer-address"], 0, log)
         model_play.by_the_brain(play, rig.gate, agent_for(Scripted(*steps, *[finish()] * 3)))
-        assert rig.twin.browser.evaluate("aTown.value") == ""
+        assert rig.twin.browser.evaluate("aTown.value") == "", play.rows
     assert not rig.twin.browser.tab.field_pt
     assert [(row["claimed"], row["success"]) for row in play.rows] == [(True, False)]
 

@@ -235,7 +235,13 @@ def _open_menu(call: ToolCall, field: Box, *, select_all: bool) -> bool:
     call.screen.look_first()
     in_field = call.screen.seen.layout.is_caret(field)
     call.perform(Gesture.press(Aim(field), "long_press", "left", SYSTEM_HOLD_S, in_field=in_field))
-    return select_all and _choose(call, call.phone.edit_menu.select_all, field)
+    if not select_all:
+        return False
+    menu = call.phone.edit_menu
+    call.screen.wait_until(
+        lambda now: any(map(now.find_all, menu.paste + menu.select_all)), _MENU_S
+    )
+    return _choose(call, menu.select_all, field)
 
 
 def paste(call: ToolCall, text: str, focus: Focus, *, clear: bool) -> Box:
