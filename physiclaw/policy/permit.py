@@ -10,6 +10,7 @@ from typing import Any
 from physiclaw.errors import PhysiclawError
 from physiclaw.gestures import Chord, Gesture, Press, Screenshot, SetClipboard, Swipe
 from physiclaw.listing import Diff, Listing
+from physiclaw.listing.names import UNREADABLE
 from physiclaw.platforms.platform import Platform
 from physiclaw.policy import row_swipes, thread_presses
 from physiclaw.policy.allowance import Allowance
@@ -21,7 +22,7 @@ from physiclaw.settings import PolicySettings
 
 
 def _without_unreadable(listing: Listing) -> Listing:
-    return replace(listing, elements=tuple(e for e in listing.elements if e.name != "unreadable"))
+    return replace(listing, elements=tuple(e for e in listing.elements if e.name != UNREADABLE))
 
 
 def danger_of(

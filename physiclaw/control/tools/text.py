@@ -151,10 +151,13 @@ def _erase(call: ToolCall, caret: Box) -> bool:
         line = (e for e in call.screen.unredacted.elements if e.bbox.shares_line_with(caret))
         return "".join(e.label for e in line if e.bbox.left < caret.left)
 
-    first, before = words(), ""
-    while call.screen.keyboard and before != (before := words()) and before:
-        press_backspace(call, len(before) + _UNREAD)
-    return words() != first
+    first = left = words()
+    while call.screen.keyboard and left:
+        press_backspace(call, len(left) + _UNREAD)
+        before, left = left, words()
+        if left == before:
+            break
+    return left != first
 
 
 def _enter(call: ToolCall, text: str, typing: TypeText, focus: Focus) -> ReadBack:

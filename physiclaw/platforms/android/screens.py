@@ -65,7 +65,7 @@ def _has_name(icon: Element, listing: Listing) -> bool:
     return any(box.left < x < box.right and 0 < box.y - y < _NAME_WITHIN for box in names)
 
 
-def dock(listing: Listing) -> list[Element]:
+def _has_dock(listing: Listing) -> bool:
     """A row of large icons at the bottom. An app's tabs are smaller, and have words under them."""
     low = [e for e in listing.elements if e.bbox.y > _DOCK_FROM]
     large = [
@@ -78,7 +78,7 @@ def dock(listing: Listing) -> list[Element]:
     icons = [e for e in large if e in low]
     named = [_has_name(e, listing) for e in large if e not in low]
     if named.count(False) > max(_MOST_UNNAMED, named.count(True)):
-        return []
+        return False
     row = max(
         ([e for e in icons if e.bbox.shares_line_with(i.bbox)] for i in icons), key=len, default=[]
     )
@@ -86,9 +86,9 @@ def dock(listing: Listing) -> list[Element]:
         len(row) < _FEWEST_IN_DOCK
         or max(e.bbox.x for e in row) - min(e.bbox.x for e in row) < _DOCK_SPAN
     ):
-        return []
+        return False
     words = [e for e in low if len(e.label) > 1 and e.bbox.y > row[0].bbox.y]
-    return row if len(words) <= 1 else []  # a search bar may have one
+    return len(words) <= 1  # a search bar may have one
 
 
 def _is_recents(listing: Listing) -> bool:
@@ -114,7 +114,7 @@ def _kind(listing: Listing) -> Screen | None:
         return "keyboard"
     if _is_recents(listing):
         return "switcher"
-    if dock(listing):
+    if _has_dock(listing):
         return "home"
     return "lock" if not is_open and _is_lock_screen(listing) else None
 
