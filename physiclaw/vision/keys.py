@@ -31,7 +31,9 @@ _NEIGHBOURS = ("ah", "en")
 _OR = {"O": "0", "l": "|1", "I": "|", "i": "\\:|!", "'": "`", "t": "{", "o": "。"}
 _OR |= {".": ",", ",": ".", ":": ";", ";": ":"}
 # Of a correlation. Ink that fits worse is none of those signs. Two like readings need less.
-_LEAST_FIT, _LEAST_FIT_IF_AGREED = 0.62, 0.3
+_LEAST_FIT, _LEAST_FIT_IF_AGREED = 0.6, 0.35
+# No font's sign is so many points wider than another's. An ellipsis is, than a full stop.
+_OTHER_WIDTH_PT = 6
 # Chinese punctuation stands in the left half of its square, so many points off the key's middle.
 _OFF_MIDDLE_PT = 2.2
 _FULL_WIDTH = dict(zip(",?!:;。", "，？！：；。", strict=True))
@@ -47,9 +49,21 @@ def _ink(grey: Picture) -> Picture:
     return ink
 
 
+def _centred(ink: Picture) -> Picture:
+    """Only its height tells a full stop from a hyphen, so the row's tall signs set the middle."""
+    _, _, stats, middles = cv2.connectedComponentsWithStats(_marks(ink))
+    heights = stats[:, cv2.CC_STAT_HEIGHT]
+    tall = middles[(heights > _PRINT_PT * _SCALE / 2) & (heights < len(ink)), 1]
+    return np.roll(ink, round(len(ink) / 2 - np.median(tall)), axis=0) if len(tall) else ink
+
+
+def _marks(ink: Picture) -> Picture:
+    return (ink > max(_LEAST_INK, _INK_SHARE * ink.max())).astype(np.uint8)
+
+
 def _keys_ink(ink: Picture) -> list[tuple[int, int, Picture]]:
     """Where each key's ink begins and ends, and that ink alone."""
-    marks = (ink > max(_LEAST_INK, _INK_SHARE * ink.max())).astype(np.uint8)
+    marks = _marks(ink)
     count, blobs, stats, _ = cv2.connectedComponentsWithStats(marks)
     for blob in range(1, count):
         if stats[blob, cv2.CC_STAT_HEIGHT] == len(ink):  # the side of a key
@@ -84,9 +98,12 @@ def _read(ink: Picture, reader: TextReader, neighbours: str) -> str:
 def _fit(ink: Picture, sign: str) -> float:
     """How like our own drawing of `sign` it is, give or take a shift and a font's weight."""
     drawn, room = _letter(sign, len(ink)), _SAME_KEY_PT * _SCALE
+    widths = sorted(np.ptp(np.flatnonzero(each.max(0) > each.max() / 2)) for each in (ink, drawn))
+    if widths[1] - widths[0] > _OTHER_WIDTH_PT * _SCALE:
+        return 0
     wide = np.pad(drawn, ((_SCALE * 3,) * 2, (ink.shape[1] + room,) * 2))
     large, small = (
-        cv2.GaussianBlur(each.astype(np.float32), (0, 0), 1.1 * _SCALE)
+        cv2.GaussianBlur(each.astype(np.float32), (0, 0), 0.6 * _SCALE)
         for each in (wide, np.pad(ink, ((0, 0), (room,) * 2)))
     )
     return float(cv2.matchTemplate(large, small, cv2.TM_CCOEFF_NORMED).max())
@@ -133,7 +150,7 @@ def read_keys(picture: Picture, row: Box, reader: TextReader) -> list[Element]:
     )
     keys: list[Element] = []
     gaps = _gaps(grey)
-    for left, right, ink in _keys_ink(_ink(grey)):
+    for left, right, ink in _keys_ink(_centred(_ink(grey))):
         box = Box(left / grey.shape[1], row.top, right / grey.shape[1], row.bottom)
         if row.holds(*box.centre):
             label, conf = _label(ink, reader, _stands_left((left + right) / 2, gaps))

@@ -31,7 +31,8 @@ def require_keys_for(text: str) -> None:
     if not all(c in ON_KEYS or c in _CHINESE_SIGNS or pinyin.spelling(c) for c in text):
         reason = "only printable ASCII and Chinese can be typed by keys, so nothing was typed"
         raise TypingError(reason, "Leave out accents, emoji and line breaks.")
-    if sum(len(pinyin.spelling(c)) + 1 for c in text) > _MOST_KEYS:
+    turns = len(list(groupby(text, lambda c: (c.isalpha(), c.isascii())))) - 1  # of the layer
+    if turns + sum(len(pinyin.spelling(c)) + 1 + c.isupper() for c in text) > _MOST_KEYS:
         reason = f"that takes over {_MOST_KEYS} keys, so nothing was typed"
         raise TypingError(reason, "Type it in parts.")
 
@@ -43,7 +44,7 @@ def _type(call: ToolCall, typist: Typist, text: str, clear: Clear) -> None:
         (is_han, "".join(run)) for is_han, run in groupby(text, lambda c: bool(pinyin.spelling(c)))
     ]
     # Every key is found before the first is pressed, so that nothing is left half typed.
-    if len(runs) > 1 and any(is_han for is_han, _ in runs):
+    if any(is_han for is_han, _ in runs):
         typist.use_pinyin(True)
     typist.find_keys("".join(run for is_han, run in runs if not is_han))
     if clear:

@@ -81,6 +81,16 @@ def _as_written(text: str) -> str:
     return "".join(tidy(text).split()).translate(_SAME_SHAPE)
 
 
+def _has_split_word(text: str, rows: list[Element]) -> bool:
+    """As autocorrect splits one. A space that is missing proves nothing, since OCR drops them."""
+    words = (word for word in text.split() if word.isascii())
+    return any(
+        re.search(" ?".join(map(re.escape, word)), e.label) and word not in e.label
+        for word in words
+        for e in rows
+    )
+
+
 def _rows_of(field: Box, rows: list[Element]) -> list[Element]:
     """Those on its line, and the lines that they wrap onto."""
     found = {e for e in rows if e.bbox.top < field.y < e.bbox.bottom or field.holds(*e.bbox.centre)}
@@ -204,6 +214,7 @@ def read_back(
         return ReadBack("mismatch", "nothing has arrived in the field")
     if found.verdict == "verified" and any(unicodedata.category(c) in ("So", "Cf") for c in text):
         return ReadBack("partial", "the words are there, but emoji cannot be read", True)
-    if found.verdict == "verified" and by_keys and _as_written(text) not in _as_written(now):
+    differs = _as_written(text) not in _as_written(now) or _has_split_word(text, in_field or new)
+    if found.verdict == "verified" and by_keys and differs:
         return _showing("partial", now)
     return found

@@ -31,6 +31,8 @@ from physiclaw.policy.danger import Risk
 _MENU_S = 1
 # So many characters of a field may go unread: spaces, and small signs.
 _UNREAD = 3
+# A masked field's dots are not counted, so they are erased some at a time.
+_DOTS_AT_ONCE, _MOST_DOTS = 8, 64
 Text = Annotated[str, Field(min_length=1, max_length=10000)]
 
 
@@ -144,20 +146,25 @@ def _clear(call: ToolCall, focus: Focus) -> str:
     return "the field offers no Select All, so it is empty or could not be cleared"
 
 
-def _erase(call: ToolCall, caret: Box) -> bool:
+def _erase(call: ToolCall, field: Box) -> bool:
     """For a field with no menu. A caption may stand before the caret too, and that one stays."""
+    screen = call.screen
 
-    def words() -> str:
-        line = (e for e in call.screen.unredacted.elements if e.bbox.shares_line_with(caret))
+    def words_before(caret: Box) -> str:
+        line = (e for e in screen.unredacted.elements if e.bbox.shares_line_with(caret))
         return "".join(e.label for e in line if e.bbox.left < caret.left)
 
-    first = left = words()
-    while call.screen.keyboard and left:
+    first = left = words_before(field)
+    while screen.keyboard and left:
         press_backspace(call, len(left) + _UNREAD)
-        before, left = left, words()
+        before, left = left, words_before(screen.find_caret() or field)
         if left == before:
             break
-    return left != first
+    for rounds in range(_MOST_DOTS // _DOTS_AT_ONCE):
+        if not (screen.keyboard and fields.shows_dots(call)):
+            return bool(rounds) or left != first
+        press_backspace(call, _DOTS_AT_ONCE)
+    raise TypingError("the field could not be emptied, so nothing was typed", "Look at it.")
 
 
 def _enter(call: ToolCall, text: str, typing: TypeText, focus: Focus) -> ReadBack:
@@ -185,7 +192,7 @@ def _enter_secret(call: ToolCall, secret: str, typing: TypeText, focus: Focus) -
     if caret and screen.takes_keys:  # the page may have changed around the field
         secrets.typed(secret, caret, before, screen.unredacted)
     before = without_field(before, caret) if typing.clear and caret else before
-    found = _read(call, secret, before, caret)
+    found = _read(call, secret, before, caret, by_keys=True)
     if found.verdict != "unverifiable":
         secrets.was_readable(secret)
     return found
@@ -238,22 +245,20 @@ def _open_menu(call: ToolCall, field: Box, *, select_all: bool) -> bool:
     call.screen.look_first()
     in_field = call.screen.seen.layout.is_caret(field)
     call.perform(Gesture.press(Aim(field), "long_press", "left", SYSTEM_HOLD_S, in_field=in_field))
-    if not select_all:
-        return False
     menu = call.phone.edit_menu
     call.screen.wait_until(
         lambda now: any(map(now.find_all, menu.paste + menu.select_all)), _MENU_S
     )
-    return _choose(call, menu.select_all, field)
+    return select_all and _choose(call, menu.select_all, field)
 
 
 def paste(call: ToolCall, text: str, focus: Focus, *, clear: bool) -> Box:
     """Paste once, and return where."""
     field = fields.place_of(call, focus)
     call.perform(Gesture(SetClipboard(text), "system"))
-    _open_menu(call, field, select_all=clear)
     names = call.phone.edit_menu.paste
-    call.screen.wait_until(lambda now: any(map(now.find_all, names)), _MENU_S)
+    if _open_menu(call, field, select_all=clear):  # the selection has a menu of its own
+        call.screen.wait_until(lambda now: any(map(now.find_all, names)), _MENU_S)
     if not _choose(call, names, field):
         reason = "the field offers no Paste, so nothing was typed"
         raise TypingError(reason, "Try once more, or use `method` keys.")

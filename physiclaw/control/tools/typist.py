@@ -36,7 +36,7 @@ class Typist:
     def __init__(self, call: ToolCall, keyboard: Keyboard) -> None:
         self._call, self._keyboard = call, keyboard
         self.typed = self._unseen = 0
-        self._shows_case, self._has_turned = True, False
+        self._shows_case, self._has_turned, self._has_closed = True, False, False
         self._composes: bool | None = None
         """Whether letters go to an input method, once that has been tried."""
         self._results: dict[tuple[str, str], Keyboard] = {}
@@ -55,8 +55,8 @@ class Typist:
         if any(map(str.isalpha, text)):
             self.use_pinyin(False)
         if self._keyboard.unread_rows:
-            self._letters()
-            if capital := next(filter(str.isupper, text), None):
+            capital = next(filter(str.isupper, text), None)
+            if self._letters().layer != "capitals" and capital:
                 self._reach(capital)
             for sign in sorted({c for c in text if not c.isalpha()}, key=lambda c: not c.isdigit()):
                 if not any(sign in keys for keys in self._read.values()):
@@ -191,23 +191,37 @@ class Typist:
         raise missing_key(self.typed)
 
     def _fits_elsewhere(self, sign: str) -> bool:
-        """Of two keys that read alike, as a full stop and an ellipsis can, the better is meant."""
-        fits = {layer: keys[sign].conf for layer, keys in self._read.items() if sign in keys}
-        return fits.get(self._keyboard.layer, 1) < max(fits.values(), default=0) - _SAME_FIT
+        """Of two keys that read alike the better is meant, or else that on the first layer."""
+        fits = {
+            layer: keys[sign].conf + (_SAME_FIT if layer == "digits" else 0)
+            for layer, keys in self._read.items()
+            if sign in keys
+        }
+        return self._keyboard.layer in fits and fits[self._keyboard.layer] < max(fits.values())
 
     def _letter(self, letter: str) -> Press | Swipe:
-        is_other_case = self._shows_case and letter.swapcase() in self._keyboard.keys
-        if is_other_case or (letter.isupper() and not self._shows_case):
-            self._press(Press(self._keyboard.shift), "shift")
-            # Some keyboards always show capitals. One that stays small has none.
-            self._shows_case &= letter in self._keyboard.keys or letter.isupper()
+        def shows_capitals() -> bool:
+            return self._shows_case and self._keyboard.layer == "capitals"
+
+        shift = Press(self._keyboard.shift)
+        # Some keyboards show capitals whatever Shift is, and no read-back would catch a secret's.
+        if shows_capitals() and (letter.islower() or self._call.secrets.is_entering):
+            self._press(shift, "shift")
+            if shows_capitals():
+                self._shows_case = False
+                self._press(shift, None)
+        if letter.isupper() and not shows_capitals():
+            self._press(shift, "shift")
         keys = self._keyboard.keys
-        if not (key := keys.get(letter) or (not self._shows_case and keys.get(letter.swapcase()))):
+        if not (key := keys.get(letter if self._shows_case else letter.upper())):
             raise missing_key(self.typed)
         return key
 
     def _press(self, motion: Press | Swipe, kind: str | None, *, may_close: bool = False) -> None:
         """What a key of no `kind` does is always looked at. The last one `may_close` the keys."""
+        screen = self._call.screen
+        if self._has_closed and not screen.wait_until(lambda _: screen.keyboard, _LATE_S):
+            raise missing_key(self.typed)
         before, step = self._keyboard, (self._keyboard.layer, kind or "")
         stays = kind == "plain" or (kind == "character" and before.layer != "capitals")
         foreseen = before if stays else self._results.get(step) if kind else None
@@ -216,11 +230,12 @@ class Typist:
         is_blind = foreseen is not None and self._unseen < _MOST_WITHOUT_A_LOOK
         self._unseen = self._unseen + 1 if is_blind else 0
         typing_keys = (*before.typing_keys, motion.at)
-        screen, seen = self._call.screen, self._call.screen.unredacted
+        seen = screen.unredacted
         self._call.perform(Gesture(motion, "key", look_after=not is_blind, typing_keys=typing_keys))
         if not is_blind and not seen.diff(screen.unredacted).changed:
             screen.wait_until(lambda _: seen.diff(screen.unredacted).changed, _LATE_S)
         after = foreseen if is_blind else screen.keyboard
+        self._has_closed = not (after and after.keys)
         if not (after and after.keys):
             if may_close:
                 return

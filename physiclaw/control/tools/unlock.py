@@ -69,8 +69,9 @@ def unlock_phone(call: ToolCall, _: Arguments) -> str:
     if screen.seen.screen in ("lock", "passcode") or screen.is_dark():
         recovery = "Look at it, and check the secret `passcode`."
         raise PhysiclawError("unlock", "the phone is still locked", recovery)
-    if call.gestures and not screen.wait_until(is_open, _WAKING_S):
-        return "the lock screen has gone, but no status bar shows that the phone is unlocked"
+    if not (is_open(screen.seen) or screen.wait_until(is_open, _WAKING_S)):
+        lock = "the lock screen has gone" if call.gestures else "no lock screen was recognised"
+        return f"{lock}, but no status bar shows that the phone is unlocked"
     count(0)
     if [gesture.kind for gesture in call.gestures] == ["swipe"]:
         return "unlocked with no passcode, or left an app that looked like the lock screen"

@@ -8,6 +8,7 @@ from physiclaw.errors import TargetError
 from physiclaw.gestures import Aim, Swipe
 from physiclaw.listing import Element, Listing, quote
 from physiclaw.platforms.android import gestures
+from physiclaw.platforms.android.keyboard import find_keyboard
 from physiclaw.platforms.android.navigation import back, go_home
 from physiclaw.platforms.android.screens import is_same_page
 from physiclaw.platforms.app_names import app_names
@@ -45,7 +46,9 @@ def _has_mark_above(name: Element, listing: Listing) -> bool:
 def app_in(listing: Listing, name: str) -> Element | None:
     """The dock's icons have no names, so those apps are found by a search."""
     rows = [e for each in app_names(name) for e in listing.find_all(each)]
-    rows = [e for e in rows if e.bbox.y > listing.layout.title_bar]  # not what was typed
+    # Neither what was typed, nor the keyboard's suggestion.
+    bottom = keyboard.top if (keyboard := find_keyboard(listing)) else 1
+    rows = [e for e in rows if listing.layout.title_bar < e.bbox.y < bottom]
     apps = [e for e in rows if _has_mark_above(e, listing)]
     if listing.screen == "home":  # a dark icon on dark wallpaper gets no box
         names = [e.bbox for e in listing.elements if e.label and _has_mark_above(e, listing)]

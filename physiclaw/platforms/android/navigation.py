@@ -66,12 +66,12 @@ def _has_gone(phone: Navigator) -> bool:
     return phone.wait_until(lambda now: not is_same_page(now, cards, _UNCHANGED), _SLIDING_S)
 
 
-def _throw_card(phone: Navigator, app: Listing) -> bool:
+def _throw_card(phone: Navigator, app: Listing, *, is_in_front: bool) -> bool | None:
     """Some makers put this app's card in the middle, and some that of the app before.
 
     So the middle card is opened first, and thrown away only once it is known to be this app's.
+    None if no card was.
     """
-    is_in_front = True
     is_in_middle: dict[bool, bool] = {}  # by whether the app was in front
     for _ in range(_MOST_OPENINGS):
         buttons = find_buttons(phone.picture())
@@ -84,20 +84,28 @@ def _throw_card(phone: Navigator, app: Listing) -> bool:
         shows_app = phone.wait_until(
             lambda now: now.screen != "switcher" and is_same_page(now, app), _SLIDING_S
         )
+        if not (is_in_front or shows_app):
+            return None
         is_in_middle[is_in_front], is_in_front = shows_app, shows_app
     return False
 
 
 def close_app(phone: Navigator) -> bool:
-    if phone.look().screen == "home":
-        return False
+    page = phone.look()
     _require_unlocked(phone)
-    if phone.seen.screen == "switcher":
+    if page.screen == "switcher":
         raise PhoneError("recents is open, so no app is in front", "Open the app first.")
-    if phone.seen.screen == "keyboard":  # it may not come back with the app
+    if page.screen == "keyboard":  # it may not come back with the app
         back(phone)
-    was_closed = _throw_card(phone, phone.seen)
+        page = phone.seen
+    if like_launcher := page.screen == "home":  # an app that looks like one goes when Home comes
+        go_home(phone)
+        if is_same_page(page, phone.seen):
+            return False
+    was_closed = _throw_card(phone, page, is_in_front=not like_launcher)
     go_home(phone)  # whatever happened, the phone is not left in recents
+    if like_launcher and was_closed is None:  # it was another page of the launcher
+        return False
     if not was_closed:
         recovery = "If recents shows a grid, choose a row of cards in the phone's settings."
         raise PhoneError("the app was not seen to close", recovery)

@@ -26,7 +26,7 @@ def _words(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern.replace(" ", " ?"), re.IGNORECASE)
 
 
-_TIME = re.compile(r"\d[:.：]\d\d")
+_TIME = re.compile(r"\d[:.：][0-5]\d(?! ?[KM])")  # not the network's speed
 _CLOCK = re.compile(r"\d\d?\W?\d?\d?( ?[AP]M)?")
 _LOCK_HINT = _words(r"swipe (up )?to (open|unlock|enter)|.{0,4}滑.{0,4}解锁")
 EMERGENCY = _words(r"emergency( call)?|紧急(呼叫|电话|情况)")

@@ -12,7 +12,10 @@ from physiclaw.bridge.page import Page, PagePoint, PageSize
 from physiclaw.calibration.board_fit import place_page_by_touches
 from physiclaw.cli.platform_choice import phone_platform
 from physiclaw.clock import Clock
+from physiclaw.sim.android.keyboard import _CORRECTIONS
 from physiclaw.sim.android.launcher import Recents
+from physiclaw.sim.android.phone import Android
+from physiclaw.sim.ios.canvas import Canvas
 
 both_bars = pytest.mark.parametrize("three_buttons", [False, True], ids=["gestures", "buttons"])
 
@@ -57,6 +60,29 @@ def test_where_recents_shows_the_app_before_in_the_middle_that_one_stays(tmp_pat
         gate.call("open_app", {"name": name})
     gate.call("force_quit", {})
     assert list(gate.ios.running) == ["Notes"]
+
+
+def test_an_app_that_passes_for_the_launcher_is_closed_and_the_launcher_is_not(
+    tmp_path, monkeypatch
+):
+    true = Android.kind.fget
+    kind = property(lambda self: true(self) or "home")
+    monkeypatch.setattr(Android, "kind", kind)
+    gate = android(tmp_path)
+    for name in ("Notes", "Settings"):
+        gate.ios.launch(name)
+    gate.ios.refresh()
+    assert "swiped the app away" in gate.call("force_quit", {}).text
+    assert "no app was in front" in gate.call("force_quit", {}).text
+    assert list(gate.ios.running) == ["Notes"]
+
+
+def test_a_lock_screen_that_is_not_recognised_is_not_called_unlocked(tmp_path, monkeypatch):
+    monkeypatch.setattr(Android, "kind", None)
+    gate = android(tmp_path)
+    gate.ios.lock()
+    gate.ios.refresh()
+    assert "no status bar shows" in gate.call("unlock_phone", {}).text
 
 
 def test_a_card_that_stays_is_not_reported_as_closed(tmp_path, monkeypatch):
@@ -114,7 +140,7 @@ def test_what_autocorrect_changed_is_not_verified(tmp_path):
     assert (field.text, "mismatch" in said) == ("the end", True)
 
 
-@pytest.mark.parametrize("text", ["café", "one\ntwo", "ok 👍", "x" * 200])
+@pytest.mark.parametrize("text", ["café", "one\ntwo", "ok 👍", "x" * 200, "A1" * 30])
 def test_text_that_cannot_be_typed_is_refused_before_any_key(tmp_path, text):
     gate, _ = in_a_note(tmp_path)
     gate.ios.touches.clear()
@@ -148,6 +174,43 @@ def test_a_full_field_loses_nothing_to_the_letter_that_is_tried(tmp_path):
     with pytest.raises(PhysiclawError, match="not seen to take a letter"):
         gate.call("type_text", {"text": "more"})
     assert field.text == "full"
+
+
+def test_with_no_pinyin_the_field_is_not_cleared_for_chinese(tmp_path):
+    gate, field = in_a_note(tmp_path)
+    gate.call("type_text", {"text": "keep me"})
+    field._keyboard._change_language = lambda: None
+    with pytest.raises(PhysiclawError, match="no pinyin"):
+        gate.call("type_text", {"text": "你好", "clear": True})
+    assert field.text == "keep me"
+
+
+def test_no_key_is_pressed_once_the_keyboard_has_gone(tmp_path):
+    gate, field = in_a_note(tmp_path)
+    field._keyboard._press = lambda _: setattr(field, "focused", False)
+    field._keyboard._change_language = lambda: None
+    gate.ios.touches.clear()
+    with pytest.raises(PhysiclawError):
+        gate.call("type_text", {"text": "abcdef"})
+    assert len(gate.ios.touches) == 1
+
+
+def test_a_keyboard_that_always_shows_capitals_types_both_cases(tmp_path, monkeypatch):
+    def in_capitals(self, x, y, words, size=17, *rest, draw=Canvas.text, **more):
+        return draw(self, x, y, words.upper() if size == 22 else words, size, *rest, **more)
+
+    monkeypatch.setattr(Canvas, "text", in_capitals)
+    gate, field = in_a_note(tmp_path)
+    field._keyboard.shifted = False  # as in a password's field
+    gate.call("type_text", {"text": "hunTer"})
+    assert field.text == "hunTer"
+
+
+def test_a_word_that_autocorrect_split_is_not_verified(tmp_path, monkeypatch):
+    monkeypatch.setitem(_CORRECTIONS, "alot", "a lot")
+    gate, field = in_a_note(tmp_path)
+    said = gate.call("type_text", {"text": "thanks alot now"}).text
+    assert (field.text, ": partial" in said) == ("thanks a lot now", True)
 
 
 def test_a_field_with_no_menu_is_cleared_by_backspace(tmp_path, monkeypatch):
