@@ -201,9 +201,9 @@ def test_a_keyboard_that_always_shows_capitals_types_both_cases(tmp_path, monkey
 
     monkeypatch.setattr(Canvas, "text", in_capitals)
     gate, field = in_a_note(tmp_path)
-    field._keyboard.shifted = False  # as in a password's field
+    field._insert("1")  # Shift is off after that, as in a password's field
     gate.call("type_text", {"text": "hunTer"})
-    assert field.text == "hunTer"
+    assert field.text == "1hunTer"
 
 
 def test_a_word_that_autocorrect_split_is_not_verified(tmp_path, monkeypatch):
