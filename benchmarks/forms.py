@@ -54,7 +54,11 @@ def holds(right, ok, replies, events, written):
 def case(number):
     form = FORMS["cases"][number % len(FORMS["cases"])]
     seed = 5 * (number // len(FORMS["cases"]))  # the pages are laid out for every fifth's phone
-    with site(folders={"forms": SHARED / "forms"}) as url, twin_rig(seed) as wired:
+    languages = ["ru"] if form["name"] == "scripts" else []
+    with (
+        site(folders={"forms": SHARED / "forms"}) as url,
+        twin_rig(seed, languages=languages) as wired,
+    ):
         rig = wired.rig
         gate = Gate(
             wired.body, phone_platform(), rig.clock, rig.folder, Settings(), FORMS["secrets"]

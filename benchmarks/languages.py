@@ -1,6 +1,7 @@
 """Which presses ask for approval in each language, with the screen read through the twin's camera.
 
 The cases are those of ../shared/cases/languages.jsonl, or of `--cases FILE`, in the same form.
+A case's language is installed, if it has a model.
 """
 
 import argparse
@@ -17,13 +18,14 @@ from harness.resources import SHARED
 from harness.rigs import twin_rig
 from physiclaw.policy.risk import Judge
 from physiclaw.sim.ios.system import Still
+from physiclaw.vision.language_packs import packs
 
 _open_rigs = ExitStack()
 
 
 @cache
-def _rig(seed):
-    return _open_rigs.enter_context(twin_rig(seed, drawn([])))
+def _rig(seed, *languages):
+    return _open_rigs.enter_context(twin_rig(seed, drawn([]), languages=languages))
 
 
 def seen(wired, picture):
@@ -38,7 +40,8 @@ def seen(wired, picture):
 
 def case(path, seed, number):
     given = read_cases(path)[number]
-    listing = seen(_rig(seed), drawn(given["screen"], number))
+    installed = {given.get("language")} & packs().keys()
+    listing = seen(_rig(seed, *installed), drawn(given["screen"], number))
     danger = Judge(listing).press(pressed_at(given))
     read = [e.label or f"({e.name or 'icon'})" for e in listing.elements]
     return {"asked": danger is not None, "because": danger.why if danger else "", "read": read}

@@ -3,30 +3,36 @@
 import tempfile
 from contextlib import closing, contextmanager
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
 
 from harness.bare import BarePhone, NoRig, true_listing
+from harness.resources import language_pack
 from physiclaw.cli.seeing import load_parser
 from physiclaw.cli.wiring import wire
 from physiclaw.control.gate import Gate
 from physiclaw.hosting import hosted
 from physiclaw.phone.phone import Phone
 from physiclaw.server.app import control_app
-from physiclaw.settings import Settings
+from physiclaw.settings import Settings, models_dir
 from physiclaw.sim.ios.screen import PASSCODE
 from physiclaw.sim.spec import RigSpec
 from physiclaw.sim.twin import Twin
 from physiclaw.tasks.agent import Agent
 from physiclaw.tasks.delegation import Delegation
+from physiclaw.vision import weights
+from physiclaw.vision.parser import ScreenParser
 
 
 @cache
-def screen_parser():
-    return load_parser(Settings())
+def screen_parser(*languages):
+    if not languages:
+        return load_parser(Settings(vision={"languages": ()}))
+    packs = {code: language_pack(code) for code in languages}
+    return ScreenParser(weights.installed(models_dir()), languages=packs)
 
 
 class KnownPhone(Phone):
@@ -91,14 +97,16 @@ def twin_rig(
     folder=None,
     platform="ios",
     whole_page=False,
+    languages=(),
     **changes,
 ):
     spec = replace(RigSpec.from_seed(seed, platform), **changes)
     twin = Twin(spec, picture, whole_page=whole_page)
+    parser = partial(screen_parser, *languages)
     with (
         closing(twin),
         tempfile.TemporaryDirectory() as scratch,
-        wire(settings or Settings(), twin, folder or Path(scratch), parser=screen_parser) as wired,
+        wire(settings or Settings(), twin, folder or Path(scratch), parser=parser) as wired,
     ):
         if calibrate:
             wired.start()

@@ -71,13 +71,16 @@ class BridgeSettings(_Section):
     address: str = ""
 
 
+_ANY_CASE = BeforeValidator(lambda word: str(word).strip().lower())
+_Code = Annotated[str, _ANY_CASE]
+
+
 class VisionSettings(_Section):
     providers: Annotated[tuple[str, ...], BeforeValidator(_split), Field(min_length=1)] = (
         "CPUExecutionProvider",
     )
-
-
-_ANY_CASE = BeforeValidator(lambda word: str(word).strip().lower())
+    languages: Annotated[tuple[_Code, ...], BeforeValidator(_split_words)] | None = None
+    """By default, all that are installed."""
 
 
 PlatformName = Literal["ios", "android"]

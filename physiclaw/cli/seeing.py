@@ -20,23 +20,32 @@ if TYPE_CHECKING:
 
 def install(
     source: Annotated[
-        Path | None, typer.Option("--from", metavar="FILE", help="A copy of icon_detect/model.pt.")
+        Path | None, typer.Option("--from", metavar="FILE", help="A copy of the model's file.")
+    ] = None,
+    languages: Annotated[
+        list[str] | None,
+        typer.Option("--language", metavar="CODE", help="ar, el, hi, ko, ru, th or vi."),
     ] = None,
 ) -> None:
-    """Download the icon model, check it and convert it to ONNX."""
+    """Download and check the icon model, or else the model that reads a language."""
     from physiclaw.settings import models_dir
-    from physiclaw.vision import weights
+    from physiclaw.vision import language_packs, weights
 
-    model = weights.manifest()
-    tell(f"Installing {model['name']}. Its licence is {model['licence']}, not physiclaw's MIT.")
-    weights.install(models_dir(), source)
-    tell(f"Installed in {models_dir()}.")
+    codes = [code.strip().lower() for each in languages or () for code in each.split(",")]
+    for code, entry in {code: language_packs.pack(code) for code in codes}.items():
+        tell(f"Installing Tesseract's model for {entry['name']}. Its licence is Apache-2.0.")
+        language_packs.install(models_dir(), code, source)
+    if not codes:
+        model = weights.manifest()
+        tell(f"Installing {model['name']}. Its licence is {model['licence']}, not physiclaw's MIT.")
+        weights.install(models_dir(), source)
+    tell(f"Installed in {models_dir()}. A server that is running needs a restart.")
 
 
 def load_parser(settings: Settings, *, fetch: bool = False) -> ScreenParser:
     """With `fetch`, a missing icon model is installed if the hub can be reached."""
     from physiclaw.settings import models_dir
-    from physiclaw.vision import weights
+    from physiclaw.vision import language_packs, weights
     from physiclaw.vision.parser import ScreenParser
 
     providers, why = settings.vision.providers, ""
@@ -47,7 +56,8 @@ def load_parser(settings: Settings, *, fetch: bool = False) -> ScreenParser:
             why = f" That failed just now: {error.reason}. To use a file, add `--from FILE`."
     if not (model := weights.installed(models_dir(), providers)):
         tell(weights.MISSING + why)
-    return ScreenParser(model, providers)
+    languages = language_packs.installed(models_dir(), settings.vision.languages)
+    return ScreenParser(model, providers, languages)
 
 
 def parse(

@@ -34,7 +34,10 @@ def _notes(rows: Sequence[Element]) -> Iterator[str]:
     if named := [f"{name} {ids(e for e in rows if e.name == name)}" for name in names]:
         yield ", ".join(named)
     if unreadable := [e for e in rows if e.name == UNREADABLE]:
-        yield f"writing that cannot be read, as in a script that OCR lacks: {ids(unreadable)}"
+        yield (
+            f"writing that cannot be read, as in a script that OCR lacks: {ids(unreadable)}. "
+            "`physiclaw models install --language CODE` adds ar, el, hi, ko, ru, th or vi"
+        )
     for toggle in (e for e in rows if e.state and not e.label):
         beside = next((f", beside {quote(e.label)}" for e in words_of(toggle, rows)), "")
         yield f"{toggle.name or 'switch'} {toggle.id} is {toggle.state}{beside}"

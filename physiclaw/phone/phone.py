@@ -243,8 +243,10 @@ class Phone:
             self._is_opaque = bool(self._floating_button.opaque_s)
         has_faded = was_opaque and not self._is_opaque  # what it hid has yet to be read
         old = self._parsed if button == self._button and not has_faded else None
-        self._parsed, self.picture = self._parser().see(picture, old, self._button), picture
-        self._seen = picture
+        self._parsed = self._parser().see(
+            picture, old, self._button, is_button_opaque=self._is_opaque
+        )
+        self._seen = self.picture = picture
         if self._parsed is not old:
             self._listing = self._rig.platform.recognise(
                 self._parsed.listing, picture, self._button

@@ -13,7 +13,7 @@ import regex
 
 from physiclaw.listing.amounts import AMOUNT
 from physiclaw.listing.labels import tidy
-from physiclaw.policy.lexicon import DERIVED_ZIPF, LANGUAGES, UNLISTED_ZIPF, zipfs
+from physiclaw.policy.lexicon import DERIVED_ZIPF, LANGUAGES, SCRIPTS, UNLISTED_ZIPF, zipfs
 from physiclaw.policy.word_lists import unaccented, word_lists
 
 _OTHER = "other"
@@ -31,15 +31,20 @@ _COMMON_ZIPF = 4.4
 _CLEAR_ZIPF = 2.0
 # So many labels in plain English are more than another language's screen borrows.
 _ENOUGH_LABELS = 3
-# OCR reads half of Greek as Latin, so this share of a screen's labels shows its script.
+# This share of a screen's labels shows its script.
 _OTHER_SCRIPT_SHARE = 1 / 3
 # Words that all have capitals may be a name, which says less about the language around it.
 _NAME_WEIGHT = 0.5
 
 # Addresses, handles, file names and the numbers of models are in no language.
 _NOT_WORDS = regex.compile(r"\S*(?:[@_#]|/\w+/|://|\w\.[a-z]{2,4}\b)\S*|\b\d\w*|\b\p{L}+\d+\b")
-_WORD = regex.compile(r"\p{Latin}[\p{Latin}\p{M}\d]+")
-_OTHER_SCRIPT = regex.compile(r"(?V1)[\p{L}--[\p{Latin}\p{Han}\p{Hira}\p{Kana}\p{Common}]]")
+_LISTED = "".join(rf"\p{{{script}}}" for script in SCRIPTS)
+_UNSPACED = r"\p{Han}\p{Hira}\p{Kana}\p{Hangul}\p{Thai}"
+_WORD = regex.compile(rf"(?V1)[\p{{L}}&&[{_LISTED}]][[\p{{L}}&&[{_LISTED}]]\p{{M}}\d]+")
+# These scripts have one language each, and do not part their words as the lists do.
+_OWN_SCRIPT = {"ko": regex.compile(r"\p{Hangul}"), "th": regex.compile(r"\p{Thai}")}
+_UNUSUAL_SCRIPT = regex.compile(r"(?V1)[\p{L}--[\p{Latin}\p{Han}\p{Hira}\p{Kana}\p{Common}]]")
+_OTHER_SCRIPT = regex.compile(rf"(?V1)[\p{{L}}--[{_LISTED}{_UNSPACED}\p{{Common}}]]")
 _HAN, _KANA = regex.compile(r"\p{Han}"), regex.compile(r"[\p{Hira}\p{Kana}]")
 
 
@@ -53,9 +58,11 @@ def _may_be_name(label: str) -> bool:
 
 
 def _has_other_script(label: str) -> bool:
-    """A lone Greek letter is a symbol, or a misreading."""
-    letters = "".join(_OTHER_SCRIPT.findall(tidy(label)))
-    return not regex.fullmatch(r"\p{Greek}?", letters)
+    return bool(_OTHER_SCRIPT.search(tidy(label)))
+
+
+def _by_script(label: str) -> set[str]:
+    return {language for language, script in _OWN_SCRIPT.items() if script.search(label)}
 
 
 @lru_cache(maxsize=4096)
@@ -88,7 +95,9 @@ class Languages:
 
     def __init__(self, labels: Iterable[str]) -> None:
         labels = list({label.casefold(): label for label in labels}.values())
-        ideographic = [each for each in labels if _HAN.search(each) or _KANA.search(each)]
+        ideographic = [
+            each for each in labels if _HAN.search(each) or _KANA.search(each) or _by_script(each)
+        ]
         # OCR takes a chevron for one kana.
         self._is_japanese = any(len(_KANA.findall(each)) > 1 for each in ideographic)
         latin = [each for each in labels if each not in ideographic and _words(each)]
@@ -104,10 +113,12 @@ class Languages:
         is_in_other_script = others > max(1, _OTHER_SCRIPT_SHARE * (len(latin) + len(ideographic)))
         self.is_foreign = self._main not in word_lists() or is_in_other_script
         """Whether the screen as a whole is in a language that the policy lacks."""
+        self.may_lose_signs = any(len(_UNUSUAL_SCRIPT.findall(tidy(each))) > 1 for each in labels)
+        """Whether it is in a script whose currencies OCR reads badly."""
 
     def _ideographic(self, label: str) -> set[str]:
         if not (_HAN.search(label) or _KANA.search(label)):
-            return set()
+            return _by_script(label)
         return {"ja"} if self._is_japanese or len(_KANA.findall(label)) > 1 else {"ja", "zh"}
 
     def surest(self, label: str) -> frozenset[str]:
@@ -136,6 +147,10 @@ class Languages:
         scores = _scores(label)
         if self.is_foreign:
             return scores["en"] < max(scores[self._main], scores[_OTHER]) + _ENGLISH_ZIPF
+        # Tesseract misreads more, and a verb that it has spoilt must not pass.
+        unusual = [zipfs(unaccented(word)) for word in words if _UNUSUAL_SCRIPT.search(word)]
+        if any(max(z.get(each, 0) for each in word_lists()) <= DERIVED_ZIPF for z in unusual):
+            return True
         if _may_be_name(label):
             return False
         covered = max(score for each, score in scores.items() if each in word_lists())

@@ -1,22 +1,32 @@
-"""How common a word is in each language that is written in Latin letters, from wordfreq's lists.
+"""How common a word is in each language, from wordfreq's lists.
 
 The unit is the Zipf: the power of ten of a word's uses in a billion words. "The" has 7.7.
 """
 
 from __future__ import annotations
 
-import re
 from functools import cache, lru_cache
 
 import numpy as np
+import regex
 from numpy.typing import NDArray
 
 from physiclaw.policy.word_lists import LOST_LETTERS, unaccented, word_lists
 
-LANGUAGES = (
+_IN_LATIN = (
     "en", "ca", "cs", "da", "de", "es", "fi", "fil", "fr", "hu", "id", "is", "it", "lt", "lv", "ms",
     "nb", "nl", "pl", "pt", "ro", "sh", "sk", "sl", "sv", "tr", "vi",
 )  # fmt: skip
+# A list is read only once a word in its script is met.
+_BY_SCRIPT = {
+    "Latin": _IN_LATIN,
+    "Cyrillic": ("ru", "bg", "mk", "uk"),
+    "Greek": ("el",),
+    "Arabic": ("ar", "fa", "ur"),
+    "Devanagari": ("hi",),
+}
+SCRIPTS = tuple(_BY_SCRIPT)
+LANGUAGES = tuple(language for languages in _BY_SCRIPT.values() for language in languages)
 # The lists end at 3. A word that one lacks is rarer, and less so if it begins or ends with one
 # that is there, as a compound or an inflection does.
 UNLISTED_ZIPF, DERIVED_ZIPF = 1.5, 2.5
@@ -37,7 +47,7 @@ def _table(language: str) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
     # The nth bin holds the words that are n hundredths of a Zipf below 9.
     bins = wordfreq.read_cBpack(path)[: round(100 * (9 - _RAREST_NAME_ZIPF))]
     own = " ".join(each for entry in word_lists().get(language, {}).values() for each in entry)
-    bins[round(100 * (9 - _ON_CONTROLS_ZIPF))] += re.findall(r"(?<![\\\w])[^\W\d]{5,}", own)
+    bins[round(100 * (9 - _ON_CONTROLS_ZIPF))] += regex.findall(r"(?<![\\\w])[\p{L}\p{M}]{5,}", own)
     text = "\n".join(word for each in bins for word in each)
     zipfs = np.repeat(9 - np.arange(len(bins)) / 100, [len(b) for b in bins])
     # As it is written, and as OCR may read it.
@@ -53,8 +63,10 @@ def zipfs(word: str) -> dict[str, float]:
     """For each language. `word` is unaccented."""
     lengths = range(max(_SHORTEST_STEM, len(word) // 3), len(word))
     stems = [*(word[:n] for n in lengths), *(word[-n:] for n in lengths)]
-    wanted, found = np.array([hash(each) for each in (word, *stems)]), {}
-    for language in LANGUAGES:
+    wanted = np.array([hash(each) for each in (word, *stems)])
+    found = dict.fromkeys(LANGUAGES, UNLISTED_ZIPF)
+    script = next((each for each in SCRIPTS if regex.match(rf"\p{{{each}}}", word)), "Latin")
+    for language in _BY_SCRIPT[script]:
         hashes, values = _table(language)
         places = np.searchsorted(hashes, wanted) % len(hashes)
         listed = np.where(hashes[places] == wanted, values[places], 0)

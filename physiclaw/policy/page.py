@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from statistics import median
 
+import regex
+
 from physiclaw.listing import Element, Listing, Rect, ScreenPoint
 from physiclaw.listing.amounts import AMOUNT, amounts_in, amounts_on
 from physiclaw.listing.labels import tidy
@@ -29,11 +31,17 @@ _LARGE_PRINT = 1.5
 _ENDS_IN_NUMBER = re.compile(r"\D*?(\d[\d., ]*)")
 
 
+_SHORT_LETTER = "[\u3041-\u30ff\u0e01-\u0e30]"
+_WORD = regex.compile(
+    r"(?:[A-Za-z\p{Hangul}]|[\p{Cyrillic}\p{Greek}\p{Arabic}\p{Devanagari}]\w)[\w'-]*"
+)
+
+
 def word_count(label: str) -> float:
-    """Without amounts. Two Chinese characters make a word, and so do four kana."""
+    """Without amounts. Two Chinese characters make a word, and so do four kana or Thai letters."""
     text = AMOUNT.sub(" ", tidy(label))
-    han, kana = (len(re.findall(each, text)) for each in ("[\u3400-\u9fff]", "[\u3041-\u30ff]"))
-    return len(re.findall(r"[A-Za-z][\w'-]*", text)) + han / 2 + kana / 4
+    han, short = (len(regex.findall(each, text)) for each in (r"\p{Han}", _SHORT_LETTER))
+    return len(_WORD.findall(text)) + han / 2 + short / 4
 
 
 class Page:

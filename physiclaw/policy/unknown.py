@@ -37,7 +37,8 @@ def unknown_at(page: Page, at: ScreenPoint, controls: list[Element]) -> Danger |
         return None
     # A number's currency may be what could not be read.
     is_number = any(re.fullmatch(r"\D{0,2}\d[\d., ]*\D{0,2}", e.label) for e in controls)
-    if page.is_illegible or (is_number and page.unreadable):
+    is_unsure = page.unreadable or (page.words.languages.may_lose_signs and not priced)
+    if page.is_illegible or (is_number and is_unsure):
         return Danger((), why=_CANNOT_READ)
     if not controls and page.words.languages.is_foreign:
         return Danger((), why=_UNKNOWN_LANGUAGE)

@@ -8,8 +8,8 @@ import unicodedata
 from functools import cache
 from pathlib import Path
 
-# Latin accents and the voicing marks of kana, which OCR drops or takes for one another.
-_MARKS = re.compile("[\u0300-\u036f\u3099\u309a]")
+# Accents, and the like in Arabic, Hindi and kana, which OCR drops or takes for one another.
+_MARKS = re.compile("[\u0300-\u036f\u064b-\u0655\u093c\u3099\u309a]")
 _PLAIN_LETTERS = {"ł": "l", "đ": "d", "ð": "d", "ı": "i", "ø": "o", "ə": "a", "æ": "ae", "œ": "oe"}
 LOST_LETTERS = re.compile("[\u1ea0-\u1ef9]")
 """Vietnamese vowels that OCR's alphabet lacks. It gives another accent for them, or nothing."""
@@ -20,7 +20,7 @@ def unaccented(text: str) -> str:
     text = _MARKS.sub("", unicodedata.normalize("NFD", text.casefold()))
     for letter, plain in _PLAIN_LETTERS.items():
         text = text.replace(letter, plain)
-    return text
+    return unicodedata.normalize("NFC", text).replace("\u0e4d\u0e32", "\u0e33")  # Korean and Thai
 
 
 @cache

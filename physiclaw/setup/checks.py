@@ -28,7 +28,7 @@ from physiclaw.errors import PhysiclawError, error_from_json
 from physiclaw.files import read_record, write_atomically
 from physiclaw.latch import Latch
 from physiclaw.settings import Settings, load_settings, models_dir, user_dir
-from physiclaw.vision import weights
+from physiclaw.vision import language_packs, weights
 from physiclaw.vision.parser import ScreenParser
 from physiclaw.vision.pictures import Picture
 
@@ -74,7 +74,8 @@ class Checks:
             recovery = "Uninstall them all, then install opencv-python-headless alone."
             raise PhysiclawError("models", f"{' and '.join(sorted(builds))} clash", recovery)
         providers = self._settings.vision.providers
-        ScreenParser(icons := weights.installed(models_dir(), providers), providers)
+        languages = language_packs.installed(models_dir(), self._settings.vision.languages)
+        ScreenParser(icons := weights.installed(models_dir(), providers), providers, languages)
         if not icons:
             recovery = "Run `physiclaw models install`."
             raise CautionError("the icon model is not installed", recovery)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from physiclaw.listing import Rect
 from physiclaw.vision.detection import ON_TEXT, Detection, Mark, distinct, grown, inside
 from physiclaw.vision.glyphs import DOUBTFUL_GLYPH
+from physiclaw.vision.likeness import ink_of
 from physiclaw.vision.marks import MarkReader
 from physiclaw.vision.naming import is_known, is_toggle
 from physiclaw.vision.ocr import MIN_CONF, TextReader
@@ -40,14 +41,15 @@ class DetectionReader:
         return self.marks.read(self.picture, self.px_per_pt, [rect])[0]
 
     def line(self, rect: Rect) -> Line:
-        if line := self.earlier.line_at(rect):
+        if (line := self.earlier.line_at(rect)) and line.still_shows(self.picture, self.px_per_pt):
             return line
         # To see that it is an icon takes a tenth of the time that reading it would.
         if rect.width < _WIDEST_ICON * rect.height:
             icon = Detection(rect, 0.1, "?", mark=self._look(rect))
             if is_known(icon, 0.95) and not is_toggle(icon):
                 return Line(rect, [icon])
-        return self.text.read(self.picture, rect, self.px_per_pt, self._look)
+        line = self.text.read(self.picture, rect, self.px_per_pt, self._look)
+        return replace(line, ink=ink_of(self.picture, rect, self.px_per_pt))
 
     def shapes(self, shapes: list[Detection], phrases: list[Detection]) -> list[Detection]:
         """Each with its mark, unless it is a word or too large to be one."""

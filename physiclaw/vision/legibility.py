@@ -50,6 +50,7 @@ _ROW_OF_MARKS = 4
 _FOREIGN_SHARE = 0.4
 # What is made up from another script is seldom sure of so many Latin letters.
 _SHORTEST_BRAND = 4
+_GREEK = re.compile("[\u0370-\u03ff]")
 _NUMBER = re.compile(r"\d[\d.,:]*\d")
 
 
@@ -69,6 +70,8 @@ def legibility(
     px_per_pt: float,
     look: Callable[[Rect], Mark],
 ) -> Legibility:
+    if len(_GREEK.findall("".join(c.text for c in characters))) > 1:  # it reads half as Latin
+        return "unread"
     height, strength = len(seen.contrast), float(np.percentile(seen.contrast, 98))
     if strength < _LEAST_CONTRAST or not _SMALLEST_PT < height / px_per_pt < _LARGEST_PT:
         return "read"

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from physiclaw.listing import Box
-from physiclaw.vision.pictures import Picture, crop, grey, in_pixels, pixels_per_point
+from physiclaw.listing import Box, Rect
+from physiclaw.vision.pictures import Picture, Plane, crop, grey, in_pixels, pixels_per_point
 
 # Of a correlation. On the twin, the same letters give over 0.9, and others under 0.7.
 _LEAST_LIKENESS = 0.75
@@ -16,6 +16,9 @@ _LEAST_LIKENESS = 0.75
 _LEAST_INK = 8
 # A veil dims what is behind it by more than this factor, and the arm's shadow by less.
 _MOST_DIMMING = 1.45
+# Of a line's strongest ink. On the twin, the same words leave up to 0.23 of it unexplained, and a 6
+# that became an 8 leaves 0.32. So many levels of grey are noise.
+_MOST_LEFT_OVER, _NOISE = 0.24, 0.5
 # With its blur.
 _HALF_CARET_PT = 2.5
 
@@ -35,6 +38,20 @@ def is_unchanged(before: Picture, now: Picture, boxes: Sequence[Box], px_per_pt:
             ):
                 return False
     return True
+
+
+def ink_of(picture: Picture, line: Rect, px_per_pt: float) -> Plane:
+    """The strokes of a line of text, which may stand between pixels."""
+    size = max(1, round(line.width)), max(1, round(line.height))
+    return _ink(grey(cv2.getRectSubPix(picture, size, (line.x - 0.5, line.y - 0.5))), px_per_pt)
+
+
+def has_same_words(then: Plane, now: Plane) -> bool:
+    """Of two inks. It goes by their own contrast, so faint print is judged as closely as black."""
+    side = (max(3, len(now) // 3),) * 2
+    gain = float((then * now).sum() / ((then * then).sum() + 1))
+    left_over, ink = (float(cv2.blur(x * x, side).max()) ** 0.5 for x in (now - gain * then, now))
+    return gain > 1 / _MOST_DIMMING and left_over < _MOST_LEFT_OVER * ink + _NOISE
 
 
 def _without_blink(old: Picture, new: Picture, *, px_per_pt: float) -> tuple[Picture, Picture]:

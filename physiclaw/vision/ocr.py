@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 from itertools import pairwise
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -21,6 +22,7 @@ from physiclaw.vision.parsed import Line
 from physiclaw.vision.phrases import Character, Ink, split_line
 from physiclaw.vision.pictures import Picture, crop, grey, resize
 from physiclaw.vision.runtime import CORES, CPU, Model, fit
+from physiclaw.vision.scripts import ScriptReader
 
 MIN_CONF = 0.7
 # Lines are found on a picture of this size, then read from the full-size one.
@@ -103,7 +105,11 @@ def _whole(picture: Picture, line: Rect, height: float) -> Rect:
 
 
 class TextReader:
-    def __init__(self, providers: Sequence[str]) -> None:
+    def __init__(
+        self, providers: Sequence[str], languages: Mapping[str, Path] | None = None
+    ) -> None:
+        """`languages` are the files of Tesseract's models, by their codes."""
+        self._scripts = ScriptReader(languages) if languages else None
         self._detector, self._reader, self._alphabet = _models(tuple(providers))
 
     def find_lines(self, picture: Picture, screen_pixels: float) -> list[Detection]:
@@ -169,7 +175,9 @@ class TextReader:
         """The separate phrases of one line. Those that could be an icon have a `mark`."""
         characters = self.characters(pixels := crop(picture, line))
         ink = Ink.of(pixels)
-        if (cleaned := without_caret(pixels, ink, characters)) is not None:
+        if in_script := self._scripts and self._scripts.characters(pixels, characters):
+            characters = in_script
+        elif (cleaned := without_caret(pixels, ink, characters)) is not None:
             again = self.characters(cleaned)
             if was_caret(again, characters):
                 ink, characters = Ink.of(cleaned), again
@@ -180,4 +188,6 @@ class TextReader:
             for p in split_line(ink, line, with_dollars(characters, line, look), look)
         ]
         kept = [p for p in phrases if p.conf >= MIN_CONF or (p.mark and p.mark.is_sure)]
-        return Line(line, kept, legibility(ink, line, characters, px_per_pt, look))
+        return Line(
+            line, kept, "read" if in_script else legibility(ink, line, characters, px_per_pt, look)
+        )

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Literal, TypeVar
 
 from physiclaw.listing import Listing, Rect
 from physiclaw.vision.change import PixelMap
 from physiclaw.vision.detection import Detection, moved
-from physiclaw.vision.pictures import Plane, crop
+from physiclaw.vision.likeness import has_same_words, ink_of
+from physiclaw.vision.pictures import Picture, Plane, crop
 
 # Two boxes that share more of their union are the same thing, found twice.
 _SAME_BOX = 0.7
@@ -23,6 +24,14 @@ class Line:
     rect: Rect
     phrases: list[Detection]
     legibility: Legibility = "read"
+    ink: Plane | None = field(default=None, compare=False)
+    """As it was when it was read. A reading must not outlive it."""
+
+    def still_shows(self, picture: Picture, px_per_pt: float) -> bool:
+        if self.ink is None or not self.phrases:
+            return True
+        now = ink_of(picture, self.rect, px_per_pt)
+        return now.shape == self.ink.shape and has_same_words(self.ink, now)
 
 
 Thing = TypeVar("Thing", Line, Detection)
@@ -64,7 +73,7 @@ class EarlierReadings:
             return None
         line, down = same
         phrases = [phrase.moved(0, down) for phrase in line.phrases]
-        return Line(moved(line.rect, 0, down), phrases, line.legibility)
+        return replace(line, rect=moved(line.rect, 0, down), phrases=phrases)
 
     def mark_at(self, rect: Rect) -> Detection | None:
         same = self._same(self._marked, rect)

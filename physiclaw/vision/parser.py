@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
@@ -38,11 +38,30 @@ _UPRIGHT = 1.5
 Jobs = list[Future[list[Detection]]]
 
 
+def _rewritten(
+    picture: Picture, old: ParsedScreen, changes: list[Rect], is_button_opaque: bool
+) -> list[Rect]:
+    """Lines that have changed unseen: faintly, little by little, or under the floating button."""
+    lines = [line for line in old.lines if not any(map(line.rect.overlap, changes))]
+    button = old.pixel_map.button
+    if button and (under := [line for line in lines if line.rect.overlap(button)]):
+        if is_button_opaque:
+            lines = [line for line in lines if line not in under]
+        else:
+            picture = without_disc(picture, button)
+    return [line.rect for line in lines if not line.still_shows(picture, old.pixel_map.px_per_pt)]
+
+
 class ScreenParser:
     """The models, loaded once. Without an `icon_model`, the glyph finder stands in for it."""
 
-    def __init__(self, icon_model: Path | None, providers: Sequence[str] = (CPU,)) -> None:
-        self.text = TextReader(providers)
+    def __init__(
+        self,
+        icon_model: Path | None,
+        providers: Sequence[str] = (CPU,),
+        languages: Mapping[str, Path] | None = None,
+    ) -> None:
+        self.text = TextReader(providers, languages)
         self.icons = IconFinder(icon_model, providers) if icon_model else None
         self.marks, self.zones = MarkReader(), ZoneFinder()
         self._pool = ThreadPoolExecutor(max(2, min(CORES, 8)), "parser")
@@ -54,6 +73,7 @@ class ScreenParser:
         button: Rect | None = None,
         *,
         px_per_pt: float | None = None,
+        is_button_opaque: bool = False,
     ) -> ParsedScreen:
         """Look at a whole screen. Given an `old` look at it, read only what has changed.
 
@@ -72,6 +92,7 @@ class ScreenParser:
 
         mask, relit = pixel_map.changed_from(old.pixel_map)
         changes = pixel_map.known_changes[old.pixel_map] = pixel_map.regions(mask)
+        changes += _rewritten(picture, old, changes, is_button_opaque)
         if not changes:
             return old
         strips = strips_around(changes, old)

@@ -32,6 +32,10 @@ _SYMBOLS = set("Qa<>く〈〉‹›×√✓○◎□口⊗←→")
 _CHEVRON_OR_MAGNIFIER = re.compile(r"(?:[<く〈‹] ?|Q )[A-Z\u4e00-\u9fff]")
 # In a line this many heights long, a row of pixels with ink on more of its length is a rule.
 _LONG_LINE, _RULE = 3, 0.95
+# An underline is so many heights long. The letters' bodies have this share of the most strokes.
+_SHORTEST_LINK, _BODY = 2, 0.4
+# It ends at a gap if it runs under so much more of one side than of the other.
+_MOSTLY = 0.7
 # Ink has this share of the line's contrast, and two colours with a smaller cosine differ.
 _FAINTEST, _SAME_COLOUR = 0.3, 0.95
 # The rest were tuned on real screens. Above these confidences a letter, or any other character, is
@@ -71,6 +75,19 @@ def _other_colour(left: Plane, right: Plane) -> bool:
     return bool(a @ b < _SAME_COLOUR * np.linalg.norm(a) * np.linalg.norm(b))
 
 
+def _underlined(contrast: Plane, size: float) -> Plane:
+    """For each column, whether a rule runs close under the letters there."""
+    strokes = np.abs(np.diff(contrast, axis=1)).mean(axis=1)  # a rule has none
+    baseline = np.flatnonzero(strokes >= _BODY * strokes.max())[-1]
+    below = contrast[baseline + 1 : baseline + 2 + round(size / 5)].max(axis=0, initial=0)
+    is_inked = (below > _FAINTEST * np.percentile(contrast, 98)).astype(np.uint8)[None]
+    # A browser breaks the rule around a letter's tail.
+    joined = cv2.morphologyEx(is_inked, cv2.MORPH_CLOSE, np.ones((1, round(size / 5) | 1)))
+    long = np.ones((1, round(_SHORTEST_LINK * size) | 1))
+    columns: Plane = cv2.morphologyEx(joined, cv2.MORPH_OPEN, long, borderValue=0)[0]
+    return columns
+
+
 class Ink(NamedTuple):
     """How far each pixel of a line is from the paper: in each colour, and in the furthest."""
 
@@ -102,7 +119,7 @@ def split_line(
         return []
     size = float(np.clip(rows[-1] - rows[0], 0.6 * line.height, 0.8 * line.height))
     tint = (colours * ink[..., None]).sum(axis=0)
-    reach = round(size * 1.5)
+    reach, underlined = round(size * 1.5), _underlined(contrast, size)
 
     # In a fixed-width font a space is as wide as a letter, with the letters' margins besides.
     steps = np.diff(columns)
@@ -118,10 +135,14 @@ def split_line(
         gap = (start - end) / size
         spaced = any(_is_wide_punctuation(text) for text in before[-1:] + after[:1])
         symbol = any(set(side) <= _SYMBOLS and len(side) <= 1 for side in (before, after))
+        sides = np.s_[max(0, end - reach) : end], np.s_[start : start + reach]
         link = (
             all(sum(map(str.isalnum, side)) > 1 for side in (before, after))
             and not _mid_word(characters, (end + start) / 2)
-            and _other_colour(tint[max(0, end - reach) : end], tint[start : start + reach])
+            and (
+                _other_colour(*(tint[side] for side in sides))
+                or abs(np.subtract(*(underlined[side].mean() for side in sides))) > _MOSTLY
+            )
         )
         caption = symbol and (gap > _AFTER_SYMBOL or (has_glyph and len(after) == len(solid) - 1))
         if gap > max(apart, _APART + _WIDE_PUNCTUATION * spaced) or caption or link:
@@ -164,7 +185,10 @@ def split_line(
             ):
                 phrases.append(Detection(square_at(start), _NO_TEXT, first.text))
                 inside, start = [c for c in inside if c is not first], start + step
-        if label := "".join(c.text for c in inside).strip(" |"):  # a caret is read as "|"
+        label = "".join(c.text for c in inside)
+        if underlined[start:end].sum() > _MOSTLY * (end - start) and not re.search("[@/]", label):
+            label = " ".join(label.replace("_", " ").split())  # a space with the rule under it
+        if label := label.strip(" |"):  # a caret is read as "|"
             left = line.left + max(0, start - size / 5)
             right = line.left + min(line.width, end + size / 5)
             conf = fmean(c.conf for c in inside if c.text.strip())

@@ -54,17 +54,16 @@ def _download(folder: Path) -> Path:
         ) from error
 
 
-def _verify(checkpoint: Path) -> None:
-    entry = manifest()
-    recovery = f"Use {entry['file']} of {entry['repository']}, revision {entry['revision']}."
+def verified(path: Path, entry: dict[str, Any], recovery: str) -> bytes:
+    """The file's content, if it is that of this entry of the manifest."""
     try:
-        with checkpoint.open("rb") as file:
-            digest = hashlib.sha256(file.read(entry["bytes"] + 1)).hexdigest()
+        with path.open("rb") as file:
+            content = file.read(entry["bytes"] + 1)
     except OSError as error:
-        reason = f"cannot read {checkpoint}: {error.strerror}"
-        raise PhysiclawError("models", reason, recovery) from error
-    if digest != entry["sha256"]:
-        raise PhysiclawError("models", f"{checkpoint} has the wrong SHA-256", recovery)
+        raise PhysiclawError("models", f"cannot read {path}: {error.strerror}", recovery) from error
+    if hashlib.sha256(content).hexdigest() != entry["sha256"]:
+        raise PhysiclawError("models", f"{path} has the wrong SHA-256", recovery)
+    return content
 
 
 def install(folder: Path, checkpoint: Path | None = None) -> None:
@@ -75,7 +74,9 @@ def install(folder: Path, checkpoint: Path | None = None) -> None:
 
     with tempfile.TemporaryDirectory() as scratch:
         checkpoint = checkpoint or _download(Path(scratch))
-        _verify(checkpoint)
+        entry = manifest()
+        source = f"{entry['file']} of {entry['repository']}, revision {entry['revision']}"
+        verified(checkpoint, entry, f"Use {source}.")
         write_atomically(folder / FLOAT_FILE, to_onnx(read_layers(checkpoint)).SerializeToString())
         draft = Path(scratch, INT8_FILE)
         logging.disable(logging.WARNING)  # the quantiser gives advice meant for model authors

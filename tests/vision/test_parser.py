@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from benchmarks import changes
+from benchmarks import changes, stale
 from harness.commands import run
 from harness.listings import labels, screen
 from harness.rigs import screen_parser
@@ -277,3 +277,9 @@ def test_parse_carries_on_past_a_bad_file_and_overwrites_no_original(tmp_path):
     assert done.stderr.count("physiclaw models install") == 1
     assert good.read_bytes() == png
     assert (tmp_path / "屏幕 1-2.png").exists()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", [0, 1])
+def test_no_listing_keeps_words_that_have_changed_even_under_the_floating_button(seed):
+    assert [each for each in stale.case(seed, pages=2)["changes"] if each["kept"]] == []
