@@ -37,7 +37,7 @@ def filmed(pictures, seed):
 
 
 def is_korean(truth):
-    return truth.get("language") == "ko"
+    return truth["script"] == "korean"
 
 
 def scores(truth, picture):
