@@ -114,14 +114,31 @@ def _is_worded(phrase: Detection) -> bool:
     return letters > 1 or (letters == 1 and phrase.label.isascii() and phrase.conf > _SURE_OF_LINE)
 
 
+def _is_made_up(line: Line) -> bool:
+    """Whether it is print of which OCR has only doubtful letters, on a screen in another script."""
+    return line.legibility == "read" and not any(
+        is_known(p)
+        or p.conf > _SURE_OF_LINE
+        or (
+            p.mark
+            and p.mark.text < _UNLIKE_TEXT
+            and line.rect.width < _WIDEST_LETTER * line.rect.height
+        )
+        for p in line.phrases
+    )
+
+
 def sifted(lines: list[Line]) -> tuple[list[Detection], list[Detection]]:
     """The phrases less what OCR made up, and the places of the lines that it could not read."""
     failed = [line for line in lines if line.legibility == "unread"]
-    in_doubt = [line for line in lines if line.legibility != "read"]
+    in_doubt = [line for line in lines if line.legibility not in ("read", "in script")]
+    in_script = sum(line.legibility == "in script" for line in lines)
     read = sum(line.legibility == "read" and any(map(_is_worded, line.phrases)) for line in lines)
     is_poor = sum(line.legibility == "poor" for line in lines) > 1
-    if (failed or is_poor) and len(in_doubt) > _FOREIGN_SHARE * (len(in_doubt) + read):
-        failed = in_doubt
+    foreign = len(in_doubt) + in_script
+    if (failed or is_poor or in_script) and foreign > _FOREIGN_SHARE * (foreign + read):
+        # Small print is judged by the rest of the screen.
+        failed = [line for line in lines if line in in_doubt or _is_made_up(line)]
     phrases = [
         phrase
         for line in lines

@@ -18,6 +18,7 @@ from physiclaw.vision import ocr_graph
 from physiclaw.vision.detection import Detection, Mark
 from physiclaw.vision.legibility import legibility
 from physiclaw.vision.misreadings import was_caret, with_dollars, without_caret
+from physiclaw.vision.naming import is_known
 from physiclaw.vision.parsed import Line
 from physiclaw.vision.phrases import Character, Ink, split_line
 from physiclaw.vision.pictures import Picture, crop, grey, resize
@@ -187,7 +188,11 @@ class TextReader:
             else p
             for p in split_line(ink, line, with_dollars(characters, line, look), look)
         ]
+        if in_script:  # the marks' network takes letters that it does not know for icons
+            phrases = [p if is_known(p) else replace(p, mark=None) for p in phrases]
         kept = [p for p in phrases if p.conf >= MIN_CONF or (p.mark and p.mark.is_sure)]
         return Line(
-            line, kept, "read" if in_script else legibility(ink, line, characters, px_per_pt, look)
+            line,
+            kept,
+            "in script" if in_script else legibility(ink, line, characters, px_per_pt, look),
         )

@@ -15,8 +15,9 @@ from physiclaw.vision.pictures import Picture, Plane, crop
 # Two boxes that share more of their union are the same thing, found twice.
 _SAME_BOX = 0.7
 
-Legibility = Literal["read", "doubtful", "poor", "unread"]
-"""Of a line. Only an unread one is, on its own evidence, writing that OCR cannot read."""
+Legibility = Literal["read", "in script", "doubtful", "poor", "unread"]
+"""Of a line. One in script was read by a language's own model. Only an unread one is, on its own
+evidence, writing that OCR cannot read."""
 
 
 @dataclass(frozen=True)

@@ -109,12 +109,13 @@ class ScriptReader:
         # The usual reader takes Cyrillic and Greek for the Latin that they look like, and drops
         # accents and whole Korean syllables, and is sure of what is left.
         is_whole = is_sure and usual[0].x - reach < word.left and word.right < usual[-1].x + reach
+        is_whole &= 2 * len(usual) > len(word.characters())
         if is_whole and not (_GREEK.search(theirs) or (listed and _LATIN.search(word.text))):
             is_likelier = _frequency(theirs, "en") > (listed or _UNLISTED)
             if word.conf < _SURE or is_likelier:
                 return usual
         if listed or word.conf > _BELIEVED:
-            return word._replace(conf=max(word.conf, _SURE)).characters()
+            return word._replace(conf=max(word.conf, _SURE_OF_CHARACTER)).characters()
         return None
 
     def characters(self, line: Picture, usual: list[Character]) -> list[Character] | None:

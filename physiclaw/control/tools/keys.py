@@ -91,6 +91,7 @@ def close_keyboard(call: ToolCall) -> str:
     screen = call.screen
     if not screen.takes_keys:
         return "no keyboard shows"
+    had_keyboard = bool(screen.keyboard)
     closer = call.phone.keyboard_closer(screen.seen, screen.pixels())
     if isinstance(closer, Element):
         call.perform(Gesture.press(Aim.at(closer)))
@@ -100,6 +101,7 @@ def close_keyboard(call: ToolCall) -> str:
         # Most lists and chats put it away when they are dragged down into it.
         slide = Swipe(ScreenPoint(0.5, 0.4), ScreenPoint(0.5, 0.85), "medium", NO_GLIDE)
         call.perform(Gesture(slide, "scroll"))
-    if screen.takes_keys:
+    # A calendar that comes to light would pass for a keypad.
+    if screen.keyboard if had_keyboard else screen.takes_keys:
         return "the keyboard would not close: look for a button that ends the typing"
     return "closed the keyboard"

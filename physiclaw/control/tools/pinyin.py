@@ -33,6 +33,19 @@ def spelling(character: str) -> str:
     return "".join(_syllables(character)) if regex.match(r"\p{Han}", character) else ""
 
 
+def _next_word(text: str) -> int:
+    """How many characters to spell. A rare one may be offered only within its word."""
+    from wordfreq import get_frequency_dict  # it is slow to load
+
+    words = get_frequency_dict("zh", "small")
+    this, following = (text[start : start + _AT_ONCE] for start in (0, 1))
+    return (
+        1
+        if len(following) == _AT_ONCE and words.get(following, 0) > words.get(this, 0)
+        else len(this)
+    )
+
+
 def _candidate(call: ToolCall, typist: Typist, word: str) -> ScreenPoint | None:
     """The listing may run candidates together, so the strip is read key by key too."""
     if not (rows := typist.candidates()):
@@ -62,7 +75,7 @@ def type_chinese(call: ToolCall, typist: Typist, text: str) -> None:
     typist.use_pinyin(True)
     syllables = _syllables(text)
     while text:
-        count = min(_AT_ONCE, len(text))
+        count = _next_word(text)
         typist.spell("".join(syllables[:count]))
         while not (at := _candidate(call, typist, text[:count])) and count > 1:
             count -= 1

@@ -6,7 +6,7 @@ from typing import NoReturn
 
 from physiclaw.errors import PhysiclawError
 from physiclaw.gestures import Press, Swipe
-from physiclaw.listing import Listing
+from physiclaw.listing import Element, Listing
 from physiclaw.listing.keypad import keypad
 from physiclaw.platforms.android import keyboard, launcher, lock, navigation, screens
 from physiclaw.platforms.pixels import Pixels
@@ -37,9 +37,12 @@ class Android:
     def prompt_advice(self, listing: Listing) -> None:
         return None
 
-    def keyboard_closer(self, listing: Listing, picture: Pixels) -> Press | Swipe | None:
-        """Back would leave a page that has only a keypad of its own."""
-        return navigation.way_back(picture) if self.keyboard(listing) else None
+    def keyboard_closer(self, listing: Listing, picture: Pixels) -> Element | Press | Swipe | None:
+        """Some apps take Back for themselves, so the keyboard's own arrow comes first."""
+        if not (keys := self.keyboard(listing)):
+            return None  # Back would leave a page that has only a keypad of its own
+        arrows = [e for e in listing.named("down") if e.bbox.y > keys.top]
+        return arrows[-1] if arrows else navigation.way_back(picture)
 
     def chat_app(self, name: str, margin: float) -> NoReturn:
         reason = "the owner's thread works only on an iPhone, whose Shortcuts it needs"

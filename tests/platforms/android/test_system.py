@@ -7,7 +7,7 @@ import pytest
 
 from harness.bare import bare_gate
 from harness.rigs import caller, twin_rig
-from physiclaw import PhysiclawError
+from physiclaw import Box, Element, Listing, PhysiclawError
 from physiclaw.bridge.page import Page, PagePoint, PageSize
 from physiclaw.calibration.board_fit import place_page_by_touches
 from physiclaw.cli.platform_choice import phone_platform
@@ -132,6 +132,23 @@ def test_english_is_typed_when_the_keyboard_is_in_pinyin_and_does_not_say_so(tmp
     gate.phone.peek = first_look_misses_the_language
     gate.call("type_text", {"text": "are"})
     assert field.text == "are"
+
+
+def test_chinese_is_spelt_word_by_word_since_a_character_may_not_be_offered_alone(
+    tmp_path, monkeypatch
+):
+    words = {"wo": ["我"], "wokai": ["我开"], "kaishi": ["开始"], "a": ["啊", "阿"]}
+    monkeypatch.setattr("physiclaw.sim.android.keyboard._dictionary", lambda: words)
+    gate, field = in_a_note(tmp_path)
+    gate.call("type_text", {"text": "我开始"})
+    assert field.text == "我开始"
+
+
+def test_a_keyboard_is_closed_by_its_own_arrow_if_it_has_one(tmp_path):
+    gate, _ = in_a_note(tmp_path)
+    arrow = Element(0, "icon", "", Box(0.9, 0.66, 0.96, 0.68), 0.9, name="down")
+    listing = Listing.of([*gate.phone.peek().elements, arrow])
+    assert phone_platform("android").keyboard_closer(listing, None).name == "down"
 
 
 def test_what_autocorrect_changed_is_not_verified(tmp_path):
