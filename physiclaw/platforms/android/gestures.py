@@ -8,8 +8,9 @@ from physiclaw.listing import ScreenPoint
 # At the very edge. Further in, a browser gives the touch to a tab that lies near.
 _HANDLE = ScreenPoint(0.5, 0.996)
 
-# A stroke that lasts is taken for a hold, so the first is short. Some launchers want the second.
-HOME = Swipe(_HANDLE, ScreenPoint(0.5, 0.955), "fast")
+# A stroke that lasts 0.35 s may be taken for a hold, and a plotter is slow to start, so the first is
+# only 5 mm long. Some launchers want the second.
+HOME = Swipe(_HANDLE, ScreenPoint(0.5, 0.964), "fast")
 LONG_HOME = Swipe(_HANDLE, ScreenPoint(0.5, 0.6), "fast")
 RECENTS = Swipe(_HANDLE, ScreenPoint(0.5, 0.75), "medium", (0, 0.7))
 THROW_CARD = Swipe(ScreenPoint(0.5, 0.5), ScreenPoint(0.5, 0.1), "fast")
