@@ -1,6 +1,7 @@
 """The real apps' screens of ../shared/screens/apps, as screenshots and through the twin's camera.
 
 Every third screen is set aside: develop on the others, and use `--set-aside` only to report.
+The twin stretches a picture to its phone's shape, and its island, corners and button hide parts.
 The judge is ../shared/score_apps.py.
 """
 
@@ -33,16 +34,18 @@ def filmed(pictures, seed):
     with twin_rig(seed, drawn([])) as wired:
         for picture in pictures:
             seen(wired, picture)
-            yield wired.body.picture
+            yield wired.body.picture, wired.body.shortcuts.button
 
 
 def is_korean(truth):
     return truth["script"] == "korean"
 
 
-def scores(truth, picture):
+def scores(truth, picture, button):
     languages = ["ko"] if is_korean(truth) else []
-    rows = [e.to_json() for e in screen_parser(*languages).see(picture).listing.elements]
+    rows = [
+        e.to_json() for e in screen_parser(*languages).see(picture, None, button).listing.elements
+    ]
     count = Counter()
     for figure, holds, *_ in _JUDGE["judge"](truth, rows):
         count.update({figure: holds, (figure, "of"): 1})
@@ -58,9 +61,10 @@ def main():
     options = parser.parse_args()
     _, pictures, truths = zip(*screens(set_aside=options.set_aside), strict=True)
     groups = defaultdict(Counter)
-    for how, each in (("screenshots", pictures), ("camera", filmed(pictures, options.seed))):
-        for truth, picture in zip(truths, each, strict=True):
-            groups[how, "Korean" if is_korean(truth) else "others"].update(scores(truth, picture))
+    plain = ((picture, None) for picture in pictures)
+    for how, each in (("screenshots", plain), ("camera", filmed(pictures, options.seed))):
+        for truth, look in zip(truths, each, strict=True):
+            groups[how, "Korean" if is_korean(truth) else "others"].update(scores(truth, *look))
     print(f"{'':12}", *(f"{', '.join(group):>22}" for group in groups))
     for figure in (*_JUDGE["FIGURES"], "phantoms"):
         pairs = ((count[figure], count[figure, "of"]) for count in groups.values())

@@ -28,6 +28,14 @@ UNASKED = Settings.model_validate({"policy": {"approve": "never"}})
 _TRUTH = (Path(__file__).parent / "web" / "truth.js").read_text("utf-8").partition("\n")[2]
 
 
+_SAYS = {
+    "field": lambda e: e.name == "field",
+    "slider": lambda e: e.name == "slider",
+    "chosen": lambda e: e.label and e.state == "on",
+    "disabled": lambda e: e.blocked == "disabled",
+}
+
+
 def _tidy(words):
     return "".join(unicodedata.normalize("NFKC", words).split())
 
@@ -58,6 +66,21 @@ def score(listing, truth):
         count(
             f"{tick['kind']} states", [e.state for e in inside(tick) if e.state] == [tick["state"]]
         )
+    for zone, boxes in truth["zones"].items():
+        said = [e.bbox for e in listing.elements if _SAYS[zone](e)]
+        worded = [e.bbox for e in listing.elements if e.label and zone == "field"]
+        for box in boxes:
+            count(f"{zone}: found", any(map(Rect(*box).overlap, said + worded)))
+        for box in said:
+            count(f"{zone}: true, of those listed", any(box.overlap(Rect(*each)) for each in boxes))
+    for text in truth["texts"]:
+        if (rows := inside(text)) and (text["in_front"] or truth["is_veiled"]):
+            is_hidden = not text["in_front"] and _tidy(rows[0].label) in _tidy(text["words"])
+            if text["in_front"] or is_hidden:
+                measure = (
+                    "veil: found behind it" if is_hidden else "veil: false, of the words in front"
+                )
+                count(measure, rows[0].blocked == "covered")
     return scores
 
 

@@ -64,8 +64,8 @@ def _ours():
     _timed(parser.text, "characters", "read lines")
     _timed(parser.marks, "read", "marks")
     _timed(parser.zones, "find", "zones")
+    _timed(parser.controls, "find", "controls")
     _timed(module, "find_glyphs", "glyphs")
-    _timed(module, "find_switches", "switches")
     return parser.see
 
 

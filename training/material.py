@@ -29,9 +29,10 @@ CHINESE = (
     "学对可里后小么心多天好发消息设置确定取返回搜索首页购物车支付订单删除分享登录账户通讯"
     "更完成提交一二三十口日月人只"
 )
-_PINNED = json.loads((Path(__file__).parent / "pinned.json").read_text("utf-8"))
-_FONTS = ("inter", "roboto", "montserrat", "open-sans", "lora")
-_NOT_ICONS = (*_FONTS, "noto-sans-sc", "fluent-emoji-flat", "simple-icons")
+PINNED = json.loads((Path(__file__).parent / "pinned.json").read_text("utf-8"))
+FONTS = ("inter", "roboto", "montserrat", "open-sans", "lora")
+_NOT_ICONS = (*FONTS, "noto-sans-sc", "fluent-emoji-flat", "simple-icons")
+ICON_SETS = [name for name in PINNED if name not in _NOT_ICONS]
 _PHOTOGRAPHS = ("astronaut", "brick", "camera", "chelsea", "coffee", "coins", "grass", "rocket")
 
 
@@ -46,25 +47,28 @@ class Material:
     """The letters of a plain and of a bold weight."""
 
 
+def svg(icons: dict[str, Any], name: str) -> str:
+    icon = {"left": 0, "top": 0, "width": 16, "height": 16} | icons | icons["icons"][name]
+    view = " ".join(str(icon[key]) for key in ("left", "top", "width", "height"))
+    return f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{view}">{icon["body"]}</svg>'
+
+
 def _drawn(icons: dict[str, Any], name: str) -> Array:
     """The icon as BGRA, cut to its ink."""
     import resvg_py
 
-    icon = {"left": 0, "top": 0, "width": 16, "height": 16} | icons | icons["icons"][name]
-    view = " ".join(str(icon[key]) for key in ("left", "top", "width", "height"))
-    svg = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{view}">{icon["body"]}</svg>'
-    png = resvg_py.svg_to_bytes(svg_string=svg, height=72, skip_system_fonts=True)
+    png = resvg_py.svg_to_bytes(svg_string=svg(icons, name), height=72, skip_system_fonts=True)
     picture = cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_UNCHANGED)
     x, y, width, height = cv2.boundingRect(picture[..., 3].copy())
     return picture[y : y + height, x : x + width]
 
 
-def _icon_set(name: str) -> dict[str, Any]:
-    return json.loads((package(name, _PINNED) / "icons.json").read_text("utf-8"))
+def icon_set(name: str) -> dict[str, Any]:
+    return json.loads((package(name, PINNED) / "icons.json").read_text("utf-8"))
 
 
 def _masks(name: str, pick: random.Random) -> dict[str, list[Array]]:
-    icons, names = _icon_set(name), defaultdict(list)
+    icons, names = icon_set(name), defaultdict(list)
     for called in icons["icons"]:
         if meaning := "other" if name == "simple-icons" else meaning_of(name, called):
             names[meaning].append(called)
@@ -76,7 +80,7 @@ def _masks(name: str, pick: random.Random) -> dict[str, list[Array]]:
 
 
 def _letters(family: str, subset: str, weight: int, characters: str) -> dict[str, Array]:
-    path = package(family, _PINNED) / "files" / f"{family}-{subset}-{weight}-normal.woff"
+    path = package(family, PINNED) / "files" / f"{family}-{subset}-{weight}-normal.woff"
     font, letters = ImageFont.truetype(path, EM), {}
     for character in characters:
         picture = Image.new("L", (max(1, round(font.getlength(character))), LINE))
@@ -90,26 +94,27 @@ def _font(family: str, weight: int) -> dict[str, Array]:
     return latin | _letters("noto-sans-sc", "chinese-simplified", weight, CHINESE)
 
 
-def prepare() -> None:
+def photographs() -> list[Array]:
     from skimage import data
 
+    return [np.array(Image.fromarray(getattr(data, n)()).convert("RGB")) for n in _PHOTOGRAPHS]
+
+
+def prepare() -> None:
     pick = random.Random(0)
     icons, held_out = defaultdict(list), defaultdict(list)
-    for name in [*(name for name in _PINNED if name not in _NOT_ICONS), "simple-icons"]:
+    for name in [*ICON_SETS, "simple-icons"]:
         for meaning, masks in _masks(name, pick).items():
             (held_out if name in HELD_OUT else icons)[meaning].append(masks)
-    faces = _icon_set("fluent-emoji-flat")
+    faces = icon_set("fluent-emoji-flat")
     akin = ("heart", "star", "arrow", "button", "keycap", "mark", "circle", "square", "plus")
     unlike = [name for name in faces["icons"] if not any(word in name for word in akin)]
     emoji = [_drawn(faces, name) for name in pick.sample(unlike, 500)]
-    photographs = [
-        np.array(Image.fromarray(getattr(data, n)()).convert("RGB")) for n in _PHOTOGRAPHS
-    ]
-    weights = [(family, 400, bold) for family in _FONTS for bold in (600, 700)]
-    weights += [(family, plain, 500) for family in _FONTS[:2] for plain in (300, 400)]
+    weights = [(family, 400, bold) for family in FONTS for bold in (600, 700)]
+    weights += [(family, plain, 500) for family in FONTS[:2] for plain in (300, 400)]
     fonts = [(_font(family, plain), _font(family, bold)) for family, plain, bold in weights]
     FILE.parent.mkdir(parents=True, exist_ok=True)
-    made = Material(dict(icons), dict(held_out), emoji, photographs, fonts)
+    made = Material(dict(icons), dict(held_out), emoji, photographs(), fonts)
     FILE.write_bytes(gzip.compress(pickle.dumps(made), 3))
 
 

@@ -1,4 +1,4 @@
-"""The two networks. Each takes a batch of 8-bit pictures as OpenCV holds them."""
+"""The three networks. Each takes a batch of 8-bit pictures as OpenCV holds them."""
 
 from itertools import pairwise
 
@@ -6,8 +6,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from training.browser_screens import BOX, OUTPUTS, THINGS
 from training.marks import CLASSES
 from training.page import ZONES
+
+# Of a hill's height.
+_NEAR = 0.2
 
 
 def _layer(inputs: int, outputs: int, stride: int = 1, size: int = 3) -> nn.Sequential:
@@ -54,7 +58,7 @@ class Marks(nn.Module):
 class Zones(nn.Module):
     """A U-Net. A veil can be told only from the whole screen, so each cell is given a summary."""
 
-    def __init__(self) -> None:
+    def __init__(self, outputs: int = len(ZONES), last_width: int = 16) -> None:
         super().__init__()
         widths = (16, 32, 48, 64, 80)
         self.first = _layer(3, widths[0], 2)
@@ -66,9 +70,9 @@ class Zones(nn.Module):
         self.across = _layer(80, 80, size=1)
         self.bottom = _Residual(80)
         self.narrow = nn.ModuleList(_layer(a, b, size=1) for a, b in pairwise(widths[:0:-1]))
-        self.up = nn.ModuleList((_Residual(64), _Residual(48), _layer(32, 16)))
-        self.last = nn.Conv2d(16, len(ZONES), 1)
-        nn.init.constant_(self.last.bias, -4)
+        self.up = nn.ModuleList((_Residual(64), _Residual(48), _layer(32, last_width)))
+        self.last = nn.Conv2d(last_width, outputs, 1)
+        nn.init.constant_(self.last.bias[: len(ZONES) + 1], -4)
 
     def forward(self, screens: Tensor) -> Tensor:
         x, levels = self.first(screens.permute(0, 3, 1, 2).float() / 64 - 2), []
@@ -89,3 +93,39 @@ class Zones(nn.Module):
         dice = (2 * (chances * truth).sum(cells) + 50) / ((chances + truth).sum(cells) + 50)
         entropy = functional.binary_cross_entropy_with_logits(scores, truth)
         return 12 * entropy + 1 - dice.mean()
+
+
+class Controls(Zones):
+    """It marks each control's middle, and gives its kind and its box there.
+
+    It learns the zones too, which tell it what is a photograph. The product does not use those.
+    """
+
+    def __init__(self) -> None:
+        super().__init__(len(OUTPUTS), 32)
+
+    def chances(self, scores: Tensor) -> Tensor:
+        places, kinds, boxes = scores.split((len(ZONES) + 1, len(THINGS), len(BOX)), 1)
+        return torch.cat([places.sigmoid(), kinds.softmax(1), boxes], 1)
+
+    def loss(self, scores: Tensor, truth: Tensor) -> Tensor:
+        zones, middles, kinds, boxes = scores.split((len(ZONES), 1, len(THINGS), len(BOX)), 1)
+        true_zones, hills, true_kinds, true_boxes = truth.float().split(
+            (len(ZONES), 1, 1, len(BOX)), 1
+        )
+        # A thing's kind and box are learnt on its hill. Icons are so many that they count for less.
+        near = hills[:, 0] > _NEAR
+        kind, weights = true_kinds[:, 0][near].long(), hills[:, 0][near]
+        kinds, boxes, true_boxes = (x.permute(0, 2, 3, 1)[near] for x in (kinds, boxes, true_boxes))
+        wrong_kind = functional.cross_entropy(kinds, kind, reduction="none") * (1 + 2 * (kind > 0))
+        wrong_box = (boxes - true_boxes).abs().mean(1)
+        of_things = ((wrong_kind + 2 * wrong_box) * weights).sum() / (weights.sum() + 1)
+        return super().loss(zones, 255 * true_zones) + _hill_loss(middles, hills) + of_things
+
+
+def _hill_loss(scores: Tensor, hills: Tensor) -> Tensor:
+    """CenterNet's focal loss: a cell that is near a middle is blamed less for claiming it."""
+    chances, is_middle = scores.sigmoid(), hills == 1
+    missed = (1 - chances) ** 2 * functional.softplus(-scores)
+    false = (1 - hills) ** 4 * chances**2 * functional.softplus(scores)
+    return torch.where(is_middle, missed, false).sum() / (is_middle.sum() + 1)

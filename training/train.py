@@ -1,4 +1,4 @@
-"""Remake models/marks.onnx and models/zones.onnx, and score them on examples kept from training."""
+"""Remake our networks in models/, and score them on examples kept from training."""
 
 import argparse
 import multiprocessing
@@ -11,13 +11,13 @@ import numpy as np
 import onnxruntime
 import torch
 
-from training import marks, material, screens
+from training import browser, browser_screens, marks, material, screens
 from training.canvas import MID_GREY
 from training.export import export
 from training.fitting import Course, fit
 from training.material import Array
 from training.names import MEANINGS
-from training.networks import Marks, Zones
+from training.networks import Controls, Marks, Zones
 from training.page import ZONES
 
 SURE = 0.75
@@ -38,9 +38,25 @@ def _score_zones(chances: Array, truth: Array) -> None:
         print(f"{zone}: {found:.3f} of its cells found; {right:.3f} of those said are right")
 
 
+def _score_controls(chances: Array, truth: Array) -> None:
+    """The zones come first in both, and then the middles and their kinds."""
+    first = len(ZONES)
+    is_middle = truth[:, first] == 1
+    kinds = chances[:, first + 1 :][:, : len(browser_screens.THINGS)].argmax(1)
+    for number, kind in enumerate(browser_screens.THINGS):
+        own = is_middle & (truth[:, first + 1] == number)
+        print(f"{kind}: {(kinds[own] == number).mean():.3f} of {own.sum()} have the right kind")
+
+
 NETWORKS = {
     "marks": (Marks, marks.CLASSES, Course(marks.example, 8, 50_000, 3, 256), _score_marks),
     "zones": (Zones, ZONES, Course(screens.example, 20, 2_000, 3, 16), _score_zones),
+    "controls": (
+        Controls,
+        browser_screens.OUTPUTS,
+        Course(browser_screens.example, 73, 248, 2, 8),
+        _score_controls,
+    ),
 }
 
 
@@ -65,9 +81,11 @@ def main() -> None:
     parser.add_argument("--bfloat16", action="store_true", help="faster, if the processor has it")
     parser.add_argument("--into", type=Path, default=material.ROOT / "models")
     options = parser.parse_args()
-    if not material.FILE.exists():
-        material.prepare()
     names = [options.only] if options.only else NETWORKS
+    if set(names) != {"controls"} and not material.FILE.exists():
+        material.prepare()
+    if "controls" in names:
+        browser.draw_screens(browser_screens.SCREENS)
     with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
         list(pool.map(partial(_make, options=options), names))
 

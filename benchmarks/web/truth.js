@@ -9,6 +9,14 @@
     checkbox: ".icon-checkbox, ion-checkbox, .weui-cells_checkbox .weui-icon-checked",
     radio: ".icon-radio, ion-radio, .weui-cells_radio .weui-icon-checked",
   };
+  const ZONES = {
+    field: "textarea, input:not([type=checkbox], [type=radio], [type=range], [type=date])",
+    slider: ".range-slider, ion-range",
+    chosen: `.tab-link-active, .button-active, .segment-button-checked, .tab-selected,
+      .weui-bar__item_on`,
+    disabled: "button[disabled], .button.disabled, .button-disabled, .weui-btn_disabled",
+  };
+  const VEILS = ".backdrop-in, ion-backdrop";
   const parent = (node) => node.assignedSlot ?? node.parentElement ?? node.getRootNode().host;
   const lineage = (node) => (node ? [node, ...lineage(parent(node))] : []);
   const within = (root) =>
@@ -102,6 +110,9 @@
       };
     }),
     icons: visible(ICONS).map(({ box }) => ({ bbox: fractions(box) })),
+    zones: Object.fromEntries(Object.entries(ZONES).map(([zone, selector]) =>
+      [zone, visible(selector).map(({ box }) => fractions(box))])),
+    is_veiled: everything.some((e) => e.matches(VEILS) && e.checkVisibility({ visibilityProperty: true })),
     ticks: Object.entries(TICKS).flatMap(([kind, selector]) =>
       visible(selector).map((found) => tick(kind, found))),
   };

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from physiclaw.listing.element import Element
 
 # Of the screen's width: from a tick to the words that it leads.
+_STACKED = 1.2  # heights of a line, from its middle to the next one's
 _LEADS_BY = 0.04
 
 
@@ -19,6 +20,18 @@ def _next_to(toggle: Element, things: list[Element], way: int) -> tuple[float, E
         (e for e in things if way * (e.bbox.x - box.x) > 0), key=gaps.__getitem__, default=None
     )
     return (max(0.0, gaps[nearest]), nearest) if nearest and nearest.label else (math.inf, None)
+
+
+def _title_of(line: Element, texts: Sequence[Element]) -> Element:
+    """A cell's lines stand close under one another, and its title is the first."""
+    box = line.bbox
+    above = (
+        e
+        for e in texts
+        if abs(e.bbox.left - box.left) < box.height
+        and box.height / 2 < box.y - e.bbox.y < _STACKED * (box.height + e.bbox.height) / 2
+    )
+    return _title_of(found, texts) if (found := next(above, None)) else line
 
 
 def words_of(toggle: Element, elements: Sequence[Element]) -> list[Element]:
@@ -42,7 +55,10 @@ def words_of(toggle: Element, elements: Sequence[Element]) -> list[Element]:
         # A tick that leads its words is not that of the words before it, whose own went unseen.
         if toggle.name != "switch" and _next_to(toggle, texts, 1)[0] < _LEADS_BY:
             texts = [e for e in texts if e.bbox.x > box.x]
-        return sorted(texts, key=lambda e: (not e.bbox.shares_line_with(box), e.id))
+        texts.sort(key=lambda e: (not e.bbox.shares_line_with(box), e.id))
+        rivals = [e.bbox for e in toggles if e not in line]
+        free = [e for e in elements if e.label and not any(map(e.bbox.shares_line_with, rivals))]
+        return list(dict.fromkeys([*(_title_of(e, free) for e in texts[:1]), *texts]))
     # Several on a line all have their words on the same side: the one where they stand closer.
     gaps = {way: sum(_next_to(e, texts + line, way)[0] for e in line) for way in (-1, 1)}
     way = min(gaps, key=gaps.__getitem__)

@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from physiclaw.listing import Rect
-from physiclaw.vision.detection import ON_TEXT, Detection, Mark, distinct, grown, inside
+from physiclaw.vision.detection import ON_TEXT, Detection, Mark, grown, inside
 from physiclaw.vision.glyphs import DOUBTFUL_GLYPH
 from physiclaw.vision.likeness import ink_of
 from physiclaw.vision.marks import MarkReader
-from physiclaw.vision.naming import is_known, is_toggle
+from physiclaw.vision.naming import is_known, is_toggle, with_close_look
 from physiclaw.vision.ocr import MIN_CONF, TextReader
 from physiclaw.vision.parsed import EarlierReadings, Line
 from physiclaw.vision.pictures import Picture, crop
@@ -23,8 +23,6 @@ _CERTAIN, _UNLIKE_TEXT = 0.9, 0.1
 _LEGIBLE = 0.8
 # What is left of an icon above its caption, and before its words.
 _ABOVE_PT, _BEFORE_PT = 11, 7.7
-# In heights of a switch: how far from it another is looked for.
-_NEAR_SWITCH = 6
 
 
 @dataclass(frozen=True)
@@ -84,24 +82,11 @@ class DetectionReader:
                 return Detection(replace(rect, right=words.left), DOUBTFUL_GLYPH)
         return glyph
 
-    def like_other_switches(
-        self, switches: list[Detection], phrases: list[Detection]
-    ) -> list[Detection]:
-        """Moiré can hide a switch that is off. Look for one in each row near another's."""
-        places = [
-            switch.moved(0, row.y - switch.rect.y).rect
-            for row in (p.rect for p in phrases if p.label[1:])
-            for switch in sorted(switches, key=lambda each: abs(each.rect.y - row.y))[:1]
-            if switch.rect.height < abs(switch.rect.y - row.y) < _NEAR_SWITCH * switch.rect.height
-        ]
-        places = [rect for rect in places if not any(rect.overlap(p.rect) for p in phrases)]
-        marks = self.marks.read(self.picture, self.px_per_pt, places)
-        found = [
-            Detection(rect, mark.chance, mark=mark)
-            for rect, mark in zip(places, marks, strict=True)
-            if mark.kind == "switch off" and mark.chance > _CERTAIN
-        ]
-        return distinct(found, 0.1)
+    def things(self, things: list[Detection]) -> list[Detection]:
+        """What the controls' network found, with a closer look at each."""
+        close = self.shapes([replace(thing, mark=None) for thing in things], [])
+        marks = {each.rect: each.mark for each in close}
+        return [with_close_look(t, mark) for t in things if (mark := marks[t.rect])]
 
     def _as_character(self, glyph: Detection) -> Detection:
         rect, mark = glyph.rect, glyph.mark

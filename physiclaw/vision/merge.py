@@ -15,6 +15,8 @@ from physiclaw.vision.shapes import joined
 from physiclaw.vision.text_rows import characters_among, is_monogram, words_among
 
 _TINY_POINTS, _SMALLEST_SYMBOL_POINTS = 5, 14.5
+# The controls' network's score, and the most characters that OCR makes of one icon.
+_SURE_OF_ICON, _FROM_AN_ICON = 0.4, 3
 # In sizes of the floating button: a thing that sticks out is wider and taller than the first two,
 # and one that is taller than the third is the button itself.
 _STICKS_OUT_WIDTH, _STICKS_OUT_HEIGHT, _BUTTON_HEIGHT = 1.2, 0.7, 0.75
@@ -33,6 +35,16 @@ def _symbols(
         and not any(inside(p, text, 0.2) for text in texts)
         and not any(p.rect.overlap(g.rect) for g in glyphs if is_known(g) or not is_known(p))
     ]
+
+
+def _is_really(text: Detection, thing: Detection) -> bool:
+    """Whether OCR made these few characters of a toggle or an icon, as 品 of a cart."""
+    is_icon = (
+        thing.conf > _SURE_OF_ICON
+        and len(text.label) <= _FROM_AN_ICON
+        and not (thing.mark and thing.mark.text > LIKELY)
+    )
+    return bool(thing.state or (is_icon and inside(thing, text, 0.3))) and inside(text, thing, 0.5)
 
 
 def _is_nothing(shape: Detection) -> bool:
@@ -87,20 +99,29 @@ def merge(
     phrases: list[Detection],
     icons: list[Detection],
     glyphs: list[Detection],
-    switches: list[Detection],
-    hidden: list[Detection],
+    things: list[Detection],
     index: list[Detection],
     unreadable: Sequence[Detection] = (),
 ) -> Listing:
-    """`size` is the picture's width and height. `hidden` are toggles that no finder saw."""
+    """`size` is the picture's width and height. `things` are the controls' network's."""
     width, height = size
-    phrases = [p for p in distinct(phrases, 0.5) if not any(inside(p, s) for s in switches)]
+    things = [t for t in things if _is_believed(t, button) and (t.state or not _is_nothing(t))]
+    switches = [thing for thing in things if thing.state]
+    drawn = [thing for thing in things if not thing.state]
+    phrases = [p for p in distinct(phrases, 0.5) if not any(_is_really(p, t) for t in things)]
     words = words_among(phrases)
     top_bar = 0 if desktop else PHONE.status_bar * height
     unreadable = [u for u in unreadable if u.rect.y > top_bar and not _is_the_button(u, button)]
+    unreadable = [u for u in unreadable if not any(_is_really(u, t) for t in things)]
     taken = [*words, *switches, *unreadable]
     glyphs = [g for g in glyphs if not any(inside(g, each, ON_TEXT) for each in taken)]
     glyphs = [g for g in glyphs if g.conf > DOUBTFUL_GLYPH or is_known(g, 0.93)]
+    if things:  # a speck that the network passed over is a part of some picture or rule
+        glyphs = [
+            g
+            for g in glyphs
+            if g.label or is_known(g) or any(g.rect.overlap(t.rect) for t in drawn)
+        ]
     texts = words + characters_among(phrases, glyphs, words, desktop=desktop)
     if not desktop:
         texts = [t for t in texts if not is_monogram(t, [*glyphs, *icons], words, px_per_pt)]
@@ -111,12 +132,12 @@ def merge(
         and not any(inside(s, icon) or inside(icon, s) for s in (*switches, *index))
     ]
     texts += unreadable
-    shapes = joined(icons, glyphs + _symbols(phrases, texts, glyphs, px_per_pt), texts, px_per_pt)
+    drawn = [t for t in drawn if not any(inside(t, text) for text in texts)]
+    shapes = joined(
+        icons, glyphs + drawn + _symbols(phrases, texts, glyphs, px_per_pt), texts, px_per_pt
+    )
     shapes = [replace(f, label="") for f in shapes if f.rect.y > top_bar and not _is_nothing(f)]
     shapes = [s for s in shapes if _is_believed(s, button)]
     shapes = [s for s in shapes if not any(inside(switch, s) for switch in switches)]
-    listed = [*switches, *filter(is_known, shapes)]
-    hidden = [h for h in hidden if not any(h.rect.overlap(each.rect) for each in listed)]
-    shapes = [s for s in shapes if not any(inside(s, h, 0.3) for h in hidden)] + hidden
     shapes = with_names(shapes, texts, px_per_pt, size)
     return Listing.of(_elements([*texts, *index, *shapes, *switches], size, px_per_pt, button))

@@ -7,10 +7,12 @@ from typing import Literal
 
 from physiclaw.listing import PHONE, Rect
 from physiclaw.listing.names import ICONS
-from physiclaw.vision.detection import LIKELY, SURE, Detection, moved
+from physiclaw.vision.detection import LIKELY, SURE, Detection, Mark, moved
 
 # A bin waits for approval, so to miss one is worse than to see one too many.
 _SURE_OF_BIN = LIKELY
+# The controls' network's score for a toggle that the close look cannot make out.
+_ALONE = 0.4
 # A larger disc with a tick on it is a button.
 _LARGEST_TICK_PT = 38
 # Things are in a column if their middles, their words' starts or their boxes' starts are so near.
@@ -45,6 +47,21 @@ def is_known(found: Detection, least: float = SURE) -> bool:
 
 def is_toggle(found: Detection) -> bool:
     return bool(found.mark and found.mark.kind in _TOGGLES)
+
+
+def with_close_look(thing: Detection, close: Mark) -> Detection:
+    """`thing` has the mark that the controls' network gave it. A state needs both to allow it."""
+    assert thing.mark
+    name, _, state = thing.mark.kind.partition(" ")
+    if state not in ("on", "off"):
+        return replace(thing, mark=close)
+    agrees = state == ("on" if close.kind == "check" else _TOGGLES.get(close.kind, ("", ""))[1])
+    denies = close.is_sure and close.kind not in ("nothing", "other")
+    # From afar, any small square with something in it looks ticked.
+    is_plain = thing.mark.is_sure and thing.conf > _ALONE and (name == "switch" or state == "off")
+    if agrees or (is_plain and not denies):
+        return replace(thing, mark=close, name=name, state="on" if state == "on" else "off")
+    return replace(thing, mark=close)
 
 
 def _beside(mark: Detection, texts: list[Detection]) -> list[Detection]:

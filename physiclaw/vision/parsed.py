@@ -45,7 +45,7 @@ class ParsedScreen:
     lines: list[Line]
     icons: list[Detection]
     glyphs: list[Detection]
-    switches: list[Detection]
+    things: list[Detection]
 
 
 class EarlierReadings:
@@ -56,7 +56,7 @@ class EarlierReadings:
 
     def __init__(self, old: ParsedScreen, scrolls: Sequence[tuple[float, Plane]] = ()) -> None:
         self._lines, self._scrolls = old.lines, scrolls
-        self._marked = [found for found in (*old.glyphs, *old.icons) if found.mark]
+        self._marked = [found for found in (*old.glyphs, *old.icons, *old.things) if found.mark]
 
     def _same(self, things: Sequence[Thing], rect: Rect) -> tuple[Thing, float] | None:
         for down, changed in self._scrolls:

@@ -10,6 +10,7 @@ from pathlib import Path
 from physiclaw.listing import PHONE, Layout, Listing, Rect
 from physiclaw.vision.bubbles import bubble_notes
 from physiclaw.vision.change import PixelMap
+from physiclaw.vision.controls import ControlFinder, Controls
 from physiclaw.vision.detection import Detection, grown
 from physiclaw.vision.detection_reader import DetectionReader
 from physiclaw.vision.glyphs import find_glyphs
@@ -26,14 +27,13 @@ from physiclaw.vision.runtime import CORES, CPU
 from physiclaw.vision.see_through import without_disc
 from physiclaw.vision.shapes import under_each_app
 from physiclaw.vision.signs import with_signs
-from physiclaw.vision.switches import find_switches
 from physiclaw.vision.zones import ZoneFinder, with_zones
 
 # Text is read no better from a larger picture.
 _MOST_PIXELS = 1_300_000
 # With more of a desktop to search than this many phone screens, the icon model sees it smaller.
 _MOST_SCREENS = 3
-# The zones' network knows only upright phones, which are at least this many widths tall.
+# Our networks for whole screens know only upright phones, which are over this many widths tall.
 _UPRIGHT = 1.5
 Jobs = list[Future[list[Detection]]]
 
@@ -63,7 +63,7 @@ class ScreenParser:
     ) -> None:
         self.text = TextReader(providers, languages)
         self.icons = IconFinder(icon_model, providers) if icon_model else None
-        self.marks, self.zones = MarkReader(), ZoneFinder()
+        self.marks, self.zones, self.controls = MarkReader(), ZoneFinder(), ControlFinder()
         self._pool = ThreadPoolExecutor(max(2, min(CORES, 8)), "parser")
 
     def see(
@@ -128,23 +128,20 @@ class ScreenParser:
 
     def _start_finders(
         self, picture: Picture, cleared: Picture, old: ParsedScreen, strips: list[Rect]
-    ) -> tuple[Jobs, Jobs, Jobs, Jobs]:
-        """For lines, icons, glyphs and switches. The first two take longest."""
+    ) -> tuple[Jobs, Jobs, Jobs]:
+        """For lines, icons and glyphs. The first two take longest."""
         (height, width), px_per_pt = picture.shape[:2], old.pixel_map.px_per_pt
         if old.listing.layout.has_pointer:
             parts = around = [part for s in strips for part in busy_parts(picture, s, px_per_pt)]
             # The detectors see a desktop at the scale at which they see a phone.
-            pixels, ends = PHONE.size_pt[0] * PHONE.size_pt[1] * px_per_pt**2, []
+            pixels = PHONE.size_pt[0] * PHONE.size_pt[1] * px_per_pt**2
         else:
             parts, around, pixels = strips, [Rect(0, 0, width, height)], width * height
-            # A phone's switch is at the end of its row. One elsewhere is found as a mark.
-            ends = [replace(strip, left=int(0.55 * width)) for strip in strips]
         for_icons = max(pixels, sum(part.area for part in parts) / _MOST_SCREENS)
         return (
             self._search(cleared, parts, self.text.find_lines, pixels),
             self._search(picture, parts, self.icons.find, for_icons) if self.icons else [],
             self._search(cleared, around, find_glyphs, px_per_pt),
-            self._search(picture, ends, find_switches, px_per_pt),
         )
 
     def _update(
@@ -169,8 +166,9 @@ class ScreenParser:
         )
         upright_phone = not layout.has_pointer and height > _UPRIGHT * width
         zone_job = submit(self.zones.find, picture) if upright_phone else None
+        control_job = submit(self.controls.find, picture) if upright_phone else None
         index = index_job.result() if index_job else []
-        new_lines, new_icons, new_glyphs, new_switches = (
+        new_lines, new_icons, new_glyphs = (
             [
                 f
                 for job in jobs
@@ -179,9 +177,9 @@ class ScreenParser:
             ]
             for jobs in finders
         )
-        icons, glyphs, switches = (
+        icons, glyphs, things = (
             [found for found in kept if not stale(found.rect)]
-            for kept in (old.icons, old.glyphs, old.switches)
+            for kept in (old.icons, old.glyphs, old.things)
         )
         rects = [line.rect for line in new_lines]
         if not layout.has_pointer:
@@ -202,7 +200,9 @@ class ScreenParser:
         halves = [submit(words.glyphs, new_glyphs[start::2], phrases) for start in (0, 1)]
         icons += reader.shapes(new_icons, phrases)
         glyphs += [glyph for half in halves for glyph in half.result()]
-        switches += new_switches
+        controls = control_job.result() if control_job else Controls([], [])
+        new_things = (thing for thing in controls.things if stale(thing.rect))
+        things += reader.things([t for t in new_things if not within_index(t.rect, index)])
         listing = merge(
             (width, height),
             px_per_pt,
@@ -212,14 +212,13 @@ class ScreenParser:
             unreadable=unreadable,
             icons=icons,
             glyphs=glyphs,
-            switches=switches,
-            hidden=reader.like_other_switches(switches, phrases),
+            things=things,
             index=index,
         )
         if zone_job:
-            listing = with_zones(listing, zones := zone_job.result())
+            listing = with_zones(listing, zones := zone_job.result(), controls.knobs)
             listing = replace(listing, notes=bubble_notes(listing, zones))
         elif layout.has_pointer:
             listing = with_signs(listing, picture, px_per_pt)
         listing = replace(listing, _pixels=old.pixel_map, layout=layout)
-        return ParsedScreen(listing, old.pixel_map, lines, icons, glyphs, switches)
+        return ParsedScreen(listing, old.pixel_map, lines, icons, glyphs, things)

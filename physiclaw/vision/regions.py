@@ -20,7 +20,7 @@ _SHARP = 24
 def strips_around(changes: list[Rect], old: ParsedScreen) -> list[Rect]:
     """Full-width bands that hold each change, and the whole of anything that it touches."""
     height, width = old.pixel_map.grey.shape
-    known = [line.rect for line in old.lines] + [f.rect for f in (*old.icons, *old.switches)]
+    known = [line.rect for line in old.lines] + [f.rect for f in (*old.icons, *old.things)]
     bands: list[Rect] = []
     for change in changes:
         for rect in [rect for rect in known if rect.overlap(change)]:

@@ -11,7 +11,6 @@ import numpy as np
 from physiclaw.files import shipped
 from physiclaw.listing import PHONE, Box, Element, Listing
 from physiclaw.vision.detection import LIKELY, SURE
-from physiclaw.vision.knobs import find_knob
 from physiclaw.vision.pictures import Picture, Plane
 from physiclaw.vision.runtime import CPU, Model
 
@@ -66,7 +65,7 @@ class ZoneFinder:
         return Zones(dict(zip(self._model.names, self._model(small[None]), strict=True)), small)
 
 
-def _with_areas(elements: list[Element], zones: Zones) -> list[Element]:
+def _with_areas(elements: list[Element], zones: Zones, knobs: list[Box]) -> list[Element]:
     def is_piece(element: Element, area: Box) -> bool:
         """Glyphs there are details of it. A small box of the detector's may be a button."""
         is_button = element.conf > LIKELY and element.bbox.area < area.area / 4
@@ -87,7 +86,7 @@ def _with_areas(elements: list[Element], zones: Zones) -> list[Element]:
         for box, conf in zones.areas(name):
             elements = [e for e in elements if not is_piece(e, box)]
             elements.append(Element(0, "icon", "", box, conf, name=name))
-            if name == "slider" and (knob := find_knob(zones.picture, box)):
+            if name == "slider" and (knob := next(filter(box.overlap, knobs), None)):
                 elements = [
                     e for e in elements if e.label or e.name == name or not e.bbox.overlap(knob)
                 ]
@@ -123,6 +122,6 @@ def _blocked(element: Element, zones: Zones) -> Element:
     return element
 
 
-def with_zones(listing: Listing, zones: Zones) -> Listing:
-    elements = _with_tabs(_with_areas(list(listing.elements), zones), zones)
+def with_zones(listing: Listing, zones: Zones, knobs: list[Box]) -> Listing:
+    elements = _with_tabs(_with_areas(list(listing.elements), zones, knobs), zones)
     return Listing.of(_blocked(e, zones) for e in elements)

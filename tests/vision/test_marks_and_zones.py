@@ -1,4 +1,4 @@
-"""What our own two networks add to a listing, on real screens and on drawn ones."""
+"""What our own networks add to a listing, on real screens and on drawn ones."""
 
 import cv2
 import pytest

@@ -18,7 +18,6 @@ from physiclaw.vision.detection import Detection
 from physiclaw.vision.keyboard import with_whole_keyboard
 from physiclaw.vision.parser import ScreenParser
 from physiclaw.vision.pictures import encode, pixels_per_point, read_picture
-from physiclaw.vision.switches import find_switches
 
 
 def with_moire(picture, period_pt, phase=0):
@@ -85,10 +84,7 @@ def test_switch_states_on_each_phone_in_light_and_dark(handset, dark):
     ios.switches |= {"Dark Mode": dark, "Bluetooth": False}
     ios.launch("Settings")
     ios.refresh()
-    picture = ios.screenshot()
-    found = sorted(
-        find_switches(picture, pixels_per_point(picture)), key=lambda switch: switch.rect.y
-    )
+    found = screen_parser().see(ios.screenshot()).listing.named("switch")
     assert [switch.state for switch in found] == ["off", "on", "off"]
 
 
@@ -173,8 +169,8 @@ def test_faint_switches_are_found_under_moire(period_pt):
             canvas.switch(360, 200 + 52 * row, on, lambda: None)
 
     picture = with_moire(screen(page), period_pt)
-    found = find_switches(picture, pixels_per_point(picture))
-    assert [f.state for f in sorted(found, key=lambda f: f.rect.top)] == ["off", "on", "off"]
+    found = screen_parser().see(picture).listing.named("switch")
+    assert [switch.state for switch in found] == ["off", "on", "off"]
 
 
 @pytest.mark.parametrize("dark_to", [0, 560], ids=["light page", "light sheet on a dark page"])

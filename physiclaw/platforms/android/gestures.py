@@ -8,8 +8,8 @@ from physiclaw.listing import ScreenPoint
 # At the very edge. Further in, a browser gives the touch to a tab that lies near.
 _HANDLE = ScreenPoint(0.5, 0.996)
 
-# A stroke that lasts 0.35 s may be taken for a hold, and a plotter is slow to start, so the first is
-# only 5 mm long. Some launchers want the second.
+# A stroke that lasts 0.35 s may be taken for a hold, and a plotter is slow to start, so the first
+# is only 5 mm long. Some launchers want the second.
 HOME = Swipe(_HANDLE, ScreenPoint(0.5, 0.964), "fast")
 LONG_HOME = Swipe(_HANDLE, ScreenPoint(0.5, 0.6), "fast")
 RECENTS = Swipe(_HANDLE, ScreenPoint(0.5, 0.75), "medium", (0, 0.7))
