@@ -132,7 +132,8 @@ def merge(
         and not any(inside(s, icon) or inside(icon, s) for s in (*switches, *index))
     ]
     texts += unreadable
-    drawn = [t for t in drawn if not any(inside(t, text) for text in texts)]
+    known = [g for g in glyphs if is_known(g)]
+    drawn = [t for t in drawn if not any(inside(t, each) for each in (*texts, *known))]
     shapes = joined(
         icons, glyphs + drawn + _symbols(phrases, texts, glyphs, px_per_pt), texts, px_per_pt
     )

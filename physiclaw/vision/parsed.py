@@ -28,6 +28,10 @@ class Line:
     ink: Plane | None = field(default=None, compare=False)
     """As it was when it was read. A reading must not outlive it."""
 
+    @property
+    def words(self) -> str:
+        return "".join(phrase.label for phrase in self.phrases).replace(" ", "")
+
     def still_shows(self, picture: Picture, px_per_pt: float) -> bool:
         if self.ink is None or not self.phrases:
             return True

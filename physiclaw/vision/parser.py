@@ -38,20 +38,6 @@ _UPRIGHT = 1.5
 Jobs = list[Future[list[Detection]]]
 
 
-def _rewritten(
-    picture: Picture, old: ParsedScreen, changes: list[Rect], is_button_opaque: bool
-) -> list[Rect]:
-    """Lines that have changed unseen: faintly, little by little, or under the floating button."""
-    lines = [line for line in old.lines if not any(map(line.rect.overlap, changes))]
-    button = old.pixel_map.button
-    if button and (under := [line for line in lines if line.rect.overlap(button)]):
-        if is_button_opaque:
-            lines = [line for line in lines if line not in under]
-        else:
-            picture = without_disc(picture, button)
-    return [line.rect for line in lines if not line.still_shows(picture, old.pixel_map.px_per_pt)]
-
-
 class ScreenParser:
     """The models, loaded once. Without an `icon_model`, the glyph finder stands in for it."""
 
@@ -92,7 +78,7 @@ class ScreenParser:
 
         mask, relit = pixel_map.changed_from(old.pixel_map)
         changes = pixel_map.known_changes[old.pixel_map] = pixel_map.regions(mask)
-        changes += _rewritten(picture, old, changes, is_button_opaque)
+        changes += self._rewritten(picture, old, changes, is_button_opaque)
         if not changes:
             return old
         strips = strips_around(changes, old)
@@ -113,6 +99,22 @@ class ScreenParser:
         scrolled_mask, _ = pixel_map.changed_from(old.pixel_map.lowered(scroll))
         earlier = EarlierReadings(old, [(0, mask), (scroll, scrolled_mask)])
         return self._update(picture, blank, whole, lambda _: True, earlier)
+
+    def _rewritten(
+        self, picture: Picture, old: ParsedScreen, changes: list[Rect], is_button_opaque: bool
+    ) -> list[Rect]:
+        """Lines that have changed unseen: faintly, by degrees, or under the floating button."""
+        lines = [line for line in old.lines if not any(map(line.rect.overlap, changes))]
+        button, px_per_pt = old.pixel_map.button, old.pixel_map.px_per_pt
+        if button and (under := [line for line in lines if line.rect.overlap(button)]):
+            if is_button_opaque:
+                lines = [line for line in lines if line not in under]
+            else:
+                picture = without_disc(picture, button)
+        # A change of focus alters the ink too, so the words decide.
+        reader = DetectionReader(self.text, self.marks, picture, px_per_pt, EarlierReadings(old))
+        doubtful = (line for line in lines if not line.still_shows(picture, px_per_pt))
+        return [line.rect for line in doubtful if reader.line(line.rect).words != line.words]
 
     def _search(
         self,

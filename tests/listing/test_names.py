@@ -273,8 +273,8 @@ def test_a_flow_waits_for_words_before_it_takes_an_icon_for_them(bare, show, tmp
 def test_a_switch_that_two_finders_see_has_one_row():
     switch = Detection(Rect(320, 112, 366, 140), 0.86, state="on", name="switch")
     read = Detection(Rect(310, 104, 370, 148), 0.9, "O", mark=Mark("switch on", 0.99, 0))
-    none = {kind: [] for kind in ("icons", "glyphs", "hidden", "index")}
-    listing = merge((393, 852), 1, None, desktop=False, phrases=[read], switches=[switch], **none)
+    none = {kind: [] for kind in ("icons", "glyphs", "index")}
+    listing = merge((393, 852), 1, None, desktop=False, phrases=[read], things=[switch], **none)
     assert [(e.name, e.state) for e in listing.elements] == [("switch", "on")]
 
 

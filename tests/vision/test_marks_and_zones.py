@@ -152,4 +152,4 @@ def test_only_new_marks_are_named():
     for later, count in ((page(0, extra=True), 13), (page(30), 12)):
         named.clear()
         assert len(own.see(screen(later, 1), first).listing.named("forward")) == count
-        assert len(named) <= 2
+        assert len(named) <= 3  # each finder's box of the new one
