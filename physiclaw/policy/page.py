@@ -31,6 +31,7 @@ _LARGE_PRINT = 1.5
 _ENDS_IN_NUMBER = re.compile(r"\D*?(\d[\d., ]*)")
 
 
+_LONG_NUMBER = re.compile(r"\D{0,2}\d[\d,. ]+\d\D{0,2}")
 _SHORT_LETTER = "[\u3041-\u30ff\u0e01-\u0e30]"
 _WORD = regex.compile(
     r"(?:[A-Za-z\p{Hangul}]|[\p{Cyrillic}\p{Greek}\p{Arabic}\p{Devanagari}]\w)[\w'-]*"
@@ -60,7 +61,7 @@ class Page:
         self.prices = [
             e
             for e in self.texts
-            if (amounts_in(e.label) or self.words.mentions(e.label, "tokens"))
+            if self._has_sum(e.label)
             and (
                 (
                     word_count(e.label) <= _PRICE_WORDS
@@ -69,6 +70,11 @@ class Page:
                 or self.words.mentions(e.label, "totals", "recurring", "warnings")
             )
         ]
+
+    def _has_sum(self, label: str) -> bool:
+        """Where OCR loses the currency's sign, any number of three digits may be money."""
+        may_be = self.words.languages.may_lose_signs and _LONG_NUMBER.fullmatch(tidy(label))
+        return bool(amounts_in(label) or may_be or self.words.mentions(label, "tokens"))
 
     def _bare_sums(self) -> list[str]:
         """A number with no currency is a sum if its caption says so, or in the largest print."""

@@ -105,6 +105,11 @@ def _whole(picture: Picture, line: Rect, height: float) -> Rect:
     return line.union(Rect(*map(round, (float(left), top, float(right), bottom))))
 
 
+def _as_text(_: Rect) -> Mark:
+    """The marks' network would take a letter that it does not know for an emoji."""
+    return Mark("text", 1, 1)
+
+
 class TextReader:
     def __init__(
         self, providers: Sequence[str], languages: Mapping[str, Path] | None = None
@@ -186,7 +191,9 @@ class TextReader:
             replace(p, mark=look(p.rect))
             if len(p.label) <= _ICON_CHARACTERS and p.rect.width < _ICON_WIDTH * p.rect.height
             else p
-            for p in split_line(ink, line, with_dollars(characters, line, look), look)
+            for p in split_line(
+                ink, line, with_dollars(characters, line, look), _as_text if in_script else look
+            )
         ]
         if in_script:  # the marks' network takes letters that it does not know for icons
             phrases = [p if is_known(p) else replace(p, mark=None) for p in phrases]

@@ -161,6 +161,11 @@ def test_return_asks_on_a_screen_in_a_language_that_the_policy_lacks():
     assert judge.motion(Chord(("enter",)), pressing=True).why
 
 
+def test_a_sum_whose_sign_was_lost_is_still_a_price():
+    rows = [*menu("뒤로", "수수료 무료"), row("80,000别", 0.4), row("보내기", 0.9)]
+    assert danger_of(rows)
+
+
 def test_a_page_of_brands_that_no_list_has_is_still_english():
     brands = "Datadog", "Luciq", "RevenueCat", "Bitdrift", "Bitrise", "Firebase"
     rows = menu("Our Sponsors", "Platinum", "Gold", "Silver", *brands)
