@@ -48,6 +48,7 @@ def test_a_listing_is_scored_against_the_dom():
     texts = [text("Save", 0.1, 0), text("Share", 0.2, 1), text("Open", 0.3, 2)]
     ticks = [{"kind": "switch", "state": "on", "bbox": [0.7, 0.1, 0.9, 0.15]}]
     truth = {"texts": [*texts, text("open", 0.4, 3, False)], "icons": [], "ticks": ticks}
+    truth |= {"zones": {"slider": [[0.1, 0.5, 0.9, 0.55]]}, "is_veiled": False}
     listing = Listing.of(
         [
             Element(0, "text", "Save", Box(0.1, 0.1, 0.4, 0.12), 1),
@@ -59,4 +60,6 @@ def test_a_listing_is_scored_against_the_dom():
     assert kits.score(listing, truth) == {
         "text read": {"right": 1, "of": 3, "missed": ["Share", "Open"]},
         "switch states": {"right": 0, "of": 1, "missed": []},
+        "slider: found": {"right": 0, "of": 1, "missed": []},
+        "veil: false, of the words in front": {"right": 0, "of": 2, "missed": []},
     }
