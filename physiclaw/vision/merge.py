@@ -17,6 +17,8 @@ from physiclaw.vision.text_rows import characters_among, is_monogram, words_amon
 _TINY_POINTS, _SMALLEST_SYMBOL_POINTS = 5, 14.5
 # The controls' network's score, and the most characters that OCR makes of one icon.
 _SURE_OF_ICON, _FROM_AN_ICON = 0.4, 3
+# A character that OCR is this sure of gives way only to an icon with a name.
+_WELL_READ = 0.95
 # In sizes of the floating button: a thing that sticks out is wider and taller than the first two,
 # and one that is taller than the third is the button itself.
 _STICKS_OUT_WIDTH, _STICKS_OUT_HEIGHT, _BUTTON_HEIGHT = 1.2, 0.7, 0.75
@@ -43,6 +45,7 @@ def _is_really(text: Detection, thing: Detection) -> bool:
         thing.conf > _SURE_OF_ICON
         and len(text.label) <= _FROM_AN_ICON
         and not (thing.mark and thing.mark.text > LIKELY)
+        and (text.conf < _WELL_READ or is_known(thing))
     )
     return bool(thing.state or (is_icon and inside(thing, text, 0.3))) and inside(text, thing, 0.5)
 
