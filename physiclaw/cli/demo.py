@@ -114,7 +114,8 @@ def demo(
         tempfile.TemporaryDirectory() as folder,
         wire(settings, twin, Path(folder), parser=lambda: parser) as wired,
     ):
-        print("$ physiclaw calibrate --sim" + "-platform android" * twin.is_android, flush=True)
+        option = "--sim-platform android" if twin.is_android else "--sim"
+        print(f"$ physiclaw calibrate {option}", flush=True)
         wired.start(lambda message: print(message.replace(folder + "/", ""), flush=True))
         twin.clock.spawn("film", film.roll)
         _step(wired, film, "peek", "peek")

@@ -8,8 +8,9 @@ from collections.abc import Sequence
 from physiclaw.listing.element import Element
 
 # Of the screen's width: from a tick to the words that it leads.
-_STACKED = 1.2  # heights of a line, from its middle to the next one's
 _LEADS_BY = 0.04
+# In heights of a line: from its middle to that of the next in the same cell.
+_STACKED = 1.2
 
 
 def _next_to(toggle: Element, things: list[Element], way: int) -> tuple[float, Element | None]:

@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import tempfile
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ _SOURCE = "https://github.com/tesseract-ocr/tessdata_fast/raw/4.1.0/"
 _DOWNLOAD_S = 120
 
 
+@cache
 def packs() -> dict[str, dict[str, Any]]:
     """By their languages' codes."""
     found: dict[str, Any] = json.loads(shipped("models/manifest.json").read_bytes())["languages"]

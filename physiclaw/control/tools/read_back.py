@@ -214,7 +214,10 @@ def read_back(
         return ReadBack("mismatch", "nothing has arrived in the field")
     if found.verdict == "verified" and any(unicodedata.category(c) in ("So", "Cf") for c in text):
         return ReadBack("partial", "the words are there, but emoji cannot be read", True)
-    differs = _as_written(text) not in _as_written(now) or _has_split_word(text, in_field or new)
-    if found.verdict == "verified" and by_keys and differs:
+    if (
+        found.verdict == "verified"
+        and by_keys
+        and (_as_written(text) not in _as_written(now) or _has_split_word(text, in_field or new))
+    ):
         return _showing("partial", now)
     return found
