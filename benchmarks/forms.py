@@ -1,10 +1,11 @@
-"""The cases of ../shared/forms/cases.json, in the twin's browser and in real time."""
+"""The cases of ../shared/forms/cases.json and five of ours, in the twin's browser."""
 
 import json
 import re
 import time
 
 from benchmarks.sweep import sweep
+from benchmarks.web import own_forms
 from benchmarks.web.site import site
 from harness.resources import SHARED
 from harness.rigs import twin_rig
@@ -17,6 +18,7 @@ from physiclaw.flows.running import run_flow
 from physiclaw.settings import Settings
 
 FORMS = json.loads((SHARED / "forms/cases.json").read_text("utf-8"))
+CASES = FORMS["cases"] + own_forms.CASES
 
 
 def maestro(gate, commands):
@@ -52,18 +54,18 @@ def holds(right, ok, replies, events, written):
 
 
 def case(number):
-    form = FORMS["cases"][number % len(FORMS["cases"])]
-    seed = 5 * (number // len(FORMS["cases"]))  # the pages are laid out for every fifth's phone
+    form = CASES[number % len(CASES)]
+    seed = 5 * (number // len(CASES))  # the pages are laid out for every fifth's phone
     languages = ["ru"] if form["name"] == "scripts" else []
     with (
-        site(folders={"forms": SHARED / "forms"}) as url,
+        site(own_forms.PAGES, folders={"forms": SHARED / "forms"}) as url,
         twin_rig(seed, languages=languages) as wired,
     ):
         rig = wired.rig
         gate = Gate(
             wired.body, phone_platform(), rig.clock, rig.folder, Settings(), FORMS["secrets"]
         )
-        wired.twin.open(f"{url}/forms/{form['page']}")
+        wired.twin.open(f"{url}/{form.get('own') or 'forms/' + form['page']}")
         time.sleep(1)
         began, results = time.monotonic(), [make_call(gate, *call) for call in form["calls"]]
         events = wired.twin.browser.evaluate("felt")
@@ -72,14 +74,16 @@ def case(number):
     return {
         "name": form["name"],
         "passed": any(holds(r, results[-1][0], replies, events, written) for r in form["right"]),
+        "succeeded": results[-1][0],
         "seconds": round(time.monotonic() - began),
         "felt": events[-4:],
-        "replies": [reply[:200] for reply in replies],
+        "replies": [reply[:400] for reply in replies],
     }
 
 
 if __name__ == "__main__":
-    rows = sweep("forms", case, len(FORMS["cases"]), __doc__)
+    rows = sweep("forms", case, len(CASES), __doc__)
     for row in rows:
         print("pass" if row["passed"] else f"FAIL {row['felt']} {row['replies'][-1]}", row["name"])
+    print("Rightly refused:", [r["name"] for r in rows if r["passed"] and not r["succeeded"]])
     print(f"Twin: {sum(row['passed'] for row in rows)} of {len(rows)} passed")

@@ -63,16 +63,9 @@ class Play:
         print(json.dumps(self.rows[-1], ensure_ascii=False), file=self._log, flush=True)
 
     def described(self):
-        """As an MCP client is told of the tools, with what they share given once."""
-        target = self._gate.tools["tap"].spec.schema["properties"]
-        lines = [f"The fields of a Target: {json.dumps(target)}"]
-        for spec in self._gate.offered():
-            fields = spec.schema["properties"]
-            if is_target := target.keys() <= fields.keys():
-                fields = {key: field for key, field in fields.items() if key not in target}
-            takes = f"{'the fields of a Target, and ' if is_target else ''}{json.dumps(fields)}"
-            inner = {k: v for k, v in spec.schema.get("$defs", {}).items() if k != "Target"}
-            lines.append(f"{spec.name}: {spec.description} Takes {takes} {inner or ''}")
+        """As an MCP client is told of the tools."""
+        specs = self._gate.offered()
+        lines = [f"{s.name}: {s.description} Takes {json.dumps(s.schema)}" for s in specs]
         return "\n".join(lines) + _OWN
 
     def call(self, tool, arguments):

@@ -143,8 +143,8 @@ class SlowParser:
     def __getattr__(self, name):
         return getattr(screen_parser(), name)
 
-    def see(self, picture, old=None, *rest):
-        parsed = screen_parser().see(picture, old, *rest)
+    def see(self, picture, old=None, *rest, **more):
+        parsed = screen_parser().see(picture, old, *rest, **more)
         self._clock.sleep(0.03 if parsed is old else READING_S)
         return parsed
 

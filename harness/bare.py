@@ -129,6 +129,9 @@ class BarePhone:
     def set_clipboard(self, text):
         self.ios.clipboard = text
 
+    def move_button(self):
+        self.ios.button -= 110j
+
     def retreat(self):
         pass
 

@@ -17,7 +17,7 @@ from physiclaw.listing import Box, Element, Listing, Rect
 class TargetMovedError(TargetError):
     def __init__(self) -> None:
         reason = "the target moved or changed just before the press, so nothing was pressed"
-        super().__init__(reason, "Peek, and choose again.")
+        super().__init__(reason, "Choose again.")
 
 
 class Devices(Protocol):
@@ -90,6 +90,9 @@ class Shortcuts(Protocol):
         """The screen's own picture of itself. It follows a peek."""
 
     def set_clipboard(self, text: str) -> None: ...
+
+    def move_button(self) -> None:
+        """Drag it along its side of the screen, off whatever it hides."""
 
 
 class Body(Display, Protocol):

@@ -24,6 +24,7 @@ DEFAULT_PORT = 8048
 DEFAULT_URL = f"http://127.0.0.1:{DEFAULT_PORT}"
 LEASE_HEADER = "Physiclaw-Lease"
 OWNER_HEADER = "Physiclaw-Owner"
+HURRY_HEADER = "Physiclaw-Hurry"
 DeviceKind = Literal["rig", "twin", "desktop"]
 
 Target = str | int | Element | Box | Sequence[float] | Mapping[str, Any]
@@ -86,9 +87,11 @@ class Connection:
         self.request("POST", f"approvals/{name}", {"approve": yes})
 
     async def call_async(self, tool: str, arguments: Mapping[str, Any]) -> Result:
-        """Cancelling it hangs up, and the server then presses nothing further."""
+        """For MCP. Cancelling it hangs up, and the server then presses nothing further."""
         with self._failures():
-            async with httpx2.AsyncClient(headers=self.headers, **self._options) as http:
+            async with httpx2.AsyncClient(
+                headers=self.headers | {HURRY_HEADER: "yes"}, **self._options
+            ) as http:
                 reply = await http.post(f"{self.url}/api/tools/{tool}", json=arguments)
             return Result.from_json(_answer(reply))
 
@@ -175,6 +178,18 @@ class Client:
     def read_text(self, bbox: Box | Sequence[float] | None = None) -> Result:
         return self.call("read_text", {"bbox": bbox and list(bbox)})
 
+    def read_list(self, within: Target | None = None, *, limit: int = 300) -> Result:
+        """The result's `data["lines"]` has them, and `data["complete"]` says if that is all."""
+        return self.call("read_list", {"within": _target(within) or None, "limit": limit})
+
+    def slide(self, target: Target, to: float | None = None, *, value: str | None = None) -> Result:
+        return self.call("slide", _target(target) | {"to": to, "value": value})
+
+    def fill(self, fields: Sequence[Mapping[str, Any]], *, close_keyboard: bool = False) -> Result:
+        """Each of `fields` has `into`, a target, and `text` or `secret`."""
+        entries = [{**each, "into": _target(each.get("into"))} for each in fields]
+        return self.call("fill", {"fields": entries, "close_keyboard": close_keyboard})
+
     def tap(self, target: Target | None = None, **more: str | int) -> Result:
         """`more` is the rest of a target, such as `icon="send"`, `right_of="Tea"` or `index=1`."""
         return self.call("tap", _target(target) | more)
@@ -217,10 +232,11 @@ class Client:
         *,
         contains: str | None = None,
         gone: bool = False,
+        screen: Literal["still", "changed"] | None = None,
         timeout_s: float = 10,
     ) -> Result:
-        """For a whole `label`, or for one that `contains` these words."""
-        words = {"label": label, "contains": contains}
+        """For a whole `label`, for one that `contains` these words, or for the `screen`."""
+        words = {"label": label, "contains": contains, "screen": screen}
         return self.call("wait_for", words | {"gone": gone, "timeout_s": timeout_s})
 
     def type_text(

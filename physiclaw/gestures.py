@@ -81,6 +81,13 @@ class Screenshot:
     pass
 
 
+@dataclass(frozen=True)
+class MoveButton:
+    pass
+
+
+OnButton = SetClipboard | Screenshot | MoveButton
+"""What is done with a phone's floating button."""
 Motion = Press | Swipe | Wheel | Write | Chord | OpenUrl | RunShell
 
 
@@ -117,7 +124,7 @@ class Aim:
 class Gesture:
     """What a tool asks the gate for."""
 
-    motion: Motion | SetClipboard | Screenshot
+    motion: Motion | OnButton
     why: Literal["press", "scroll", "key", "system"] = "press"
     target: Aim | None = None
     look_after: bool = True
@@ -126,6 +133,8 @@ class Gesture:
     """Of the keyboard's layer that it is meant for, which may have turned since the latest look."""
     in_field: bool = False
     """It lands where a caret was seen, so the words there are only what was typed."""
+    may_be_late: bool = True
+    """If it seems to have done nothing, the screen is watched a little longer."""
     may_toast: bool = False
     """Words that then look like a toast are watched until they go."""
     is_main: bool = False

@@ -29,6 +29,7 @@ CLASSES = [*MEANINGS, *controls.TICKS, "switch on", "switch off", *"0123456789$"
 CLASSES += ["text", "other", "nothing"]
 _WEIGHTS = {"other": 12, "text": 11, "nothing": 5, "close": 2, "back": 2, "forward": 2, "ring": 1.5}
 _WEIGHTS |= dict.fromkeys("0123456789", 0.7) | {"check": 2, "switch on": 2, "switch off": 2, "$": 2}
+_WEIGHTS |= dict.fromkeys(("cart", "filter", "heart", "more", "bell", "person", "message"), 2)
 _UNDER_BUTTON = {
     "switch on": 0.35,
     "switch off": 0.3,
@@ -36,6 +37,20 @@ _UNDER_BUTTON = {
     "nothing": 0.5,
     "forward": 0.2,
 }
+_ON_PHOTOGRAPHS = ("heart", "bookmark", "play", "close", "back", "more", "share", "cart", "other")
+_BADGED = (
+    "menu",
+    "settings",
+    "heart",
+    "home",
+    "person",
+    "message",
+    "mail",
+    "cart",
+    "bell",
+    "filter",
+)
+_RED = np.array((48.0, 59, 255))
 _AS_TYPED = {"add": "+", "remove": "−", "close": "×"}
 # Levels of brightness by which ink differs from its paper.
 _SHOWS = 50
@@ -72,7 +87,7 @@ class _Stage:
         self.sets = (material().held_out if held_out else material().icons).get(kind)
         self.font = pick.choice(pick.choice(material().fonts))
         self.size = self._size()
-        self.holder = 0.0
+        self.holder, self.is_on_photograph = 0.0, False
         bare = kind in (*controls.TICKS, "check", "switch on", "switch off")
         if not bare and pick.random() < (0.5 if kind.isdecimal() else 0.27):
             self.holder = self.size * pick.uniform(1.45, 2.8)
@@ -106,6 +121,10 @@ class _Stage:
         if chance(pick, 0.2):
             wash = photograph(pick, 2 * SIDE, 2 * SIDE, smooth=chance(pick, 0.6))
             canvas.box(whole, wash, opacity=pick.uniform(0.08, 0.35))
+        elif self.kind in _ON_PHOTOGRAPHS and chance(pick, 0.2):
+            canvas.box(whole, photograph(pick, 2 * SIDE, 2 * SIDE))
+            self.paper, self.is_on_photograph = canvas.pixels.mean((0, 1)), True
+            return
         reach = max(self.size, self.holder) / 2
         if chance(pick, 0.3):  # the edge of a card, a bar or a field
             gaps = [pick.choice((reach + pick.uniform(3, 14), 90)) for _ in range(4)]
@@ -153,10 +172,25 @@ class _Stage:
         mask = cv2.resize(mask, None, fx=stretch * pick.uniform(0.88, 1.12), fy=1)
         if self.kind in ("search", "message", "phone", "photo", "copy") and chance(pick, 0.2):
             mask = cv2.flip(mask, 1)
-        area = self.canvas.icon(mask, self.x, self.y, self.size * 1.06, _ink(pick, self.paper))
-        if self.kind in MEANINGS[17:35] and chance(pick, 0.06):  # a badge
-            badge = Area.around(area.right, area.top + 2, pick.uniform(7, 17))
-            self.canvas.box(badge, np.array((48.0, 59, 255)), 99)
+        ink = _ink(pick, self.paper)
+        if self.is_on_photograph and not self.holder and chance(pick, 0.6):
+            # A white outline, which a shade inside it lifts from the picture.
+            solid, ink = np.zeros_like(mask), WHITE
+            outline = cv2.findContours(mask // 128, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]
+            cv2.drawContours(solid, outline, -1, pick.randint(50, 170), cv2.FILLED)
+            self.canvas.icon(cv2.dilate(solid, None), self.x, self.y, self.size * 1.1, BLACK)
+        area = self.canvas.icon(mask, self.x, self.y, self.size * 1.06, ink)
+        if self.kind in _BADGED and chance(pick, 0.2):
+            self.badge(area)
+
+    def badge(self, icon: Area) -> None:
+        pick = self.pick
+        size = pick.choice((pick.uniform(5, 9), icon.width * pick.uniform(0.5, 0.8)))
+        at = icon.right - pick.uniform(-2, 4), icon.top + pick.uniform(0, 4)
+        colour = pick.choice((_RED, _RED, tint(pick), _ink(pick, self.paper)))
+        self.canvas.box(Area.around(*at, size), colour, 99)
+        if size > _TINY_PT:
+            self.canvas.text(self.font, str(pick.randint(0, 12)), at, size * 0.7, self.paper, 0.5)
 
     def other(self) -> None:
         pick, area = self.pick, Area.around(self.x, self.y, self.size)

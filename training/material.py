@@ -94,10 +94,38 @@ def _font(family: str, weight: int) -> dict[str, Array]:
     return latin | _letters("noto-sans-sc", "chinese-simplified", weight, CHINESE)
 
 
+def _collage(sources: list[Array], pick: random.Random) -> Array:
+    """Scraps of photographs, large and small, heaped up as the things in a photograph are."""
+
+    def scrap() -> Array:
+        whole, side = pick.choice(sources), pick.randint(24, 300)
+        x, y = (pick.randint(0, length - side) for length in whole.shape[1::-1])
+        piece = cv2.resize(
+            np.rot90(whole[y : y + side, x : x + side], pick.randrange(4)), (384, 384)
+        )
+        tone = np.array([pick.uniform(0.7, 1.3) for _ in range(3)]) * pick.uniform(0.4, 1.5)
+        return (piece * tone).clip(0, 255).astype(np.float32)
+
+    picture, layers = scrap(), [scrap() for _ in range(8)]
+    for _ in range(pick.choice((2, 6, 20, 80))):
+        mask, reach = np.zeros((384, 384), np.float32), 8 / pick.uniform(0.05, 1)
+        middle = [pick.randrange(384) for _ in "xy"]
+        corners = [
+            [round(pick.gauss(at, reach)) for at in middle] for _ in range(pick.randint(3, 14))
+        ]
+        cv2.fillConvexPoly(mask, cv2.convexHull(np.array(corners)), 1)
+        mask = cv2.GaussianBlur(mask, (0, 0), pick.choice((0.6, 1, 4)))
+        picture = cv2.blendLinear(pick.choice(layers), picture, mask, 1 - mask)
+    return picture.astype(np.uint8)
+
+
 def photographs() -> list[Array]:
+    """Eight are too few: a network learns them by heart. So collages of them are added."""
     from skimage import data
 
-    return [np.array(Image.fromarray(getattr(data, n)()).convert("RGB")) for n in _PHOTOGRAPHS]
+    real = [np.array(Image.fromarray(getattr(data, n)()).convert("RGB")) for n in _PHOTOGRAPHS]
+    pick = random.Random(0)
+    return real * 4 + [_collage(real, pick) for _ in range(100)]
 
 
 def prepare() -> None:

@@ -21,7 +21,7 @@ _CALLED = {
     "check": "check checkmark done tick",
     "search": "search magnify magnifying-glass",
     "menu": "menu bars bars-3 line-horizontal-3 hamburger-menu three-bars navigation-fluent "
-    "three-line-horizontal hamburger-button dehaze",
+    "three-line-horizontal hamburger-button dehaze menu-left",
     "more": "more more-horiz more-vert more-horizontal more-vertical dots dots-vertical "
     "dots-horizontal dots-three dots-three-vertical three-dots three-dots-vertical ellipsis "
     "ellipsis-vertical ellipsis-horizontal ellipsis-h ellipsis-v kebab-horizontal "
@@ -37,7 +37,7 @@ _CALLED = {
     "star": "star star-border grade",
     "heart": "heart favorite favorite-border suit-heart heart-straight favourite",
     "home": "home house house-simple house-door",
-    "person": "person user account account-box person-crop me",
+    "person": "person user account account-box person-crop me user-avatar",
     "phone": "phone call telephone local-phone phone-call",
     "video": "video videocam video-camera camera-video",
     "message": "message chat chatbubble chat-bubble comment chatbox bubble-left chat-dots "
@@ -51,8 +51,10 @@ _CALLED = {
     "mic": "mic microphone mic-none keyboard-voice",
     "send": "send paperplane paper-plane paper-airplane paper-plane-tilt paper-plane-right "
     "send-horizontal sent",
-    "cart": "cart shopping-cart shopping-cart-simple",
-    "bell": "bell notifications notifications-none bell-simple alert-fluent",
+    "cart": "cart shopping-cart shopping-cart-simple bag shopping-bag handbag handbag-simple tote "
+    "tote-simple bag-handle local-mall basket shopping-basket shopping-ant-design shopping-mdi",
+    "bell": "bell notifications notifications-none bell-simple alert-fluent bell-ring bell-ringing "
+    "notifications-active bell-badge bell-dot notification-hugeicons",
     "calendar": "calendar calendar-today calendar-month calendar-days calendar-blank event "
     "calendar-dots date-range calendar-ltr calendar-event",
     "eye": "eye visibility eye-off eye-slash visibility-off eyes-on eye-invisible view-off "
@@ -67,7 +69,9 @@ _CALLED = {
     "square-arrow-down-f7 arrow-down-to-line tray-arrow-down cloud-download save-alt",
     "info": "info information",
     "filter": "filter funnel filter-list funnel-simple line-horizontal-3-decrease list-filter "
-    "filter-variant",
+    "filter-variant "
+    "tune sliders sliders-horizontal sliders-vertical adjustments faders options-ion "
+    "adjustments-horizontal faders-horizontal slider-horizontal-3 settings-adjust sliders-h",
     "scan": "scan viewfinder qrcode-viewfinder barcode-viewfinder qr-code-scanner qrcode-scan "
     "qr-scan scan-qr-code scan-barcode scan-code upc-scan",
     "backspace": "backspace delete-left delete-lucide delete-back",

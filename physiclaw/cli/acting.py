@@ -110,14 +110,14 @@ def command(tool: Tool) -> Callable[..., None]:
             arguments |= target_arguments(arguments.pop("target"))
         elif "bbox" in arguments:
             arguments["bbox"] = arguments["bbox"].strip("[] ").split(",")
+        for key in {"actions", "fields"} & set(arguments):
+            try:
+                arguments[key] = json.loads(arguments[key])
+            except ValueError as error:
+                reason = f"the {key} are not JSON: {error}"
+                raise ArgumentError(reason, f"See `physiclaw {tool.name} --help`.") from None
         for key in {"into", "at", "start", "end", "within"} & set(arguments):
             arguments[key] = _inner_target(arguments[key])
-        if "actions" in arguments:
-            try:
-                arguments["actions"] = json.loads(arguments["actions"])
-            except ValueError as error:
-                reason = f"the actions are not JSON: {error}"
-                raise ArgumentError(reason, "See `physiclaw sequence --help`.") from None
         result = _call(tool.name, arguments | ({"image": True} if image else {}))
         if image and result.image:
             write_atomically(image, result.image)

@@ -15,7 +15,7 @@ from physiclaw.control.targets import Target
 from physiclaw.control.uncovering import clear_part, require_no_hidden_copy, uncovered
 from physiclaw.control.views import View
 from physiclaw.errors import PhysiclawError, TargetError
-from physiclaw.gestures import Aim, Gesture, Swipe
+from physiclaw.gestures import Aim, Gesture, MoveButton, Swipe
 from physiclaw.listing import Box, Element, Listing, Rect
 from physiclaw.listing.diff import boxes
 from physiclaw.policy.vocabulary import load_word_lists
@@ -54,7 +54,10 @@ class Aimer:
             aim = find()
         else:
             button = shortcuts.button if shortcuts else _NO_BUTTON
-            aim = uncovered(target, find, self._screen, button, self._scroll_clear)
+            aim = uncovered(
+                target, find, self._screen, button, self._scroll_clear, self._move_button
+            )
+            button = shortcuts.button if shortcuts else _NO_BUTTON
             require_no_hidden_copy(target, aim, button, self._screen.seen)
         self.first = self.first or aim
         return aim
@@ -88,6 +91,10 @@ class Aimer:
         self._was_scrolled_clear = True
         return True
 
+    def _move_button(self) -> None:
+        self._performer.perform(Gesture(MoveButton(), "system"))
+        self._screen.note("AssistiveTouch was in the way, and was dragged aside.")
+
     def _once_still(self, find: Callable[[], Aim]) -> Aim:
         """What `find` gives then. One that goes meanwhile is taken only if it comes back."""
         screen, clock = self._screen, self._state.clock
@@ -100,7 +107,7 @@ class Aimer:
             is_same_page = 2 * len(page & {e.label for e in screen.seen.elements}) >= len(page)
             if clock.now() > ends or not (aim or is_same_page):
                 what = "does not hold still" if aim else "went away by itself"
-                recovery = "Peek, and choose again. To press a place whatever is there, give a box."
+                recovery = "Choose again. To press a place whatever is there, give a box."
                 raise TargetError(f"{first.name} {what}, so it was not pressed", recovery)
             clock.sleep(_BETWEEN_LOOKS_S)
             screen.look()
@@ -120,10 +127,18 @@ def _resolve(target: Target, view: View | None, screen: Observer) -> Aim:
         listed = [e for e in rows if e.bbox.iou(box) > _SAME_BOX]
         return _find_again(listed[0], view, now) if view and listed else Aim(box)
     if target.id is not None:
+        printed = view.printed.elements if view and view.printed and not target.view else ()
+        if (
+            view
+            and target.id < min(len(rows), len(printed))
+            and not view.is_same_row(printed[target.id])
+        ):
+            reason = f"the screen has changed since id {target.id} was listed"
+            raise TargetError(reason, "Choose again.")
         if view and target.id < len(rows):
             return _find_again(rows[target.id], view, now)
         reason = f"there is no id {target.id} in {'the listing' if view else 'any listing yet'}"
-        raise TargetError(reason, "Peek, and use an id from that listing.")
+        raise TargetError(reason, "Choose again.")
     jpeg = screen.jpeg() if target.needs_picture else None
     if len(real := target.matches(screen.unredacted, jpeg)) == 1:
         return Aim.at(real[0])
@@ -148,7 +163,7 @@ def _find_again(element: Element, view: View, now: Listing) -> Aim:
         return Aim.at(found)
     name = f"{Aim.at(element).name} at {box}"
     reason = f"{name} has moved or changed since it was listed, so nothing was pressed"
-    raise TargetError(reason, "Peek, and choose again.")
+    raise TargetError(reason, "Choose again.")
 
 
 def _by_anchor(element: Element, then: Listing, now: Listing) -> Element | None:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Annotated, TypeVar
+import json
+from contextlib import suppress
+from typing import Annotated, Any, TypeVar, get_args
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from physiclaw.errors import ArgumentError
 
@@ -13,6 +15,29 @@ Label = Annotated[str, Field(min_length=1, max_length=500)]
 
 class Arguments(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _unpack_json(cls, given: Any) -> Any:
+        """Some MCP clients send lists, objects and numbers as strings that hold JSON."""
+        if not isinstance(given, dict):
+            return given
+        given = dict(given)
+        for name, field in cls.model_fields.items():
+            key = field.alias or name
+            if isinstance(given.get(key), str) and not _takes_text(field.annotation):
+                with suppress(ValueError, RecursionError):
+                    given[key] = json.loads(given[key])
+        return given
+
+
+def _takes_text(kind: Any) -> bool:
+    is_list = getattr(kind, "__origin__", None) in (list, dict, tuple)
+    return (
+        kind is str
+        or isinstance(kind, str)
+        or (not is_list and any(map(_takes_text, get_args(kind))))
+    )
 
 
 Kind = TypeVar("Kind", bound=Arguments)

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from datetime import UTC, datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from physiclaw.body import Body
 from physiclaw.control.aiming import Aimer
@@ -67,6 +67,7 @@ class RunningCall:
         self._aimer = aimer = Aimer(screen, state, contract, body.shortcuts, self._performer)
         self.aim, self.place_of, self.in_reach = aimer.aim, aimer.place_of, aimer.in_reach
         self.perform, self.require_approval = self._performer.perform, permit.require_approval
+        self.begin_step, self.require_time = deadline.begin_step, deadline.check
         self._heading = JournalEntry.now("")
         self._parts: list[JournalStep] = []
 
@@ -92,20 +93,25 @@ class RunningCall:
     def run_part(self, tool: str, arguments: Arguments) -> tuple[Done, Diff | None]:
         if tool not in self._tools:
             raise PhysiclawError("tool", "this phone has no Shortcuts", "Leave that step out.")
-        screen, made = self.screen, len(self._performer.done)
+        self.begin_step()
+        self.secrets.is_entering = False
+        screen, made, parts = self.screen, len(self._performer.done), len(self._parts)
         before, self._aimer.first = screen.seen if screen.first else None, None
         done = self._run_step(self._tools[tool], arguments)
         effect = self._performer.done[-1].effect if self._performer.done[made:] else None
         step = JournalStep(
             tool=tool,
-            arguments=self._state.redact(arguments.model_dump(exclude_unset=True)),
+            arguments=self._recorded(arguments),
             target=self._aimer.first.box if self._aimer.first else None,
             before=(before or screen.first or screen.seen).elements,
             after=screen.seen.elements,
             changed=bool(effect and effect.changed),
             diff=effect,
         )
-        self._parts.append(step)
+        if self.secrets.was_entered:
+            step = JournalStep(tool=tool, arguments=step.arguments)
+        if len(self._parts) == parts and not done.error:  # one with steps of its own is those
+            self._parts.append(step)
         return done, effect
 
     @contextmanager
@@ -139,24 +145,34 @@ class RunningCall:
         aimed = self._aimer.first
         return CallReport(
             self._state, self._caller.contract, self._heading, self.screen, self._performer.done,
-            aimed.box if aimed else None, tuple(self._parts), self.secrets.is_entering,
+            aimed.box if aimed else None, tuple(self._parts), self.secrets.was_entered,
             self._permit.is_risky,
         )  # fmt: skip
 
     def _heading_of(self, tool: str, arguments: Arguments) -> JournalEntry:
-        """A secret that was typed as text is recorded by its name, so that a flow can type it."""
         name = secrets.token_hex(6)
         if self._caller.is_chat:
             return JournalEntry.now(tool, call=name, chat=True)
-        given = arguments.model_dump(exclude_unset=True)
-        if (secret := self.secrets.name_of(given.get("text"))) and hasattr(arguments, "secret"):
-            given |= {"text": None, "secret": secret}
         run = self._caller.contract.run if self._caller.contract else ""
-        return JournalEntry.now(tool, call=name, run=run, arguments=self._state.redact(given))
+        return JournalEntry.now(tool, call=name, run=run, arguments=self._recorded(arguments))
+
+    def _recorded(self, arguments: Arguments) -> dict[str, Any]:
+        """A secret that was typed as text is recorded by its name, so that a flow can type it."""
+
+        def by_name(given: Any) -> Any:
+            if isinstance(given, list):
+                return list(map(by_name, given))
+            if not isinstance(given, dict):
+                return given
+            if secret := self.secrets.name_of(given.get("text")):
+                return given | {"text": None, "secret": secret}
+            return {key: by_name(value) for key, value in given.items()}
+
+        return dict(self._state.redact(by_name(arguments.model_dump(exclude_unset=True))))
 
     def _record_intent(self, gesture: Gesture) -> None:
         """Where a secret's keys are, and how many, would give it away."""
-        is_secret = self.secrets.is_entering
+        is_secret = self.secrets.was_entered
         if not (is_secret and self._performer.done):
             path = [[round(each, 4) for each in gesture.at]] if gesture.at else []
             intent = (

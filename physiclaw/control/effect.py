@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from rapidfuzz import fuzz
@@ -11,7 +12,8 @@ from physiclaw.body import Display
 from physiclaw.control.observer import Observer
 from physiclaw.control.self_changes import bands
 from physiclaw.control.state import GateState
-from physiclaw.gestures import Gesture, Swipe
+from physiclaw.errors import OutOfTimeError
+from physiclaw.gestures import Gesture
 from physiclaw.listing import MIDDLE, Diff, Element, Listing, ScreenPoint
 from physiclaw.listing.diff import apart_from, boxes
 
@@ -19,8 +21,8 @@ from physiclaw.listing.diff import apart_from, boxes
 _TOAST_S, _TOAST_LINES, _TOAST_OFF_CENTRE = 2.5, 2, 0.12
 # Of the screen's height: words that come within this of a touch are the control's own.
 _AT_TOUCH = 0.05
-# A busy page shows a scroll this late, and a press that went by the old picture would miss.
-_LATE_SCROLL_S = 0.7
+# A busy page answers this late, and a press that went by the old picture would miss.
+_LATE_S = {"scroll": 0.7, "press": 2.0, "system": 2.0}
 # Words caught in motion count if OCR is this sure, and they are not this like (of 100) a part of a
 # lasting label, nor share this much of their box with one.
 _SURE, _LIKE_A_SCRAP, _SAME_BOX = 0.97, 70, 0.6
@@ -29,11 +31,12 @@ _SURE, _LIKE_A_SCRAP, _SAME_BOX = 0.97, 70, 0.6
 def effect_of(gesture: Gesture, screen: Observer, display: Display, state: GateState) -> Diff:
     before, at, self_changes = screen.seen, gesture.at, state.self_changes
     whole = before.diff(screen.settle())
-    may_be_late = (
-        gesture.why == "scroll" and isinstance(gesture.motion, Swipe) and not whole.changed
-    )
-    if may_be_late and screen.wait_until(lambda now: before.diff(now).scrolled, _LATE_SCROLL_S):
-        whole = before.diff(screen.settle())
+    late_s = _LATE_S.get(gesture.why, 0) if gesture.may_be_late else 0
+    if late_s and not _has_answered(whole, state):
+        shown = screen.seen
+        with suppress(OutOfTimeError):  # the gesture has been made, and is still reported
+            screen.wait_until(lambda now: _has_answered(shown.diff(now), state), late_s)
+        whole = before.diff(screen.settle()) if shown.diff(screen.seen).changed else whole
     glimpses = [state.redact.listing(each) for each in display.take_glimpses()]
     others = self_changes.zones_away_from(at)
     if gesture.may_toast and at and (toast := _toast(apart_from(whole, others), at)):
@@ -47,6 +50,12 @@ def effect_of(gesture: Gesture, screen: Observer, display: Display, state: GateS
         places = ", ".join(map(str, self_changes.zones))
         screen.note(f"Changing by itself, so left out of the changes: {places}")
     return diff
+
+
+def _has_answered(diff: Diff, state: GateState) -> bool:
+    """A button that only lights up has not, and nor has a carousel that turns."""
+    diff = apart_from(diff, state.self_changes.zones)
+    return replace(diff, repainted=()).changed
 
 
 def _toast(diff: Diff, at: ScreenPoint) -> Element | None:

@@ -94,6 +94,7 @@ class Gate:
         *,
         lease: str = "",
         cancelled: threading.Event | None = None,
+        is_hurried: bool = False,
     ) -> Result:
         caller = self.leases.caller(lease)
         contract = caller.contract
@@ -102,7 +103,9 @@ class Gate:
             return service.run(checked(tool, service.arguments, arguments))
         declared, parsed = parse(tool, arguments, self.tools)
         deadline = Deadline(
-            self.clock, lambda: (cancelled and cancelled.is_set()) or (contract and contract.ended)
+            self.clock,
+            lambda: (cancelled and cancelled.is_set()) or (contract and contract.ended),
+            is_hurried=is_hurried,
         )
         with self.exclusive(Activity(tool), lease, deadline.check):
             self.state.redact.begin_call()

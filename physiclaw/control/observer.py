@@ -87,6 +87,12 @@ class Observer:
             self.note(note)
 
     @property
+    def last_listed(self) -> Listing | None:
+        """What this call has last seen, or else the call before it."""
+        view = self._state.views.get()
+        return self.seen if self.first else view.seen if view else None
+
+    @property
     def keyboard(self) -> Keyboard | None:
         return self._state.platform.keyboard(self.unredacted)
 
@@ -110,7 +116,7 @@ class Observer:
     def may_show_secret(self) -> bool:
         redact, shot = self._state.redact, self.screenshot
         in_screenshot = shot and redact.may_show(shot, redact.listing(shot))
-        return self._secrets.is_entering or redact.is_on_screen or bool(in_screenshot)
+        return self._secrets.was_entered or redact.is_on_screen or bool(in_screenshot)
 
     def picture(self) -> bytes:
         """The screen, to be kept or given out: empty if it might show a secret."""

@@ -11,7 +11,7 @@ from physiclaw.control.effect import effect_of
 from physiclaw.control.observer import Observer
 from physiclaw.control.state import GateState
 from physiclaw.control.stillness import identifying_boxes
-from physiclaw.gestures import Gesture, Motion, Press, Screenshot, SetClipboard, Swipe
+from physiclaw.gestures import Gesture, Motion, MoveButton, OnButton, Press, Screenshot, Swipe
 from physiclaw.listing import Box, Diff
 from physiclaw.policy.permit import Permit
 
@@ -42,7 +42,7 @@ class Performer:
         """Make a gesture if it is allowed, and return its effect on the screen."""
         self._judge(gesture)
         self._record_intent(gesture)
-        if isinstance(gesture.motion, Screenshot | SetClipboard):
+        if isinstance(gesture.motion, OnButton):
             self._run_shortcut(gesture.motion)
             return Diff()
         picture = self._screen.picture() if gesture.is_main or not self.done else b""
@@ -65,12 +65,15 @@ class Performer:
             gesture.target.require_in_reach()
         self._permit.require(gesture)
 
-    def _run_shortcut(self, motion: Screenshot | SetClipboard) -> None:
+    def _run_shortcut(self, motion: OnButton) -> None:
         shortcuts = self._body.shortcuts
         assert shortcuts, "the tools that need them are not offered without them"
         self._state.acted()
         if isinstance(motion, Screenshot):
             self._screen.screenshot = shortcuts.take_screenshot()
+        elif isinstance(motion, MoveButton):
+            shortcuts.move_button()
+            self._screen.settle()
         else:
             with self._deadline.waiting_for_phone():
                 shortcuts.set_clipboard(motion.text)

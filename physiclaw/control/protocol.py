@@ -7,22 +7,14 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Literal, Protocol
 
-from pydantic.json_schema import GenerateJsonSchema
-
 from physiclaw.clock import Clock
 from physiclaw.control.arguments import Arguments
 from physiclaw.control.contract import Contract
 from physiclaw.control.result import Result
+from physiclaw.control.schema import schema_of
 
 Effect = Literal["none", "harmless", "destructive"]
 """The worst that a tool can do. Whatever presses where it is told to can destroy something."""
-
-
-class _Untitled(GenerateJsonSchema):
-    """A title only repeats its field's name, and a model pays for it in every request."""
-
-    def field_title_should_be_set(self, schema: object) -> bool:
-        return False
 
 
 @dataclass(frozen=True)
@@ -43,7 +35,7 @@ class Spec:
         effect: Effect = "destructive",
     ) -> Spec:
         about = " ".join((description or "").split())
-        return cls(name, about, arguments.model_json_schema(schema_generator=_Untitled), effect)
+        return cls(name, about, schema_of(name, arguments), effect)
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -9,14 +10,14 @@ from datetime import UTC, datetime
 from physiclaw.control.contract import ActiveContract
 from physiclaw.control.observer import Observer
 from physiclaw.control.performer import Performed
-from physiclaw.control.result import Result, in_words
+from physiclaw.control.result import NEW_LISTING, SAME_LISTING, Result, in_words
 from physiclaw.control.state import GateState
 from physiclaw.control.tools import Done
 from physiclaw.control.views import View
 from physiclaw.errors import ApprovalPendingError, OutOfTimeError, PhysiclawError
 from physiclaw.journal.entry import JournalEntry, JournalStep
 from physiclaw.journal.pictures import PictureStore
-from physiclaw.listing import Box, Diff
+from physiclaw.listing import Box, Diff, Listing
 from physiclaw.listing.diff import apart_from
 
 
@@ -36,7 +37,8 @@ class CallReport:
 
     def result(self, done: Done, corrections: Sequence[str]) -> Result:
         screen, state = self.screen, self.state
-        previous, view, diff = state.views.get(), self._new_view(), self._diff()
+        previous, diff = state.views.get(), self._diff()
+        view, instead = self._new_view(done)
         screen.mention_late_effect()
         last = self.done[-1] if self.done else None
         if last and last.gesture.why == "press" and not (last.effect.changed or self.has_secret):
@@ -56,18 +58,23 @@ class CallReport:
             error=done.error and self._told(done.error),
             secret=screen.may_show_secret,
             risky=self.is_risky,
+            data=state.redact(done.data),
         )
         may_be_late = bool(last and state.self_changes.unanswered)
-        return in_words(result, done.target, may_be_late=may_be_late)
+        return in_words(result, done.target, instead, may_be_late=may_be_late)
 
     def error(self, error: PhysiclawError) -> PhysiclawError:
-        """A call that failed after its gestures has left a screen that its caller has not seen."""
+        """A refusal that has looked gives the listing, so that the next call need not be a peek."""
         told, seen = self._told(error), self.screen.seen
         is_screens_doing = error.kind.flow_status == "failed" or isinstance(error, OutOfTimeError)
-        if self.done and is_screens_doing and not self.has_secret:
+        if self.screen.first and is_screens_doing and not self.has_secret:
             text = str(replace(seen, notes=(*self.screen.notes, *seen.notes)))
             rows = [element.to_json() for element in seen.elements]
-            told.listing = {"text": text, "elements": rows, "view": self._new_view().name}
+            told.listing = {
+                "text": text,
+                "elements": rows,
+                "view": self._new_view(Done("", listing="always"))[0].name,
+            }
         return told
 
     def entry(self, end: Result | PhysiclawError | None, pictures: PictureStore) -> JournalEntry:
@@ -79,7 +86,7 @@ class CallReport:
             return entry
         entry, screen = replace(entry, error=error), self.screen
         if self.has_secret:
-            return entry
+            return replace(entry, parts=self.parts or None)
         after = result.elements if result else screen.seen.elements
         entry = replace(entry, after=after, parts=self.parts or None)
         if result:
@@ -98,12 +105,25 @@ class CallReport:
             pictures=(pictures.keep(picture_before), pictures.keep(screen.picture())),
         )
 
-    def _new_view(self) -> View:
+    def _new_view(self, done: Done) -> tuple[View, str | None]:
+        """And what the reply says in place of its listing, if it leaves that out."""
         seen, shot = self.screen.seen, self.screen.screenshot
-        view = self.state.views.add(self.state.redact.listing(shot) if shot else seen, seen, shot)
+        view = View(
+            secrets.token_hex(3), self.state.redact.listing(shot) if shot else seen, seen, shot
+        )
+        last = self.contract.view if self.contract else self.state.views.get()
+        printed = last and (last.printed or last.shown)
+        instead = None
+        if done.listing != "always" and printed and view.same_rows_as(printed):
+            instead = SAME_LISTING
+        elif done.listing == "never":
+            instead = NEW_LISTING
+        if instead:
+            view = replace(view, printed=printed or Listing(()))
+        self.state.views.add(view)
         if self.contract:
             self.contract.view = view
-        return view
+        return view, instead
 
     def _diff(self) -> Diff | None:
         if len(self.done) == 1 or not (self.done and self.screen.first):

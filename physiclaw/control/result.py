@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import base64
+import re
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Annotated, Any, Self
 
@@ -13,6 +14,8 @@ from physiclaw.json_data import JsonData
 from physiclaw.listing import PHONE, Box, Diff, Element, Layout, Listing, Screen
 from physiclaw.listing.wording import HEADER
 
+SAME_LISTING = "The listing is as before."
+NEW_LISTING = "The screen is not as last listed. Peek for its ids."
 _Base64 = Annotated[
     bytes, PlainValidator(base64.b64decode), PlainSerializer(lambda b: base64.b64encode(b).decode())
 ]
@@ -75,15 +78,20 @@ class Result(JsonData):
     @property
     def report(self) -> str:
         """`text` without the listing."""
-        return f"\n{self.text}".partition(f"\n{HEADER}")[0].strip()
+        starts = "|".join(map(re.escape, (HEADER, SAME_LISTING, NEW_LISTING)))
+        return re.split(f"^(?:{starts})$", self.text, maxsplit=1, flags=re.MULTILINE)[0].strip()
 
 
-def in_words(result: Result, target: Box | None = None, *, may_be_late: bool = False) -> Result:
-    """`result`, with its `text` made from its fields."""
+def in_words(
+    result: Result, target: Box | None, instead: str | None, *, may_be_late: bool
+) -> Result:
+    """`result`, with its `text` made from its fields. `instead` takes the listing's place."""
     report = f"{result.outcome} at {target}" if target else result.outcome
     if result.diff:
         report += ("\n" if "\n" in report else " | ") + str(result.diff)
     if may_be_late and not result.changed:
-        report += "\nIts effect may be late, and a second press could repeat it. Peek first."
+        report += "\nIts effect may be late, and a second press could repeat it."
     listing = str(Listing(result.elements, result.notes, screen=result.screen))
+    if instead is not None:
+        listing = "\n".join([instead, *(f"note: {note}" for note in result.notes)])
     return replace(result, text=f"{report}\n{listing}" if report else listing)

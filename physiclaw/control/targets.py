@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from dataclasses import replace
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
@@ -31,18 +31,25 @@ class Target(Arguments):
     icon: str | None = None
     """A name from the notes, or `any`."""
     right_of: Label | None = None
-    """Take the nearest on that side of this label. So do left_of, above and below."""
+    """The nearest on that side of this label. Likewise left_of, above, below."""
     left_of: Label | None = None
     above: Label | None = None
     below: Label | None = None
-    index: Annotated[int, Field(ge=-1, lt=1000)] | None = None
-    """Which of several matches, from 0: in reading order, or nearest first. -1 is the last."""
+    index: Annotated[int, Field(ge=-1, le=999)] | None = None
+    """Which of several matches, from 0. -1 is the last."""
     bbox: Edges | None = None
-    """[left, top, right, bottom] in fractions of the screen. The gesture aims at its centre."""
+    """[left, top, right, bottom] in fractions of the screen."""
     id: Annotated[int, Field(strict=True, ge=0)] | None = None
     """The id of a row in the latest listing, or in `view`."""
     view: str | None = None
     """The listing that `id` or `bbox` comes from, if not the latest."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_label_or_box(cls, given: Any) -> Any:
+        if isinstance(given, str | list):
+            return {"label" if isinstance(given, str) else "bbox": given}
+        return given
 
     @field_validator("icon")
     @classmethod
@@ -177,7 +184,11 @@ class Target(Arguments):
             if (count := len(listing.find_all(label))) > 1:
                 reason = f"{quote(label)} shows {count} times, so it cannot place another target"
                 raise TargetError(reason, "Use other words, an index or an id.")
-        if self.label and not listing.meant_by(self.label):
+        if (words := self.switch or (self.state and self.label)) and listing.find_all(words):
+            if not listing.switches_beside(words):
+                reason = f"{quote(words)} shows, but no switch or tick can be made out beside it"
+                raise TargetError(reason, "Tap it by its id or box, and see what changes.")
+        elif self.label and not listing.meant_by(self.label):
             return listing.find(self.label)  # its error names the nearest labels
         raise self.missing()
 
@@ -201,7 +212,8 @@ class Target(Arguments):
 
     def missing(self) -> PhysiclawError:
         recovery = "Look at the screen, and correct the target if the app has changed."
-        return TargetError(f"the screen does not show {self}", recovery)
+        in_any_state = self.model_copy(update={"state": None})
+        return TargetError(f"the screen does not show {in_any_state}", recovery)
 
 
 def _gap(box: Box, side: str, anchor: Box) -> float:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 
 from physiclaw.control.bars import may_be_under_bar
@@ -33,18 +34,19 @@ def clear_part(aim: Aim, button: Rect) -> Aim | None:
 
 
 def _rest_of_row(aim: Aim, button: Rect, listing: Listing) -> Aim | None:
-    """A row that ends in a chevron takes a tap anywhere, such as just beside the button."""
+    """A field, and a row that ends in a chevron, take a tap anywhere, such as beside the button."""
     if not (aim.element and aim.element.label) or aim.element.blocked or button.x > MIDDLE:
         return None
     place = replace(aim.box, left=button.right + _ROOM, right=button.right + 3 * _ROOM)
     line = [e for e in listing.elements if e.bbox.top < place.y < e.bbox.bottom]
-    has_chevron = any(e.is_chevron for e in line)
+    fields = (box for box in listing.fields if box.holds(*aim.box.centre))
+    is_one_thing = any(e.is_chevron for e in line) or any(f.right > place.right for f in fields)
     is_taken = any(
         e.bbox.left < place.right + _ROOM and e != aim.element
         for e in line
         if e.bbox.right > place.left
     )
-    return replace(aim, box=place) if has_chevron and not is_taken else None
+    return replace(aim, box=place) if is_one_thing and not is_taken else None
 
 
 def require_no_hidden_copy(target: Target, aim: Aim, button: Rect, listing: Listing) -> None:
@@ -66,8 +68,9 @@ def uncovered(
     screen: Observer,
     button: Rect,
     scroll: Callable[[Swipe], bool],
+    move_button: Callable[[], None],
 ) -> Aim:
-    """What `find` gives, or a part of it, once the page has been scrolled if that is needed."""
+    """What `find` gives, or a part of it, once the page or the button is moved if need be."""
     try:
         aim = find()
         if aim.element and may_be_under_bar(aim.box, screen.seen):
@@ -85,7 +88,9 @@ def uncovered(
             raise
     if screen.seen.screen in (None, "keyboard"):
         low, high = (ScreenPoint(0.5, min(0.9, button.y + way * _SCROLL / 2)) for way in (1, -1))
-        for start, end in ((low, high), (high, low)):
-            if scroll(Swipe(start, end, "medium", NO_GLIDE)):
-                break
+        if scroll(Swipe(low, high, "medium", NO_GLIDE)):
+            with suppress(PhysiclawError):  # at its end, a page may have moved too little
+                if not button.holds(*(aim := find()).box.centre):
+                    return aim
+    move_button()
     return find()

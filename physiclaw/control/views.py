@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import secrets
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from physiclaw.errors import TargetError
 from physiclaw.journal.log import Journal
-from physiclaw.listing import Listing
+from physiclaw.listing import Element, Listing
+
+# Of two boxes' union.
+_SAME_PLACE = 0.7
 
 
 @dataclass(frozen=True)
@@ -19,6 +22,19 @@ class View:
     shown: Listing
     seen: Listing
     screenshot: Listing | None = None
+    printed: Listing | None = None
+    """If the reply's text left the listing out: the last one that a text had."""
+
+    def same_rows_as(self, other: Listing) -> bool:
+        """Whether every id means there what it does here. The status bar's clock moves on."""
+        rows = self.shown.elements
+        return len(rows) == len(other.elements) and all(map(self.is_same_row, other.elements))
+
+    def is_same_row(self, other: Element) -> bool:
+        row = self.shown.elements[other.id]
+        is_clock = row.bbox.y < self.shown.layout.status_bar
+        is_alike = replace(row, bbox=other.bbox, conf=other.conf) == other
+        return is_clock or (is_alike and row.bbox.iou(other.bbox) > _SAME_PLACE)
 
 
 class Views:
@@ -31,9 +47,8 @@ class Views:
         if (entry := journal.latest_view()) and entry.view and entry.after is not None:
             self._views.append(View(entry.view, entry.screen_after, entry.screen_after))
 
-    def add(self, shown: Listing, seen: Listing, screenshot: Listing | None = None) -> View:
-        self._views.append(View(secrets.token_hex(3), shown, seen, screenshot))
-        return self._views[-1]
+    def add(self, view: View) -> None:
+        self._views.append(view)
 
     def add_glance(self, seen: Listing) -> View:
         """A view that can be named, but never becomes the latest: it leaves others' ids alone."""

@@ -28,6 +28,7 @@ from physiclaw.flows.steps import (
     StepOptions,
     check_steps,
     keys_of,
+    secrets_in,
     variables_in,
 )
 from physiclaw.settings import user_dir
@@ -136,7 +137,7 @@ class _Reader:
         given = {key: self._value(key, each) for key, each in nodes.items()}
         with self._at(node):
             options = checked(kind, StepOptions, {k: self._value(k, n) for k, n in entries.items()})
-        if variables_in(given.get("secret")):
+        if variables_in(secrets_in(given)):
             raise self._mistake(node, "a secret's name cannot be a variable")
         flow = self._sub_flow(nodes["file"]) if "file" in nodes else None
         return Step(kind, given, options, self._path, line_of(node), (node, value), body, flow)

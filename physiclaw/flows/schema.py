@@ -34,7 +34,11 @@ def _object(properties: Schema, **more: object) -> Schema:
 
 def _properties(fields: Mapping[str, FieldInfo]) -> Schema:
     shapes = {key: _ref("target") for key in HOLD_TARGETS}
-    shapes |= {"bbox": _ref("box"), "inputs": _ref("inputs"), "actions": {"type": "array"}}
+    shapes |= {
+        "bbox": _ref("box"),
+        "inputs": _ref("inputs"),
+    }
+    shapes |= {key: {"type": "array"} for key in ("actions", "fields")}
     shapes |= {"inside": _ref("box")} | {key: _ref("check") for key in HOLD_CHECKS}
     shapes |= {key: {"type": "array", "items": _ref("check")} for key in GROUPS}
     return {
@@ -51,7 +55,7 @@ def _step(kind: str) -> Schema:
     ways += [_ref("text") if keys else {"type": "null"}]
     ways += [_ref("box")] if "bbox" in keys else []
     ways += [_ref("steps")] if kind in HAVE_STEPS else []
-    ways += [{"type": "array"}] if kind == "sequence" else []
+    ways += [{"type": "array"}] if kind in ("sequence", "fill") else []
     about = EVERY_TOOL[kind].description if kind in EVERY_TOOL else KINDS[kind].__doc__
     return {"description": about, "anyOf": ways}
 

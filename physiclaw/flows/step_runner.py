@@ -92,7 +92,7 @@ class StepRunner:
                 self.expect(step, given, values)
             case "expect_not":
                 self._expect_not(step, given, values)
-            case "wait_for":
+            case "wait_for" if not given.screen:
                 self._wait_for(step, given)
             case "picture":
                 self._call(step, "peek", {"image": True})

@@ -175,6 +175,13 @@ def variables_in(value: Any) -> set[str]:
     return set(asked_for)
 
 
+def secrets_in(given: Any) -> list[str]:
+    """The names of those that a step types, or that its own steps or fields do."""
+    if isinstance(given, dict):
+        return [given["secret"]] if "secret" in given else secrets_in(list(given.values()))
+    return [name for each in given for name in secrets_in(each)] if isinstance(given, list) else []
+
+
 def literal(text: str) -> str:
     """As a flow has to write `text`, for none of it to be taken for a variable."""
     return text.replace("${", "$${")
@@ -270,7 +277,7 @@ class Flow:
 
     @property
     def secrets(self) -> list[str]:
-        return sorted({step.given["secret"] for step in self.walk() if "secret" in step.given})
+        return sorted({name for step in self.walk() for name in secrets_in(step.given)})
 
     @cached_property
     def hash(self) -> str:

@@ -18,6 +18,8 @@ from physiclaw.listing.names import UNREADABLE
 _JITTER = 0.008
 # An icon's box may be this many times as large at one look as at another.
 _ICON_GROWTH = 2
+# OCR's confidence, and the share of their union that two boxes of one line have in common.
+_SURE, _SAME_BOX = 0.97, 0.6
 # The listing that follows a diff has the rest.
 _MOST_NAMED, _LONGEST_NAME = 3, 40
 
@@ -135,6 +137,14 @@ def _in_place(a: Box, b: Box, scrolled: float) -> bool:
     return abs(a.x - b.x) <= max(_JITTER * 2, a.width / 8) and abs(a.y - scrolled - b.y) <= _JITTER
 
 
+def _is_reworded(a: Element, b: Element) -> bool:
+    """Whether two sure readings at one place name different things."""
+    if a.label == b.label or not (a.label and b.label) or min(a.conf, b.conf) < _SURE:
+        return False
+    is_in_place = _in_place(a.bbox, b.bbox, 0) and a.bbox.iou(b.bbox) > _SAME_BOX
+    return is_in_place and not _alike(a, b, exactly=False)
+
+
 def _pair_off(old: list[Element], new: list[Element], pairs: list[Pair]) -> list[Pair]:
     """Take `pairs` out of `old` and `new`, using no element twice."""
     taken = []
@@ -171,6 +181,9 @@ def compare(
         if r.y > top and r.right > layout.rim and r.left < 1 - layout.rim
         if not layout.is_caret(r, may_be_typed=True)
     ]
+
+    # The listing must not be belied: a thin stroke of a digit may have passed for noise.
+    painted += [b.bbox for a in old for b in new if _is_reworded(a, b)]
 
     def repainted(element: Element) -> bool:
         return any(element.bbox.overlap(region) for region in painted)

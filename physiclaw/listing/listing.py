@@ -10,6 +10,7 @@ from rapidfuzz import fuzz
 
 from physiclaw.errors import TargetError
 from physiclaw.listing import labels
+from physiclaw.listing.box import Box
 from physiclaw.listing.diff import Diff, Pixels, compare
 from physiclaw.listing.element import Element, quote
 from physiclaw.listing.layout import PHONE, Layout
@@ -31,6 +32,8 @@ class Listing:
     layout: Layout = field(default=PHONE, repr=False, kw_only=True)
     screen: Screen | None = field(default=None, repr=False, kw_only=True)
     """Which of the phone's own screens this is, or what the system shows over an app."""
+    fields: tuple[Box, ...] = field(default=(), compare=False, repr=False, kw_only=True)
+    """The outlines of its text fields. Only an empty one has a row of its own."""
 
     @property
     def desk_pt(self) -> tuple[float, float] | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
+from physiclaw.listing.box import Box
 from physiclaw.listing.element import Element, quote
 from physiclaw.listing.keys import index_letters, keyboard_rows
 from physiclaw.listing.names import TOGGLES, UNREADABLE
@@ -20,6 +21,10 @@ _SCREENS: dict[str | None, str] = {
     "alert": "an alert is in front",
 }
 _FEWEST_ROWS = 3
+
+
+def still_changing(part: Box) -> str:
+    return f"The screen was still changing at {part}, so what is listed there may not last."
 
 
 def ids(elements: Iterable[Element]) -> str:
@@ -56,13 +61,18 @@ def _chevrons(elements: Sequence[Element]) -> list[Element]:
     return in_rows if len(in_rows) >= _FEWEST_ROWS else []
 
 
+def _other_keys(keyboard: Sequence[Sequence[Element]], rest: Sequence[Element]) -> list[Element]:
+    return [e for e in rest if keyboard and e.bbox.y > keyboard[0][0].bbox.top and not e.blocked]
+
+
 def listing_text(
     elements: Sequence[Element], notes: Sequence[str], screen: str | None = None
 ) -> str:
     keyboard, index = keyboard_rows(elements), index_letters(elements)
     chevrons = _chevrons(elements)
     folded = {*index, *chevrons, *(key for row in keyboard for key in row)}
-    rows = [e for e in elements if e not in folded]
+    others = _other_keys(keyboard, [e for e in elements if e not in folded])
+    rows = [e for e in elements if e not in folded and e not in others]
     own = list(_notes(rows))
     if screen in _SCREENS:
         own.insert(0, _SCREENS[screen])
@@ -71,6 +81,9 @@ def listing_text(
     if keyboard:
         spelt = " ".join("".join(key.label for key in row) for row in keyboard)
         own.append(f"keyboard from y {keyboard[0][0].bbox.top:.2f}, tap keys by label: {spelt}")
+    if others:
+        keys = (f"{e.id} {quote(e.label) if e.label else e.name or 'icon'}" for e in others)
+        own.append(f"its other keys, by id: {', '.join(keys)}")
     if index:
         own.append(f"index at the right, tap by label: {''.join(e.label for e in index)}")
     return "\n".join([HEADER, *map(str, rows), *(f"note: {note}" for note in (*own, *notes))])

@@ -32,6 +32,8 @@ from physiclaw.vision.pictures import Picture, encode, is_dim, scaled
 _BLUR_TRIES, _REFOCUS_S = 4, 0.5
 _MM_PER_MIN = {"slow": 3000, "medium": 6000, "fast": 10000}
 _JPEG_ROWS = 1280
+# Between two frames that are to show stillness. A slow fade changes too little in less.
+_QUIET_S = 0.3
 # A script's next call comes within this, and needs no look of its own.
 _JUST_NOW_S = 0.12
 
@@ -85,26 +87,28 @@ class Phone:
         return listing if before and not before.listing.diff(listing).changed else self.peek()
 
     def settle(self) -> Listing:
-        """The first frame is read while the second, which shows stillness, is on its way."""
+        """Each frame is read, and then held against the latest that the camera has."""
         rig = self._rig
         tracker, began = rig.require(), rig.clock.now()
         rig.arm.retreat()
-        frame, later = rig.two_frames()
+        self._settling.begin()
+        frame, taken_at = rig.first_frame()
         earlier = self._screen_in(tracker.sized(frame))
         self._glimpses = [self._read(earlier, [])]
         while True:
+            later, taken_at = rig.frame_after(taken_at + _QUIET_S)
             parsed, (picture, notes) = self._parsed, self._view(later)
-            seen_at = rig.clock.now()
             listing, changes = self._read(picture, notes), None
             if self._parsed is not parsed:
                 before, after = (PixelMap.of(each, self._button) for each in (earlier, picture))
                 changes = after.changes_since(before)
-            note = self._settling.verdict(changes or [], rig.clock.now() - began)
+            diff = self._glimpses[-1].diff(listing)
+            note = self._settling.verdict(changes or [], diff, rig.clock.now() - began)
             if note is not None:
                 self._settled = None if note else listing, rig.clock.now()
                 return replace(listing, notes=(*listing.notes, note)) if note else listing
             self._glimpses.append(listing)
-            earlier, later = picture, partial(rig.camera.frame, seen_at)
+            earlier = picture
 
     def take_glimpses(self) -> list[Listing]:
         glimpses, self._glimpses = self._glimpses, []
@@ -137,6 +141,8 @@ class Phone:
             rig.clock.sleep(0.1)
             now = PixelMap.of(self._screen_in(rig.tracker.sized(rig.next_frame())), self._button)
             blinks = [box for box in now.changes_since(first) or () if PHONE.is_caret(box)]
+            if len(blinks) > 1:
+                blinks = [box for box in blinks if not self._settling.is_endless(box)]
             if len(blinks) == 1:
                 return blinks[0]
         return None

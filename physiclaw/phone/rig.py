@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -235,8 +236,12 @@ class Rig:
         """The next to arrive, which was taken a moment ago, but after the arm had stopped."""
         return self.camera.frame(max(self.clock.now() - _ON_ITS_WAY_S, self._steady_at))
 
-    def two_frames(self) -> tuple[Picture, Look]:
-        """One as soon as the arm hides nothing, and a way to collect a later one."""
+    def first_frame(self) -> tuple[Picture, float]:
+        """One as soon as the arm hides nothing, and a time after which it was taken."""
         since = max(self.clock.now() - _ON_ITS_WAY_S, self._steady_at - _BRAKING_S)
-        first = self.camera.frame(since)
-        return first, self.camera.order(max(since + _BRAKING_S, self.clock.now() - _BRAKING_S))
+        return self.camera.frame(since), since
+
+    def frame_after(self, when: float) -> tuple[Look, float]:
+        """A way to get the next to arrive that is no older, and a time after which it was taken."""
+        since = max(when, self.clock.now() - _ON_ITS_WAY_S, self._steady_at)
+        return partial(self.camera.frame, since), since

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Literal, Protocol
@@ -9,13 +10,15 @@ from typing import Literal, Protocol
 from physiclaw.arm.travel import ArmPoint
 from physiclaw.calibration.shortcut import take_screenshot
 from physiclaw.errors import ShortcutError
-from physiclaw.gestures import SYSTEM_HOLD_S
+from physiclaw.gestures import NO_GLIDE, SYSTEM_HOLD_S
 from physiclaw.listing import Listing, Rect, ScreenPoint
 from physiclaw.phone.button import Button
 from physiclaw.phone.rig import Rig
 from physiclaw.vision.pictures import Picture
 
 _MM_PER_MIN = 3000
+# Of the screen's height: how far the button is dragged, and upwards only from below the second.
+_ASIDE, _HIGHEST_REST = 0.13, 0.42
 # A fetch takes about a second, but can take 30. After each of these waits we look for a prompt.
 _FETCH_WAITS_S = (3, 7, 21)
 
@@ -63,6 +66,15 @@ class PhoneShortcuts:
                 "Bind the clipboard Shortcut to AssistiveTouch's Long Press, and run it once "
                 f"by hand. It must get {rig.bridge.urls[0]}/api/bridge/clipboard.",
             )
+
+    def move_button(self) -> None:
+        """It starts to move at once, since to rest on it would run the clipboard's Shortcut."""
+        start = self._button.to_press()
+        end = ScreenPoint(start.x, start.y + math.copysign(_ASIDE, _HIGHEST_REST - start.y))
+        self._rig.arm.stroke(self._phone.aim(start), self._phone.aim(end), _MM_PER_MIN, NO_GLIDE)
+        self._button.pressed()
+        self._rig.arm.retreat()
+        self._rig.clock.sleep(self._button.opaque_s)
 
     def _check_for_prompt(self, shortcut: Literal["screenshot", "clipboard"]) -> None:
         if advice := self._rig.platform.prompt_advice(self._phone.peek()):

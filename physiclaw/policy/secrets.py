@@ -10,16 +10,15 @@ from physiclaw.policy.redactor import ScreenRedactor
 
 class CallSecrets:
     def __init__(self, values: Mapping[str, str], redact: ScreenRedactor) -> None:
-        self._values, self._redact, self._is_entering = values, redact, False
+        self._values, self._redact = values, redact
+        self.is_entering = False
+        """This step enters one."""
+        self.was_entered = False
+        """This step or an earlier one did, so nothing more of the call is recorded or pictured."""
         self.typed, self.was_readable = redact.typed, redact.was_readable
 
-    @property
-    def is_entering(self) -> bool:
-        """The call enters one, so nothing of it may be recorded or pictured."""
-        return self._is_entering
-
     def begin_entering(self) -> None:
-        self._is_entering = True
+        self.is_entering = self.was_entered = True
 
     def named(self, name: str) -> str:
         if value := self._values.get(name.lower()):

@@ -58,7 +58,7 @@ def control_app(
         rights.admit(tool, arguments, owner=False)
         cancelled = threading.Event()
         try:
-            work = partial(gate.call, tool, arguments, cancelled=cancelled)
+            work = partial(gate.call, tool, arguments, cancelled=cancelled, is_hurried=True)
             return await anyio.to_thread.run_sync(work, abandon_on_cancel=True)
         finally:
             cancelled.set()

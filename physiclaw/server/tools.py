@@ -11,7 +11,7 @@ from typing import Any
 from fastapi import APIRouter, Depends, Request
 from fastapi.concurrency import run_in_threadpool
 
-from physiclaw.client import LEASE_HEADER
+from physiclaw.client import HURRY_HEADER, LEASE_HEADER
 from physiclaw.control.arguments import Arguments, Label, checked
 from physiclaw.control.contract import Contract
 from physiclaw.control.gate import Gate
@@ -48,7 +48,12 @@ def tool_routes(gate: Gate, rights: Rights) -> APIRouter:
         watch = asyncio.create_task(notice_hang_up())
         try:
             result = await run_in_threadpool(
-                gate.call, name, arguments, lease=lease, cancelled=cancelled
+                gate.call,
+                name,
+                arguments,
+                lease=lease,
+                cancelled=cancelled,
+                is_hurried=HURRY_HEADER in request.headers,
             )
         finally:
             watch.cancel()

@@ -124,4 +124,5 @@ def _blocked(element: Element, zones: Zones) -> Element:
 
 def with_zones(listing: Listing, zones: Zones, knobs: list[Box]) -> Listing:
     elements = _with_tabs(_with_areas(list(listing.elements), zones, knobs), zones)
-    return Listing.of(_blocked(e, zones) for e in elements)
+    fields = tuple(box for box, _ in zones.areas("field"))
+    return replace(Listing.of(_blocked(e, zones) for e in elements), fields=fields)

@@ -31,6 +31,8 @@ CALLS = {
     "sequence": {"actions": [{"tool_name": "tap", "arg": "Notes"}] * 2},
     "send_to_clipboard": {"text": "a"},
     "type_text": {"text": "a", "into": {"label": "Notes"}},
+    "fill": {"fields": [{"into": "Notes", "text": "a"}]},
+    "read_list": {},
     "open_app": {"name": "Notes"},
     "go_back": {},
     "screenshot": {},

@@ -125,7 +125,7 @@ def test_retry_never_repeats_a_risky_press(bare, tmp_path, button, presses):
 
 def test_a_retry_that_succeeds_passes(bare, tmp_path):
     page = Buttons(bare.ios, "Refresh")
-    bare.ios.after(9, lambda: page.rows.append(("Empty", 0.5, 0.5)))
+    bare.ios.after(12, lambda: page.rows.append(("Empty", 0.5, 0.5)))
     outcome = played(
         bare, tmp_path, "steps:\n- retry: [tap: Refresh, {expect: Empty, timeout_s: 0}]"
     )

@@ -109,9 +109,10 @@ def test_another_callers_gesture_ends_a_request(bare):
 @pytest.mark.parametrize("again", ["sequence", "step"])
 def test_a_step_of_a_sequence_can_be_approved(bare, again):
     page = Buttons(bare.ios, "Details", "Pay")
-    steps = {"actions": [{"tool_name": "tap", "arg": label} for label in ("Details", "Pay")]}
+    steps = ("tap", "Details"), ("wait_for", "Pay"), ("tap", "Pay")
+    steps = {"actions": [{"tool_name": tool, "arg": label} for tool, label in steps]}
     error = bare.call("sequence", steps).error
-    assert "Leave out the steps before step 2" in error.recovery
+    assert "Leave out the steps before step 3" in error.recovery
     bare.answer(error.approval, True)
     call = ("sequence", steps) if again == "sequence" else ("tap", {"label": "Pay"})
     assert (bare.call(*call).failed, page.pressed.count("Pay")) == (False, 1)

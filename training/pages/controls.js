@@ -15,7 +15,7 @@ function switches() {
         `background:${on ? look.paper : faint(0.45, 0.6)};`],
       "outline": [48, 28, 28, 25, on ? `background:${colour}` : `border:1.5px solid ${rim}`, `background:${white};${shadow(0.45)}`],
     }[style];
-    const mark = marked && on ? icon(knob * 0.7, colour, "check", "") : "";
+    const mark = marked ? icon(knob * 0.7, on ? colour : "#888", on ? "check" : "close", "") : "";
     const inner = div(`position:absolute;left:0;right:0;height:${track}px;border-radius:99px;${trackStyle}`)
       + div(`position:absolute;${on ? "right" : "left"}:${(height - knob) / 2}px;${MIDDLE}${size(knob)}border-radius:99px;${knobStyle}`, mark);
     return div(`position:relative;${ROW}${size(width, height)}scale:${zoom}`, inner, on ? "switch on" : "switch off");

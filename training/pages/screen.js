@@ -1,7 +1,7 @@
 // A whole screen: its bars, its page, and whatever lies over them.
 
 function newLook() {
-  const dark = chance(0.3), tinted = (light) => `hsl(${range(0, 360)} ${range(10, 50)}% ${light}%)`;
+  const dark = chance(0.36), tinted = (light) => `hsl(${range(0, 360)} ${range(10, 50)}% ${light}%)`;
   const paper = dark ? one("#000", "#000", "#121212", "#191919", tinted(range(8, 24))) : one("#fff", "#fff", "#fff", "#f2f2f7", "#f2f2f7", "#ededed", "#fafafa", tinted(range(90, 97)));
   return {
     dark, paper, ink: dark ? "#fff" : one("#000", "#000", "#222", "#333"), accent: tint(), margin: range(10, 28), radius: one(4, 8, 12, 14, 99),
@@ -102,7 +102,7 @@ function draw(seed) {
   look = newLook();
   const zoom = one(1, 1, range(0.88, 1.12), range(0.88, 1.25)), font = `${look.font},'Noto Sans CJK SC',sans-serif`;
   const frame = `position:absolute;overflow:hidden;width:${innerWidth / zoom}px;height:${innerHeight / one(zoom, zoom, zoom * range(1, 1.22))}px;transform-origin:0 0;`;
-  const inner = withLook({}, page) + (chance(0.2) ? overlay() : "") + (chance(0.25) ? floatingButton() : "");
+  const inner = withLook({}, page) + (chance(0.33) ? overlay() : "") + (chance(0.25) ? floatingButton() : "");
   document.body.innerHTML = div(`${frame}font-family:${font};color:${look.ink};background:${look.paper}`, inner);
   const root = document.body.firstChild;
   root.style.scale = `${zoom} ${innerHeight / root.offsetHeight}`; // a squat screen is stretched, as in use

@@ -42,9 +42,10 @@ function actions() {
   return inset(times(whole(2, 5), () => div(`${ROW}gap:4px`, icon(side, colour) + (counted ? line(word(), 13, `color:${colour}`) : ""))), `${ROW}gap:18px;justify-content:${one("start", "space-between", "space-around")}`);
 }
 function overPhoto() {
+  const shaded = () => div("filter:drop-shadow(0 0 1px #fff) drop-shadow(0 0 2px #0008)", icon(range(16, 28), one("#fff", "#fff", "#777", "#f34"), one("heart", "heart", "bookmark", "play", "more")));
   const place = () => `position:absolute;${one("left", "right", "right")}:${range(5, 14)}px;${one("top", "bottom")}:${range(5, 14)}px`;
-  const control = () => one(icon(range(18, 30), "#fff"), icon(range(18, 30), "#fff"), roundButton(range(26, 42), "#0007", "#fff"), roundButton(range(26, 42), "#fffe", "#222"));
-  return chance(0.15) ? div(FILL + MIDDLE, roundButton(range(40, 60), "#0008", "#fff", "play")) : chance(0.55) ? div(place(), control()) : "";
+  const control = () => one(icon(range(16, 30), "#fff"), shaded(), roundButton(range(26, 42), "#0007", "#fff"), roundButton(range(26, 42), "#fffe", "#222"));
+  return chance(0.15) ? div(FILL + MIDDLE, roundButton(range(40, 60), "#0008", "#fff", "play")) : chance(0.7) ? div(place(), control()) : "";
 }
 function cards() {
   const columns = one(1, 1, 2, 2, 3, 4), tall = (range(0.55, 1.3) * (columns > 1 ? 350 : 220)) / columns, bare = chance(0.3), radius = one(0, 6, 14);
@@ -70,7 +71,7 @@ function summary() {
   const face = one(`background:${gradient()};color:#fff`, `background:${faint(0.04, 0.1)}`, `border:1px solid ${faint(0.1, 0.3)}`, `background:${look.card};${shadow(0.2)}`);
   return inset(caption() + line(word(), range(20, 64)) + one(bars, stars, div(ROW, slider(false)), paragraph(), actions()), `padding:12px;border-radius:${range(4, 20)}px;${face}`);
 }
-const SECTIONS = [list, list, list, list, list, list, form, form, form, buttons, search, sliders, choices, paragraph, heading, heading, actions, cards, cards, cards, grid, tabs, tabs, summary, figures];
+const SECTIONS = [list, list, list, list, list, list, form, form, form, buttons, search, sliders, choices, paragraph, heading, heading, actions, cards, cards, cards, grid, tabs, tabs, tabs, search, summary, figures];
 
 function chat() {
   const mine = one(["#0a84ff", "#fff"], ["#95ec69", "#000"], ["#dcf8c6", "#000"], [look.accent, "#fff"], ["#34c759", "#fff"]), avatars = chance(0.45), radius = range(4, 20);

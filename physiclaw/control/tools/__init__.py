@@ -2,12 +2,15 @@
 
 from physiclaw.control.tools import (  # noqa: F401
     desktop,
+    forms,
     gestures,
+    lists,
     looking,
     picking,
     reading,
     scrolling,
     sequence,
+    sliding,
     system,
     text,
     unlock,

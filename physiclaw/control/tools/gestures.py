@@ -11,8 +11,9 @@ from physiclaw.control.targets import Target
 from physiclaw.control.tools.interface import Done, ToolCall
 from physiclaw.control.tools.registry import tool
 from physiclaw.errors import TargetError
-from physiclaw.gestures import NO_GLIDE, SYSTEM_HOLD_S, Gesture, Speed, Swipe
-from physiclaw.listing import ScreenPoint, quote
+from physiclaw.gestures import NO_GLIDE, SYSTEM_HOLD_S, Aim, Gesture, Speed, Swipe
+from physiclaw.listing import Box, ScreenPoint, quote
+from physiclaw.listing.names import TOGGLES
 from physiclaw.policy.danger import Risk
 from physiclaw.policy.row_swipes import row_at
 
@@ -20,8 +21,8 @@ WAYS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 _LENGTHS = {"s": 0.1, "m": 0.3, "l": 0.5, "xl": 0.75, "xxl": 0.9}
 # Anything shorter would be felt as a tap.
 _SHORTEST, _SLOP_PT = 0.05, 12
-# A sideways stroke that the edge cuts to less than this would not show a row's buttons.
-_ENOUGH_ACROSS = 0.15
+# Of the screen's width. A stroke that starts nearer an edge is the system's, or meets a row's icon.
+_EDGE = 0.12
 
 
 class SwipeArguments(Target):
@@ -74,18 +75,41 @@ def long_press(call: ToolCall, target: Target) -> Done:
     return Done(f"long-pressed {aim.name}", aim.box)
 
 
+def _along_row(
+    call: ToolCall, start: ScreenPoint, across: float
+) -> tuple[ScreenPoint, ScreenPoint]:
+    """A stroke with no room starts further back, short of any control that would catch it."""
+    seen, x, y = call.screen.seen, start.x, start.y
+    ends = []
+    for edge, clear in zip((0, 1), seen.layout.clear_columns, strict=True):
+        middle = (edge + clear) / 2
+        spot = Aim(Box(middle - 0.01, max(0, y - 0.001), middle + 0.01, min(1, y + 0.001)))
+        ends.append(edge if call.in_reach(spot) == spot else clear)
+    end = min(ends[1], max(ends[0], x + across))
+    if end != x + across:
+        controls = (e.bbox for e in seen.elements if e.name in (*TOGGLES, "slider", "knob"))
+        on_row = [box for box in controls if box.top < y < box.bottom]
+        least = max([_EDGE, ends[0], *(b.right + _SHORTEST for b in on_row if b.right < x)])
+        most = min([1 - _EDGE, ends[1], *(b.left - _SHORTEST for b in on_row if b.left > x)])
+        x = min(max(most, x), max(min(least, x), end - across))
+    return ScreenPoint(x, y), ScreenPoint(end if (end - x) * across > 0 else x, y)
+
+
 @tool(Risk.LOW, SwipeArguments)
 def swipe(call: ToolCall, swipe: SwipeArguments) -> str:
     """Swipe from the centre of a target."""
     across, down = WAYS[swipe.direction]
     aim = call.aim(swipe, once_still=bool(across))
-    start = aim.box.centre
-    length = _LENGTHS[swipe.size]
-    end = ScreenPoint(
-        *(min(1, max(0, a + way * length)) for a, way in zip(start, (across, down), strict=True))
-    )
-    if math.dist(start, end) < max(_SHORTEST, min(length / 2, _ENOUGH_ACROSS) if across else 0):
+    start, length = aim.box.centre, _LENGTHS[swipe.size]
+    if across and not (aim.element and aim.element.name in (*TOGGLES, "slider", "knob")):
+        start, end = _along_row(call, start, across * length)
+    else:
+        ends = (at + way * length for at, way in zip(start, (across, down), strict=True))
+        end = ScreenPoint(*(min(1, max(0, each)) for each in ends))
+    if (made := math.dist(start, end)) < _SHORTEST:
         raise TargetError("there is no room to swipe that way", "Start further in.")
+    how = "" if start == aim.box.centre else f" from x {start.x:.2f}, where there was room"
+    how += f", by only {made:.2f} of the screen" if made < length - _SHORTEST / 2 else ""
     # A sideways swipe can work a slider, such as "slide to pay".
     if across:
         slide = Swipe(start, end, swipe.speed)
@@ -95,13 +119,12 @@ def swipe(call: ToolCall, swipe: SwipeArguments) -> str:
         call.perform(Gesture(slide, "press", aim, may_toast=True))
     else:
         call.perform(Gesture(Swipe(start, end, swipe.speed), "scroll", may_toast=True))
-    return f"swiped {swipe.direction}"
+    return f"swiped {swipe.direction}{how}"
 
 
 @tool(Risk.MEDIUM, Drag)
 def drag(call: ToolCall, drag: Drag) -> Done:
-    """Drag from one target to another: a slider's knob, a row to reorder, or a row sideways to
-    show its buttons. Nothing glides afterwards."""
+    """Drag from one target to another, as to reorder rows. Nothing glides afterwards."""
     aim = call.aim(drag.start)
     start, end = aim.box.centre, call.place_of(drag.end).centre
     across, down = call.screen.seen.layout.in_points(abs(end.x - start.x), abs(end.y - start.y))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
 
 from physiclaw.clock import Clock
 from physiclaw.control.arguments import Arguments
@@ -30,6 +30,9 @@ class Done(NamedTuple):
     target: Box | None = None
     error: PhysiclawError | None = None
     notes: tuple[str, ...] = ()
+    data: dict[str, Any] | None = None
+    listing: Literal["always", "if new", "never"] = "if new"
+    """When the reply's text goes on to list the screen."""
 
 
 class Screen(Protocol):
@@ -42,6 +45,8 @@ class Screen(Protocol):
     @property
     def unredacted(self) -> Listing: ...
     @property
+    def last_listed(self) -> Listing | None: ...
+    @property
     def keyboard(self) -> Keyboard | None: ...
     @property
     def takes_keys(self) -> bool: ...
@@ -51,6 +56,7 @@ class Screen(Protocol):
     def look_first(self) -> Listing: ...
     def settle(self) -> Listing: ...
     def wait_until(self, wanted: Callable[[Listing], object], seconds: float) -> bool: ...
+    def note(self, words: str) -> None: ...
     def is_dark(self) -> bool: ...
     def find_caret(self) -> Box | None: ...
     def read_keys(self, row: Box) -> list[Element]: ...
@@ -99,6 +105,12 @@ class ToolCall(Protocol):
         """The keys pressed meanwhile spell a secret, so nothing of the call is kept."""
 
     def allow_more_time(self, seconds: float) -> None: ...
+
+    def require_time(self, needed_s: float = 0) -> None:
+        """Before work that must not be left half done."""
+
+    def begin_step(self) -> None:
+        """Start the clock again for the next part of a long call, unless that is too late."""
 
     def set_paused(self, paused: bool) -> None: ...
 

@@ -27,12 +27,26 @@ def press_key(call: ToolCall, at: ScreenPoint, *, look: bool = True) -> None:
     call.perform(Gesture(Press(at), "key", look_after=look))
 
 
-def require_keys_for(text: str) -> None:
-    if not all(c in ON_KEYS or c in _CHINESE_SIGNS or pinyin.spelling(c) for c in text):
-        reason = "only printable ASCII and Chinese can be typed by keys, so nothing was typed"
-        raise TypingError(reason, "Leave out accents, emoji and line breaks.")
+def _keys_for(text: str) -> int:
     turns = len(list(groupby(text, lambda c: (c.isalpha(), c.isascii())))) - 1  # of the layer
-    if turns + sum(len(pinyin.spelling(c)) + 1 + c.isupper() for c in text) > _MOST_KEYS:
+    return turns + sum(len(pinyin.spelling(c)) + 1 + c.isupper() for c in text)
+
+
+def _has_keys(text: str) -> bool:
+    return all(c in ON_KEYS or c in _CHINESE_SIGNS or pinyin.spelling(c) for c in text)
+
+
+def can_be_keyed(text: str) -> bool:
+    return _has_keys(text) and _keys_for(text) <= _MOST_KEYS
+
+
+def require_keys_for(text: str) -> None:
+    if not _has_keys(text):
+        reason = "only printable ASCII and Chinese can be typed by keys, so nothing was typed"
+        raise TypingError(
+            reason, "Leave out accents and emoji. For a new line, end a part with `submit`."
+        )
+    if _keys_for(text) > _MOST_KEYS:
         reason = f"that takes over {_MOST_KEYS} keys, so nothing was typed"
         raise TypingError(reason, "Type it in parts.")
 
@@ -40,6 +54,7 @@ def require_keys_for(text: str) -> None:
 def _type(call: ToolCall, typist: Typist, text: str, clear: Clear) -> None:
     require_keys_for(text)
     call.allow_more_time(_TYPING_S)
+    call.require_time(_keys_for(text) * _TYPING_S / _MOST_KEYS)
     runs = [
         (is_han, "".join(run)) for is_han, run in groupby(text, lambda c: bool(pinyin.spelling(c)))
     ]
@@ -60,6 +75,8 @@ def press_keys(call: ToolCall, text: str, clear: Clear = None) -> None:
     if keyboard := call.screen.keyboard:
         _type(call, Typist(call, keyboard), text, clear)
         return
+    if not call.screen.takes_keys and not set(text) <= set(lone_characters(call.screen.unredacted)):
+        raise TypingError("no keyboard shows, so nothing was typed", "Name the field in `into`.")
     if clear:
         clear()
     # An app's own keypad may shuffle its keys after each press.

@@ -26,7 +26,7 @@ class Pick(Arguments):
     label: Label
     """The value to choose."""
     within: Target | None = None
-    """A value that is on the wheel now, if there are several wheels."""
+    """Which wheel, by a value on it."""
 
 
 def _wheels(call: ToolCall) -> list[Wheel]:
@@ -79,7 +79,7 @@ def _turn(call: ToolCall, wheel: Wheel, rows: float) -> Wheel:
 
 @tool(Risk.MEDIUM, Pick)
 def pick(call: ToolCall, pick: Pick) -> str:
-    """Turn a picker wheel until a value is the chosen one. If time runs out, call it again."""
+    """Turn a picker wheel until a value is the chosen one."""
     call.screen.look_first()
     wheel, gain, stuck = _choose_wheel(call, pick), 1.0, 0
     # With no order to go by, it looks down the wheel and then up.

@@ -30,7 +30,7 @@ _MISREAD_ONE_IN = 20
 _LAST_LATIN, _FIRST_CJK, _LAST_CJK = "\u024f", "\u3040", "\u9fff"
 _LOOK_ALIKE = str.maketrans("i1|!0", "llllo")
 _SAME_SHAPE = str.maketrans("0I1|", "Olll")
-_NUMBER = re.compile(r"(?:(?<![\w)])-[$€£¥]?)?(?:(?<!\w)\.)?\d(?:[\d.,]*\d)?")
+_NUMBER = re.compile(r"(?:(?<![\w)])-[$€£¥]?)?(?:(?<!\w)\.)?\d(?:[\d.,]*\d)?", re.ASCII)
 # So few characters are in any words by chance. Boxes that share the second are one line's.
 _BY_CHANCE, _SAME_LINE = 3, 0.1
 
@@ -42,6 +42,9 @@ class ReadBack(NamedTuple):
     why: str = ""
     has_arrived: bool = False
     quotes_screen: bool = False
+
+
+NOTHING_ARRIVED = ReadBack("mismatch", "nothing has arrived in the field")
 
 
 def _showing(verdict: Literal["partial", "mismatch"], words: str, more: str = "") -> ReadBack:
@@ -181,6 +184,13 @@ def _judge_words(text: str, was: str, rows: list[Element]) -> ReadBack | None:
     return _showing("mismatch", now)
 
 
+def _is_cut_off(text: str, rows: list[Element], outline: Box) -> bool:
+    """Whether the field is full, with the start of the text. It may have wrapped out of sight."""
+    last, shown = rows[-1], _strokes(_words(rows))
+    room = (outline.right - last.bbox.right) / (last.bbox.width / len(last.label))
+    return _strokes(text).startswith(shown) and room < _BY_CHANCE
+
+
 def read_back(
     text: str,
     before: Listing,
@@ -194,6 +204,10 @@ def read_back(
     diff = before.diff(after)
     new = [e for e in diff.appeared if e.label and not (keyboard and e.bbox.y > keyboard.top)]
     in_field = _rows_of(field, new) if field else []
+    # A button may have come beside the field, such as Send.
+    outline = next((box for box in after.fields if field and box.holds(*field.centre)), None)
+    if outline and (inside := [e for e in in_field if outline.left < e.bbox.x < outline.right]):
+        in_field = inside
     # A line that has only grown at its end has not vanished.
     grown = (e for e in before.elements if any(e.bbox.iou(each.bbox) > _SAME_LINE for each in new))
     was, now = _words([*dict.fromkeys((*diff.vanished, *grown))]), _words(new)
@@ -205,13 +219,15 @@ def read_back(
         return ReadBack("unverifiable", "OCR cannot read that writing")
     # The field's own words come first, since a suggestion elsewhere may have it right.
     found = _judge_words(text, was, in_field)
+    if found and found.verdict == "mismatch" and outline and _is_cut_off(text, in_field, outline):
+        return _showing("partial", _words(in_field), ", and has no room for the rest")
     if not found and (found := _judge_words(text, was, new)) and found.verdict == "mismatch":
         likest = max(new, key=lambda e: fuzz.ratio(_strokes(text), _strokes(e.label)))
         found = _judge_words(text, was, _rows_of(likest.bbox, new))
     if not found:
         if not field or has_changed(field, diff) or not text.strip():
             return ReadBack("unverifiable")
-        return ReadBack("mismatch", "nothing has arrived in the field")
+        return NOTHING_ARRIVED
     if found.verdict == "verified" and any(unicodedata.category(c) in ("So", "Cf") for c in text):
         return ReadBack("partial", "the words are there, but emoji cannot be read", True)
     if (

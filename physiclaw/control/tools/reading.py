@@ -8,7 +8,7 @@ from typing import Annotated
 from pydantic import Field, field_validator
 
 from physiclaw.control.arguments import Arguments, Label
-from physiclaw.control.tools.interface import ToolCall
+from physiclaw.control.tools.interface import Done, ToolCall
 from physiclaw.control.tools.registry import BOTH, tool
 from physiclaw.listing import Box, Element, Listing, Rect, quote
 from physiclaw.policy.danger import Risk
@@ -24,7 +24,7 @@ class Locate(Arguments):
 
 class Region(Arguments):
     bbox: Annotated[list[float], Field(min_length=4, max_length=4)] | None = None
-    """[left, top, right, bottom] in fractions of the screen. By default, all of it."""
+    """By default, the whole screen."""
 
     @field_validator("bbox")
     @classmethod
@@ -78,7 +78,7 @@ def locate_element(call: ToolCall, wanted: Locate) -> str:
 
 
 @tool(Risk.NONE, Region, BOTH, effect="none")
-def read_text(call: ToolCall, region: Region) -> str:
+def read_text(call: ToolCall, region: Region) -> Done:
     """Read the text in a region, line by line. It touches nothing."""
     box = Box(*region.bbox or (0, 0, 1, 1))
     inside = (e for e in call.screen.look().elements if e.label and box.holds(*e.bbox.centre))
@@ -87,4 +87,5 @@ def read_text(call: ToolCall, region: Region) -> str:
         if not (lines and element.bbox.shares_line_with(lines[-1][-1].bbox)):
             lines.append([])
         lines[-1].append(element)
-    return "\n".join(quote(" ".join(e.label for e in line)) for line in lines) or "no text is there"
+    text = "\n".join(quote(" ".join(e.label for e in line)) for line in lines)
+    return Done(text or "no text is there", listing="never")

@@ -35,10 +35,10 @@ class ScrollTo(Arguments):
     direction: Literal["down", "up", "left", "right"] = "down"
     """Where in the list to look."""
     within: Target | None = None
-    """Something in the part that scrolls, or a box around that part."""
+    """In the part that scrolls."""
 
 
-def _moved_part(diff: Diff) -> Box | None:
+def moved_part(diff: Diff) -> Box | None:
     """Where the content moved, by its words or its pixels. A scroll bar does not count."""
     changed = [box for box in boxes(diff) if box.left < 1 - _EDGE]
     if not changed:
@@ -77,7 +77,7 @@ class _Search:
         while self._region or self._untried:
             region = self._region or self._untried.pop(0)
             stroke = region.swipe(self._way)
-            if part := _moved_part(diff := self._stroke(stroke)):
+            if part := moved_part(diff := self._stroke(stroke)):
                 self._learn(region, stroke, diff, part)
                 return True
             if self._region or self.found() or is_loading(self._screen.seen):
@@ -108,9 +108,8 @@ class _Search:
         if not (self._region or is_loading(screen.seen)):
             return False
         still = screen.seen
-        seconds = _LOADING_S if is_loading(still) else _SILENT_S
-        screen.wait_until(lambda now: self.found() or _has_new_words(still, now), seconds)
-        return bool(self.found()) or self.step() or _has_new_words(still, screen.seen)
+        screen.wait_until(lambda now: self.found() or has_new_words(still, now), patience_s(still))
+        return bool(self.found()) or self.step() or has_new_words(still, screen.seen)
 
     def bring_clear(self, found: Element) -> None:
         """Of the bars, the region's ends and AssistiveTouch. What stays put is part of a bar."""
@@ -123,7 +122,13 @@ class _Search:
             is_page = not self._region or region.high > 1 - _PAGE_END
             low = region.low if self._region and region.low > _PAGE_END else seen.layout.title_bar
             high = seen.layout.bottom_bar - 0.01 if is_page else region.high - 0.01
-            in_list = continues_list(box, seen) or not self._start.find_all(self._label)
+            if keyboard := self._screen.keyboard:  # with room for the field under a caption
+                high = min(high, region.high - _FIELD)
+            in_list = (
+                keyboard is not None
+                or continues_list(box, seen)
+                or not self._start.find_all(self._label)
+            )
             way = in_list * ((box.y > high) - (box.y < low))
         if way := way or (0 if self._call.in_reach(Aim.at(found)) else self._way):
             self._stroke(region.swipe(way, _NUDGE))
@@ -148,7 +153,11 @@ class _Search:
         return TargetError(reason, "Try the other direction, or give `within`.")
 
 
-def _has_new_words(before: Listing, now: Listing) -> bool:
+def patience_s(end_of_list: Listing) -> float:
+    return _LOADING_S if is_loading(end_of_list) else _SILENT_S
+
+
+def has_new_words(before: Listing, now: Listing) -> bool:
     old = {e.label for e in before.elements}
     diff = before.diff(now)
     return (
@@ -159,7 +168,7 @@ def _has_new_words(before: Listing, now: Listing) -> bool:
 
 @tool(Risk.LOW, ScrollTo, effect="harmless")
 def scroll_to(call: ToolCall, scroll: ScrollTo) -> str:
-    """Scroll until a label is on the screen. If time runs out, call it again to go on."""
+    """Scroll until a label is on the screen."""
     search = _Search(call, scroll)
     while not (found := search.found()):
         if not (search.step() or search.wait_for_more()):

@@ -2,28 +2,47 @@
 
 from __future__ import annotations
 
+import json
+from contextlib import suppress
 from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
 from physiclaw.control.arguments import Arguments
+from physiclaw.control.targets import Edges, Target
 from physiclaw.control.tools.interface import Done, ToolCall
-from physiclaw.control.tools.registry import parse, tool
-from physiclaw.errors import ApprovalPendingError, PhysiclawError
+from physiclaw.control.tools.registry import PHONE_TOOLS, parse, tool
+from physiclaw.errors import ApprovalPendingError, PhysiclawError, TargetError
 from physiclaw.listing.diff import headline
 from physiclaw.policy.danger import Risk
 
+# These do not check their own effect, so the next step needs to see one.
+_GESTURES = ("tap", "double_tap", "long_press", "swipe", "drag", "go_back")
+# A page may show its title at once, and its rows this much later.
+_COMING_S = 2
+
 
 class Step(Arguments):
-    tool_name: Literal["tap", "double_tap", "long_press", "swipe", "send_to_clipboard"]
-    arg: list[Any] | dict[str, Any] | str
-    """The tool's arguments; or just a box, a label, or the clipboard's text."""
+    tool_name: Literal[
+        "tap", "double_tap", "long_press", "swipe", "drag", "slide", "pick", "scroll_to",
+        "type_text", "fill", "send_to_clipboard", "wait_for", "go_back", "home_screen", "open_app",
+        "read_text", "read_list",
+    ]  # fmt: skip
+    arg: Edges | dict[str, Any] | str = Field(default={})
+    """Its arguments; or just a box, a label, the text or an app's name."""
 
     def parsed(self) -> Arguments:
-        if isinstance(self.arg, dict):
-            return parse(self.tool_name, self.arg)[1]
-        key = "text" if self.tool_name == "send_to_clipboard" else "label"
-        return parse(self.tool_name, {"bbox" if isinstance(self.arg, list) else key: self.arg})[1]
+        given: Any = self.arg
+        with suppress(ValueError):  # some clients send an object or a list as a string
+            if isinstance(given, str) and given.startswith(("{", "[")) and self._first != "text":
+                given = json.loads(given)
+        if not isinstance(given, dict):
+            given = {"bbox" if isinstance(given, list) else self._first: given}
+        return parse(self.tool_name, given)[1]
+
+    @property
+    def _first(self) -> str:
+        return next(iter(PHONE_TOOLS[self.tool_name].arguments.model_fields), "arg")
 
     @model_validator(mode="after")
     def _valid(self) -> Self:
@@ -32,25 +51,46 @@ class Step(Arguments):
 
 
 class Sequence(Arguments):
-    actions: list[Step] = Field(min_length=2, max_length=5)
-    """In JSON: [{"tool_name": "tap", "arg": "General"}, {"tool_name": "tap", "arg": "Back"}]"""
+    actions: list[Step] = Field(min_length=1, max_length=20)
+    """Such as [{"tool_name": "tap", "arg": "General"}, {"tool_name": "go_back"}]"""
+
+
+def failed_line(title: str, error: PhysiclawError) -> str:
+    return f"{title} FAIL ({error.reason}. {error.recovery})"
+
+
+def _await_target(call: ToolCall, arguments: Arguments) -> None:
+    target = getattr(arguments, "into", arguments)
+    if isinstance(target, Target) and (target.words or target.icon) and not target.needs_picture:
+        call.screen.wait_until(lambda now: target.matches(now, None), _COMING_S)
 
 
 @tool(Risk.NONE, Sequence)
 def sequence(call: ToolCall, sequence: Sequence) -> Done:
-    """Take two to five steps, looking before each. It stops at the first that fails, and
-    skips the rest."""
-    lines, failure = [], None
-    for number, step in enumerate(sequence.actions, 1):
+    """Take several steps in one call. Use it for every step that you can foresee, even on pages
+    not yet seen: each looks first, and a label that is not there presses nothing. It stops at a
+    step that fails or has no effect, and lists the screen. read_text keeps a page passed."""
+    lines: list[str] = []
+    steps = sequence.actions
+    for number, step in enumerate(steps, 1):
+        title = f"{number} {step.tool_name}"
         try:
+            if call.gestures:
+                _await_target(call, step.parsed())
             done, diff = call.run_part(step.tool_name, step.parsed())
         except PhysiclawError as error:
             if isinstance(error, ApprovalPendingError) and number > 1:
                 error.recovery += f" Leave out the steps before step {number}: they are done."
-            lines.append(f"{number} {step.tool_name} FAIL ({error.reason}. {error.recovery})")
-            failure = error
-            break
+            return Done("\n".join([*lines, failed_line(title, error)]), error=error)
+        if done.error:
+            lines.append(f"{title} FAIL ({done.outcome}. {done.error.recovery})")
+            return Done("\n".join(lines), error=done.error)
         place = f" at {done.target}" if done.target else ""
         effect = f" | {headline(diff)}" if diff else ""
-        lines.append(f"{number} {step.tool_name} ok — {done.outcome}{place}{effect}")
-    return Done("\n".join(lines), error=failure)
+        lines.append(f"{title} ok — {done.outcome}{place}{effect}")
+        goes_on = number < len(steps) and steps[number].tool_name != "wait_for"
+        if goes_on and step.tool_name in _GESTURES and diff and not diff.changed:
+            reason = f"step {number} had no visible effect, so the rest were not taken"
+            stop = TargetError(reason, "It may be late: a wait_for step after it allows for that.")
+            return Done("\n".join([*lines, f"{reason}. {stop.recovery}"]), error=stop)
+    return Done("\n".join(lines))

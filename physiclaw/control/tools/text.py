@@ -14,13 +14,20 @@ from physiclaw.control.tools import fields
 from physiclaw.control.tools.fields import Focus
 from physiclaw.control.tools.interface import Done, ToolCall
 from physiclaw.control.tools.keys import (
+    can_be_keyed,
     close_keyboard,
     press_backspace,
     press_keys,
     press_return,
     require_keys_for,
 )
-from physiclaw.control.tools.read_back import ReadBack, has_changed, read_back, without_field
+from physiclaw.control.tools.read_back import (
+    NOTHING_ARRIVED,
+    ReadBack,
+    has_changed,
+    read_back,
+    without_field,
+)
 from physiclaw.control.tools.registry import tool
 from physiclaw.control.tools.secret_entry import permit_secret, require_typable
 from physiclaw.errors import TypingError
@@ -28,12 +35,17 @@ from physiclaw.gestures import SYSTEM_HOLD_S, Aim, Gesture, SetClipboard
 from physiclaw.listing import Box, Listing
 from physiclaw.policy.danger import Risk
 
-_MENU_S = 1
+_MENU_S, _LATE_PASTE_S = 1, 4
 # So many characters of a field may go unread: spaces, and small signs.
 _UNREAD = 3
 # A masked field's dots are not counted, so they are erased some at a time.
 _DOTS_AT_ONCE, _MOST_DOTS = 8, 64
+_LONGEST_CODE = 8
 Text = Annotated[str, Field(min_length=1, max_length=10000)]
+
+
+class NoPasteError(TypingError):
+    pass
 
 
 class Clip(Arguments):
@@ -43,13 +55,11 @@ class Clip(Arguments):
 class TypeText(Arguments):
     text: Text | None = None
     secret: Label | None = None
-    """The name of a secret to enter instead of text."""
     into: Target | None = None
-    """The field to tap first. By default, the one that has the caret."""
+    """The field or its caption. By default, where the caret is."""
     clear: bool = False
     """Replace what the field holds."""
     method: Literal["auto", "paste", "keys"] = "auto"
-    """Auto pastes if the phone can, but presses keys for a secret, and for digits on a keypad."""
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
@@ -67,7 +77,7 @@ class TypeOnPhone(TypeText):
     submit: bool = False
     """Then press Return."""
     close_keyboard: bool = False
-    """Then put the keyboard away. This, submit and clear also work with no text."""
+    """This, submit and clear also work with no text."""
 
     @property
     def has_other_work(self) -> bool:
@@ -83,8 +93,8 @@ def send_to_clipboard(call: ToolCall, clip: Clip) -> str:
 
 @tool(Risk.MEDIUM, TypeOnPhone)
 def type_text(call: ToolCall, typing: TypeOnPhone) -> Done:
-    """Type any text, or a secret by its name, and read it back. The report says verified, partial,
-    mismatch or unverifiable. Whatever it says, look before typing again."""
+    """Type text, or a secret by its name, and read it back: verified, partial, mismatch or
+    unverifiable. Check the listing before typing again."""
     text = text_of(call, typing)
     if call.secrets.is_entering:
         require_typable(text, typing.method)
@@ -138,7 +148,9 @@ def unsent(done: Done) -> Done:
 
 
 def _clear(call: ToolCall, focus: Focus) -> str:
-    if _open_menu(call, field := fields.place_of(call, focus), select_all=True):
+    if not (field := fields.place_of(call, focus)):
+        raise TypingError(*fields.NO_CARET)
+    if _open_menu(call, field, select_all=True):
         press_backspace(call)
         return "selected all, and pressed Backspace"
     if _erase(call, field):
@@ -168,16 +180,28 @@ def _erase(call: ToolCall, field: Box) -> bool:
 
 
 def _enter(call: ToolCall, text: str, typing: TypeText, focus: Focus) -> ReadBack:
-    before, by_keys = call.screen.seen, False
+    """By itself it pastes, and turns to the keys where that cannot be done."""
+    screen, before = call.screen, call.screen.seen
     on_keypad = text.isdecimal() and len(call.phone.keypad(before)) == len(digits)
+    may_key = typing.method == "auto" and screen.takes_keys and can_be_keyed(text)
+
+    def read(field: Box | None, *, by_keys: bool) -> ReadBack:
+        was = without_field(before, field) if typing.clear and field else before
+        return _read(call, text, was, field, by_keys)
+
     if call.has_shortcuts and (
         typing.method == "paste" or (typing.method == "auto" and not on_keypad)
     ):
-        field: Box | None = paste(call, text, focus, clear=typing.clear)
-    else:
-        field, by_keys = _by_keys(call, text, typing, focus), True
-    before = without_field(before, field) if typing.clear and field else before
-    return _read(call, text, before, field, by_keys)
+        try:
+            found = read(paste(call, text, focus, clear=typing.clear), by_keys=False)
+        except NoPasteError:
+            if not may_key:
+                raise
+        else:
+            if found != NOTHING_ARRIVED or not may_key:
+                return found
+        screen.note("The field took no paste, so the keys were pressed.")
+    return read(_by_keys(call, text, typing, focus), by_keys=True)
 
 
 def _enter_secret(call: ToolCall, secret: str, typing: TypeText, focus: Focus) -> ReadBack:
@@ -204,7 +228,12 @@ def _by_keys(call: ToolCall, text: str, typing: TypeText, focus: Focus) -> Box |
     if not typing.clear:
         press_keys(call, text)
         return focus.caret
-    field = fields.place_of(call, focus)
+    if not (field := fields.place_of(call, focus)):
+        if not (text.isdecimal() and len(text) <= _LONGEST_CODE):
+            raise TypingError(*fields.NO_CARET)
+        # A code's cells show no caret, and hold no more than the code.
+        press_keys(call, text, lambda: press_backspace(call, len(text)))
+        return None
     press_keys(call, text, lambda: _open_menu(call, field, select_all=True) or _erase(call, field))
     return field
 
@@ -219,6 +248,11 @@ def _read(
         after = screen.unredacted if call.secrets.is_entering else screen.seen
         return read_back(text, before, after, field, screen.keyboard, by_keys=by_keys)
 
+    found = read()
+    if not (found.has_arrived or by_keys):
+        screen.wait_until(lambda _: read() != NOTHING_ARRIVED, _LATE_PASTE_S)
+        if read() != found:
+            screen.settle()
     if (found := read()).has_arrived:
         return found
     if field and has_changed(field, before.diff(screen.unredacted)) and fields.shows_dots(call):
@@ -254,14 +288,15 @@ def _open_menu(call: ToolCall, field: Box, *, select_all: bool) -> bool:
 
 def paste(call: ToolCall, text: str, focus: Focus, *, clear: bool) -> Box:
     """Paste once, and return where."""
-    field = fields.place_of(call, focus)
+    if not (field := fields.place_of(call, focus)):
+        raise NoPasteError(*fields.NO_CARET)
     call.perform(Gesture(SetClipboard(text), "system"))
     names = call.phone.edit_menu.paste
     if _open_menu(call, field, select_all=clear):  # the selection has a menu of its own
         call.screen.wait_until(lambda now: any(map(now.find_all, names)), _MENU_S)
     if not _choose(call, names, field):
         reason = "the field offers no Paste, so nothing was typed"
-        raise TypingError(reason, "Try once more, or use `method` keys.")
+        raise NoPasteError(reason, "Try once more, or use `method` keys.")
     if advice := call.phone.prompt_advice(call.screen.seen):
         raise TypingError("the paste is waiting for the owner", advice)
     return field

@@ -1,4 +1,4 @@
-"""Work a keyboard: its layers, Shift and its language. No message here may name a character."""
+"""Work a keyboard: its layers, Shift and its language. No message names a secret's character."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ import regex
 from physiclaw.control.tools.interface import ToolCall
 from physiclaw.errors import TypingError
 from physiclaw.gestures import Gesture, Press, Swipe
-from physiclaw.listing import Element, ScreenPoint
+from physiclaw.listing import Element, ScreenPoint, quote
 from physiclaw.platforms.keyboard import Keyboard, Layer
 
 # The keyboard can be foreseen for longer, but an alert could come.
@@ -188,7 +188,13 @@ class Typist:
             else:
                 self._press(Press(keyboard.shift), "shift")
         self._letters()
-        raise missing_key(self.typed)
+        raise self._lacking(character)
+
+    def _lacking(self, character: str) -> TypingError:
+        error = missing_key(self.typed)
+        if self._call.secrets.is_entering:
+            return error
+        return error.reworded(f"{error.reason}. None shows {quote(character)}")
 
     def _fits_elsewhere(self, sign: str) -> bool:
         """Of two keys that read alike the better is meant, or else that on the first layer."""
@@ -214,7 +220,7 @@ class Typist:
             self._press(shift, "shift")
         keys = self._keyboard.keys
         if not (key := keys.get(letter if self._shows_case else letter.upper())):
-            raise missing_key(self.typed)
+            raise self._lacking(letter)
         return key
 
     def _press(self, motion: Press | Swipe, kind: str | None, *, may_close: bool = False) -> None:

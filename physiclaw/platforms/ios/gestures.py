@@ -7,8 +7,9 @@ _HOME_BAR = ScreenPoint(0.5, 0.97)
 
 # On the home screen, this opens the App Switcher.
 HOME = Swipe(_HOME_BAR, ScreenPoint(0.5, 0.22), "fast")
-# iOS needs the finger to rest on the edge first, and misses a fast stroke.
-BACK = Swipe(ScreenPoint(0.02, 0.56), ScreenPoint(0.92, 0.56), "slow", (0.15, 0))
+# iOS needs the finger to rest on the edge first, and misses a fast stroke. AssistiveTouch is at
+# that edge too, and can be in the way of only one of these.
+BACK = [Swipe(ScreenPoint(0.02, y), ScreenPoint(0.92, y), "slow", (0.15, 0)) for y in (0.25, 0.4)]
 OPEN_SPOTLIGHT = Swipe(ScreenPoint(0.5, 0.45), ScreenPoint(0.5, 0.75))
 OPEN_SWITCHER = Swipe(_HOME_BAR, ScreenPoint(0.5, 0.87), "slow", (0, 0.6))
 CENTRE_NEWEST_CARD = Swipe(ScreenPoint(0.85, 0.55), ScreenPoint(0.35, 0.55))

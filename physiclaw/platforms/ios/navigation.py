@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from physiclaw.errors import PhoneError, TargetError
-from physiclaw.gestures import Aim
-from physiclaw.listing import MIDDLE, PHONE, quote
+from physiclaw.gestures import Aim, Swipe
+from physiclaw.listing import MIDDLE, PHONE, Box, quote
 from physiclaw.platforms.ios import gestures, lock, places
 from physiclaw.platforms.ios.apps import app_in, clear_button, icon_of
 from physiclaw.platforms.ios.keyboard import find_keyboard
 from physiclaw.platforms.platform import Navigator
 
 _RESULTS_S, _WAKING_S = 2, 2
+# Of the screen's height, between a stroke and AssistiveTouch.
+_CLEARANCE = 0.02
 
 
 def _require_swipes(phone: Navigator) -> None:
@@ -59,7 +61,13 @@ def go_home(phone: Navigator, *, has_swiped: bool = False) -> None:
 
 
 def go_back(phone: Navigator) -> None:
-    phone.make(gestures.BACK)
+    def is_clear(stroke: Swipe) -> bool:
+        top, bottom = stroke.at.y - _CLEARANCE, stroke.at.y + _CLEARANCE
+        spots = (Aim(Box(x, y, x + 0.01, y + 0.001)) for x in (0.09, 0.9) for y in (top, bottom))
+        return all(phone.in_reach(spot) == spot for spot in spots)
+
+    phone.look()
+    phone.make(max(gestures.BACK, key=is_clear))
 
 
 def close_app(phone: Navigator) -> bool:

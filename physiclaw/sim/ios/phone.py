@@ -143,6 +143,8 @@ class Ios(PhoneState):
         self.gestures.append(gesture := "swipe" if abs(end - start) > _SLOP_PT else held)
         slide_pt = 0.0
         if self._on_button(start):
+            if gesture == "swipe":  # it snaps to the nearer side
+                self.button = complex(39 if end.real < width / 2 else width - 39, end.imag)
             self._use_button(gesture, landed)
         else:
             self.screen.touched(start.real, start.imag)

@@ -12,8 +12,8 @@ from harness.screens import Buttons, Form
 from physiclaw import PhysiclawError, connect
 from physiclaw.control.bars import may_be_under_bar
 from physiclaw.control.scroll_regions import regions
-from physiclaw.listing import Box, Element, Listing
-from physiclaw.listing.wording import SPINNING
+from physiclaw.listing import Box, Diff, Element, Listing
+from physiclaw.listing.wording import SPINNING, still_changing
 from physiclaw.phone.settling import Settling
 from physiclaw.vision.wheels import Wheel
 
@@ -65,14 +65,26 @@ def test_a_toast_is_quoted_and_said_to_have_gone(bare):
     assert (result.changed, result.listing.find_all("Could not be saved")) == (True, [])
 
 
+def verdicts(settling, changes, diff, *times):
+    settling.begin()
+    return [settling.verdict(changes, diff, waited_s) for waited_s in times]
+
+
 def test_a_spinner_is_waited_for_longer_but_only_once():
-    settling, spinner, page = Settling(), [Box(0.45, 0.5, 0.52, 0.53)], [Box(0, 0.2, 1, 0.8)]
-    assert [settling.verdict(each, 5) for each in (spinner, page)] == [
-        None,
-        "The screen was still changing.",
-    ]
-    assert [settling.verdict(spinner, waited_s) for waited_s in (8, 0)] == [SPINNING] * 2
-    assert [settling.verdict(each, 0) for each in ([], spinner)] == ["", None]
+    settling, spinner = Settling(), [Box(0.45, 0.5, 0.52, 0.53)]
+    assert verdicts(settling, spinner, Diff(), 5, 8) == [None, SPINNING]
+    assert verdicts(settling, spinner, Diff(), 0) == [SPINNING]
+    assert verdicts(settling, [], Diff(), 0) + verdicts(settling, spinner, Diff(), 0) == ["", None]
+
+
+def test_a_film_under_the_same_words_is_no_news_and_a_ticker_is_placed_and_waited_for_once():
+    settling, film, ticker = Settling(), [Box(0, 0.2, 1, 0.8)], text("Goal", 0.5, 0.1)
+    assert verdicts(settling, film, Diff(), 1, 2) == [None, ""]
+    assert verdicts(settling, film, Diff(), 0.3) == [""]
+    ticking, note = Diff(appeared=(ticker,)), still_changing(ticker.bbox)
+    assert verdicts(settling, [ticker.bbox], ticking, 3, 5) == [None, note]
+    assert verdicts(settling, [ticker.bbox], ticking, 0.3) == [note]
+    assert verdicts(settling, [ticker.bbox, *film], ticking, 0.3) == [None]
 
 
 def test_the_end_of_a_list_comes_with_the_listing_whose_ids_work(bare):

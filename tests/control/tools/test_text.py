@@ -40,6 +40,7 @@ def submit(gate, text):
 @pytest.mark.parametrize("method", ["paste", "keys"])
 def test_a_caption_that_leaves_the_caret_in_another_field_gets_nothing_typed(bare, method):
     page = Captioned(bare.ios)
+    page.fields[1]._focus = lambda **_: None
     bare.ios.screen.field = page.fields[0]
     page.fields[0].focused = True
     bare.ios.refresh()
@@ -58,7 +59,7 @@ def test_a_caption_that_leaves_the_caret_in_another_field_gets_nothing_typed(bar
         (lambda text: text + "way", "mismatch"),
         (lambda text: "m" + text, "mismatch"),
         (lambda text: "not " + text, "mismatch"),
-        (lambda text: "", "nothing has arrived"),
+        (lambda text: "", "mismatch"),
         (lambda text: "7/20", "unverifiable"),
     ],
 )
