@@ -22,7 +22,7 @@ neighbours. Set a switch, checkbox or radio button with tap's switch and state, 
 to appear in the listing, when glare or blur hides it, or when you must read fine print.
 
 Acting
-- Make one call at a time, and put every step that you can foresee into one sequence.
+- Make one call at a time, and if you have sequence, use it for all the steps that you foresee.
 - Aim by label when it is unique, and otherwise by id or right_of.
 - A tool named flow_... replays a saved chore. If one does what you need, use it.
 - If nothing changed, do not repeat the gesture: a second tap may send or buy twice. Wait for a \

@@ -22,10 +22,10 @@ from physiclaw.control.performer import Performer
 from physiclaw.control.reporting import CallReport
 from physiclaw.control.state import GateState
 from physiclaw.control.tools import Done, Tool
-from physiclaw.errors import PhysiclawError
+from physiclaw.errors import ApprovalPendingError, PhysiclawError
 from physiclaw.gestures import Gesture
 from physiclaw.journal.entry import JournalEntry, JournalStep
-from physiclaw.listing import Diff
+from physiclaw.listing import Diff, Listing
 from physiclaw.platforms.platform import PhonePlatform
 from physiclaw.policy.approvals import Asker
 from physiclaw.policy.danger import Risk
@@ -119,6 +119,18 @@ class RunningCall:
         self.secrets.begin_entering()
         with self._body.in_secret():
             yield
+
+    @contextmanager
+    def resumable(self) -> Iterator[None]:
+        try:
+            yield
+        except ApprovalPendingError:
+            self._state.held_back = self.asker.calls[-1], self.screen.seen
+            raise
+
+    def held_back_at(self) -> Listing | None:
+        held, self._state.held_back = self._state.held_back, None
+        return held[1] if held and held[0] == self.asker.calls[-1] else None
 
     def allow_more_time(self, seconds: float) -> None:
         self._deadline.extra_s = seconds

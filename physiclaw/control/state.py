@@ -12,6 +12,7 @@ from physiclaw.control.stillness import Stillness
 from physiclaw.control.views import Views
 from physiclaw.errors import BusyError
 from physiclaw.journal.log import Journal
+from physiclaw.listing import Listing
 from physiclaw.platforms.platform import Platform
 from physiclaw.policy.approvals import Approvals
 from physiclaw.policy.redactor import ScreenRedactor
@@ -26,6 +27,8 @@ class GateState:
     policy: PolicySettings
     secrets: Mapping[str, str]
     paused: bool = False
+    held_back: tuple[str, Listing] | None = None
+    """A step whose last press waits for approval, and the screen that the rest of it left."""
     self_changes: SelfChanges = field(default_factory=SelfChanges)
     stillness: Stillness = field(default_factory=Stillness)
 

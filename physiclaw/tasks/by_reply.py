@@ -87,7 +87,7 @@ class ByReply:
         self._screen, self._app, self._glanced_at = Listing(()), "", 0.0
 
     def check(self, tool: str, arguments: dict[str, Any]) -> None:
-        text = tidy(str(arguments.get("text") or ""))
+        text = tidy(str(arguments.get("text") or arguments.get("fields") or ""))
         is_in_thread = self._thread.shows_in(self._screen) and tool not in _LEAVING
         if is_in_thread or _LIKE_OURS.search(text):
             reason = "only code writes in the owner's thread, or asks for approval"

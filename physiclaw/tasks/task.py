@@ -18,9 +18,11 @@ from physiclaw.brain.daily_log import DailyLog
 from physiclaw.brain.knowledge import Ability, Knowledge
 from physiclaw.brain.loop import Brain, TaskResult
 from physiclaw.brain.meter import Meter
+from physiclaw.control.arguments import checked
 from physiclaw.control.contract import Contract
 from physiclaw.control.protocol import Spec, Tools
 from physiclaw.control.result import Result
+from physiclaw.control.tools.sequence import Sequence
 from physiclaw.errors import ApprovalPendingError, ArgumentError, PhysiclawError
 from physiclaw.events import Listener
 from physiclaw.flows.results import FlowResult, StepResult
@@ -34,8 +36,8 @@ from physiclaw.policy.redactor import Redactor
 from physiclaw.tasks.agent import Agent
 from physiclaw.tasks.flow_tools import flow_tools
 
-# A person's tools, and one that would hide its steps from the loop's checks.
-_WITHHELD = ("pause", "resume", "sequence")
+# A person's tools.
+_WITHHELD = ("pause", "resume")
 
 
 class AwayOwner(Protocol):
@@ -100,8 +102,10 @@ class Task:
         """Whether learned steps were enough."""
         self._asked_to_approve: list[str] = []
         self.lease = tools.take_lease(contract, self.name)
+        self._withheld: tuple[str, ...] = _WITHHELD
         if owner := self._extras.owner:
             self.meter.meanwhile = lambda: owner.glance(self)
+            self._withheld += ("sequence",)  # each step has to be kept out of the owner's thread
 
     @property
     def is_cancelled(self) -> bool:
@@ -176,11 +180,27 @@ class Task:
         return self._reply, self._tools.keep_secret(self.lease, value)
 
     def call(self, tool: str, arguments: dict[str, Any]) -> Result:
-        if tool in _WITHHELD:
+        if tool in self._withheld:
             recovery = "Use one that you were given."
             raise PhysiclawError("tool", f"{tool} is not for a task", recovery)
-        result = self._call(tool, arguments)
+        result = self._sequence(arguments) if tool == "sequence" else self._call(tool, arguments)
         return result if self._agent.settings.images else replace(result, image=None)
+
+    def _sequence(self, arguments: dict[str, Any]) -> Result:
+        """After an approval it goes on from the step that needed it."""
+        steps, earlier = checked("sequence", Sequence, arguments).actions, ""
+
+        def rest() -> Result:
+            nonlocal steps, earlier
+            given = {"actions": [step.model_dump() for step in steps]}
+            result = self._call("sequence", given)
+            if isinstance(result.error, ApprovalPendingError) and result.data:
+                steps = steps[(done := result.data["steps_done"]) :]
+                earlier += "".join(result.outcome.splitlines(keepends=True)[:-1]) if done else ""
+                raise result.error
+            return replace(result, text=earlier + result.text)
+
+        return with_approval(rest, self._await_approval)
 
     def _call(
         self, tool: str, arguments: dict[str, Any], get_answer: GetAnswer | None = None
@@ -235,7 +255,7 @@ class Task:
         specs = [
             spec if agent.settings.images else _without_pictures(spec)
             for spec in self._tools.offered()
-            if spec.name not in _WITHHELD and not self.contract.objection(spec.name)
+            if spec.name not in self._withheld and not self.contract.objection(spec.name)
         ]
         system, abilities = prompt.SYSTEM + knowledge.prompt, knowledge.abilities(self._redact)
         allowed, warn = [spec.name for spec in specs], lambda text: self.tell("warning", text=text)

@@ -69,9 +69,9 @@ def fill(call: ToolCall, form: Fill) -> Done:
             _bring_into_view(call, entry.into)
             typing = TypeOnPhone(**entry.model_dump(exclude_unset=True), clear=True)
             done = call.run_part("type_text", typing)[0]
+        except ApprovalPendingError:
+            raise  # to fill the same fields again does no harm
         except PhysiclawError as error:
-            if isinstance(error, ApprovalPendingError) and number > 1:
-                error.recovery += f" Leave out the fields before field {number}: they are done."
             done = Done(failed_line(title, error), error=error)
         else:
             done = done._replace(outcome=f"{title}: {done.outcome}")

@@ -104,6 +104,12 @@ class ToolCall(Protocol):
     def in_secret(self) -> AbstractContextManager[None]:
         """The keys pressed meanwhile spell a secret, so nothing of the call is kept."""
 
+    def resumable(self) -> AbstractContextManager[None]:
+        """Around the end of a step whose beginning must not be done twice."""
+
+    def held_back_at(self) -> Listing | None:
+        """The screen as this same step left it, if its end then had to wait for approval."""
+
     def allow_more_time(self, seconds: float) -> None: ...
 
     def require_time(self, needed_s: float = 0) -> None:

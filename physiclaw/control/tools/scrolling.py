@@ -122,13 +122,7 @@ class _Search:
             is_page = not self._region or region.high > 1 - _PAGE_END
             low = region.low if self._region and region.low > _PAGE_END else seen.layout.title_bar
             high = seen.layout.bottom_bar - 0.01 if is_page else region.high - 0.01
-            if keyboard := self._screen.keyboard:  # with room for the field under a caption
-                high = min(high, region.high - _FIELD)
-            in_list = (
-                keyboard is not None
-                or continues_list(box, seen)
-                or not self._start.find_all(self._label)
-            )
+            in_list = continues_list(box, seen) or not self._start.find_all(self._label)
             way = in_list * ((box.y > high) - (box.y < low))
         if way := way or (0 if self._call.in_reach(Aim.at(found)) else self._way):
             self._stroke(region.swipe(way, _NUDGE))

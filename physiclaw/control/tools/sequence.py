@@ -81,7 +81,8 @@ def sequence(call: ToolCall, sequence: Sequence) -> Done:
         except PhysiclawError as error:
             if isinstance(error, ApprovalPendingError) and number > 1:
                 error.recovery += f" Leave out the steps before step {number}: they are done."
-            return Done("\n".join([*lines, failed_line(title, error)]), error=error)
+            outcome = "\n".join([*lines, failed_line(title, error)])
+            return Done(outcome, error=error, data={"steps_done": number - 1})
         if done.error:
             lines.append(f"{title} FAIL ({done.outcome}. {done.error.recovery})")
             return Done("\n".join(lines), error=done.error)

@@ -100,6 +100,9 @@ def type_text(call: ToolCall, typing: TypeOnPhone) -> Done:
         require_typable(text, typing.method)
     elif typing.method == "keys" or not call.has_shortcuts:
         require_keys_for(text)
+    if (left := call.held_back_at()) and _still_stands(text, left, call.screen.look_first()):
+        with call.resumable():
+            return Done(f"the text was typed already; {press_return(call)}")
     focus = fields.focus(call, typing.into)
     call.screen.look_first()
     if text:
@@ -118,10 +121,16 @@ def type_text(call: ToolCall, typing: TypeOnPhone) -> Done:
         steps = [_clear(call, focus) if typing.clear else ""]
         fields.require_sure(focus)
     if typing.submit:
-        steps.append(press_return(call))
+        with call.resumable():
+            steps.append(press_return(call))
     if typing.close_keyboard:
         steps.append(close_keyboard(call))
     return Done("; ".join(filter(None, steps)))
+
+
+def _still_stands(text: str, left: Listing, now: Listing) -> bool:
+    gone = left.diff(now).vanished
+    return not any(e.label for e in gone) or bool(text and now.containing(text))
 
 
 def text_of(call: ToolCall, typing: TypeText) -> str:

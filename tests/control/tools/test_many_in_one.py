@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from harness.bare import bare_gate
 from harness.listings import text
-from harness.screens import Buttons
+from harness.screens import Buttons, Form
 from physiclaw import Box, Element, Listing, PhysiclawError
 from physiclaw.control.tools import PHONE_TOOLS
 from physiclaw.flows.recorder import succeeded
@@ -16,6 +16,7 @@ from physiclaw.journal.history import RunHistory
 from physiclaw.listing import Rect
 from physiclaw.listing.long_page import LongPage
 from physiclaw.listing.wording import HEADER
+from physiclaw.policy.approvals import with_approval
 from physiclaw.sim.ios.typing import Field
 
 
@@ -179,7 +180,8 @@ def test_a_form_is_filled_by_its_captions_and_its_secret_is_kept_nowhere(tmp_pat
     assert [each.text for each in page.fields.values()] == ["Wren", "swordfish", "Ludlow"], (
         result.text
     )
-    assert (result.failed, result.outcome.count("verified"), gate.ios.pastes) == (False, 2, 2)
+    assert (result.failed, result.outcome.count(": verified")) == (False, 2)
+    assert gate.ios.clipboard == "Ludlow"
     assert "swordfish" not in result.text + (tmp_path / "journal.jsonl").read_text()
     recorded = succeeded(RunHistory(tmp_path).runs()[-1].steps())
     assert [step.arguments.get("secret") for step in recorded if step.tool == "type_text"] == [
@@ -194,6 +196,27 @@ def test_a_field_that_takes_no_paste_is_typed_by_keys(bare):
     page.fields["Town"]._paste = lambda: setattr(page.fields["Town"], "_menu", False)
     result = bare.call("type_text", {"text": "Leek", "into": "Town"})
     assert (page.fields["Town"].text, "verified" in result.outcome) == ("Leek", True)
+
+
+def test_text_whose_return_had_to_be_approved_is_not_typed_twice(bare):
+    page = Form(bare.ios, ("Pay $20.00", 0.5, 0.5))
+    page.field.on_return = lambda: page.pressed.append(page.field.text)
+    typing = {"text": "abc", "into": "Amount", "submit": True}
+    with_approval(lambda: bare.call("type_text", typing), lambda it: bare.answer(it.approval, True))
+    assert page.pressed == ["abc"]
+
+
+def test_a_swipe_with_no_room_starts_where_it_has_and_one_cut_short_says_so(bare):
+    Buttons(bare.ios, ("Milk", 0.1, 0.2))
+    assert "from x 0.30" in bare.call("swipe", {"label": "Milk", "direction": "left"}).outcome
+    assert [round(each, 2) for each in bare.ios.touches[0]] == [0.3, 0.2]
+    assert "by only 0.20" in bare.call("swipe", {"label": "Milk", "direction": "up"}).outcome
+
+
+def test_assistive_touch_is_dragged_off_a_target_that_cannot_be_scrolled_clear(bare):
+    page = Buttons(bare.ios, ("Kate", bare.phone.button.x, bare.phone.button.y))
+    assert "dragged aside" in bare.call("tap", {"label": "Kate"}).text
+    assert page.pressed == ["Kate"]
 
 
 def test_the_schemas_are_short_and_plain():
