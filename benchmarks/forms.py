@@ -1,11 +1,10 @@
-"""The cases of ../shared/forms/cases.json and five of ours, in the twin's browser."""
+"""The cases of ../shared/forms/cases.json, in the twin's browser and in real time."""
 
 import json
 import re
 import time
 
 from benchmarks.sweep import sweep
-from benchmarks.web import own_forms
 from benchmarks.web.site import site
 from harness.resources import SHARED
 from harness.rigs import twin_rig
@@ -18,7 +17,6 @@ from physiclaw.flows.running import run_flow
 from physiclaw.settings import Settings
 
 FORMS = json.loads((SHARED / "forms/cases.json").read_text("utf-8"))
-CASES = FORMS["cases"] + own_forms.CASES
 
 
 def maestro(gate, commands):
@@ -53,12 +51,12 @@ def holds(right, ok, replies, events, written):
     )
 
 
-def case(number):
-    form = CASES[number % len(CASES)]
-    seed = 5 * (number // len(CASES))  # the pages are laid out for every fifth's phone
+def case(number, forms=FORMS["cases"], pages=None):
+    form = forms[number % len(forms)]
+    seed = 5 * (number // len(forms))  # the pages are laid out for every fifth's phone
     languages = ["ru"] if form["name"] == "scripts" else []
     with (
-        site(own_forms.PAGES, folders={"forms": SHARED / "forms"}) as url,
+        site(pages, folders={"forms": SHARED / "forms"}) as url,
         twin_rig(seed, languages=languages) as wired,
     ):
         rig = wired.rig
@@ -81,9 +79,12 @@ def case(number):
     }
 
 
-if __name__ == "__main__":
-    rows = sweep("forms", case, len(CASES), __doc__)
+def report(rows):
     for row in rows:
         print("pass" if row["passed"] else f"FAIL {row['felt']} {row['replies'][-1]}", row["name"])
     print("Rightly refused:", [r["name"] for r in rows if r["passed"] and not r["succeeded"]])
     print(f"Twin: {sum(row['passed'] for row in rows)} of {len(rows)} passed")
+
+
+if __name__ == "__main__":
+    report(sweep("forms", case, len(FORMS["cases"]), __doc__))

@@ -1,4 +1,7 @@
-"""Our own cases in the format of ../shared/forms, for `fill`, `slide` and `read_list`."""
+"""Pages of our own for `fill`, `slide` and `read_list`, run and judged as in `forms`."""
+
+from benchmarks import forms
+from benchmarks.sweep import sweep
 
 _HEAD = """<!doctype html><meta charset="utf-8">
 <meta name="viewport" content="width=device-width,initial-scale=1">
@@ -85,3 +88,11 @@ CASES = [
     _case("read-list", "list", ["read_list"], says=r"\W+n?\W*".join(["Trees", *_TREES, "That"])),
     _case("under-the-button", "hidden", ["tap", {"label": "Kate"}], felt=["kate"]),
 ]
+
+
+def case(number):
+    return forms.case(number, CASES, PAGES)
+
+
+if __name__ == "__main__":
+    forms.report(sweep("long_calls", case, len(CASES), __doc__))
