@@ -45,6 +45,9 @@ class Mortal:
 class Obedient(Scripted):
     """It does whatever task it is given, and takes no care to do it only once."""
 
+    def close(self):
+        pass
+
     def send(self, answers, most_tokens):
         if task := re.match("Task: (.*)", answers[0].text):
             self.steps = list(self._plan(task[1]))

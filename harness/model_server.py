@@ -8,10 +8,15 @@ from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 KEY = "sk-test-0123456789"
+MODELS = ("large-1", "small-1")
 
 
 class BrokenRuleError(Exception):
     pass
+
+
+class RefusedError(Exception):
+    """What a client cannot know beforehand, and has to put right."""
 
 
 def require(condition, rule):
@@ -59,12 +64,47 @@ def check_openai(body, _paused):
             owed = [each["id"] for each in message.get("tool_calls", [])]
     require(not owed, "a call with no result")
     require("tool_choice" not in body, "no tool_choice")
-    require("maxLength" not in json.dumps(body["tools"]), "llama.cpp cannot build that grammar")
+    check_schemas(body)
+    model, limit = body["model"], body.get("max_tokens") or body["max_completion_tokens"]
+    if model in ("o3", "my-deployment") and "max_tokens" in body:
+        raise RefusedError("Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens'.")
+    if model == "short-winded" and limit > 8192:
+        raise RefusedError("Invalid max_tokens value, the valid range of max_tokens is [1, 8192]")
+    require("kimi" not in model or limit >= 16_000, "its thinking would be cut short")
+    require(not model.startswith("anthropic/") or "cache_control" in body, "nothing is cached")
+
+
+def check_schemas(body):
+    tools = json.dumps(body["tools"])
+    require("maxLength" not in tools, "llama.cpp cannot build that grammar")
+    require("$ref" not in tools and '"null"' not in tools, "Ollama drops those")
+    require("exclusiveM" not in tools, "Gemini's schemas have no such bounds")
+
+
+def check_ollama(body, _paused):
+    check_schemas(body)
+    fits = len(json.dumps(body)) // 4 < body.get("options", {}).get("num_ctx", 4096)
+    require(fits and body["truncate"] is False, "the goal would be dropped in silence")
+    require(body["stream"] is False, "it streams by default")
+    for call in (c for message in body["messages"] for c in message.get("tool_calls", ())):
+        require(isinstance(call["function"]["arguments"], dict), "arguments are an object")
+
+
+def ollama_reply(_body, turn, tokens):
+    calls = [{"function": {"name": n, "arguments": given}} for n, given in turn.get("calls", [])]
+    return {
+        "message": {"role": "assistant", "content": turn.get("text", ""), "tool_calls": calls},
+        "done_reason": "length" if turn.get("stop") == "cut" else "stop",
+        "prompt_eval_count": tokens, "eval_count": 20,
+    }  # fmt: skip
 
 
 def check_responses(body, _paused):
     require(body["store"] is False, "the history would be kept")
     require(all(tool["strict"] is False and "name" in tool for tool in body["tools"]), "tools")
+    require(not (body["model"].startswith("gpt-4") and "include" in body), "nothing to encrypt")
+    if body["model"] == "my-deployment" and "include" in body:
+        raise RefusedError("Encrypted content is not supported with this model.")
     items, owed = body["input"], []
     for number, item in enumerate(items):
         if item.get("type") == "reasoning":
@@ -141,22 +181,28 @@ def openai_reply(body, turn, tokens):
 _APIS = {
     "messages": (check_anthropic, anthropic_reply),
     "completions": (check_openai, openai_reply),
+    "chat": (check_ollama, ollama_reply),
     "responses": (check_responses, responses_reply),
 }
 
 
 class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self._send(200, {"data": [{"id": name} for name in MODELS], "has_more": False})
+
     def do_POST(self):
         server, api = self.server, self.path.rpartition("/")[2]
         check, answer = _APIS[api]
         raw = self.rfile.read(int(self.headers["Content-Length"]))
-        if (server.provider, api) == ("openai", "completions"):
+        if (server.provider, api) == ("openai", "completions") and b'"o3"' not in raw:
             message = "Function tools are not supported here. Please use /v1/responses instead."
             return self._send(400, {"error": {"message": message}})
         server.requests.append(body := json.loads(raw))
         try:
             require(self.headers["Authorization"] == f"Bearer {KEY}", "wrong key")
             check(body, server.paused)
+        except RefusedError as refusal:
+            return self._send(400, {"error": {"message": str(refusal)}})
         except BrokenRuleError as broken:
             server.broken.append(str(broken))
             return self._send(

@@ -45,6 +45,9 @@ class Scripted:
         self.conversations.append((system, tools))
         return self
 
+    def close(self):
+        pass
+
     def send(self, answers, _most_tokens):
         self.heard += answers
         step = self.steps.pop(0)
@@ -62,7 +65,7 @@ class Scripted:
 
 class _Reviewer:
     def __init__(self, script):
-        self._script = script
+        self._script, self.close = script, script.close
 
     def send(self, answers, _most_tokens):
         self._script.evidence.append(evidence := answers[0].text)

@@ -11,8 +11,10 @@ from physiclaw.listing.names import ICONS
 
 Button = Literal["left", "right", "middle"]
 Speed = Literal["slow", "medium", "fast"]
-SYSTEM_HOLD_S = 0.7
-"""A system's own long presses need 0.5 s. An app's may need more."""
+MENU_HOLD_S = 1.2
+"""For a system's menus and for AssistiveTouch. It is what owners of such rigs use."""
+PICK_UP_S = 0.7
+"""Before a drag. A longer hold may open a menu instead."""
 NO_GLIDE = 0, 0.15
 """A swipe's `rest_s`. A finger that rests before it lifts leaves the page where it is."""
 
@@ -24,7 +26,7 @@ class Press:
     at: ScreenPoint
     kind: Literal["tap", "double_tap", "long_press", "click", "double_click"] = "tap"
     button: Button = "left"
-    hold_s: float = 1.2
+    hold_s: float = MENU_HOLD_S
     """Of a long press."""
     expects: tuple[Box, ...] = ()
     """If these no longer look as they did at the latest look, nothing is pressed."""
@@ -137,6 +139,8 @@ class Gesture:
     """If it seems to have done nothing, the screen is watched a little longer."""
     may_toast: bool = False
     """Words that then look like a toast are watched until they go."""
+    opens: str = ""
+    """The name of the app that it is meant to open."""
     is_main: bool = False
     """The journal pictures this gesture, and not the first of its call."""
 

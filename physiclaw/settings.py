@@ -108,6 +108,7 @@ Provider = Literal[
     "anthropic", "openai", "gemini", "qwen", "deepseek", "moonshot", "openrouter", "ollama",
     "llamacpp",
 ]  # fmt: skip
+Effort = Literal["", "none", "minimal", "low", "medium", "high", "xhigh", "max"]
 
 
 class ModelSettings(_Section):
@@ -118,6 +119,8 @@ class ModelSettings(_Section):
     api_key: str = Field(default="", repr=False)
     base_url: str = ""
     enabled: bool | None = None
+    effort: Annotated[Effort, _ANY_CASE] | None = None
+    """How hard the model thinks. By default, as its provider has it."""
 
 
 class AgentSettings(ModelSettings):

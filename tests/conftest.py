@@ -14,7 +14,7 @@ from physiclaw.vision import weights
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 _FOREIGN = ("PHYSICLAW_", "ANTHROPIC_", "OPENAI_", "DEEPSEEK_", "DASHSCOPE_")
-_FOREIGN += ("GEMINI_", "MOONSHOT_", "OPENROUTER_")
+_FOREIGN += ("GEMINI_", "MOONSHOT_", "OPENROUTER_", "GOOGLE_API", "QWEN_", "KIMI_")
 
 
 def pytest_configure():

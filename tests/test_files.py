@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import stat
 import sys
 
@@ -125,8 +126,7 @@ def test_a_call_that_is_no_step_of_a_flow_is_named(user_dir):
 
 def test_a_skill_or_a_maestro_file_is_not_cut_at_a_number_sign(tmp_path):
     plant(tmp_path / "skills/a/SKILL.md", "\n---\nname: a\ndescription: Room #4\n---\n")
-    with pytest.raises(PhysiclawError, match=r'SKILL.md:4: "#4" is ambiguous'):
-        Knowledge(tmp_path)
+    assert "a: Room #4" in Knowledge(tmp_path).prompt
     with pytest.raises(PhysiclawError, match=r'm.yaml:3: "#4" is ambiguous.*\n.*two spaces'):
         Converter(plant(tmp_path / "m.yaml", "appId: a\n---\n- inputText: Room #4"), "").flow()
 
@@ -134,8 +134,8 @@ def test_a_skill_or_a_maestro_file_is_not_cut_at_a_number_sign(tmp_path):
 def test_two_skills_with_one_name_are_both_named(tmp_path):
     plant(tmp_path / "skills/a/SKILL.md", "---\nname: Shop\n---\n")
     plant(tmp_path / "skills/shop/SKILL.md", "Buy things.")
-    with pytest.raises(PhysiclawError, match=r"two skills.*a.SKILL.md and .*shop.SKILL.md"):
-        Knowledge(tmp_path)
+    Knowledge(tmp_path, (warnings := []).append)
+    assert re.search(r"shop has the same name as .*skills.a$", warnings[0])
 
 
 def table(folder, text):

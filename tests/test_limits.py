@@ -67,7 +67,7 @@ def test_a_flow_that_cannot_be_read_names_the_cause(tmp_path, text, cause):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it caps memory as Linux does")
 @pytest.mark.parametrize("front", [BOMB, "name: " + "[" * 2000], ids=["aliases", "brackets"])
-def test_a_skill_that_would_grow_without_end_is_refused_under_a_cap(user_dir, front):
+def test_a_skill_that_would_grow_without_end_is_read_as_plain_lines(user_dir, front):
     (path := user_dir / "skills/a/SKILL.md").parent.mkdir(parents=True)
     path.write_text(f"---\n{front}\n---\nText")
     program = """
@@ -78,7 +78,7 @@ resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
 Knowledge(pathlib.Path(sys.argv[1]))
 """
     done = subprocess.run([sys.executable, "-c", program, user_dir], capture_output=True, text=True)
-    assert "PhysiclawError: phase: knowledge" in done.stderr
+    assert (done.returncode, done.stderr) == (0, "")
 
 
 def test_a_note_is_replaced_however_it_is_written_and_a_miss_is_said(bare, user_dir):

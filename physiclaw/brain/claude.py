@@ -46,6 +46,7 @@ class Claude(SdkConversation):
         if answers:
             content = [block for answer in answers for block in _blocks(answer)]
             self._history.append({"role": "user", "content": content})
+        effort = self._endpoint.effort
         message = self._client.messages.create(
             model=self._endpoint.model,
             max_tokens=most_tokens,
@@ -54,6 +55,7 @@ class Claude(SdkConversation):
             tool_choice={"type": "auto", "disable_parallel_tool_use": True},
             cache_control={"type": "ephemeral"},
             messages=self._history,
+            output_config={"effort": effort} if effort else anthropic.omit,
         )
         blocks, usage = list(message.content), message.usage
         cached = usage.cache_read_input_tokens or 0

@@ -13,6 +13,7 @@ import openai
 
 from physiclaw.brain.model import (
     Answer,
+    Endpoint,
     ModelCall,
     ProviderError,
     Reply,
@@ -30,12 +31,26 @@ def data_url(jpeg: bytes) -> str:
     return f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"
 
 
-def _without_lengths(schema: Any) -> Any:
-    """llama.cpp writes `maxLength` out as a grammar, too large to build. The gate checks it."""
-    if isinstance(schema, dict):
-        kept = {k: v for k, v in schema.items() if k != "maxLength" or not isinstance(v, int)}
-        return {key: _without_lengths(value) for key, value in kept.items()}
-    return list(map(_without_lengths, schema)) if isinstance(schema, list) else schema
+def thinks(model: str) -> bool:
+    """By its name, of OpenAI's own models. The server has the last word."""
+    return bool(
+        re.match(r"o\d|gpt-([5-9]|\d\d)(?!.*-chat)|codex", model.rpartition("/")[2].lower())
+    )
+
+
+def _extras(endpoint: Endpoint) -> dict[str, Any]:
+    provider, effort = endpoint.provider, endpoint.effort
+    extras: dict[str, Any] = {}
+    if provider == "openrouter":
+        extras["provider"] = {"require_parameters": True}  # or it may pick one that drops the tools
+        if "claude" in endpoint.model.lower():
+            extras["cache_control"] = {"type": "ephemeral"}
+        return extras | ({"reasoning": {"effort": effort}} if effort else {})
+    if provider == "qwen" and effort:
+        return {"enable_thinking": effort != "none"}
+    if provider in ("deepseek", "moonshot") and effort == "none":
+        return {"thinking": {"type": "disabled"}}
+    return {"reasoning_effort": effort} if effort else {}
 
 
 def _messages(answers: Sequence[Answer]) -> list[dict[str, Any]]:
@@ -71,20 +86,28 @@ class Compatible(SdkConversation):
 
     def _tool(self, spec: Spec) -> dict[str, Any]:
         about = {"name": spec.name, "description": spec.description}
-        parameters = _without_lengths(spec.schema)
-        return {"type": "function", "function": {**about, "parameters": parameters}}
+        return {"type": "function", "function": {**about, "parameters": spec.schema}}
+
+    def _option_refused(self, detail: str) -> str | None:
+        return (
+            "max_tokens" if "max_completion_tokens" in detail and self._takes_max_tokens else None
+        )
+
+    @property
+    def _takes_max_tokens(self) -> bool:
+        endpoint = self._endpoint
+        is_openais = endpoint.provider == "openai" and thinks(endpoint.model)
+        return not (is_openais or "max_tokens" in endpoint.refused.options)
 
     def _exchange(self, answers: Sequence[Answer], most_tokens: int) -> Reply:
-        # Otherwise OpenRouter may pick a provider that drops the tools.
-        routed = self._endpoint.provider == "openrouter"
         self._history = self._history or [{"role": "system", "content": self._system}]
         self._history += _messages(answers)
         completion = self._client.chat.completions.create(
             model=self._endpoint.model,
             messages=self._history,
             tools=self._tools,
-            max_tokens=most_tokens,
-            extra_body={"provider": {"require_parameters": True}} if routed else None,
+            extra_body=_extras(self._endpoint),
+            **{"max_tokens" if self._takes_max_tokens else "max_completion_tokens": most_tokens},
         )
         if failure := getattr(completion, "error", None):  # OpenRouter's, under a 200
             status = failure.get("code")

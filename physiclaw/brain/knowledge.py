@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -11,18 +10,18 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import Field
 
+from physiclaw.brain.skills import skills_in
+from physiclaw.brain.text_files import bare_note, named, read_text
 from physiclaw.control.arguments import Arguments, Label, checked
 from physiclaw.control.protocol import Spec
 from physiclaw.control.result import Result
-from physiclaw.errors import ArgumentError, PhysiclawError
+from physiclaw.errors import ArgumentError
 from physiclaw.files import write_atomically
 from physiclaw.listing import quote
-from physiclaw.yaml_files import documents, plain
 
 A = TypeVar("A", bound=Arguments)
-MEMORY_CHARACTERS, FILE_CHARACTERS = 4000, 30_000
+MEMORY_CHARACTERS = 4000
 STAMP = "<!-- physiclaw memory, version 1 -->"
-FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)\n---[ \t]*(?:\n|$)", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -49,85 +48,13 @@ class Remember(Arguments):
 class LoadSkill(Arguments):
     name: Label
     file: Label | None = None
-    """One of its references, if the skill names any."""
-
-
-def read_text(path: Path) -> str:
-    try:
-        with path.open(encoding="utf-8-sig") as file:
-            if len(text := file.read(FILE_CHARACTERS + 1)) <= FILE_CHARACTERS:
-                return text
-        problem = f"it has over {FILE_CHARACTERS} characters"
-    except (OSError, ValueError) as error:
-        problem = str(error)
-    raise PhysiclawError("knowledge", f"cannot use {path}: {problem}", "Keep it short, in UTF-8.")
-
-
-def named(folder: Path, name: str) -> Path:
-    """The file called `name`, in any letter case."""
-    files = sorted(folder.iterdir()) if folder.is_dir() else []
-    return next((path for path in files if path.name.lower() == name.lower()), folder / name)
-
-
-def bare_note(line: str) -> str:
-    return re.sub(r"^(?:[-*+•]|\d+\.) ", "", " ".join(line.split()))
-
-
-@dataclass(frozen=True)
-class _Skill:
-    name: str
-    about: str
-    body: str
-    path: Path
-
-    def read(self, file: str | None) -> str:
-        folder = self.path.parent / "references"
-        paths = filter(Path.is_file, sorted(folder.rglob("*")))
-        files = {path.relative_to(folder).as_posix().casefold(): path for path in paths}
-        if not file:
-            listed = f"\n\nIts references, for `file`: {', '.join(files)}" if files else ""
-            return (self.body or "The skill is empty.") + listed
-        if not (path := files.get(file.casefold().removeprefix("references/"))):
-            recovery = f"It has: {', '.join(files) or 'none'}."
-            raise ArgumentError(f"the skill has no file {quote(file)}", recovery)
-        try:
-            return read_text(path)
-        except PhysiclawError as error:
-            raise ArgumentError(error.reason, "Do without it.") from None
-
-
-def _skill(path: Path) -> _Skill:
-    text = read_text(path)
-    found = FRONT_MATTER.match(text)
-    try:
-        roots = found and documents("\n" * text.count("\n", 0, found.start(1)) + found[1], path)
-        front = plain(roots[0]) if roots else {}
-        about = {key.lower(): " ".join(str(value).split()) for key, value in front.items()}
-    except PhysiclawError as error:
-        reason = f"the front matter cannot be used: {error.reason}"
-        raise PhysiclawError("knowledge", reason, error.recovery) from None
-    except AttributeError:
-        reason = f"the front matter of {path} is not `key: value` lines"
-        raise PhysiclawError("knowledge", reason, "Write `name:` and `description:`.") from None
-    body, name = text[found.end() :] if found else text, about.get("name") or path.parent.name
-    return _Skill(name, about.get("description", ""), body.strip(), path)
-
-
-def _skills(folder: Path) -> dict[str, _Skill]:
-    """By their names, in lower case."""
-    skills: dict[str, _Skill] = {}
-    for path in filter(Path.is_file, (named(f, "SKILL.md") for f in sorted(folder.glob("*")))):
-        skill = _skill(path)
-        if (first := skills.setdefault(skill.name.casefold(), skill)) is not skill:
-            reason = f"two skills are named {quote(skill.name)}: {first.path} and {path}"
-            raise PhysiclawError("knowledge", reason, "Change the `name` of one, or delete it.")
-    return skills
+    """One of its other files."""
 
 
 class Knowledge:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, warn: Callable[[str], object] = lambda _: None) -> None:
         self._memory, self._user = named(folder, "memory.md"), named(folder, "USER.md")
-        self._skills = _skills(folder / "skills")
+        self._skills = skills_in(folder, warn)
         self.prompt = self._prompt()
 
     def abilities(self, redact: Callable[[str], str]) -> list[Ability]:

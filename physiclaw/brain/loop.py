@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Protocol
 
 from physiclaw.brain import prompt, review
+from physiclaw.brain.app_notes import AppNotes
 from physiclaw.brain.knowledge import Ability
 from physiclaw.brain.meter import Meter
 from physiclaw.brain.model import Answer, Model, ModelCall, Reply
@@ -56,6 +57,8 @@ class Finish(Arguments):
     """For the owner: what you did, or what stood in the way."""
     answer: str = ""
     """If the task asks for a fact: that fact."""
+    lesson: str = ""
+    """If something went wrong in an app and you found the way: one sentence, for next time."""
 
 
 class Ask(Arguments):
@@ -83,7 +86,9 @@ class Brain:
         tools: Sequence[Spec],
         abilities: Sequence[Ability],
         context_tokens: int,
+        notes: AppNotes,
     ) -> None:
+        self._notes = notes
         self._model, self._task, self._system = model, task, system
         self._abilities = {ability.spec.name: ability for ability in abilities}
         self._specs = [*tools, *(ability.spec for ability in abilities), *_OWN]
@@ -133,7 +138,8 @@ class Brain:
         if summary:
             parts += [f"You have used {self._task.meter.steps}. Your own summary (data): {summary}"]
             parts += ["Your latest actions:", *(a.partition("\n")[0] for a in self._actions[-15:])]
-        return [Answer("\n".join([*parts, "The screen now:", screen.text]), image=screen.image)]
+        parts += ["The screen now:", screen.text + self._notes.begin()]
+        return [Answer("\n".join(parts), image=screen.image)]
 
     def _send(self, answers: Sequence[Answer]) -> Reply:
         reply = self._task.meter.send(self._chat, answers, self._history_tokens)
@@ -170,7 +176,8 @@ class Brain:
         if warning := self._repetition.note(action, result):
             task.tell("warning", text=warning.strip())
         image = result.image if result else None
-        return Answer(done + listing + warning, call if call.id else None, failed, image)
+        notes = self._notes.saw(result, has_failed=failed)
+        return Answer(done + listing + notes + warning, call if call.id else None, failed, image)
 
     def _do(self, call: ModelCall) -> Result | TaskResult | str:
         if not isinstance(call.arguments, dict):
@@ -210,6 +217,7 @@ class Brain:
             return outcome
         checks, screen = self.check_claim(self._actions, claim.answer)
         if not (unmet := "; ".join(f"{c.criterion}: {c.reason}" for c in checks if not c.met)):
+            self._notes.keep(claim.lesson)
             return replace(outcome, checks=checks)
         self._claims += 1
         if self._claims == _MOST_CLAIMS:

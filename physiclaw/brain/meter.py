@@ -11,7 +11,7 @@ from physiclaw.brain.model import Answer, Conversation, Reply
 from physiclaw.control.contract import Contract, limit_reached
 from physiclaw.errors import CancelledError, PhysiclawError
 
-_REPLY_TOKENS, _LEAST_REPLY_TOKENS = 8192, 256
+_LEAST_REPLY_TOKENS = 256
 
 
 class Meter:
@@ -44,15 +44,20 @@ class Meter:
 
         def ask() -> None:
             try:
-                pending.set_result(chat.send(answers, min(room, _REPLY_TOKENS)))
+                pending.set_result(chat.send(answers, room))
             except Exception as error:
                 pending.set_exception(error)
 
-        # A request cannot be interrupted, so it is left behind if the run ends first.
         threading.Thread(target=ask, name="model", daemon=True).start()
-        while not wait([pending], 0.1).done:
-            self.meanwhile()
-            self.check()
+        try:
+            while not wait([pending], 0.1).done:
+                self.meanwhile()
+                self.check()
+        except BaseException:
+            # The request that is on its way is paid for, though its count will never come.
+            self.tokens += coming
+            chat.close()
+            raise
         reply = pending.result()
         self.tokens, self.cached = self.tokens + reply.tokens, self.cached + reply.cached
         if reply.refusal:

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import json
 import re
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from http import HTTPStatus
 from types import ModuleType
@@ -17,10 +19,15 @@ from physiclaw.proxies import http_client
 
 Stop = Literal["complete", "cut", "paused", "garbled", "full"]
 """Only a complete reply's calls may be run. A garbled or full one was not added to the history."""
+REPLY_TOKENS = 16_384
+"""Thinking counts against it."""
 _RETRIES = 4
-# OpenAI; DeepSeek and OpenRouter; llama.cpp; Anthropic; Gemini; Moonshot; Qwen.
+# A reply's limit is halved down to this, for a server that refuses it.
+_LEAST_LIMIT = 4096
+_ABOUT_LIMIT = re.compile(r"max_?(completion_|output_)?_?tokens|in the (completion|output)", re.I)
+# OpenAI, DeepSeek, OpenRouter, llama.cpp and Ollama; Anthropic; Gemini; Moonshot; Qwen.
 _TOO_LONG = re.compile(
-    r"context_length_exceeded|maximum context length|context[ _]size|prompt is too long"
+    r"context[ _](length|size|window)|prompt is too long"
     r"|input token count.*exceeds|exceeded model token limit|range of input length",
     re.IGNORECASE,
 )
@@ -60,9 +67,21 @@ class Conversation(Protocol):
     def send(self, answers: Sequence[Answer], most_tokens: int) -> Reply:
         """Append `answers`, calls' results first, and get the next reply."""
 
+    def close(self) -> None:
+        """From any thread. No request is sent after it, not even another try."""
+
 
 Model = Callable[[str, Sequence[Spec]], Conversation]
 """Starts a conversation from a system prompt and tools. Neither changes afterwards."""
+
+
+@dataclass
+class Refusals:
+    """What a server has refused. Which options a model takes cannot all be told from its name."""
+
+    options: set[str] = field(default_factory=set)
+    reply_tokens: int = sys.maxsize
+    """The most that may be asked for."""
 
 
 @dataclass(frozen=True)
@@ -72,6 +91,23 @@ class Endpoint:
     base_url: str
     timeout_s: float
     api_key: str = field(repr=False)
+    effort: str = ""
+    reply_tokens: int = REPLY_TOKENS
+    context_tokens: int = 60_000
+    refused: Refusals = field(default_factory=Refusals, compare=False)
+
+
+def _message(detail: object) -> str:
+    """The sentence in a provider's error, however deep it is wrapped."""
+    if isinstance(detail, list) and detail:
+        return _message(detail[0])
+    if isinstance(detail, dict):
+        inner = (detail[key] for key in ("error", "message", "detail") if detail.get(key))
+        return _message(next(inner, ", ".join(map(str, detail.values()))))
+    with suppress(ValueError):  # a gateway quotes its server's JSON
+        if isinstance(detail, str) and detail.startswith("{"):
+            return _message(json.loads(detail))
+    return " ".join(str(getattr(detail, "message", detail)).split())
 
 
 class ProviderError(PhysiclawError):
@@ -88,7 +124,10 @@ class ProviderError(PhysiclawError):
             404: f"Check the setting `model` ({endpoint.model}), and `base_url`.",
         }.get(status, "Try again later." if is_passing else "Check that the model supports tools.")
         what = f"answered {status}" if status else "gave no usable answer"
-        super().__init__("model", f"{endpoint.provider} {what}: {self.detail[:300]}", recovery)
+        message = _message(detail).replace(endpoint.api_key, "(key)")[:300]
+        if status == HTTPStatus.BAD_REQUEST and re.search("effort|think", message, re.IGNORECASE):
+            recovery = "Check that the model takes this `effort`, or leave that setting out."
+        super().__init__("model", f"{endpoint.provider} {what}: {message}", recovery)
 
     @property
     def _is_rate_limit(self) -> bool:
@@ -127,7 +166,38 @@ class SdkConversation(ABC):
     @abstractmethod
     def _exchange(self, answers: Sequence[Answer], most_tokens: int) -> Reply: ...
 
+    def _option_refused(self, detail: str) -> str | None:
+        """The one that this error is about, if the request can do without it."""
+        return None
+
+    def models(self) -> list[str]:
+        """Those that the provider has, if it says."""
+        with suppress(self.sdk.APIError, AttributeError, TypeError):
+            return [str(each.id).removeprefix("models/") for each in self._client.models.list()]
+        return []
+
+    def close(self) -> None:
+        self._client.close()
+
     def send(self, answers: Sequence[Answer], most_tokens: int) -> Reply:
+        """A request that is refused for an option is sent again without it."""
+        refused = self._endpoint.refused
+        while True:
+            limit = min(most_tokens, self._endpoint.reply_tokens, refused.reply_tokens)
+            if isinstance(answer := self._attempt(answers, limit), Reply):
+                return answer
+            answers, is_bad_request = (), answer.status == HTTPStatus.BAD_REQUEST
+            option = self._option_refused(answer.detail) if is_bad_request else None
+            if option and option not in refused.options:
+                refused.options.add(option)
+            elif is_bad_request and limit > _LEAST_LIMIT and _ABOUT_LIMIT.search(answer.detail):
+                refused.reply_tokens = limit // 2
+            elif answer.is_too_long:
+                return Reply("full")
+            else:
+                raise answer
+
+    def _attempt(self, answers: Sequence[Answer], most_tokens: int) -> Reply | ProviderError:
         try:
             return self._exchange(answers, most_tokens)
         except ProviderError as error:
@@ -139,6 +209,4 @@ class SdkConversation(ABC):
         except (AttributeError, LookupError, TypeError, ValueError):  # no SDK checks the shape
             failure = ProviderError(self._endpoint, None, "the reply is not in its API's format")
             failure.recovery = "Check that `base_url` and `provider` go together."
-        if failure.is_too_long:
-            return Reply("full")
-        raise failure
+        return failure

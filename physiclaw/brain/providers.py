@@ -3,16 +3,23 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 from urllib.parse import urlsplit
 
 from physiclaw import keychain
-from physiclaw.brain.model import Endpoint, Model
+from physiclaw.brain.model import REPLY_TOKENS, Endpoint, Model
 from physiclaw.errors import PhysiclawError
 from physiclaw.proxies import LOOPBACK
 from physiclaw.settings import ModelSettings, Provider, Settings, user_dir
 
 DEFAULT_MODEL = "claude-sonnet-5-6"
+# A local model's context takes memory, so its conversations are kept shorter.
+_LOCAL_CONTEXT_TOKENS, _OLLAMA_PORT = 16_000, 11434
+# Kimi thinks for longer than others, and its makers' own examples allow this much.
+_KIMI_REPLY_TOKENS = 32_768
+_OTHER_VARIABLES = {"gemini": "GOOGLE_API_KEY", "qwen": "QWEN_API_KEY", "moonshot": "KIMI_API_KEY"}
 # The variable that holds each provider's key, and its address.
 _PROVIDERS: dict[Provider, tuple[str, str]] = {
     "anthropic": ("ANTHROPIC_API_KEY", "https://api.anthropic.com"),
@@ -42,6 +49,7 @@ def choose(settings: Settings) -> Endpoint:
     base_url = own.base_url or shared.base_url or address
     model = own.model or shared.model or (DEFAULT_MODEL if provider == "anthropic" else "")
     key = own.api_key or shared.api_key or keychain.api_key(variable)
+    key = key or keychain.api_key(_OTHER_VARIABLES.get(provider, variable))
     if not model:
         raise PhysiclawError("model", f"no model is named for {provider}", f"Set `model` {where}.")
     try:
@@ -59,19 +67,32 @@ def choose(settings: Settings) -> Endpoint:
         )
     if not (key.isascii() and key.isprintable()):
         raise PhysiclawError("model", "the API key has a stray character", "Copy it again.")
-    return Endpoint(provider, model, base_url, own.timeout_s, key or "no-key-needed")
+    # Whatever it is called in the settings, Ollama must not get to cut a prompt.
+    provider = "ollama" if url.netloc.endswith(f":{_OLLAMA_PORT}") else provider
+    is_short = provider == "ollama" and "context_tokens" not in own.model_fields_set
+    return Endpoint(
+        provider, model, base_url, own.timeout_s, key or "no-key-needed",
+        own.effort or shared.effort or "",
+        _KIMI_REPLY_TOKENS if "kimi" in model.lower() else REPLY_TOKENS,
+        _LOCAL_CONTEXT_TOKENS if is_short else own.context_tokens,
+    )  # fmt: skip
 
 
-def model_at(endpoint: Endpoint) -> Model:
+def conversation_type(endpoint: Endpoint) -> Callable[..., Any]:
     """Each SDK takes about a second to load, so only the one in use is."""
     if endpoint.provider == "anthropic":
         from physiclaw.brain.claude import Claude
 
-        return partial(Claude, endpoint)
+        return Claude
     if endpoint.provider == "openai":
         from physiclaw.brain.responses import OpenAi
 
-        return partial(OpenAi, endpoint)
+        return OpenAi
     from physiclaw.brain.compatible import Compatible
+    from physiclaw.brain.ollama import Ollama
 
-    return partial(Compatible, endpoint)
+    return Ollama if endpoint.provider == "ollama" else Compatible
+
+
+def model_at(endpoint: Endpoint) -> Model:
+    return partial(conversation_type(endpoint), endpoint)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
@@ -21,6 +22,8 @@ from physiclaw.brain.model import (
     tokens_in,
 )
 from physiclaw.control.protocol import Spec
+
+_WITHOUT_REASONING = re.compile(r"(ft:)?(gpt-[34]|chatgpt)|.*-chat", re.IGNORECASE)
 
 
 def _items(answers: Sequence[Answer]) -> Iterator[dict[str, Any]]:
@@ -50,7 +53,12 @@ class Responses(SdkConversation):
         # Strict, which is the default here, would make the model fill in every optional argument.
         return about | {"type": "function", "strict": False}
 
+    def _option_refused(self, detail: str) -> str | None:
+        return "include" if re.search("encrypted.content", detail, re.IGNORECASE) else None
+
     def _exchange(self, answers: Sequence[Answer], most_tokens: int) -> Reply:
+        endpoint = self._endpoint
+        is_plain = "include" in endpoint.refused.options or _WITHOUT_REASONING.match(endpoint.model)
         self._history += _items(answers)
         response = self._client.responses.create(
             model=self._endpoint.model,
@@ -60,7 +68,8 @@ class Responses(SdkConversation):
             parallel_tool_calls=False,
             max_output_tokens=max(16, most_tokens),
             store=False,
-            include=["reasoning.encrypted_content"],
+            include=openai.omit if is_plain else ["reasoning.encrypted_content"],
+            reasoning={"effort": endpoint.effort} if endpoint.effort else openai.omit,
         )
         if response.error:
             raise ProviderError(self._endpoint, 502, response.error)
@@ -94,6 +103,12 @@ class OpenAi:
         official = f".{urlsplit(endpoint.base_url).hostname}".endswith(".api.openai.com")
         self._chat = (Responses if official else Compatible)(*self._given)
         self._may_change = not official
+
+    def models(self) -> list[str]:
+        return self._chat.models()
+
+    def close(self) -> None:
+        self._chat.close()
 
     def send(self, answers: Sequence[Answer], most_tokens: int) -> Reply:
         may_change, self._may_change = self._may_change, False

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import platform
+import re
 import socket
 import subprocess
 import sys
@@ -13,25 +14,32 @@ from pathlib import Path
 import ifaddr
 
 _UFW = Path("/etc/ufw/ufw.conf")
-_VIRTUAL = (
-    "docker",
-    "br-",
-    "veth",
-    "virbr",
-    "vmnet",
-    "vbox",
-    "tun",
-    "utun",
-    "tap",
-    "wg",
-    "tailscale",
-)
+# A VPN may have the default route, but no phone is on it.
+_TUNNEL = re.compile(r"^(u?tun|tap|wg|ppp|ipsec|zt)|tailscale|wireguard|wintun|zerotier|vpn", re.I)
+_VIRTUAL = re.compile(r"^(docker|br-|bridge|veth|virbr|vmnet|vbox)|virtual|hyper-v|vmware", re.I)
+# It is kept for documentation, so only the default route leads to it.
+_FAR_AWAY = "192.0.2.1"
+
+
+def _on_default_route() -> str:
+    """To connect a UDP socket only asks the system for the way."""
+    with suppress(OSError), socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+        probe.connect((_FAR_AWAY, 9))
+        return str(probe.getsockname()[0])
+    return ""
 
 
 def lan_addresses() -> list[str]:
     """Likeliest first."""
+    default = _on_default_route()
     ranked = sorted(
-        (adapter.nice_name.lower().startswith(_VIRTUAL), not address.is_private, str(address))
+        (
+            bool(_TUNNEL.search(adapter.nice_name)),
+            str(address) != default,
+            bool(_VIRTUAL.search(adapter.nice_name)),
+            not address.is_private,
+            str(address),
+        )
         for adapter in ifaddr.get_adapters()
         for address in (IPv4Address(ip.ip) for ip in adapter.ips if isinstance(ip.ip, str))
         if not address.is_loopback and not address.is_link_local

@@ -42,6 +42,12 @@ class Bridge:
         self.pairing.keep()
         return [f"{url}/bridge?token={self.pairing.token}" for url in self.urls]
 
+    def shortcut_urls(self, base: str) -> dict[str, str]:
+        """With the token, they go on working when the phone's address changes."""
+        self.pairing.keep()
+        names = "screenshot", "clipboard"
+        return {name: f"{base}/api/bridge/{name}?token={self.pairing.token}" for name in names}
+
     @contextmanager
     def expecting_upload(self) -> Iterator[Upload]:
         self.upload, self.refusal = Upload(), ""

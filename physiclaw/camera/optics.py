@@ -16,6 +16,8 @@ from physiclaw.camera.quality import Quality
 HUNTING_S = 1.5
 # Longest first. Under about 4 ms an OLED's dimming pulses show as bands.
 _EXPOSURES_S = (1 / 16, 1 / 24, 1 / 32, 1 / 48, 1 / 64, 1 / 80, 1 / 96, 1 / 120, 1 / 160, 1 / 240)
+# A lens that is still focusing smears any longer one.
+_LONGEST_UNFOCUSED_S = 1 / 32
 # Levels of white: a camera that obeys changes it by more than the first, and a usable exposure
 # leaves it above the second. Only this share of the pixels may clip.
 _OBEYED, _LEAST_WHITE, _MOST_CLIPPED = 10, 120, 0.02
@@ -69,7 +71,8 @@ def lock(camera: Camera, judge: Callable[[], Quality]) -> Optics:
     optics = Optics(focus=focus)
     darkest = trial(Optics(focus=focus, exposure_s=_EXPOSURES_S[-1]))
     if abs(darkest.white - automatic.white) > _OBEYED:
-        for exposure_s in _EXPOSURES_S:
+        longest_s = _LONGEST_UNFOCUSED_S if focus is None else math.inf
+        for exposure_s in (each for each in _EXPOSURES_S if each <= longest_s):
             quality = trial(Optics(focus=focus, exposure_s=exposure_s))
             if quality.clipped <= _MOST_CLIPPED:
                 if quality.white > _LEAST_WHITE:

@@ -26,6 +26,7 @@ from physiclaw.cli import (
     secret_commands,
     seeing,
     serving,
+    skill_commands,
 )
 from physiclaw.cli.import_command import import_folder
 from physiclaw.cli.options import DASHES, tell
@@ -65,7 +66,7 @@ def _options(
 for command in (
     demo.demo, seeing.parse, calibrating.calibrate, agent_commands.run, agent_commands.watch,
     serving.serve, mcp.mcp, approving.approve, serving.status, serving.stop, serving.retry,
-    doctor.doctor, configuring.config, agent_commands.tokens,
+    doctor.doctor, configuring.config, agent_commands.tokens, calibrating.shortcuts,
 ):  # fmt: skip
     app.command()(command)
 for tool in EVERY_TOOL.values():
@@ -78,6 +79,7 @@ app.add_typer(job_commands.job, name="job")
 app.command("import")(import_folder)
 app.add_typer(hardware.arm, name="arm")
 app.add_typer(secret_commands.secret, name="secret")
+app.add_typer(skill_commands.skill, name="skill")
 app.add_typer(hardware.firmware, name="firmware")
 models = typer.Typer(help="The icon model.", no_args_is_help=True)
 models.command()(seeing.install)

@@ -11,9 +11,10 @@ import segno
 import typer
 
 from physiclaw.bridge.addresses import WSL_FIX, behind_wsl, local_name
-from physiclaw.cli.options import Device, device_options
-from physiclaw.client import running_server
+from physiclaw.cli.options import Device, Port, device_options
+from physiclaw.client import DEFAULT_PORT, running_server
 from physiclaw.errors import PhysiclawError, error_from_json
+from physiclaw.settings import user_dir
 
 if TYPE_CHECKING:
     from physiclaw.client import Connection
@@ -26,7 +27,7 @@ class Terminal:
         print("If it does not load, put the right address of this computer in `bridge.address`.")
         if behind_wsl():
             print(f"Under WSL the phone cannot reach this address. {WSL_FIX}")
-        print(f"In the Shortcuts, {local_name()} will outlast a change of that address.")
+        print("`physiclaw shortcuts` gives the URLs for the Shortcuts.")
 
     def centre_tip(self) -> None:
         self._ask("Slide the carriage by hand until the tip is over the cross, and let go.")
@@ -102,3 +103,13 @@ def calibrate(
         if wired.twin and check:
             wired.rig.calibrate(person, print)
         wired.rig.calibrate(person, print, check=check)
+
+
+def shortcuts(port: Port = DEFAULT_PORT) -> None:
+    """Print the URLs for the phone's two Shortcuts. They outlast a change of either address."""
+    from physiclaw.bridge.bridge import Bridge
+    from physiclaw.clock import Clock
+
+    bridge = Bridge(user_dir(), Clock())
+    for name, url in bridge.shortcut_urls(f"http://{local_name()}:{port + 1}").items():
+        print(f"{name}: {url}")

@@ -56,11 +56,15 @@ def convert(
     app: Annotated[
         str, typer.Option(metavar="NAME", help="The app's name on the home screen.")
     ] = "",
+    ids: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="What shows for each id: maestro-ids.yml.")
+    ] = None,
 ) -> None:
     """Convert Maestro flows and their sub-flows, each to a NAME.flow.yaml beside it."""
     from physiclaw.flows.maestro import convert_files
+    from physiclaw.flows.maestro_ids import Ids
 
-    written, problems = convert_files(files, app)
+    written, problems = convert_files(files, app, Ids(ids or files[0].with_name("maestro-ids.yml")))
     for out, each in written.items():
         print(printable(f"{out}: {each.commands - len(each.problems)} of {each.commands} commands"))
     for problem in problems:

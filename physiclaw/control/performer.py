@@ -12,7 +12,7 @@ from physiclaw.control.observer import Observer
 from physiclaw.control.state import GateState
 from physiclaw.control.stillness import identifying_boxes
 from physiclaw.gestures import Gesture, Motion, MoveButton, OnButton, Press, Screenshot, Swipe
-from physiclaw.listing import Box, Diff
+from physiclaw.listing import Box, Diff, Listing
 from physiclaw.policy.permit import Permit
 
 
@@ -22,6 +22,17 @@ class Performed:
     picture_before: bytes
     """Only of a call's first gesture, and of one that `is_main`."""
     effect: Diff = field(default_factory=Diff)
+    app: str = ""
+    """The one that it opened."""
+
+
+def _app_pressed(gesture: Gesture, before: Listing) -> str:
+    """On the home screen, by its name or by the icon above that."""
+    if before.screen != "home" or gesture.kind != "tap" or not gesture.target:
+        return ""
+    box = gesture.target.box
+    names = (e for e in before.elements if e.label and box.left < e.bbox.x < box.right)
+    return next((e.label for e in names if box.top < e.bbox.y < box.bottom + box.height / 2), "")
 
 
 @dataclass
@@ -51,7 +62,10 @@ class Performer:
             return Diff()
         self.done.append(performed := Performed(gesture, picture))
         if gesture.look_after:
+            before = self._screen.seen
             performed.effect = effect_of(gesture, self._screen, self._body, self._state)
+            if performed.effect.changed and self._screen.seen.screen != "home":
+                performed.app = gesture.opens or _app_pressed(gesture, before)
             self._permit.saw_effect(performed.effect)
         return performed.effect
 

@@ -35,6 +35,7 @@ class Result(JsonData):
     `outcome` says what was done, `diff` what its `gestures` did to the screen, and `error` why a
     call that ran has `failed`. With `secret`, a secret was typed or shows: keep no picture.
     With `risky`, it made a press that could spend or destroy, or that had to be approved.
+    `opened` names the apps that it opened.
     """
 
     text: str
@@ -53,6 +54,7 @@ class Result(JsonData):
     error: _ErrorApart = field(default=None, compare=False)
     secret: bool = False
     risky: bool = False
+    opened: tuple[str, ...] = ()
 
     @classmethod
     def from_json(cls, fields: Any) -> Self:

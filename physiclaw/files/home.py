@@ -21,7 +21,7 @@ _DRAFT = re.compile(r"\.(.+)\.[0-9a-f]{8}")
 _STALE_DRAFT_S = 60
 # What stands at the top of the folder, with any backup or draft of it.
 _OURS = re.compile(
-    r"desktop|flows|learned|log|pictures|runs|sim|skills|lock|stopped|(access|owner)-token"
+    r"apps|desktop|flows|learned|log|pictures|runs|sim|skills|lock|stopped|(access|owner)-token"
     r"|\.?((arm|board|first-guess|imported|jobs|keychain|pairing|profile|setup|unlock|watch)\.json"
     r"|(journal|serial)(\.previous)?\.jsonl|(jobs|watch)\.lock|(?i:memory|user)\.md"
     r"|doctor|probe|residuals\.png|settings\.toml)([.~].*)?"

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Self
 import regex
 from pydantic import Field, field_validator, model_validator
 
-from physiclaw.control.arguments import Label
+from physiclaw.control.arguments import Label, checked
 from physiclaw.control.result import Result
 from physiclaw.control.targets import SIDES, Edges, Target
 from physiclaw.errors import FlowError
@@ -149,6 +149,25 @@ class _Trace(Sought):
         if self.label and not self.state:
             return self._inside(listing.showing(self.label, whole=self.exact))
         return super()._among(listing, check=check)
+
+
+class Pressed(Target):
+    """What a flow presses."""
+
+    regex: Label | None = None
+    """A regular expression that just one label has to contain."""
+
+    @model_validator(mode="after")
+    def _makes_sense(self) -> Self:
+        given = self.model_dump(exclude_unset=True)
+        if self.regex and self.state:
+            raise ValueError("state does not go with regex")
+        checked("the target", Sought if self.regex else Target, given)
+        return self
+
+    @property
+    def sought(self) -> Sought:
+        return Sought(**self.model_dump(exclude_unset=True))
 
 
 class Check(Sought):

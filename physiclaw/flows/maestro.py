@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import hashlib
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +13,7 @@ from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from physiclaw.errors import FlowError, PhysiclawError
 from physiclaw.files import write_atomically
+from physiclaw.flows.maestro_ids import Ids
 from physiclaw.flows.reading import load
 from physiclaw.flows.recorder import Inline, as_yaml
 from physiclaw.flows.steps import MIDDLE, NAME, literal
@@ -25,14 +28,15 @@ _TUNING = (
     "visibilityPercentage",
 )  # fmt: skip
 _KEYS: dict[str, Step] = {"enter": {"type_text": Inline(submit=True)}, "home": "home_screen"}
+_OPPOSITE = {"down": "up", "up": "down", "left": "right", "right": "left"}
 # The settings, then the commands.
 _DOCUMENTS = 2
 # Maestro's own default, in characters, which is how a flow says that it wants the field empty.
 _ERASES_ALL = 50
 _AT_LAUNCH = ("clearState", "clearKeychain", "permissions")
 _PATTERN = re.compile(r"[\\*+|\[\]^]|\(\?|\$(?![{\d])|\{\d")
+_SURELY_A_PATTERN = re.compile(r"\.[*+]|[|\\^]|\(\?|\$")
 _WHY = {
-    "id": "a camera sees no accessibility id: name the words or the icon",
     "clearState": "an app's data cannot be cleared from outside",
     "clearKeychain": "the keychain cannot be cleared from outside",
     "permissions": "permissions are answered on the screen, as with `popups`",
@@ -47,18 +51,20 @@ def _converted_name(path: Path) -> str:
     return f"{path.stem.removesuffix('.flow')}.flow.yaml"
 
 
-def convert_files(files: Sequence[Path], app: str) -> tuple[dict[Path, Converter], list[str]]:
+def convert_files(
+    files: Sequence[Path], app: str, ids: Ids
+) -> tuple[dict[Path, Converter], list[str]]:
     """Write each, and its sub-flows, beside itself. Returns what was written, and the problems."""
     waiting, done, written, problems = list(files), set(), {}, []
     while waiting:
         if (path := waiting.pop(0)).resolve() in done:
             continue
         done.add(path.resolve())
-        converter, out = Converter(path, app), path.with_name(_converted_name(path))
+        converter, out = Converter(path, app, ids), path.with_name(_converted_name(path))
         out = out if out != path else path.with_name(f"converted-{out.name}")
         try:
-            text = converter.flow().encode()
-            if out.exists() and out.read_bytes() != text:
+            text = _sealed(converter.flow().encode())
+            if out.exists() and out.read_bytes() != text and not _is_untouched(out.read_bytes()):
                 raise FlowError(f"{out} exists already, and is kept", "")
             write_atomically(out, text)
             written[out] = converter
@@ -71,7 +77,21 @@ def convert_files(files: Sequence[Path], app: str) -> tuple[dict[Path, Converter
             load(out)
         except PhysiclawError as error:
             problems.append(error.reason)
+    if count := ids.add_new():
+        problems.append(f"{ids.path}: say what shows for its {count} new ids, and import again")
     return written, problems
+
+
+def _sealed(flow: bytes) -> bytes:
+    digest = hashlib.sha256(flow.replace(b"\r", b"")).hexdigest()[:8]
+    return (
+        flow + f"# Converted ({digest}). Until it is edited, an import may replace it.\n".encode()
+    )
+
+
+def _is_untouched(flow: bytes) -> bool:
+    flow = flow.replace(b"\r", b"")
+    return _sealed(flow.rpartition(b"# Converted (")[0]) == flow
 
 
 def _only(given: dict[str, Any], *known: str) -> None:
@@ -82,6 +102,11 @@ def _only(given: dict[str, Any], *known: str) -> None:
 
 def _fields(value: Any, first: str) -> dict[str, Any]:
     return dict(value) if isinstance(value, dict) else {first: value} if value else {}
+
+
+def _is_pattern(text: str) -> bool:
+    """A sign that stands alone, such as +, is a label."""
+    return bool(_PATTERN.search(re.sub(r"\\\W", "", text))) and len(text) > 1
 
 
 def _is_true(value: object) -> bool:
@@ -98,7 +123,10 @@ def _place(point: str) -> list[float]:
 class Converter:
     """`app` is the app's name on the home screen, which a bundle id does not tell."""
 
-    def __init__(self, path: Path, app: str) -> None:
+    def __init__(self, path: Path, app: str, ids: Ids | None = None) -> None:
+        self._ids = ids
+        self._inputs_of: dict[Path, dict[str, str] | None] = {}
+        """Of each sub-flow that has been met. None if it cannot be read, or is being read."""
         self._path, self._app, self._app_id = path, app, ""
         self._inputs: dict[str, str] = {}
         self.problems: list[str] = []
@@ -217,9 +245,12 @@ class Converter:
                 return [self._swipe(given)]
             case "scrollUntilVisible":
                 _only(given, "element", "direction")
-                _only(element := _fields(given["element"], "text"), "text")
                 way = given.get("direction", "down").lower()
-                return [{"scroll_to": Inline(label=self._label(element["text"]), direction=way)}]
+                if isinstance(label := self._target(given["element"]), str):
+                    return [{"scroll_to": Inline(label=label, direction=way)}]
+                swipe = {"swipe": Inline(direction=_OPPOSITE[way], speed="slow")}
+                until = self._check(given["element"])
+                return [{"repeat": {"times": 20, "until": until, "steps": [swipe]}}]
             case "takeScreenshot":
                 return [{"picture": self._text(_fields(value, "path")["path"])}]
             case "back":
@@ -235,7 +266,7 @@ class Converter:
             return []
         if "file" in given:
             self.sub_flows.append(file := self._path.parent / given["file"])
-            inputs = {key.lower(): self._text(text) for key, text in given.get("env", {}).items()}
+            inputs = self._passed(file, {k.lower(): v for k, v in given.get("env", {}).items()})
             name_there = Path(given["file"]).with_name(_converted_name(file)).as_posix()
             body: list[Step] = [{"run_flow": Inline(file=name_there, inputs=inputs)}]
         elif "env" in given:
@@ -253,6 +284,19 @@ class Converter:
         guarded = {"steps": body, **going}
         return [{"repeat": {"times": int(given.get("times", 20)), "steps": [guarded]}}]
 
+    def _passed(self, file: Path, env: dict[str, str]) -> dict[str, str]:
+        """In Maestro a sub-flow sees all its caller's variables. Here it is given those it uses."""
+        if (key := file.resolve()) not in self._inputs_of:
+            self._inputs_of[key], inner = None, Converter(file, self._app, self._ids)
+            inner._inputs_of = self._inputs_of
+            with suppress(PhysiclawError):  # its own conversion tells of that
+                inner.flow()
+                self._inputs_of[key] = inner._inputs
+        if (used := self._inputs_of[key]) is None:
+            return {name: self._text(text) for name, text in env.items()}
+        needed = (name for name, default in used.items() if name in env or not default)
+        return {name: self._text(env.get(name, f"${{{name}}}")) for name in needed}
+
     def _condition(self, given: dict[str, Any]) -> dict[str, Any] | None:
         """None if it is for another platform."""
         _only(given, "visible", "notVisible", "platform", "label")
@@ -267,6 +311,8 @@ class Converter:
             start, end = _place(given["start"]), _place(given["end"])
             return {"drag": Inline(start=start, end=end, hold=False)}
         at = _fields(self._target(given["from"]), "label") if "from" in given else MIDDLE
+        if "regex" in at:
+            raise _NoWayError("a swipe starts at a label, and at no regular expression")
         return {"swipe": Inline(at, direction=given["direction"].lower())}
 
     def _app_name(self, given: dict[str, Any]) -> str:
@@ -287,35 +333,53 @@ class Converter:
         return re.sub(r"\$\{(.*?)\}", variable, text)
 
     def _label(self, text: str) -> str:
-        if _PATTERN.search(re.sub(r"\\\W", "", text)):
-            raise _NoWayError("a press takes a label, and no regular expression")
+        if _is_pattern(text):
+            raise _NoWayError("only a label can place another, and no regular expression")
         return self._text(re.sub(r"\\(\W)", r"\1", text))
 
     def _placing(self, given: dict[str, Any]) -> dict[str, Any]:
         found: dict[str, Any] = {"index": int(given["index"])} if "index" in given else {}
         for theirs, ours in _SIDES.items():
             if theirs in given:
-                _only(anchor := _fields(given[theirs], "text"), "text")
+                _only(anchor := self._selector(given[theirs]), "text")
                 found[ours] = self._label(anchor["text"])
         return found
 
-    def _target(self, value: Any) -> Any:
+    def _selector(self, value: Any) -> dict[str, Any]:
+        """An id gives way to the text beside it, or else to what the owner says that it shows."""
         given = _fields(value, "text")
+        if (name := given.pop("id", None)) is None or "text" in given:
+            return given
+        if not (shows := self._ids and self._ids.target(name)):
+            where = f" in {self._ids.path.name}" if self._ids else ""
+            raise _NoWayError(f"a camera sees no id: say what shows for `{name}`{where}")
+        if isinstance(shows, dict):
+            return given | {"target": shows}
+        return given | {"text": re.sub(r"([\\*+|\[\]^(]|\$(?!\{)|(?<!\$)\{)", r"\\\1", shows)}
+
+    def _target(self, value: Any) -> Any:
+        given = self._selector(value)
         if set(given) - set(_TUNING) == {"point"}:
             return _place(given["point"])
-        _only(given, "text", "index", *_SIDES)
+        _only(given, "text", "target", "index", *_SIDES)
+        if "target" in given or _is_pattern(given["text"]):
+            return self._check(value)
         label, placing = self._label(given["text"]), self._placing(given)
         return Inline(label=label, **placing) if placing else label
 
     def _check(self, value: Any) -> Any:
         """Maestro's text is a regular expression for the whole label, in any letter case."""
-        given = _fields(value, "text")
-        _only(given, "text", "index", "enabled", *_SIDES)
+        given = self._selector(value)
+        _only(given, "text", "target", "index", "enabled", *_SIDES)
         if unknown := {"checked", "focused", "selected"} & set(given):
             raise _NoWayError(f"`{unknown.pop()}` has no counterpart: use `switch` and `state`")
+        enabled = {"enabled": _is_true(given["enabled"])} if "enabled" in given else {}
+        if "target" in given:
+            return Inline(given["target"] | enabled | self._placing(given))
         is_pattern = _PATTERN.search(text := given["text"]) and re.search(r"\w", text)
         words = re.split(r"(\$\{.*?\})", self._text(text))
         spelt = "".join(w if is_pattern or n % 2 else re.escape(w) for n, w in enumerate(words))
-        enabled = {"enabled": _is_true(given["enabled"])} if "enabled" in given else {}
         pattern = spelt.replace("\\ ", " ")
+        if is_pattern and not _SURELY_A_PATTERN.search(text):  # Maestro takes "Apple TV+" both ways
+            pattern += "|" + re.escape(text).replace("\\ ", " ")
         return Inline(regex=f"(?i)^(?:{pattern})$", **enabled, **self._placing(given))

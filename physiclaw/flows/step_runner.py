@@ -13,7 +13,7 @@ from physiclaw.control.result import Result
 from physiclaw.control.targets import Target
 from physiclaw.control.tools.looking import WaitFor
 from physiclaw.errors import OutOfTimeError, PhysiclawError, TargetError
-from physiclaw.flows.checks import Check
+from physiclaw.flows.checks import Check, Sought
 from physiclaw.flows.steps import MIDDLE, Read, Step, target_in
 from physiclaw.gestures import Aim
 from physiclaw.listing.labels import within
@@ -94,6 +94,8 @@ class StepRunner:
                 self._expect_not(step, given, values)
             case "wait_for" if not given.screen:
                 self._wait_for(step, given)
+            case "tap" | "double_tap" | "long_press" if given.regex:
+                return self._press_like(step, given.sought).outcome
             case "picture":
                 self._call(step, "peek", {"image": True})
                 return str(given.title)
@@ -154,6 +156,16 @@ class StepRunner:
             return part[1 if part.lastindex else 0] or "" if part else label
 
         return self._wait(step, read, attempt)
+
+    def _press_like(self, step: Step, sought: Sought) -> Result:
+        def attempt(screen: Result) -> Result:
+            if len(found := sought.visible_in(screen)) > 1:
+                _require(f"{len(found)} elements match {sought}: {'; '.join(map(str, found))}")
+            _require(None if found else sought.why_unseen(screen))
+            Aim.at(found[0]).require_in_reach()
+            return self._call(step, step.kind, {"id": found[0].id, "view": screen.view})
+
+        return self._wait(step, sought, attempt)
 
     def _wait_for(self, step: Step, wait: WaitFor) -> None:
         """Done here and not by the tool, so that the keys beside the step count."""

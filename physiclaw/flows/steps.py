@@ -21,7 +21,7 @@ from physiclaw.control.targets import Target
 from physiclaw.control.tools import EVERY_TOOL
 from physiclaw.control.tools.system import OpenApp
 from physiclaw.errors import ArgumentError, FlowError, PhysiclawError
-from physiclaw.flows.checks import Check, Sought
+from physiclaw.flows.checks import Check, Pressed, Sought
 from physiclaw.listing.labels import tidy
 from physiclaw.yaml_files import MistakeError
 
@@ -117,6 +117,7 @@ class StepOptions(Arguments):
 
 
 KINDS: dict[str, type[Arguments]] = {name: t.arguments for name, t in EVERY_TOOL.items()} | {
+    **dict.fromkeys(("tap", "double_tap", "long_press"), Pressed),
     "expect": Expect,
     "expect_not": ExpectNot,
     "read": Read,

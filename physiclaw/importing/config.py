@@ -61,7 +61,7 @@ class _Ours:
         self._importer.came.append(f"{what} -> {name}")
 
 
-def bring(importer: Importer) -> None:
+def bring(importer: Importer, contact: object) -> None:
     ours = _Ours(importer)
     for path in importer.find("config.toml"):
         with importer.trying(importer.name(path)):
@@ -81,7 +81,11 @@ def bring(importer: Importer) -> None:
             if not (app := _APPS.get(str(name).strip().lower())):
                 raise NotImportedError("it names neither WeChat nor WhatsApp")
             ours.add(f"{importer.name(path)}: the chat app", "watch.app", app)
-            importer.left.append("the owner's thread: set `watch.owner` to its exact title")
+    if isinstance(contact, str) and contact.strip():
+        with importer.trying(what := "playbooks/placeholders.yml: CONTACT"):
+            ours.add(what, "watch.owner", contact.strip())
+    elif "watch.app" in ours.values and "watch.owner" not in ours.values:
+        importer.left.append("the owner's thread: set `watch.owner` to its exact title")
 
 
 def _bring_settings(importer: Importer, ours: _Ours, theirs: dict[str, Any]) -> None:

@@ -18,8 +18,11 @@ def import_from(source: Path, device: DeviceKind, *, dry_run: bool) -> Importer:
         reason = f"PHYSICLAW_DIR lies in {source}, which must not be written to"
         raise PhysiclawError("import", reason, "Set PHYSICLAW_DIR to another folder.")
     importer = Importer(source, home, dry_run)
-    for part in (config, notes, macros, calibration):
-        part.bring(importer)
+    tokens = macros.placeholders(importer)
+    config.bring(importer, tokens.get("CONTACT"))
+    notes.bring(importer)
+    macros.bring(importer, tokens)
+    calibration.bring(importer)
     jobs.bring(importer, device)
     importer.leave_the_rest()
     return importer

@@ -42,6 +42,15 @@ def _sections(text: str) -> list[tuple[str, Fields]]:
     return [(name, fields) for name, fields in found if set(fields) - {"", "description"}]
 
 
+def _joined_by_or(cron: str) -> str:
+    """Theirs runs on the day of the month or on the weekday. Ours does so unless one starts *."""
+    match cron.split():
+        case [minute, hour, day, month, weekday] if not {day, weekday} & {"*", "?"}:
+            days = day.replace("*", "1-31"), month, weekday.replace("*", "0-6")
+            return " ".join([minute, hour, *days])
+    return cron
+
+
 def _job(name: str, fields: Fields, device: DeviceKind) -> Job:
     def value(key: str, *choices: str) -> str:
         if key not in fields:
@@ -59,7 +68,7 @@ def _job(name: str, fields: Fields, device: DeviceKind) -> Job:
         raise NotImportedError("it was cancelled" if status == "cancel" else "it has run")
     zone = time_zone(load_settings().jobs.timezone)
     now, key = datetime.now(zone), "schedule" if repeats else "next fire time"
-    text = value(key)
+    text = _joined_by_or(value(key)) if repeats else value(key)
     try:
         due = next_time(text, now) if repeats else datetime.fromisoformat(text.upper())
     except (ValueError, PhysiclawError) as error:
@@ -81,13 +90,16 @@ def bring(importer: Importer, device: DeviceKind) -> None:
         sections = []
         with importer.trying(importer.name(path)):
             sections = _sections(importer.read(path))
+        firsts = {slug(name): name for name, _ in reversed(sections)}
         for name, fields in sections:
             with importer.trying(what := f"{importer.name(path)}: {name}"):
-                if (name := slug(name)) in before.jobs:
+                # Our names are shorter than theirs, so a later one may need a number.
+                is_first = firsts[slug(name)] == name
+                if name in before.jobs or (is_first and slug(name) in before.jobs):
                     importer.present.append(what)
                     continue
-                job = _job(name, fields, device)
-                if any(each.name == name for each in ours.all()):
+                job = _job(slug(name), fields, device)
+                if is_first and any(each.name == job.name for each in ours.all()):
                     raise NotImportedError("there is a job of that name already, which is kept")
                 if not importer.dry_run:
                     ours.add(job)

@@ -22,18 +22,25 @@ _BARE = ("home_screen", "go_back", "force_quit", "peek", "screenshot", "unlock_p
 _VERBS = (*_PRESSES, *_BARE, "swipe", "wait", "send_to_clipboard", "run")
 _CHECKS = ("require", "forbid", "when", "skip_when", "expect")
 _BESIDE = ("at", "size", "speed", "with", "hint", *_CHECKS)
+_MISSING = r"cannot read .*[/\\](.*)\.flow\.yaml: .*"
 _REFERENCE = re.compile(r"(\{\{|\}\}|\{\w+\}|<<\w+>>|\$(?=\{))")
 
 
-def bring(importer: Importer) -> None:
-    tokens: dict[str, Any] = {}
+def placeholders(importer: Importer) -> dict[str, Any]:
     for path in importer.find("playbooks/placeholders.y*ml"):
         with importer.trying(importer.name(path)):
-            tokens = plain(_root(importer, path))
+            return dict(plain(_root(importer, path)))
+    return {}
+
+
+def bring(importer: Importer, tokens: dict[str, Any]) -> None:
     flows: dict[Path, tuple[str, str]] = {}
     for path in importer.find("macros/*.yml", "macros/*.yaml", "macros/*/macro.y*ml"):
         with importer.trying(importer.name(path)):
             name = path.parent.name if path.parent.parent != importer.source else path.stem
+            if name.startswith("_"):
+                importer.read(path)
+                raise NotImportedError("a name that starts with _ marks a draft")
             text = _Macro(tokens).flow(name, _root(importer, path))
             flows[path] = f"{slug(name)}.flow.yaml", text
     with TemporaryDirectory() as folder:  # each is checked beside those that it runs
@@ -44,7 +51,11 @@ def bring(importer: Importer) -> None:
                 try:
                     load(Path(folder, name))
                 except MistakeError as error:
-                    raise bad_line(_line_in_macro(text, error.line), error.problem) from None
+                    problem = re.sub(
+                        _MISSING, r"it runs the macro \1, which did not come", error.problem
+                    )
+                    problem = problem.replace(folder, "flows")
+                    raise bad_line(_line_in_macro(text, error.line), problem) from None
                 importer.create(what, f"flows/{name}", text)
 
 

@@ -10,7 +10,7 @@ from typing import Literal, Protocol
 from physiclaw.arm.travel import ArmPoint
 from physiclaw.calibration.shortcut import take_screenshot
 from physiclaw.errors import ShortcutError
-from physiclaw.gestures import NO_GLIDE, SYSTEM_HOLD_S
+from physiclaw.gestures import MENU_HOLD_S, NO_GLIDE
 from physiclaw.listing import Listing, Rect, ScreenPoint
 from physiclaw.phone.button import Button
 from physiclaw.phone.rig import Rig
@@ -54,7 +54,7 @@ class PhoneShortcuts:
     def set_clipboard(self, text: str) -> None:
         rig = self._rig
         with self._pressing() as button, rig.bridge.offering(text) as offer:
-            rig.arm.stroke(button, button, _MM_PER_MIN, (SYSTEM_HOLD_S, 0))
+            rig.arm.stroke(button, button, _MM_PER_MIN, (MENU_HOLD_S, 0))
             rig.arm.retreat()
             for seconds in _FETCH_WAITS_S:
                 if rig.arm.wait_for(lambda: offer.fetched, seconds):
@@ -64,7 +64,7 @@ class PhoneShortcuts:
                 "clipboard",
                 "the phone did not fetch the text, so its clipboard is as it was",
                 "Bind the clipboard Shortcut to AssistiveTouch's Long Press, and run it once "
-                f"by hand. It must get {rig.bridge.urls[0]}/api/bridge/clipboard.",
+                "by hand. It must get the URL that `physiclaw shortcuts` gives.",
             )
 
     def move_button(self) -> None:

@@ -82,8 +82,7 @@ def guide_routes(guide: Guide) -> APIRouter:
                 "base": base,
                 "page": page,
                 "code": code(page),
-                "screenshot": f"{base}/api/bridge/screenshot",
-                "clipboard": f"{base}/api/bridge/clipboard",
+                **rig.bridge.shortcut_urls(base),
             }
             for base, page in zip(rig.bridge.urls, rig.bridge.page_urls(), strict=True)
         ]

@@ -14,6 +14,8 @@ from typing import Any
 from physiclaw.arm.ports import find_port, forbidden
 from physiclaw.arm.state import Inspection
 from physiclaw.brain.providers import choose
+from physiclaw.brain.skills import skills_in
+from physiclaw.brain.trial import try_model
 from physiclaw.bridge import addresses
 from physiclaw.bridge.pairing import Pairing
 from physiclaw.calibration.profile import Profile
@@ -57,6 +59,7 @@ class Checks:
         desktop = self._desktop or "worker" in self._status
         for check in (*((self.worker, self.reminder) if desktop else rig), self.stop):
             yield check.__name__, check
+        yield "skills", self.skills
         yield "model key", self.key
 
     def settings(self) -> str:
@@ -114,7 +117,7 @@ class Checks:
         if not Pairing(user_dir()).paired and (firewall := addresses.firewall(self._port + 1)):
             reason = f"{firewall[0]} is on, and may keep the phone out; {name}"
             raise CautionError(reason, firewall[1])
-        return f"{name}, which outlasts a change of address"
+        return f"{name}; `physiclaw shortcuts` gives their whole URLs"
 
     def camera(self) -> str:
         if served := self._served("camera"):
@@ -187,7 +190,15 @@ class Checks:
         except PhysiclawError as error:
             reason = f"{error.reason}; only `run` and `watch` need a model"
             raise CautionError(reason, error.recovery) from error
-        return f"{endpoint.provider}, {endpoint.model}; no request has been sent to it"
+        tokens = try_model(endpoint)
+        return f"{endpoint.provider}, {endpoint.model}; it called a tool, for {tokens} tokens"
+
+    def skills(self) -> str:
+        problems: list[str] = []
+        count = len(skills_in(user_dir(), problems.append))
+        if problems:
+            raise CautionError("; ".join(problems), "Correct it, or `physiclaw skill remove` it.")
+        return f"{count} can be loaded"
 
     @cached_property
     def _saved(self) -> Profile | None:

@@ -102,12 +102,13 @@ class Errands:
                 state.save()
             context.listener(event)
 
+        agent = context.agent.renewed(needs_model=not extras.flow)
         if self._thread:
             self._thread.leave()
         owner = ByReply(self._thread, context.tools, watch.wait_s) if self._thread else None
         contract = terms.model_copy(update={"max_tokens": max(1, min(left, terms.max_tokens))})
         extras = replace(extras, owner=owner, replay=replay, now=context.now)
-        self.task = task = Task(context.agent, context.tools, contract, hear, extras)
+        self.task = task = Task(agent, context.tools, contract, hear, extras)
         if self._is_stopped:
             task.cancel()
         ended = task.run()

@@ -171,7 +171,8 @@ class Jobs:
 
 
 def _named(jobs: list[Job], name: str) -> Job:
-    if job := next((each for each in jobs if each.name == slug(name) or each.name == name), None):
+    by_name = {each.name: each for each in jobs}
+    if job := by_name.get(name) or by_name.get(slug(name)):
         return job
     recovery = f"The jobs are: {', '.join(each.name for each in jobs) or 'none'}."
     raise ArgumentError(f"there is no job {quote(name)}", recovery)

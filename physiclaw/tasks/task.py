@@ -14,6 +14,7 @@ from functools import partial
 from typing import Any, Protocol
 
 from physiclaw.brain import prompt
+from physiclaw.brain.app_notes import AppNotes
 from physiclaw.brain.daily_log import DailyLog
 from physiclaw.brain.knowledge import Ability, Knowledge
 from physiclaw.brain.loop import Brain, TaskResult
@@ -251,18 +252,22 @@ class Task:
     def _think(self) -> TaskResult:
         if self._extras.flow:
             return self._follow(self._extras.flow)
-        agent, knowledge = self._agent, Knowledge(self._agent.folder)
+        agent, warn = self._agent, lambda text: self.tell("warning", text=text)
+        knowledge = Knowledge(agent.folder, warn)
         specs = [
             spec if agent.settings.images else _without_pictures(spec)
             for spec in self._tools.offered()
             if spec.name not in self._withheld and not self.contract.objection(spec.name)
         ]
         system, abilities = prompt.SYSTEM + knowledge.prompt, knowledge.abilities(self._redact)
-        allowed, warn = [spec.name for spec in specs], lambda text: self.tell("warning", text=text)
+        allowed = [spec.name for spec in specs]
         abilities += flow_tools(allowed, self._run_flow, partial(self._call, "peek", {}), warn)
         abilities += [*DailyLog(agent.folder).abilities(), *self._extras.abilities(self)]
         background = [f"It is now {self._extras.now():%A %Y-%m-%d %H:%M}.", self._extras.background]
-        brain = Brain(agent.model, self, system, specs, abilities, agent.settings.context_tokens)
+        notes = AppNotes(agent.folder, self._redact)
+        brain = Brain(
+            agent.model, self, system, specs, abilities, agent.settings.context_tokens, notes
+        )
         done: list[str] = []
         if flow := self._extras.replay:
             if outcome := self._replay(flow, brain, done):

@@ -7,6 +7,8 @@ import traceback
 from collections.abc import Callable
 from datetime import datetime
 
+from wakepy import keep
+
 from physiclaw.client import Connection
 from physiclaw.control.contract import Contract
 from physiclaw.errors import PhysiclawError
@@ -63,6 +65,14 @@ class WatchLoop:
             self._watcher.stop()
 
     def run(self) -> None:
+        if not self._terms:
+            return self._run()
+        with keep.running(on_fail="pass") as awake:
+            if not awake.active:
+                self._tell("This computer could not be kept awake. If it can sleep, turn that off.")
+            return self._run()
+
+    def _run(self) -> None:
         told = ""
         while not self._stopping.is_set():
             trouble = ""

@@ -1,14 +1,17 @@
 """Both real SDKs, against a server that enforces their APIs' rules."""
 
 import json
+import threading
+import time
 
 import httpx2
 import pytest
 
-from harness.commands import free_port_pair
+from harness.commands import free_port_pair, until
 from harness.model_server import KEY, BrokenRuleError, check_anthropic, check_openai, model_server
 from harness.scripted import call, finish
 from physiclaw.brain.providers import choose, model_at
+from physiclaw.brain.trial import try_model
 from physiclaw.control.contract import Contract
 from physiclaw.errors import PhysiclawError
 from physiclaw.settings import Settings, load_settings
@@ -168,6 +171,8 @@ def test_openai_itself_gets_the_responses_api_from_the_first_request(monkeypatch
         ("anthropic", 400, {"message": "prompt is too long: 210000 tokens > 200000 maximum"}),
         ("gemini", 400, {"message": "The input token count (9) exceeds the maximum allowed (8)."}),
         ("moonshot", 400, {"message": "Your request exceeded model token limit: 262144"}),
+        ("ollama", 400, "the prompt is longer than the context length currently available"),
+        ("ollama", 400, "the input exceeds the context window"),
         ("openrouter", 200, {"code": 400, "message": "The maximum context length is 8192."}),
     ],
 )
@@ -191,3 +196,88 @@ def test_no_proxy_comes_between_us_and_a_local_model(drive, monkeypatch, provide
     for name in ("HTTP_PROXY", "ALL_PROXY"):
         monkeypatch.setenv(name, f"{scheme}://127.0.0.1:{free_port_pair()}")
     assert drive(provider, finish(status="needs_help"))[0]["status"] == "needs_help"
+
+
+@pytest.mark.parametrize(
+    ("provider", "model", "refused"),
+    [
+        ("openai", "gpt-4o", 0),
+        ("openai", "o3", 0),
+        ("openai", "my-deployment", 1),
+        ("llamacpp", "my-deployment", 1),
+        ("deepseek", "short-winded", 1),
+        ("moonshot", "kimi-k3", 0),
+        ("openrouter", "anthropic/claude-sonnet-5-6", 0),
+        ("ollama", "any", 0),
+    ],
+)
+def test_each_model_gets_the_options_that_it_takes_and_refuses_at_most_once(
+    drive, provider, model, refused
+):
+    state, requests = drive(provider, SETTINGS, finish(), YES, model=model)
+    assert (state["status"], len(requests)) == ("succeeded", 3 + refused)
+
+
+@pytest.mark.parametrize(
+    ("provider", "effort", "sent"),
+    [
+        ("anthropic", "High", {"output_config": {"effort": "high"}}),
+        ("openai", "low", {"reasoning": {"effort": "low"}}),
+        ("gemini", "low", {"reasoning_effort": "low"}),
+        ("moonshot", "none", {"thinking": {"type": "disabled"}}),
+        ("ollama", "none", {"think": False}),
+    ],
+)
+def test_effort_is_sent_in_each_providers_own_words(drive, provider, effort, sent):
+    _, (request,) = drive(provider, finish(status="failed"), effort=effort)
+    assert sent.items() <= request.items()
+
+
+def test_an_error_is_the_providers_sentence(drive):
+    refusal = {"status": 403, "instead": [{"error": {"code": 403, "message": "No\nentry."}}]}
+    assert drive("gemini", refusal)[0]["summary"] == "gemini answered 403: No entry."
+
+
+@pytest.mark.parametrize(("provider", "name"), [("gemini", "GOOGLE"), ("qwen", "QWEN")])
+def test_the_variables_that_owners_have_set_are_read(monkeypatch, provider, name):
+    monkeypatch.setenv(f"{name}_API_KEY", "theirs")
+    assert choose(Settings(model={"provider": provider, "model": "m"})).api_key == "theirs"
+
+
+def test_ollama_is_known_by_its_port():
+    model = {"provider": "openai", "model": "m", "base_url": "http://localhost:11434/v1"}
+    assert choose(Settings(model=model)).provider == "ollama"
+
+
+def use(server, monkeypatch, **more):
+    for name, value in (server.environment | more).items():
+        monkeypatch.setenv(name, value)
+
+
+def test_a_cancelled_task_tries_no_more_and_counts_what_it_sent(bare, monkeypatch):
+    with model_server("deepseek", "hang", finish()) as server:
+        use(server, monkeypatch, PHYSICLAW_AGENT__TIMEOUT_S="0.5")
+        task = Task(Agent.of(load_settings()), bare, Contract(goal="Wait"), lambda _: None)
+        threading.Thread(target=task.run).start()
+        until(lambda: server.requests)
+        task.cancel()
+        time.sleep(1.5)  # the next try would have come by now
+    assert (len(server.requests), task.state()["tokens"] > 1000) == (1, True)
+
+
+def test_a_job_gets_the_model_that_the_settings_name_now(monkeypatch):
+    with model_server("deepseek", finish()) as server:
+        at_start = Agent.of(load_settings(), needs_model=False)
+        use(server, monkeypatch)
+        assert at_start.renewed(needs_model=True).model("", []).send([], 999).calls
+
+
+@pytest.mark.parametrize("provider", ["anthropic", "openai", "ollama"])
+def test_doctor_makes_a_round_trip_and_lists_the_models_for_a_wrong_name(monkeypatch, provider):
+    with model_server(provider, call("peek"), {"text": "OK"}, 404, {"text": "No."}) as server:
+        use(server, monkeypatch)
+        assert try_model(choose(load_settings())) > 1000
+        for says in ("one of: (large|small)-1", "called no tool"):
+            with pytest.raises(PhysiclawError, match=says):
+                try_model(choose(load_settings()))
+    assert server.broken == []

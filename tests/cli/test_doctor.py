@@ -23,7 +23,7 @@ from physiclaw.sim.board.dialects import GRBLHAL
 @pytest.mark.slow
 def test_doctor_names_a_fix_for_each_failure_and_reports_nothing_private(user_dir, tmp_path):
     (user_dir / "settings.toml").write_text(
-        '[model]\napi_key = "sk-very-secret"\n[watch]\nowner = "Private Name"\n'
+        '[model]\napi_key = "sk-very-secret"\nenabled = false\n[watch]\nowner = "Private Name"\n'
         '[camera]\nname = "no such camera"\n[arm]\nport = "no such port"\n'
     )
     error = TargetError("nearest: Balance 1234", "")
@@ -37,7 +37,7 @@ def test_doctor_names_a_fix_for_each_failure_and_reports_nothing_private(user_di
     failed = {name for name, row in rows.items() if row["status"] == "failed"}
     assert (done.returncode, failed) == (1, {"ports", "camera", "serial", "profile"})
     assert all(row["fix"] for row in rows.values() if row["status"] != "ok")
-    assert rows["model key"]["status"] == "ok"
+    assert rows["model key"]["status"] == "warning"
     with ZipFile(tmp_path / "physiclaw-report.zip") as archive:
         text = archive.read("report.json").decode()
     assert json.loads(text)["failures"][0]["phase"] == "target"

@@ -197,3 +197,30 @@ def test_a_macro_that_makes_no_flow_is_named_with_its_own_line(tmp_path):
     (macros / "nap.yml").write_text("name: nap\nsteps:\n  - peek\n\n  - wait: soon\n  - peek\n")
     (left,) = import_from(tmp_path / "old", "twin", dry_run=True).left
     assert left.startswith("macros/nap.yml: line 5: seconds: ")
+
+
+def test_what_a_real_folder_holds_comes_whole(tmp_path, user_dir):
+    long_id = "remind-me-about-the-ferns-on-the-back-porch-"
+    schedules = {"east": "0 9 */2 * 1", "west": "0 9 */2 * *"}
+    files = {
+        "jobs/jobs.md": "".join(
+            JOB.format(long_id + end, "periodic", "pend", cron, "-")
+            for end, cron in schedules.items()
+        ),
+        "memory/memory.md": "#1 rule: no sugar\n",
+        "learned/pitfalls/pitfalls.md": "# Pitfalls\nNewest first.\n- New trap\n- Old trap\n",
+        "playbooks/placeholders.yml": "CONTACT: Home\n",
+        "macros/_draft.yml": "steps: [home_screen]\n",
+        "macros/outer.yml": "steps:\n- run: gone\n",
+    }
+    for name, text in files.items():
+        (path := tmp_path / "old" / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+    first, again = (import_from(tmp_path / "old", "rig", dry_run=False) for _ in range(2))
+    jobs = Jobs(user_dir).all()
+    assert ([job.cron for job in jobs], again.came) == (["0 9 1-31/2 * 1", "0 9 */2 * *"], [])
+    assert Jobs(user_dir).named(jobs[1].name) == jobs[1]
+    notes = (user_dir / "memory.md").read_text().splitlines()[1:]
+    assert notes == ["- Old trap", "- New trap", "- #1 rule: no sugar"]
+    assert (load_settings().watch.owner, (user_dir / "flows").exists()) == ("Home", False)
+    assert "macros/outer.yml: line 2: it runs the macro gone, which did not come" in first.left

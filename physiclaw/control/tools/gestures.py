@@ -11,7 +11,7 @@ from physiclaw.control.targets import Target
 from physiclaw.control.tools.interface import Done, ToolCall
 from physiclaw.control.tools.registry import tool
 from physiclaw.errors import TargetError
-from physiclaw.gestures import NO_GLIDE, SYSTEM_HOLD_S, Aim, Gesture, Speed, Swipe
+from physiclaw.gestures import NO_GLIDE, PICK_UP_S, Aim, Gesture, Speed, Swipe
 from physiclaw.listing import Box, ScreenPoint, quote
 from physiclaw.listing.names import TOGGLES
 from physiclaw.policy.danger import Risk
@@ -131,7 +131,7 @@ def drag(call: ToolCall, drag: Drag) -> Done:
     if math.hypot(across, down) < _SLOP_PT:
         raise TargetError("the two are too close for a drag", "Tap instead.")
     hold = down > across if drag.hold is None else drag.hold
-    slide = Swipe(start, end, "slow", (SYSTEM_HOLD_S if hold else 0.1, 0.3))
+    slide = Swipe(start, end, "slow", (PICK_UP_S if hold else 0.1, 0.3))
     call.perform(Gesture(slide, "press", aim, may_toast=True))
     return Done(
         f"dragged {aim.name} from ({start.x:.3f}, {start.y:.3f}) to ({end.x:.3f}, {end.y:.3f})"

@@ -89,7 +89,7 @@ def open_app(call: ToolCall, app: OpenApp) -> str:
             now.screen != before or not phone.app_in(now, app.name)
         )
 
-    call.perform(Gesture.press(found, is_main=True))
+    call.perform(Gesture.press(found, is_main=True, opens=app.name))
     if not (has_left(screen.seen) or screen.wait_until(has_left, _OPENING_S)):
         raise PhoneError(f"{name} was tapped, but did not open", "Peek.")
     if screen.seen.screen == "alert":

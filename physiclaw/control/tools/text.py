@@ -31,7 +31,7 @@ from physiclaw.control.tools.read_back import (
 from physiclaw.control.tools.registry import tool
 from physiclaw.control.tools.secret_entry import permit_secret, require_typable
 from physiclaw.errors import TypingError
-from physiclaw.gestures import SYSTEM_HOLD_S, Aim, Gesture, SetClipboard
+from physiclaw.gestures import Aim, Gesture, SetClipboard
 from physiclaw.listing import Box, Listing
 from physiclaw.policy.danger import Risk
 
@@ -287,7 +287,7 @@ def _open_menu(call: ToolCall, field: Box, *, select_all: bool) -> bool:
     """Whether the field's text was selected. An empty field offers no such thing."""
     call.screen.look_first()
     in_field = call.screen.seen.layout.is_caret(field)
-    call.perform(Gesture.press(Aim(field), "long_press", "left", SYSTEM_HOLD_S, in_field=in_field))
+    call.perform(Gesture.press(Aim(field), "long_press", in_field=in_field))
     menu = call.phone.edit_menu
     call.screen.wait_until(
         lambda now: any(map(now.find_all, menu.paste + menu.select_all)), _MENU_S

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from statistics import median
 
-from physiclaw.gestures import SYSTEM_HOLD_S, Press, Swipe
+from physiclaw.gestures import PICK_UP_S, Press, Swipe
 from physiclaw.listing import Box, Element, Listing, Rect, ScreenPoint
 from physiclaw.listing.keypad import keypad
 from physiclaw.platforms.keyboard import Keyboard, Layer, find_letters, rows_of_keys
@@ -100,7 +100,7 @@ def find_keyboard(listing: Listing) -> Keyboard | None:
     if keys:
         motions[" "] = Press(ScreenPoint(_SPACE_X, fourth))
     if at := keys.get("'"):
-        motions["`"] = Swipe(at, at._replace(x=at.x - _TO_BACKTICK), "slow", (SYSTEM_HOLD_S, 0.1))
+        motions["`"] = Swipe(at, at._replace(x=at.x - _TO_BACKTICK), "slow", (PICK_UP_S, 0.1))
     is_chinese = any(e.label in _CHINESE and e.bbox.y > top for e in listing.elements)
     if is_chinese and layer not in ("small", "capitals"):
         motions = {key: motion for key, motion in motions.items() if key in f" {_DIGITS}"}
