@@ -91,6 +91,7 @@ def serving(folder, *arguments, until=lambda status: status["ready"]):
                 time.sleep(0.2)
             else:
                 raise AssertionError(http.get("/api/status").text)
+            http.process = process
             yield http
     finally:
         process.terminate()

@@ -192,6 +192,12 @@ class Arm:
             finally:
                 self._talking.release()
 
+    def check_link(self) -> None:
+        """Ask the board where it is, so that a pulled cable shows. Nothing moves."""
+        if self._board and not self.latch:
+            with suppress(PhysiclawError), self._conversation():  # the status tells of it
+                pass
+
     def check_called_off(self) -> None:
         self.latch.check()
         self.check_interrupt()

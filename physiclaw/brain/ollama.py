@@ -30,8 +30,8 @@ class Ollama(Compatible):
         endpoint = self._endpoint
         self._history = self._history or [{"role": "system", "content": self._system}]
         self._history += _messages(answers)
-        body = {"model": endpoint.model, "messages": self._history, "tools": self._tools}
-        body |= {"stream": False, "truncate": False, "shift": False}
+        body: dict[str, Any] = {"model": endpoint.model, "messages": self._history}
+        body |= {"tools": self._tools, "stream": False, "truncate": False, "shift": False}
         context = endpoint.context_tokens + _ROOM_TOKENS
         body["options"] = {"num_ctx": context, "num_predict": most_tokens}
         if endpoint.effort:

@@ -29,7 +29,7 @@ def try_model(endpoint: Endpoint) -> int:
                 reason = f"{endpoint.model} answered, but called no tool when it was asked to"
                 raise PhysiclawError("model", reason, "Use a model that supports tools.")
             results = [Answer("The test is over. Say OK.", call) for call in first.calls]
-            return first.tokens + chat.send(results, endpoint.reply_tokens).tokens
+            return int(first.tokens + chat.send(results, endpoint.reply_tokens).tokens)
         except ProviderError as error:
             raise _with_known_models(error, endpoint, chat) from None
 

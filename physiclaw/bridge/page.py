@@ -39,6 +39,10 @@ class Page:
         self._shown = ""
         self._draw: Callable[[PageSize], bytes] | None = None
         self._name = ""
+        self._tabs: deque[str] = deque(maxlen=20)
+        """Those that have the page open. It is the last one's."""
+        self.refusal = ""
+        """Why a browser was last turned away."""
         self.touches: deque[PagePoint] = deque(maxlen=50)
         self.on_screen: deque[tuple[PagePoint, tuple[float, float]]] = deque(maxlen=8)
         """The latest touches, each with where the browser says that it was on the screen."""
@@ -47,6 +51,15 @@ class Page:
     def size(self) -> PageSize | None:
         """None while the page is not open."""
         return self._size if self._clock.now() - self._polled_at < _GONE_S else None
+
+    def follows(self, tab: str) -> bool:
+        """The one that was opened last counts, until it closes."""
+        if tab not in self._tabs or not self.size:
+            self._tabs.append(tab)
+        return tab == self._tabs[-1]
+
+    def clear(self) -> None:
+        self._draw = None
 
     def polled(self, size: PageSize, shown: str) -> str:
         """Note what the page shows, and return the name of what it should show."""

@@ -23,6 +23,7 @@ from physiclaw.hosting import hosted
 MAX_UPLOAD_BYTES = 30 * 2**20
 _PICTURE = re.compile(rb"\x89PNG|\xff\xd8\xff|RIFF....WEBP|....ftyp(hei|mif|msf)", re.DOTALL)
 _NO_STORE = {"Cache-Control": "no-store", "Referrer-Policy": "no-referrer"}
+_SEND_A_FILE = "set Request Body to File, and File to Screenshot"
 _RESCAN = "scan the QR code that the computer shows now"
 _OLD_CODE = f"""<!doctype html><html lang="en"><meta charset="utf-8"><title>physiclaw</title>
 <meta name="viewport" content="width=device-width"><link rel="icon" href="data:,">
@@ -32,6 +33,7 @@ _OLD_CODE = f"""<!doctype html><html lang="en"><meta charset="utf-8"><title>phys
 
 class _Poll(PageSize, frozen=True):
     shown: str
+    tab: str = ""
 
 
 class _Touch(BaseModel):
@@ -76,8 +78,12 @@ def phone_app(bridge: Bridge) -> FastAPI:
             )
 
     def refusal(request: Request, reason: str, status: int) -> Response:
+        if status == HTTPStatus.METHOD_NOT_ALLOWED:
+            right = "POST" if request.url.path.endswith("screenshot") else "GET"
+            reason = f"in Get Contents of URL, set Method to {right}"
         if status != HTTPStatus.NOT_FOUND:
-            bridge.refusal = f"A caller at {sender(request)} was told that {reason}."
+            refuser = bridge if request.url.path.startswith("/api/") else bridge.page
+            refuser.refusal = f"The caller at {sender(request)} was told: {reason}."
         if request.url.path == "/bridge":
             return HTMLResponse(_OLD_CODE, status, _NO_STORE)
         return JSONResponse({"error": reason}, status)
@@ -103,9 +109,9 @@ def phone_app(bridge: Bridge) -> FastAPI:
         if is_form and not _PICTURE.match(data):
             data = await _file_in_form(request, data)
         if not data:
-            raise HTTPException(400, "the upload is empty")
+            raise HTTPException(400, f"the upload is empty, so {_SEND_A_FILE}")
         if not _PICTURE.match(data):
-            raise HTTPException(415, "send a PNG, JPEG, WebP or HEIC picture")
+            raise HTTPException(415, f"that is no PNG, JPEG, WebP or HEIC, so {_SEND_A_FILE}")
         if bridge.upload is not upload or upload.data is not None:
             raise HTTPException(409, "the request lapsed during the upload")
         upload.data = data
@@ -123,7 +129,7 @@ def phone_app(bridge: Bridge) -> FastAPI:
     def page(request: Request) -> Response:
         admit(request)
         bridge.pairing.pair(sender(request))
-        bridge.refusal = ""
+        bridge.page.refusal = ""
         html = (files("physiclaw.bridge") / "page.html").read_bytes()
         return HTMLResponse(html, headers=_NO_STORE)
 
@@ -131,6 +137,8 @@ def phone_app(bridge: Bridge) -> FastAPI:
     async def state(request: Request) -> dict[str, str]:
         admit(request)
         poll = _Poll.model_validate_json(await _body(request, 1024))
+        if not bridge.page.follows(poll.tab):
+            raise HTTPException(409, "the page has been opened elsewhere since")
         size = PageSize(width=poll.width, height=poll.height, scale=poll.scale)
         return {"picture": bridge.page.polled(size, poll.shown)}
 

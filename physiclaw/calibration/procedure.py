@@ -123,6 +123,7 @@ class Calibration:
             raise _restless() from None
         profile = self._with_carriage_views(profile.model_copy(update={"error_mm": _worst(checks)}))
         self.arm.park()
+        self.arm.check_called_off()
         profile.save(self.folder)
         self._finish("The profile holds.")
         return profile
@@ -157,6 +158,7 @@ class Calibration:
         raise probe.unfelt()
 
     def _look(self, wait_s: float = optics.HUNTING_S) -> Picture:
+        self.arm.check_called_off()  # each move without a press is followed by a look
         return self.camera.frame(self.clock.now() + wait_s)
 
     def _measure(self) -> Profile:
@@ -226,6 +228,7 @@ class Calibration:
             "checks": checks,
         }
         picture = draw_residuals(profile.screen_in(frame), profile, {**misses})
+        arm.check_called_off()
         write_atomically(self.folder / "residuals.png", encode(picture))
         profile.save(self.folder)
         arm.park_at = profile.park

@@ -47,6 +47,7 @@ class Device:
     sim_language: Literal["en", "zh"] = "en"
     sim_platform: Literal["ios", "android"] = "ios"
     sim_whole_page: bool = False
+    sim_set_up: bool = False
     desktop: bool = False
 
     def __post_init__(self) -> None:
@@ -66,7 +67,7 @@ class Device:
 
     @property
     def is_twin(self) -> bool:
-        return self.sim or self.sim_seed is not None or self.is_particular_twin
+        return self.sim or self.sim_set_up or self.sim_seed is not None or self.is_particular_twin
 
 
 def with_parameters(command: Callable[..., None], parameters: list[Parameter]) -> None:

@@ -9,6 +9,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
 from functools import cache, partial
 from typing import Annotated, Any
 
@@ -81,25 +82,31 @@ def serving(
         stack.enter_context(rig.events.listening(_announce))
 
         def start() -> None:
-            wired.start(tell)
+            if device.sim_set_up:
+                rig.start()
+            else:
+                wired.start(tell)
             if twin:
                 twin.clock.go_live()
 
         def start_once_cleared() -> None:
-            while rig.status()["stopped"]:
-                time.sleep(0.2)
-            with suppress(PhysiclawError), gate.exclusive(STARTING):  # the status tells of it
-                start()
-                tell("Ready.")
+            while twin and not wired.rig.calibrated:
+                while rig.status()["stopped"]:
+                    time.sleep(0.2)
+                with suppress(PhysiclawError), gate.exclusive(STARTING):  # the status tells of it
+                    start()
+                    tell("Ready.")
+                if not rig.status()["stopped"]:
+                    return
 
         try:
             with gate.exclusive(STARTING):
                 stack.enter_context(hosted(app, host, port))
                 parser()
-                if twin and rig.status()["stopped"]:
-                    threading.Thread(target=start_once_cleared, daemon=True).start()
-                else:
+                try:
                     start()
+                except StoppedError:
+                    threading.Thread(target=start_once_cleared, daemon=True).start()
             if not device.desktop:
                 stack.enter_context(idling(gate, wired.rig))
             problem = rig.status()["problem"]
@@ -134,11 +141,14 @@ def serve(
     tools: Allowed = None,
     secrets: Secrets = None,
     allowance: Allowance = None,
+    sim_set_up: Annotated[
+        bool, typer.Option("--sim-set-up", help="A twin that is not set up, to try the guide on.")
+    ] = False,
 ) -> None:
     """Own the rig, serve its tools to the other commands, over REST and over MCP, and run jobs."""
     from physiclaw.tasks.watch_loop import require_something_to_watch
 
-    settings, terms = load_settings(), None
+    settings, terms, device = load_settings(), None, replace(device, sim_set_up=sim_set_up)
     if watch:
         require_something_to_watch(settings)
         goal = settings.watch.instruction or settings.watch.owner

@@ -187,7 +187,8 @@ def _own_folder(choice: Device) -> Iterator[Path]:
             )
             folder = Path(stack.enter_context(TemporaryDirectory()))
         elif choice.is_twin:  # each twin is calibrated afresh; its stop and its runs are kept
-            for stale in ("profile.json", "arm.json", "unlock.json"):
+            guides = ("setup.json", "pairing.json") if choice.sim_set_up else ()
+            for stale in ("profile.json", "arm.json", "unlock.json", *guides):
                 (folder / stale).unlink(missing_ok=True)
             Journal(folder).add(JournalEntry.now(NEW_TWIN, view=""))
         yield folder

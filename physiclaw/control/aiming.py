@@ -16,7 +16,7 @@ from physiclaw.control.uncovering import clear_part, require_no_hidden_copy, unc
 from physiclaw.control.views import View
 from physiclaw.errors import PhysiclawError, TargetError
 from physiclaw.gestures import Aim, Gesture, MoveButton, Swipe
-from physiclaw.listing import Box, Element, Listing, Rect
+from physiclaw.listing import Box, Diff, Element, Listing, Rect
 from physiclaw.listing.diff import boxes
 from physiclaw.policy.vocabulary import load_word_lists
 
@@ -24,6 +24,8 @@ from physiclaw.policy.vocabulary import load_word_lists
 _MOST_WATCHING_S, _BETWEEN_LOOKS_S = 14, 0.2
 # Of two boxes' union. With the first in common they are at one place, and with the second one box.
 _SAME_PLACE, _SAME_BOX = 0.5, 0.8
+# Of the height: from a row's words to its edge.
+_ROW_MARGIN = 0.03
 _NO_BUTTON = Rect(0, 0, 0, 0)
 
 
@@ -125,7 +127,12 @@ def _resolve(target: Target, view: View | None, screen: Observer) -> Aim:
     if target.bbox:
         box = Box(*target.bbox)
         listed = [e for e in rows if e.bbox.iou(box) > _SAME_BOX]
-        return _find_again(listed[0], view, now) if view and listed else Aim(box)
+        if view and listed:
+            return _find_again(listed[0], view, now)
+        if view and target.view and _has_moved(box, view.seen.diff(now), len(rows)):
+            reason = "the screen has changed since that place was chosen, so nothing was pressed"
+            raise TargetError(reason, "Choose again.")
+        return Aim(box)
     if target.id is not None:
         printed = view.printed.elements if view and view.printed and not target.view else ()
         if (
@@ -146,6 +153,13 @@ def _resolve(target: Target, view: View | None, screen: Observer) -> Aim:
         # A screenshot shows print that is too fine for the camera.
         return _find_again(target.find(view.shown), view, now)
     return Aim.at(target.find(now, jpeg))
+
+
+def _has_moved(place: Box, diff: Diff, row_count: int) -> bool:
+    """A blank place belongs to the words nearest above and below it."""
+    rows = boxes(replace(diff, repainted=()))
+    is_near = any(r.top - _ROW_MARGIN < place.y < r.bottom + _ROW_MARGIN for r in rows)
+    return bool(diff.scrolled) or is_near or 2 * len(diff.vanished) > row_count
 
 
 def _find_again(element: Element, view: View, now: Listing) -> Aim:

@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 from physiclaw.errors import ArgumentError
 
 Label = Annotated[str, Field(min_length=1, max_length=500)]
+_PLAINER = {"string_pattern_mismatch": "it is blank, or has a character that is not allowed"}
 
 
 class Arguments(BaseModel):
@@ -49,7 +50,8 @@ def checked(name: str, kind: type[Kind], arguments: object, strict: bool | None 
         return kind.model_validate(arguments, strict=strict)
     except ValidationError as error:
         problems = (
-            f"{'.'.join(map(str, p['loc'])) or name}: {p['msg'].removeprefix('Value error, ')}"
+            f"{'.'.join(map(str, p['loc'])) or name}: "
+            + _PLAINER.get(p["type"], p["msg"].removeprefix("Value error, "))
             for p in error.errors()[:3]
         )
         takes = ", ".join(f.alias or key for key, f in kind.model_fields.items()) or "no arguments"

@@ -24,7 +24,7 @@ from physiclaw.control.state import GateState
 from physiclaw.control.tools import Done, Tool
 from physiclaw.errors import ApprovalPendingError, PhysiclawError
 from physiclaw.gestures import Gesture
-from physiclaw.journal.entry import JournalEntry, JournalStep
+from physiclaw.journal.entry import PRIVATE, JournalEntry, JournalStep
 from physiclaw.listing import Diff, Listing
 from physiclaw.platforms.platform import PhonePlatform
 from physiclaw.policy.approvals import Asker
@@ -38,6 +38,8 @@ class Caller(NamedTuple):
     contract: ActiveContract | None
     is_chat: bool
     """It is code's own call, in the owner's thread, where a secret may be an answer."""
+    is_private: bool = False
+    """A person enters a secret with it, so nothing of it is kept."""
 
 
 class RunningCall:
@@ -73,7 +75,8 @@ class RunningCall:
 
     def run(self, tool: Tool, arguments: Arguments) -> Done:
         self._heading = self._heading_of(tool.name, arguments)
-        done = self._run_step(tool, arguments)
+        with self.in_secret() if self._caller.is_private else nullcontext():
+            done = self._run_step(tool, arguments)
         if not self.screen.first:
             self.screen.look()
         return done
@@ -165,6 +168,8 @@ class RunningCall:
         name = secrets.token_hex(6)
         if self._caller.is_chat:
             return JournalEntry.now(tool, call=name, chat=True)
+        if self._caller.is_private:
+            return JournalEntry.now(PRIVATE, call=name)
         run = self._caller.contract.run if self._caller.contract else ""
         return JournalEntry.now(tool, call=name, run=run, arguments=self._recorded(arguments))
 

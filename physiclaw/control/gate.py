@@ -35,7 +35,7 @@ from physiclaw.journal.entry import JournalEntry
 from physiclaw.journal.pictures import PictureStore
 from physiclaw.listing import quote
 from physiclaw.platforms.platform import Platform
-from physiclaw.policy.secrets import CallSecrets
+from physiclaw.policy.secrets import CallSecrets, not_set
 from physiclaw.settings import Settings
 
 _QUEUE_S = 10
@@ -95,8 +95,9 @@ class Gate:
         lease: str = "",
         cancelled: threading.Event | None = None,
         is_hurried: bool = False,
+        is_private: bool = False,
     ) -> Result:
-        caller = self.leases.caller(lease)
+        caller = self.leases.caller(lease)._replace(is_private=is_private)
         contract = caller.contract
         # A task must not slip its contract by starting another.
         if (service := self.services.get(tool)) and (not contract or tool == CAPTURE.name):
@@ -129,6 +130,7 @@ class Gate:
             done = call.run(tool, arguments)
             end = call.report().result(done, self._body.take_corrections())
             self.latest = replace(end, image=call.screen.picture())
+            self.state.has_acted_since_picture = False
             return end
         except PhysiclawError as error:
             if isinstance(error, OutOfTimeError | CancelledError):
@@ -148,6 +150,9 @@ class Gate:
             if name not in (*self.tools, *self.services):
                 reason = f"the contract names {quote(name)}, which is no tool"
                 raise ArgumentError(reason, f"Use {', '.join(self.tools)}.")
+        for name in contract.secrets if contract else ():
+            if name.lower() not in self.state.secrets:
+                raise not_set(name)
         with self.exclusive(Activity("a lease")):
             return self.leases.take(contract, run)
 
@@ -166,20 +171,21 @@ class Gate:
                 words, seen.elements, None, view.name, screen.picture(), data, desk_pt=seen.desk_pt,
                 screen=seen.screen, notes=seen.notes, secret=screen.may_show_secret,
             )  # fmt: skip
+            self.state.has_acted_since_picture = False
             return self.latest
 
     def park(self) -> None:
-        self._unless_busy(self._body.park)
+        self.unless_busy(self._body.park)
 
     def look_while_idle(self) -> None:
         """Learn what the page does by itself."""
-        self._unless_busy(self._observer().look_again)
+        self.unless_busy(self._observer().look_again)
 
     def _observer(self) -> Observer:
         no_secrets = CallSecrets({}, self.state.redact)
         return Observer(self._body, self.state, no_secrets, Deadline(self.clock))
 
-    def _unless_busy(self, work: Callable[[], object]) -> None:
+    def unless_busy(self, work: Callable[[], object]) -> None:
         if self._lock.acquire(blocking=False):
             try:
                 work()
@@ -216,5 +222,6 @@ class Gate:
         """As `exclusive`, for Set-up's moves. They have no screen to be judged by."""
         with self.exclusive(activity, check=check):
             self.state.require_not_paused()
+            self.state.acted()
             self.state.journal.add(JournalEntry.now("", bare_arm=activity.name))
             yield

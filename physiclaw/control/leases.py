@@ -8,12 +8,13 @@ from typing import NamedTuple
 from physiclaw.control.call import Caller
 from physiclaw.control.contract import ActiveContract, Contract
 from physiclaw.control.state import GateState
-from physiclaw.errors import ArgumentError, BusyError
+from physiclaw.errors import ArgumentError, BusyError, CancelledError
 from physiclaw.journal.entry import JournalEntry
 from physiclaw.policy.approvals import LASTS_S
 from physiclaw.settings import MOST_WAIT_S
 
 LEASE_S = 120
+_CANCELLED = "it was cancelled on the console"
 
 
 class _ChatLease(NamedTuple):
@@ -30,10 +31,29 @@ class Leases:
         self._held, self._ends = "", 0.0
         self._chat: _ChatLease | None = None
         self._contracts: dict[str, ActiveContract] = {}
+        self._cancelled = ""
 
     @property
     def is_held(self) -> bool:
         return bool(self._held) and self._clock.now() <= self._ends
+
+    @property
+    def under_way(self) -> ActiveContract | None:
+        """That of the task or flow that has the rig, even if it has stepped aside for the chat."""
+        held = self._chat.task if self._chat and self._chat.name == self._held else self._held
+        return self._contracts.get(held) if self.is_held else None
+
+    def is_open(self, run: str) -> bool:
+        """Its lease may have lapsed, as when it waits for the owner or its process has died."""
+        now, known = self._clock.now(), list(self._contracts.values())
+        return any(each.run == run and now < each.deadline for each in known)
+
+    def cancel(self, run: str) -> None:
+        """Whichever process it is in, it hears of that at its next call."""
+        for lease, contract in list(self._contracts.items()):
+            if contract.run == run:
+                self._cancelled = lease
+                self.end(lease, "stopped", _CANCELLED)
 
     def caller(self, lease: str) -> Caller:
         return Caller(
@@ -41,6 +61,8 @@ class Leases:
         )
 
     def admit(self, lease: str) -> None:
+        if lease and lease == self._cancelled:
+            raise CancelledError(_CANCELLED, "")
         if not self.is_held:  # a task may think or wait for longer than its lease lasts
             self._held = lease if lease in self._contracts else ""
         if lease != self._held:

@@ -15,7 +15,7 @@ from physiclaw.control.state import GateState
 from physiclaw.control.tools import Done
 from physiclaw.control.views import View
 from physiclaw.errors import ApprovalPendingError, OutOfTimeError, PhysiclawError
-from physiclaw.journal.entry import JournalEntry, JournalStep
+from physiclaw.journal.entry import PRIVATE, JournalEntry, JournalStep
 from physiclaw.journal.pictures import PictureStore
 from physiclaw.listing import Box, Diff, Listing
 from physiclaw.listing.diff import apart_from
@@ -83,7 +83,7 @@ class CallReport:
         result, error = (end, end.error) if isinstance(end, Result) else (None, end)
         view = result.view if result else error.listing.get("view") if error else None
         entry = replace(self.heading, time=datetime.now(UTC), view=view)
-        if entry.chat:
+        if entry.chat or entry.tool == PRIVATE:
             return entry
         entry, screen = replace(entry, error=error), self.screen
         if self.has_secret:

@@ -29,6 +29,7 @@ class GateState:
     paused: bool = False
     held_back: tuple[str, Listing] | None = None
     """A step whose last press waits for approval, and the screen that the rest of it left."""
+    has_acted_since_picture: bool = False
     self_changes: SelfChanges = field(default_factory=SelfChanges)
     stillness: Stillness = field(default_factory=Stillness)
 
@@ -40,6 +41,7 @@ class GateState:
     def acted(self) -> None:
         self.self_changes.latest = self.self_changes.unanswered = None
         self.stillness.acted()
+        self.has_acted_since_picture = True
 
     def require_not_paused(self) -> None:
         if self.paused:

@@ -89,7 +89,9 @@ def save(name: str, text: str, path: Path | None = None) -> Path:
     """By default among the saved flows, which the brain is offered."""
     path = path or user_dir() / "flows" / f"{slug(name)}.flow.yaml"
     if path.is_file():
-        raise FlowError(f"{path} exists already", "Give another name, or delete it.")
+        raise FlowError(
+            f"the flow {path.name} exists already", f"Give another name, or delete {path}."
+        )
     write_atomically(path, text.encode())
     return path
 
@@ -148,7 +150,8 @@ class _Recorder:
             self._step(each)
         self._scrolling = []
         focuses = following and following.tool in ("type_text", "press_key")
-        if tool == "tap" and entry.changed is False and not (focuses or state):
+        was_approved = isinstance(entry, JournalEntry) and entry.approved
+        if tool == "tap" and entry.changed is False and not (focuses or state or was_approved):
             return
         if not self._step(entry).get("state"):  # a switch's step checks itself
             self._check(entry, following)

@@ -29,6 +29,8 @@ _Error = Annotated[
     PhysiclawError, PlainValidator(error_from_json), PlainSerializer(lambda error: error.to_json())
 ]
 Rows = tuple[Element, ...]
+PRIVATE = "secret"
+"""Stands for the tool with which a person entered one on the console."""
 
 
 @dataclass(frozen=True, kw_only=True)

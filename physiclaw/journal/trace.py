@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -36,18 +38,26 @@ class Trace:
         return event
 
     def first(self) -> dict[str, Any] | None:
-        return _first_event(self._lines())
+        return next(_events(self._lines()), None)
 
     def last(self) -> dict[str, Any] | None:
-        return _first_event(self._lines()[::-1])
+        return next(_events(self._lines()[::-1]), None)
+
+    def questions(self) -> list[tuple[str, str]]:
+        """Each that the owner was asked, and what the model was told of their answer."""
+        events = [*_events(self._lines()), {}]
+        return [
+            (str(event.get("text")), str(answer.get("text", "")) if "failed" in answer else "")
+            for event, answer in pairwise(events)
+            if event.get("event") == "question"
+        ]
 
     def _lines(self) -> list[bytes]:
         return self.path.read_bytes().splitlines() if self.path.is_file() else []
 
 
-def _first_event(lines: list[bytes]) -> dict[str, Any] | None:
+def _events(lines: list[bytes]) -> Iterator[dict[str, Any]]:
     for line in lines:
         with suppress(ValueError, RecursionError):
             time = _Event.model_validate(event := json.loads(line)).time
-            return dict(event, time=time)
-    return None
+            yield dict(event, time=time)

@@ -189,6 +189,7 @@ class Rig:
         try:
             self._adopt(calibration.check(old) if old and check else calibration.run())
         except BaseException:
+            self.bridge.page.clear()
             if old:
                 self._adopt(Profile.load(self.folder))
                 with suppress(PhysiclawError):

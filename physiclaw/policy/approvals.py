@@ -18,6 +18,7 @@ T = TypeVar("T")
 LASTS_S = 300
 # The camera's jitter, in fractions of the screen.
 _SAME_PLACE = 0.015
+_BUTTON_HEIGHT = 0.05
 # A call can need one approval as a whole and one for a press in it, and the price may change.
 _MOST_ASKED = 3
 
@@ -49,6 +50,13 @@ class Action:
     def covers(self, other: Action) -> bool:
         here, there = self.at, other.at
         return self == other and (not (here and there) or math.dist(here, there) < _SAME_PLACE)
+
+    def resembles(self, other: Action) -> bool:
+        """A refusal holds for the whole of a button, and for any gesture on it."""
+        here, there = self.at, other.at
+        is_one_row = here and there and abs(here[1] - there[1]) < _BUTTON_HEIGHT
+        is_as_risky = self.danger and self.danger == other.danger
+        return self.covers(other) or bool(is_one_row and is_as_risky)
 
 
 class Screen(Protocol):
@@ -107,7 +115,7 @@ class Approvals:
     def require(self, action: Action, asker: Asker, screen: Screen) -> None:
         """Return only if the owner has approved this action, for this call and this screen."""
         live = {name: r for name, r in self.live().items() if r.action.covers(action)}
-        if any(request.answer is False for request in live.values()):
+        if any(r.answer is False and r.action.resembles(action) for r in self.live().values()):
             raise ApprovalError(
                 f"the owner refused: {action}",
                 f"Do not try it again. The refusal stands for up to {LASTS_S // 60} minutes.",

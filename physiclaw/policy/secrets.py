@@ -5,7 +5,15 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from physiclaw.errors import PhysiclawError
+from physiclaw.listing import quote
 from physiclaw.policy.redactor import ScreenRedactor
+
+
+def not_set(name: str = "") -> PhysiclawError:
+    """A caller's `name` is not repeated to it, in case that is the secret itself."""
+    reason = f"the secret {quote(name)} is not set" if name else "there is no secret of that name"
+    recovery = "Set it with `physiclaw secret set`, and restart the server."
+    return PhysiclawError("secret", reason, recovery)
 
 
 class CallSecrets:
@@ -23,10 +31,7 @@ class CallSecrets:
     def named(self, name: str) -> str:
         if value := self._values.get(name.lower()):
             return value
-        recovery = (
-            "Run `physiclaw secret set NAME`, or set PHYSICLAW_SECRET_<NAME>. Restart the server."
-        )
-        raise PhysiclawError("secret", "there is no secret of that name", recovery)
+        raise not_set()
 
     def name_of(self, text: object) -> str | None:
         return next((name for name, value in self._values.items() if value == text), None)

@@ -32,9 +32,10 @@ from physiclaw.server.rights import Rights
 from physiclaw.server.run_history import history_routes
 from physiclaw.server.threads import in_own_thread
 from physiclaw.server.tools import every_tool, tool_routes
-from physiclaw.server.wording import error_in_words
+from physiclaw.server.wording import error_in_words, for_a_person
 from physiclaw.setup.calibration_job import TwinOperator
 from physiclaw.setup.guide import Guide
+from physiclaw.setup.troubles import troubles
 from physiclaw.tasks.delegation import CALLS, Delegation
 
 
@@ -51,7 +52,7 @@ def control_app(
 ) -> FastAPI:
     """With a `helper`, calibration needs nobody. An `access_token` lets other machines call."""
     gate.services |= {service.name: service.bound(tasks) for service in CALLS}
-    rights, by_hand = Rights(owner_token, delegate_only), ByHand(gate)
+    rights, by_hand = Rights(owner_token, delegate_only), ByHand(gate, partial(troubles, rig, gate))
     guarded = [Depends(rights.beyond_delegation)]
 
     async def call(tool: str, arguments: Mapping[str, Any]) -> Result:
@@ -94,8 +95,9 @@ def control_app(
         app.include_router(guide_routes(guide), dependencies=guarded, include_in_schema=False)
 
     @app.exception_handler(PhysiclawError)
-    async def refuse(_: Request, error: PhysiclawError) -> Response:
-        return refusal(error, error.kind.http_status)
+    async def refuse(request: Request, error: PhysiclawError) -> Response:
+        is_console = request.url.path.startswith("/api/console/")
+        return refusal(for_a_person(error) if is_console else error, error.kind.http_status)
 
     def rig_status() -> dict[str, Any]:
         now = rig.status()
@@ -146,6 +148,6 @@ def control_app(
 
     add_page(app)
     live = console_routes(rig_status, gate, tasks, rights, guide, by_hand)
-    for routes in (live, history_routes(gate), library_routes(tasks, rights)):
+    for routes in (live, history_routes(gate), library_routes(gate, tasks, rights)):
         app.include_router(routes, dependencies=guarded, include_in_schema=False)
     return app

@@ -22,15 +22,17 @@ from starlette.types import Scope
 from physiclaw.brain.providers import choose
 from physiclaw.control.gate import IDLE, Gate
 from physiclaw.control.tools import parse
-from physiclaw.errors import ArgumentError, PhysiclawError, error_from_json
+from physiclaw.errors import ArgumentError, PhysiclawError
+from physiclaw.listing import quote
 from physiclaw.server.bodies import JsonBody, as_data_url
 from physiclaw.server.by_hand import ByHand
 from physiclaw.server.rights import Rights
 from physiclaw.server.threads import in_own_thread
-from physiclaw.server.wording import for_a_person, sentence
+from physiclaw.server.wording import errors_in_words, sentence
 from physiclaw.settings import load_settings
 from physiclaw.setup.guide import Guide
 from physiclaw.tasks.delegation import Delegation
+from physiclaw.tasks.task import Extras, Task
 
 _FILES = Path(__file__).parent / "static"
 # Named here, since Windows takes these types from a registry that other programs alter.
@@ -98,15 +100,16 @@ class _ModelState:
         return known
 
 
-def _with_errors_in_words(value: Any) -> Any:
-    """The state, with each error in it put into a person's words."""
-    if isinstance(value, list):
-        return list(map(_with_errors_in_words, value))
-    if not isinstance(value, dict):
-        return value
-    if all(isinstance(value.get(key), str) for key in ("phase", "reason", "recovery")):
-        return value | for_a_person(error_from_json(value)).to_json()
-    return {key: _with_errors_in_words(each) for key, each in value.items()}
+def _steps_taken(task: Task) -> str:
+    """For a model that takes a task over."""
+    lines = [
+        f"{event['tool']} {json.dumps(event['arguments'], ensure_ascii=False)}"
+        if event["event"] == "step"
+        else f"  gave: {quote(event['outcome'] or event['text'])}"
+        for event in task.events
+        if event["event"] in ("step", "result")
+    ]
+    return "".join(f"\n{line}" for line in lines)
 
 
 def console_routes(
@@ -118,68 +121,83 @@ def console_routes(
     by_hand: ByHand,
 ) -> APIRouter:
     routes, glancing = APIRouter(prefix="/api/console"), threading.Lock()
-    model = _ModelState(tasks)
+    model, steps_before = _ModelState(tasks), dict[str, str]()
 
-    def glance() -> None:
+    def check(with_picture: bool) -> None:
         try:
+            if guide:
+                gate.unless_busy(guide.rig.arm.check_link)
             with suppress(PhysiclawError):  # the status says what is wrong
-                gate.glance()
+                if with_picture:
+                    gate.glance()
+            if not with_picture:
+                time.sleep(_IDLE_S)
         finally:
             glancing.release()
 
-    def keep_fresh(now: dict[str, Any]) -> None:
+    def keep_fresh(now: dict[str, Any], is_watched: bool) -> None:
         """A look parks the arm first, and an open page must never be what moves it."""
-        still = now["ready"] and now.get("arm", {}).get("parked", True)
+        still = is_watched and now["ready"] and now.get("arm", {}).get("parked", True)
         idle = gate.activity is IDLE and time.monotonic() - gate.idle_since > _IDLE_S
-        if still and idle and glancing.acquire(blocking=False):
-            threading.Thread(target=glance, name="glance", daemon=True).start()
+        if idle and glancing.acquire(blocking=False):
+            threading.Thread(target=check, args=[still], name="glance", daemon=True).start()
 
     def state(request: Request) -> dict[str, Any]:
         now, task = status(), tasks.latest
-        if request.query_params.get("live"):
-            keep_fresh(now)
+        keep_fresh(now, bool(request.query_params.get("live")))
         if guide and by_hand.has_pressed and "tap" not in guide.state()["done"]:
             with suppress(PhysiclawError):  # the status tells of a full disk
                 guide.tick("tap")
         doing = gate.activity.name if gate.activity.is_work else ""
-        approvals = gate.state.approvals
-        whole = now | {
+        busy = bool(doing or gate.leases.is_held or by_hand.manual_call.status == "running")
+        answers = {"approvals": None, "approved": True, "refused": False}
+        approvals = {
+            key: {name: sentence(what) for name, what in gate.state.approvals.pending(yes).items()}
+            for key, yes in answers.items()
+        }
+        whole = {
+            **now,
+            **approvals,
             "doing": doing,
-            "busy": bool(doing or gate.leases.is_held or by_hand.manual_call.status == "running"),
-            "manual_call": asdict(by_hand.manual_call),
-            "approved": approvals.pending(True),
-            "refused": approvals.pending(False),
+            "busy": busy,
+            "manual_call": asdict(by_hand.shown()),
             "owner": rights.is_owner(request),
             "model": model(),
             "tools": list(gate.tools),
             "look": str(hash(gate.latest)),
-            "approvals": gate.approvals(),
+            "stale": gate.state.has_acted_since_picture and not busy,
             "task": task and task.state() | {"events": task.events[-80:]},
             "guide": guide and guide.state(),
         }
-        return dict(_with_errors_in_words(whole))
+        return errors_in_words(whole)
 
     @routes.post("/do/{tool}")
-    def do(tool: str, body: JsonBody) -> dict[str, int]:
-        parse(tool, body, gate.tools)
-        return {"number": by_hand.start(tool, body)}
+    def do(tool: str, body: JsonBody, secret: bool = False) -> dict[str, int]:
+        arguments = parse(tool, body, gate.tools)[1].model_dump(exclude_unset=True)
+        return {"number": by_hand.start(tool, arguments, is_secret=secret)}
 
     @routes.post("/task/again")
     def again(request: Request) -> None:
+        """It goes on from the screen as it is, and is told what was done."""
         if not (task := tasks.latest):
             raise ArgumentError("the server has been restarted since", "")
-        rights.admit("start_task", task.contract.model_dump(), owner=rights.is_owner(request))
-        tasks.start(task.contract)
+        done = steps_before.pop(task.name, "") + _steps_taken(task)
+        # The first try may have spent it.
+        contract = task.contract.model_copy(update={"allowance": None} if task.has_acted else {})
+        rights.admit("start_task", contract.model_dump(), owner=rights.is_owner(request))
+        told = done and f"An earlier try was cut off after these steps. Repeat none; go on:{done}"
+        steps_before[tasks.start(contract, Extras(told)).name] = done
 
     @routes.get("/state")
     async def follow(request: Request) -> Response:
-        """The whole state, a line each time that it changes."""
+        """The whole state, a line each time that it changes, and an empty line as a heartbeat."""
 
         async def lines() -> AsyncIterator[str]:
             sent = ""
             while True:
-                if (line := json.dumps(await in_own_thread(lambda: state(request)))) != sent:
-                    yield (sent := line) + "\n"
+                line = json.dumps(await in_own_thread(lambda: state(request)))
+                yield "\n" if line == sent else f"{line}\n"
+                sent = line
                 await asyncio.sleep(_TICK_S)
 
         return StreamingResponse(lines(), media_type="application/x-ndjson")

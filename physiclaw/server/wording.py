@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from typing import Any
 
 from physiclaw.control.reporting import gestures_made
-from physiclaw.errors import PhysiclawError
+from physiclaw.control.tools import PHONE_TOOLS
+from physiclaw.errors import PhysiclawError, error_from_json
 from physiclaw.journal.entry import JournalEntry
 from physiclaw.listing import Diff, Element, quote
 from physiclaw.listing.toggles import words_of
@@ -38,6 +40,9 @@ _INSTEAD = {
 }
 _QUOTED = re.compile(r'("(?:[^"\\]|\\.)*")')
 
+_TOOL = re.compile(rf"(?<![\w.])({'|'.join([*PHONE_TOOLS, 'double_click'])})\b")
+_BOX = re.compile(r" at \[[\d., ]+\]")
+
 
 def _capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
@@ -49,6 +54,7 @@ def sentence(text: str) -> str:
     for ours, theirs in _INSTEAD.items():
         for old, new in ((ours, theirs), (_capitalised(ours), _capitalised(theirs))):
             parts[::2] = [part.replace(old, new) for part in parts[::2]]
+    parts[::2] = [_BOX.sub("", _TOOL.sub(lambda m: m[0].replace("_", " "), p)) for p in parts[::2]]
     text = "".join(parts)
     return text and _capitalised(text) + ("" if text[-1] in ".?!" else ".")
 
@@ -56,6 +62,19 @@ def sentence(text: str) -> str:
 def for_a_person(error: PhysiclawError) -> PhysiclawError:
     reason = error.reason.removesuffix(gestures_made(error.gestures))
     return error.reworded(sentence(reason), sentence(_ADVICE.get(error.phase, error.recovery)))
+
+
+def errors_in_words(state: dict[str, Any]) -> dict[str, Any]:
+    """With each error in it put into a person's words."""
+
+    def reworded(value: Any) -> Any:
+        if isinstance(value, list):
+            return list(map(reworded, value))
+        return errors_in_words(value) if isinstance(value, dict) else value
+
+    if all(isinstance(state.get(key), str) for key in ("phase", "reason", "recovery")):
+        return state | for_a_person(error_from_json(state)).to_json()
+    return {key: reworded(each) for key, each in state.items()}
 
 
 def error_in_words(error: PhysiclawError) -> str:

@@ -10,6 +10,7 @@ from physiclaw.calibration.procedure import Person
 from physiclaw.control.gate import CALIBRATION, Gate
 from physiclaw.errors import PhysiclawError
 from physiclaw.phone.rig import Rig
+from physiclaw.setup.troubles import troubles
 
 _GONE_S = 600
 
@@ -29,6 +30,8 @@ class CalibrationJob:
     def __init__(
         self, rig: Rig, gate: Gate, helper: Person | None, *, check: bool, guided: bool
     ) -> None:
+        self.troubles: frozenset[str] = frozenset()
+        """As they were when it failed."""
         self._rig, self._helper, self._done = rig, helper, threading.Event()
         self._waits, self._asking, self._cancelled = guided or not helper, "", False
         self._messages: list[dict[str, str]] = []
@@ -57,7 +60,7 @@ class CalibrationJob:
 
     def _check_interrupt(self) -> None:
         if self._cancelled:
-            raise PhysiclawError("calibration", "it was cancelled", "Calibrate again.")
+            raise PhysiclawError("calibration", "it was cancelled", "")
 
     def _run(self, gate: Gate, check: bool) -> None:
         try:
@@ -66,7 +69,9 @@ class CalibrationJob:
                     self, lambda say: self._messages.append({"say": say}), check=check
                 )
         except PhysiclawError as error:
-            self._error = error
+            kept = " The old profile was kept." if self._rig.calibrated else ""
+            self._error = error.reworded(recovery=f"{error.recovery}{kept}".strip())
+            self.troubles = troubles(self._rig, gate)
         except Exception as error:
             self._error = PhysiclawError("calibration", f"a bug: {error!r}", "Please report it.")
             raise

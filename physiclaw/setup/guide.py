@@ -5,7 +5,7 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field
@@ -18,6 +18,7 @@ from physiclaw.errors import BusyError, CancelledError, PhysiclawError, Shortcut
 from physiclaw.files import read_record, write_atomically
 from physiclaw.phone.rig import Rig
 from physiclaw.setup.calibration_job import CalibrationJob, TwinOperator
+from physiclaw.setup.troubles import troubles
 from physiclaw.vision.pictures import decode
 
 _BY_HAND_S = 60
@@ -45,6 +46,7 @@ class ShortcutTest:
     running: bool = True
     passed: bool = False
     words: str = "Now run the Shortcut on the phone."
+    troubles: frozenset[str] = frozenset()
 
 
 class Guide:
@@ -67,18 +69,21 @@ class Guide:
         rig.camera.identity = rig.camera.identity or self._progress.camera
 
     def state(self) -> dict[str, Any]:
-        bridge = self.rig.bridge
-        facts = dict.fromkeys(("camera", "board", "calibration"), self.rig.calibrated)
-        facts["phone"] = bridge.pairing.paired
+        bridge, now, status = self.rig.bridge, troubles(self.rig, self._gate), self.rig.status()
+        done = dict.fromkeys(("camera", "board", "calibration"), self.rig.calibrated)
+        done |= {"phone": bridge.pairing.paired} | dict.fromkeys(self._progress.done, True)
+        for step, device in (("camera", "camera"), ("board", "arm")):
+            done[step] &= not status[device]["error"]
+        test, job = self._test, self.job
         return {
-            "done": [*self._progress.done, *(step for step, true in facts.items() if true)],
-            "may_fire": not is_calibrated(self.rig.folder),
+            "done": [step for step, is_done in done.items() if is_done],
+            "has_profile": is_calibrated(self.rig.folder),
             "has_shortcuts": bool(self.rig.platform.button),
             "page_open": bridge.page.size is not None,
-            "refusal": bridge.refusal,
+            "refusal": bridge.page.refusal,
             "proposed_camera": self.proposed_camera and self.proposed_camera.name,
-            "test": self._test and asdict(self._test),
-            "calibration": self.job and self.job.progress(),
+            "test": asdict(test) | {"troubles": []} if test and test.troubles <= now else None,
+            "calibration": job.progress() if job and job.troubles <= now else None,
         }
 
     @property
@@ -114,6 +119,7 @@ class Guide:
                 test = ShortcutTest(name, False, True, self._test_shortcut(name))
             except PhysiclawError as error:
                 test = ShortcutTest(name, False, False, self._in_words(error))
+                test = replace(test, troubles=troubles(self.rig, self._gate))
             finally:
                 self._test = test
 

@@ -119,6 +119,7 @@ class Job(BaseModel):
     def about(self) -> str:
         due = self.due and self.due.astimezone(ZoneInfo(self.zone))
         when = f"next on {due:%a %Y-%m-%d at %H:%M} {self.zone}" if due else "not due again"
+        when = f"running now{f', and {when}' if due else ''}" if self.is_running else when
         what = f"the flow {Path(self.flow).name}" if self.flow else quote(self.contract.goal)
         return f"{what}, {f'cron {self.cron}' if self.cron else 'once'}, {when}"
 

@@ -101,6 +101,8 @@ class Task:
         """Whether it has done more on the device than look."""
         self.was_replayed = False
         """Whether learned steps were enough."""
+        self.played: FlowResult | None = None
+        """How the owner's flow went, once it has ended."""
         self._asked_to_approve: list[str] = []
         self.lease = tools.take_lease(contract, self.name)
         self._withheld: tuple[str, ...] = _WITHHELD
@@ -276,7 +278,10 @@ class Task:
         return brain.run("\n".join(filter(None, background)), done)
 
     def _run_flow(self, flow: Flow, values: Mapping[str, str]) -> FlowResult:
-        extras = self._extras
+        extras, allowed = self._extras, {name.lower() for name in self.contract.secrets}
+        if lacking := [name for name in flow.secrets if name.lower() not in allowed]:
+            reason = f"the flow types the secret {lacking[0]}, which this task may not"
+            raise PhysiclawError("contract", reason, "No step was taken.")
 
         def call(tool: str, arguments: dict[str, Any], get_answer: GetAnswer) -> Result:
             # A flow that the model calls has been told of already, as one step.
@@ -293,7 +298,7 @@ class Task:
         return runner.run(flow, values)
 
     def _follow(self, flow: Flow) -> TaskResult:
-        played = self._run_flow(flow, flow.bound(self._extras.inputs))
+        self.played = played = self._run_flow(flow, flow.bound(self._extras.inputs))
         if error := played.error:
             return replace(TaskResult.of(error), summary=f"{played.step}: {error.reason}")
         read = [each.report for each in played.taken if each.step.kind == "read"]

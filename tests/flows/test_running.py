@@ -172,7 +172,7 @@ def test_flow_saved_in_the_console_is_offered_to_the_brain(bare, user_dir):
     with served(bare) as url, httpx2.Client(base_url=url) as http:
         http.headers["authorization"] = "Bearer owner"
         name = http.get("/api/console/runs").json()[0]["name"]
-        body = {"name": "Jot it", "steps": list(range(20))}
+        body = {"name": "Jot it"}
         http.post(f"/api/console/runs/{name}/flow", json=body).raise_for_status()
     model = Scripted(call("flow_jot_it", text="Ring Ann"), finish())
     task = task_for(model, bare, criteria=["shows: Ring Ann"])

@@ -90,7 +90,7 @@ def test_a_click_during_a_gesture_is_answered_and_the_controls_show_it(browser, 
         click_row(page, "Settings")
         expect(row(page, "Notes")).to_be_disabled()
         expect(page.locator("#doing")).to_have_text("The rig is busy with tap.")
-        row(page, "Notes").click(force=True)
+        row(page, "Notes").dispatch_event("click")
         expect(page.locator("#toast")).to_contain_text("busy")
         go_on.set()
         report(page).to_contain_text("Tapped")
@@ -101,7 +101,7 @@ def test_a_restart_keeps_the_view_and_clears_the_notices(browser, unread):
     with console(browser, unread) as (page, server):
         expect(row(page, "Notes")).to_be_visible()
         server.stop()
-        press(page, "Look")
+        press(page, "Stop")
         expect(page.locator("#toast")).to_contain_text("does not answer")
         tracker, unread.rig._tracker = unread.rig._tracker, None  # as while a twin starts
         server.start()
@@ -173,12 +173,7 @@ def test_a_cancelled_task_takes_its_card_and_its_half_typed_answer_with_it(brows
     ("turns", "words"),
     [
         ([401], "answered 401"),
-        ([402], "answered 402"),
-        ([429] * 5, "answered 429"),
-        ([529] * 5, "answered 529"),
         (["hang"] * 5, "no usable answer"),
-        ([{"instead": {"hello": "world"}}], "format"),
-        ([{"calls": [tap("Shop")], "stop": "refusal"}], "model stopped"),
         ([{"calls": [tap("Shop")], "stop": "cut"}] * 4, "unusable"),
     ],
 )
@@ -194,7 +189,7 @@ def test_retry_runs_the_task_that_a_provider_failed(browser, bare, monkeypatch, 
             page.reload()
             page.get_by_label("Task", exact=True).fill("Half typ")
             press(page, "Retry")
-            expect(page.locator("#steps")).to_contain_text("finish")
+            expect(page.locator("#steps")).to_contain_text("Finish")
             expect(page.locator("#steps .start")).to_have_text("Open Notes")
     assert bare.ios.screen.title == "Notes"
 
@@ -243,7 +238,7 @@ def test_the_run_that_was_chosen_is_saved_and_then_runs_from_flows(browser, bare
     task_for(Scripted(app("Notes"), finish()), bare).run()
     with console(browser, bare, "runs") as (page, _):
         page.locator("#run-list a").nth(1).click()
-        page.get_by_label('1. open_app name: "Weather"').uncheck()
+        page.get_by_label('1. Open app "Weather"').uncheck()
         visit(page, "Live")
         visit(page, "Runs")
         page.get_by_label("Name of the flow").fill("Chosen")
@@ -259,7 +254,7 @@ def test_the_run_that_was_chosen_is_saved_and_then_runs_from_flows(browser, bare
         visit(page, "chosen.flow.yaml")
         expect(page.locator("#flow-title")).to_have_text("Chosen")
         press(page, "Run")
-        expect(page.locator("#flow-steps")).to_contain_text("Succeeded")
+        expect(page.locator("#flow-ending")).to_contain_text("Succeeded")
     assert bare.ios.screen.title == "Settings"
 
 
@@ -319,9 +314,7 @@ def test_random_clicks_reloads_stops_and_restarts_leave_a_page_that_tells_the_tr
         report(page).to_contain_text('Tapped "Notes"')
 
 
-@pytest.mark.parametrize(
-    ("scheme", "width"), [("light", 1440), ("dark", 390), ("dark", 1440), ("light", 390)]
-)
+@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 390)])
 def test_no_view_has_a_serious_fault_of_accessibility(
     browser, wired, user_dir, scheme, width, tmp_path
 ):

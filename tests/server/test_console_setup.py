@@ -149,7 +149,7 @@ def test_the_phones_page_tells_the_truth_across_restarts(browser, tmp_path):
     (tmp_path / "pairing.json").unlink()
     with listening(third := Bridge(tmp_path, Clock()), "127.0.0.1", port):
         expect(words).to_contain_text("this code is an old one")
-        assert ("old one" in third.refusal, third.pairing.paired) == (True, False)
+        assert ("old one" in third.page.refusal, third.pairing.paired) == (True, False)
         page.reload()
         expect(words).to_contain_text("scan the QR code")
     context.close()

@@ -1,7 +1,7 @@
 // What waits for the owner, with its target marked on the picture, and what they have answered.
 
 import { get, post, remove } from "./api.js";
-import { $, action, make, redraw, sentence, shot, touch } from "./dom.js";
+import { $, action, make, redraw, shot, touch } from "./dom.js";
 
 const route = (id) => `approvals/${encodeURIComponent(id)}`;
 
@@ -9,7 +9,7 @@ function question([id, text]) {
   const answer = (approve) => action(() => post(route(id), { approve }));
   const element = make("section.notice", { ariaLabel: `Approval ${id}` }, make("div", {},
     make("h2", {}, "Allow this?"),
-    make("p", {}, sentence(text)),
+    make("p", {}, text),
     make("div.row", {}, make("button", { onclick: answer(false) }, "Refuse"), make("button.primary", { onclick: answer(true) }, "Approve")),
   ));
   get(`console/${route(id)}`).then(({ image, at }) => {
@@ -19,11 +19,11 @@ function question([id, text]) {
 }
 
 const refusal = ([id, text]) => make("div.notice", {},
-  make("div", {}, make("strong", {}, "You refused this, and it will not be asked again for five minutes."), make("p", {}, sentence(text))),
+  make("div", {}, make("strong", {}, "You refused this, and it will not be asked again for five minutes."), make("p", {}, text)),
   make("button", { onclick: action(() => remove(route(id))) }, "Undo"));
 
 const promise = ([, text]) => make("div.notice", {},
-  make("div", {}, make("strong", {}, "Approved. It is checked and pressed when its caller tries again."), make("p", {}, sentence(text))));
+  make("div", {}, make("strong", {}, "Approved. It is checked and pressed when its caller tries again."), make("p", {}, text)));
 
 export function show({ approvals, approved, refused, busy }) {
   const asked = $("#approvals"), before = asked.childElementCount, count = Object.keys(approvals).length;

@@ -31,6 +31,7 @@ export function explain({ reason, recovery }) {
 export function complain(error) {
   const toast = $("#toast");
   [toast.hidden, toast.lost] = [false, error.lost];
+  if (error.phase === "owner") dispatchEvent(new Event("needsowner"));
   toast.replaceChildren(
     explain(error.reason ? error : { reason: String(error) }),
     make("button", { onclick: () => (toast.hidden = true) }, "Close"),
@@ -77,7 +78,26 @@ export function shot(src, alt, marks, absent = "No picture was kept.") {
 /** A menu's entry, which is a link, so that a reload comes back to it. */
 export const entry = (href, current, ...words) => make("li", {}, make("a", { href, ariaCurrent: String(current) }, ...words));
 
+const UNSHOWN = ["view", "bbox", "id"], UNNAMED = ["label", "name", "text", "question", "arguments", "actions"];
+export const spaced = (name) => name.replaceAll("_", " ");
+
+/** A tool and its arguments, in words. The picture shows where. */
 export function call(name, given) {
-  const shown = Object.entries(given ?? {}).filter(([key, value]) => key !== "view" && value !== null);
-  return `${name} ${shown.map(([key, value]) => `${key}: ${JSON.stringify(value)}`).join(", ")}`;
+  const words = (value) => {
+    if (typeof value !== "object") return JSON.stringify(value);
+    if (Array.isArray(value)) return value.map(words).join("; ");
+    return Object.entries(value).filter(([key, each]) => !UNSHOWN.includes(key) && each !== null && each !== false)
+      .map(([key, each]) => [!UNNAMED.includes(key) && spaced(key), each !== true && words(each)].filter(Boolean).join(" ")).join(", ");
+  };
+  return `${sentence(spaced(name)).slice(0, -1)} ${words(given ?? {})}`.trim();
+}
+
+/** Run `load` whenever asked, but one at a time, so that an old answer never overwrites a newer one. */
+export function inTurn(load) {
+  let last = Promise.resolve(), waiting = false;
+  return () => {
+    if (waiting) return last;
+    waiting = true;
+    return (last = last.then(() => ((waiting = false), load())).catch(complain));
+  };
 }

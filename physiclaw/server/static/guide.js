@@ -96,7 +96,10 @@ export function show(latest) {
   $("#proposal").hidden = !proposed;
   $("#proposal strong").textContent = `The rig was calibrated with another camera. To use ${proposed}, you will have to calibrate again.`;
   $("#jog").disabled = state.arm.state !== "running" || state.busy;
-  $("#jog [data-tap]").hidden = !state.guide.may_fire;
+  $("#jog [data-tap]").hidden = state.guide.has_profile;
+  const waiting = state.guide.calibration?.running ? "calibration" : test?.running && test.name;
+  const elsewhere = waiting && waiting !== current.dataset.step && $(`[data-step="${waiting}"]`).dataset.title;
+  Object.assign($("#setup-busy"), { textContent: `The step "${elsewhere}" is still under way. Finish or cancel it first.`, hidden: !elsewhere });
   $("#find-board").disabled = state.busy;
   $("#board-found").textContent = state.arm.state === "running" ? `${state.arm.firmware} is connected, and set up safely.` : "";
   const paired = state.guide.done.includes("phone") ? "A phone has been paired, but its page is not open." : "Waiting for the phone.";

@@ -1,16 +1,16 @@
 // The screen beside its listing, and working it by hand.
 
 import { doByHand, get, pause, post } from "./api.js";
-import { $, action, all, box, complain, make, redraw, shot } from "./dom.js";
+import { $, action, all, box, complain, make, redraw, shot, spaced } from "./dom.js";
 
 const SIZES = { s: 0.1, m: 0.3, l: 0.5, xl: 0.75, xxl: 0.9 };
 const DRAG_PX = 12;
 let tools = [], look = { elements: [] }, fetched, typing;
 let dragFrom = null, busy = false;
 
-async function use(tool, given) {
+async function use(tool, given, secret) {
   $("#toast").hidden = true;
-  return doByHand(tool, given).catch(complain);
+  return doByHand(tool, given, secret).catch(complain);
 }
 
 function startDragAt(target) {
@@ -26,17 +26,18 @@ function press(target) {
   return start && use("drag", { start, end: target });
 }
 
-const around = ([x, y]) => ({ bbox: [x - 0.002, y - 0.002, x + 0.002, y + 0.002] });
+/** With a `view`, the server makes sure that the screen still shows there what the picture did. */
+const around = ([x, y], view) => ({ bbox: [x - 0.002, y - 0.002, x + 0.002, y + 0.002], view });
 
 /** `direction` is the way the finger moves. */
-function drag(from, direction, length) {
+function drag(from, direction, length, view) {
   if (tools.includes("scroll")) {
     const opposite = { up: "down", down: "up", left: "right", right: "left" };
-    return use("scroll", { at: around(from), direction: opposite[direction] });
+    return use("scroll", { at: around(from, view), direction: opposite[direction] });
   }
   const gap = (size) => Math.abs(SIZES[size] - length);
   const size = Object.keys(SIZES).sort((a, b) => gap(a) - gap(b))[0];
-  return use("swipe", { ...around(from), direction, size });
+  return use("swipe", { ...around(from, view), direction, size });
 }
 
 function light(id) {
@@ -59,20 +60,19 @@ let pressed;
 $("#screen").onpointerdown = (event) => {
   if (event.button || !event.target.closest(".shot:not(.blank)")) return;
   $("#screen").setPointerCapture(event.pointerId);
-  const at = place(event), element = elementAt(at);
-  // By id, the server makes sure that the thing is still there before it presses.
-  pressed = { at, x: event.clientX, y: event.clientY, target: element ? { id: element.id, view: look.view } : around(at) };
+  const at = place(event), element = elementAt(at), { view } = look;
+  pressed = { at, view, x: event.clientX, y: event.clientY, target: element ? { id: element.id, view } : around(at, view) };
 };
 $("#screen").onpointercancel = () => (pressed = null);
 $("#screen").onpointerup = (event) => {
   if (!pressed) return;
-  const { at, x, y, target } = pressed, to = place(event);
+  const { at, view, x, y, target } = pressed, to = place(event);
   const [across, down] = [event.clientX - x, event.clientY - y];
   pressed = null;
   if (Math.hypot(across, down) < DRAG_PX) press(target);
-  else if ($("#gesture").value === "drag") use("drag", { start: around(at), end: around(to) });
-  else if (Math.abs(across) > Math.abs(down)) drag(at, across > 0 ? "right" : "left", Math.abs(to[0] - at[0]));
-  else drag(at, down > 0 ? "down" : "up", Math.abs(to[1] - at[1]));
+  else if ($("#gesture").value === "drag") use("drag", { start: around(at, view), end: around(to) });
+  else if (Math.abs(across) > Math.abs(down)) drag(at, across > 0 ? "right" : "left", Math.abs(to[0] - at[0]), view);
+  else drag(at, down > 0 ? "down" : "up", Math.abs(to[1] - at[1]), view);
 };
 $("#screen").onpointermove = (event) => {
   const id = event.target.closest(".box") && elementAt(place(event))?.id;
@@ -116,6 +116,12 @@ async function refresh() {
   draw();
 }
 
+/** Text that was not typed goes back into its box, unless the next is being written there. */
+function giveBack() {
+  $("#text").value ||= typing.text;
+  typing = null;
+}
+
 export function forget() {
   fetched = null;
 }
@@ -127,10 +133,12 @@ export function show(state) {
   redraw($("#gesture"), tools, () => gestures.filter(([value]) => tools.includes(value)).map(([value, name]) => make("option", { value }, name)));
   $("#live").classList.toggle("busy", state.busy);
   for (const each of all("#screen-card .row button, #listing button")) each.ariaDisabled = String(state.busy);
-  $("#doing").textContent = state.busy ? `The rig is busy${state.doing && ` with ${state.doing.replaceAll("_", " ")}`}.` : "";
+  $("#doing").textContent = state.busy ? `The rig is busy${state.doing && ` with ${spaced(state.doing)}`}.` : "";
   const { number, status, words } = state.manual_call;
   Object.assign($("#report"), { textContent: words, hidden: !words, className: status === "failed" ? "bad" : "" });
-  if (number === typing && status === "done") [typing, $("#text").value] = [null, ""];
+  if (number === typing?.number && status === "failed") giveBack();
+  $("#screen").inert = $("#listing").inert = state.stale;
+  $("#stale").hidden = !state.stale;
   if (fetched === state.look || $("#live").hidden) return;
   fetched = state.look;
   refresh().catch(forget);
@@ -143,9 +151,12 @@ for (const button of all("[data-scroll]")) {
   button.onclick = action(() => drag([0.5, down ? 0.65 : 0.35], down ? "up" : "down", 0.3));
 }
 $("#typing").onsubmit = action(async () => {
-  const ticked = all("#typing input:checked").map(({ name }) => [name, true]);
-  typing = (await use("type_text", { text: $("#text").value, ...Object.fromEntries(ticked) }))?.number;
+  const ticked = all("#typing [name]:checked").map(({ name }) => [name, true]), text = $("#text").value;
+  $("#text").value = "";
+  typing = { text, ...(await use("type_text", { text, ...Object.fromEntries(ticked) }, $("#is-secret").checked)) };
+  if (!typing.number) giveBack();
 });
+$("#is-secret").onchange = ({ target }) => ($("#text").type = target.checked ? "password" : "text");
 $("#finding").onsubmit = action(({ value }) => {
   const [tool, direction] = value.split(" ");
   return use(tool, { label: $("#finding input").value, direction });

@@ -1,6 +1,6 @@
 // Moves between the views, and hands each of them the state that the server pushes.
 
-import { follow, post, reconnect, remember } from "./api.js";
+import { NO_ANSWER, follow, post, reconnect, remember } from "./api.js";
 import * as approvals from "./approvals.js";
 import { $, action, all, complain } from "./dom.js";
 import * as flows from "./flows.js";
@@ -12,7 +12,8 @@ import * as status from "./status.js";
 import * as task from "./task.js";
 
 const views = { live, runs, flows, jobs, setup: guide };
-let view = "", wasLost = false;
+const STOP_MS = 2500, SETTLE_MS = 800, REFRESH_MS = 3000;
+let latest, view = "", wasLost = false, wantsOwner = false, hasTriedToken = false;
 
 /** The address names the view, and after a slash what is chosen in it. */
 function route() {
@@ -32,13 +33,19 @@ function route() {
   reconnect();
 }
 
+function askForToken(needed) {
+  $("#unlock").hidden = !needed;
+  $("#wrong-token").hidden = !(hasTriedToken &&= needed);
+}
+
 function show(state) {
+  latest = state;
   const desktop = !state.guide;
   const has = { rig: !desktop, twin: state.twin, shortcuts: state.guide?.has_shortcuts, android: state.guide?.has_shortcuts === false };
   document.body.classList.toggle("desktop", desktop);
   for (const element of all("[data-for]")) element.hidden = !has[element.dataset.for];
-  const needsOwner = Object.keys({ ...state.approvals, ...state.refused }).length || view === "jobs";
-  $("#unlock").hidden = state.owner || !needsOwner;
+  askForToken(!state.owner && (wantsOwner || Object.keys({ ...state.approvals, ...state.refused }).length > 0));
+  for (const each of all(".view, #question")) each.inert = false;
   if ($("#toast").lost) $("#toast").hidden = true;
   // A rig that has never been calibrated has nothing to show but its set-up. That is decided once.
   if (!location.hash && state.doing !== "starting") {
@@ -50,25 +57,43 @@ function show(state) {
     guide.forget();
     route();
   }
-  for (const part of [status, approvals, live, task, flows, guide]) part.show(state);
+  for (const part of [status, approvals, live, task, runs, flows, jobs, guide]) part.show(state);
 }
 
 function lost(error) {
   const locked = [401, 403].includes(error.status);
   wasLost = true;
-  $("#unlock").hidden = !locked;
+  askForToken(locked);
+  for (const each of all(".view, #question")) each.inert = true;
   status.showLost(locked ? null : error);
   approvals.show({ approvals: {}, approved: {}, refused: {} });
 }
 
-const stop = () => post("stop").catch(complain);
+async function stop() {
+  const late = () => complain({ ...NO_ANSWER, reason: "Stop has not arrived: the server does not answer", recovery: "Switch the rig off." });
+  const timer = setTimeout(late, STOP_MS);
+  await post("stop").then(() => scrollTo(0, 0), late);
+  clearTimeout(timer);
+}
+
+// When a notice comes or goes, something else slides under the finger. No press counts until it has settled.
+let settling;
+new ResizeObserver(() => {
+  $("main").classList.add("settling");
+  clearTimeout(settling);
+  settling = setTimeout(() => $("main").classList.remove("settling"), SETTLE_MS);
+}).observe($("#notices"));
+
+addEventListener("needsowner", () => (askForToken((wantsOwner = true)), scrollTo(0, 0)));
 $("#stop").onclick = stop;
 addEventListener("keydown", (event) => event.key === "Escape" && !event.isComposing && stop());
 $("#unlock").onsubmit = action(() => {
   remember($("#token").value);
-  $("#token").value = "";
+  [$("#token").value, hasTriedToken] = ["", true];
   reconnect();
 });
+// Files change with no word from the server: another process may add a job, or an editor save a flow.
+setInterval(() => latest && !wasLost && !document.hidden && [runs, flows, jobs].forEach((part) => part.show(latest)), REFRESH_MS);
 addEventListener("hashchange", route);
 document.addEventListener("visibilitychange", reconnect);
 route();

@@ -30,7 +30,7 @@ function chips(state) {
   return [
     ...devices,
     ["Heat", `${Math.round(state.arm.heat * 100)}%`, state.arm.heat > 0.8 ? "bad" : "good"],
-    ["Calibration", state.error_mm === null ? "none" : `±${state.error_mm} mm`, state.error_mm === null ? "muted" : "good"],
+    ["Calibration", ...(state.error_mm !== null ? [`±${state.error_mm} mm`, "good"] : state.guide.has_profile ? ["cannot be used", "bad"] : ["none", "muted"])],
   ];
 }
 
@@ -49,13 +49,13 @@ function faults(state, settingUp) {
     const { state: now, error } = state[key];
     const recovery = error.recovery + (now === "restarting" ? " It is being reconnected." : "");
     const again = key === "model" ? () => post("console/task/again") : retry;
-    const caution = key === "arm" ? " Retry opens its port, which can drop the stylus." : "";
+    const caution = { arm: " Retry opens its port, which can drop the stylus.", model: " Retry goes on from the steps that were taken." }[key] ?? "";
     notices.push(fault({ reason: `${DEVICES[key]}: ${error.reason}`, recovery: recovery + caution }, button("Retry", again)));
   }
   const { phase } = state.problem ?? {};
   if (phase === "storage") notices.push(fault(state.problem));
   // Set-up is the mend for a missing profile, and calibration loses the arm on purpose.
-  else if (phase && !notices.length && !preparing(state) && !(settingUp && phase === "profile")) {
+  else if (phase && !notices.length && !preparing(state) && !(settingUp && phase === "profile" && !state.guide.has_profile)) {
     const setUp = state.guide && make("a.button", { href: phase === "arm" ? "#setup/calibration" : "#setup" }, "Open Set-up");
     notices.push(fault(state.problem, setUp || button("Retry", retry)));
   }

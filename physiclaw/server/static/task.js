@@ -11,8 +11,8 @@ export const isWorking = (some) => ["running", "waiting"].includes(some?.status)
 /** How a task or a flow ended, and why. */
 export function ending({ status, summary, answer, checks = [], error }) {
   return make("div", {},
-    make(`strong.${["succeeded", "passed"].includes(status) ? "good" : "bad"}`, {}, sentence(status.replace("_", " "))),
-    ` ${[summary, answer].filter(Boolean).join(" ")}`,
+    make(`strong.${["succeeded", "passed"].includes(status) ? "good" : status === "running" ? "" : "bad"}`, {}, sentence(status.replace("_", " "))),
+    ` ${[summary, answer, status === "interrupted" && "Its process ended before it did. Check how far it got."].filter(Boolean).join(" ")}`,
     error?.recovery && make("p.muted", {}, error.recovery.replaceAll("`", "")),
     ...checks.map((check) => make("p.muted", {}, `${check.met ? "Met" : "Not met"}: ${check.criterion} (${check.reason})`)));
 }
@@ -23,13 +23,15 @@ function line(event) {
     case "start":
       return item("", make("strong", {}, event.contract.goal));
     case "step":
-      return item("", event.said && make("p.muted", {}, event.said), `${event.steps}. ${call(event.tool, event.arguments)}`);
+      return item("", event.said && make("p.muted", {}, event.said), `${event.steps ? `${event.steps}. ` : ""}${call(event.tool, event.arguments)}`);
     case "result":
       return event.text && item("", event.outcome || event.text);
+    case "flow":
+      return null;
     case "end":
       return item("", ending({ ...event, ...event.evidence }));
     default:
-      return item("muted", `${event.event}: ${event.text}`);
+      return item("muted", `${sentence(event.event).slice(0, -1)}: ${event.text.replaceAll("`", "")}`);
   }
 }
 

@@ -77,12 +77,14 @@ class Safari(Screen):
             return
         self.ios.online(self._poll, _POLL_S)
         size = {"width": self.page.width, "height": self.page.height}
-        state = json.dumps(size | {"scale": self.ios.handset.scale, "shown": self._shown})
+        own = {"scale": self.ios.handset.scale, "shown": self._shown, "tab": str(id(self))}
+        state = json.dumps(size | own)
         status, reply = request(f"{self._base}/state?{self._query}", state.encode())
         if status == http.HTTPStatus.OK and (wanted := json.loads(reply)["picture"]) != self._shown:
             status, png = request(f"{self._base}/picture?{self._query}")
-            if status == http.HTTPStatus.OK:
-                self._picture = cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_COLOR)
+            if status == http.HTTPStatus.OK or not wanted:
+                data = np.frombuffer(png, np.uint8)
+                self._picture = cv2.imdecode(data, cv2.IMREAD_COLOR) if wanted else None
                 self._shown = wanted
                 self.ios.after(0, lambda: None)
 
