@@ -40,7 +40,7 @@ _CALLS = [
     ["open_app", {"name": "Notes"}],
     ["swipe", {"bbox": "[0.4, 0.6, 0.6, 0.7]", "direction": "up"}],
     ["tap", {"id": "4"}],
-    ["type_text", {"text": " and tea", "into": '{"bbox": [0.5, 0.15, 0.7, 0.17]}'}],
+    ["drag", {"start": '{"bbox": [0.5, 0.4, 0.6, 0.42]}', "end": "[0.5, 0.3, 0.6, 0.32]"}],
     ["sequence", {"actions": '[{"tool_name": "go_back"}, {"tool_name": "home_screen"}]'}],
 ]
 

@@ -103,6 +103,8 @@ class Task:
         """Whether learned steps were enough."""
         self.played: FlowResult | None = None
         """How the owner's flow went, once it has ended."""
+        self._answers: set[str] = set()
+        """The names of the secrets that the owner has answered with."""
         self._asked_to_approve: list[str] = []
         self.lease = tools.take_lease(contract, self.name)
         self._withheld: tuple[str, ...] = _WITHHELD
@@ -180,7 +182,8 @@ class Task:
         codes = re.findall(r"(?<!\S)\d(?:[ -]?\d){2,}(?=[.,!]?(?:\s|$))", self._reply)
         value = re.sub(r"\D", "", codes[0]) if len(codes) == 1 else self._reply  # "It is 55 66 77"
         self._redact.add(value)
-        return self._reply, self._tools.keep_secret(self.lease, value)
+        self._answers.add(name := self._tools.keep_secret(self.lease, value))
+        return self._reply, name
 
     def call(self, tool: str, arguments: dict[str, Any]) -> Result:
         if tool in self._withheld:
@@ -279,7 +282,8 @@ class Task:
 
     def _run_flow(self, flow: Flow, values: Mapping[str, str]) -> FlowResult:
         extras, allowed = self._extras, {name.lower() for name in self.contract.secrets}
-        if lacking := [name for name in flow.secrets if name.lower() not in allowed]:
+        lacking = [name for name in flow.secrets if name.lower() not in allowed | self._answers]
+        if lacking and flow is not extras.replay:
             reason = f"the flow types the secret {lacking[0]}, which this task may not"
             raise PhysiclawError("contract", reason, "No step was taken.")
 

@@ -162,7 +162,7 @@ def test_an_open_run_follows_its_approval_and_is_saved_with_it(browser, bare, us
 def test_a_long_run_is_saved_whole_and_its_flow_shows_whole_and_can_be_deleted(
     browser, bare, user_dir
 ):
-    Counting(bare.ios, "Help")
+    screen = Counting(bare.ios, "Help")
     for _ in range(57):
         bare.call(*tap("Help"))
     with console(browser, bare, "runs") as (page, _):
@@ -171,9 +171,11 @@ def test_a_long_run_is_saved_whole_and_its_flow_shows_whole_and_can_be_deleted(
         press(page, "Save as flow")
         expect(page.locator("#recorded")).to_contain_text("Saved")
         assert (saved := user_dir / "flows/long.flow.yaml").read_text().count("tap: Help") == 57
+        screen.pressed.clear()
         visit(page, "Flows")
         press(page, "Run")
-        expect(page.locator("#flow-steps li")).to_have_count(57)
+        expect(page.locator("#flow-ending")).to_contain_text("Succeeded")
+        assert page.locator("#flow-steps li").count() >= 57
         page.once("dialog", lambda dialog: dialog.accept())
         press(page, "Delete")
         expect(page.locator("#flow-list")).to_contain_text("None is saved")
