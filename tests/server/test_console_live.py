@@ -105,7 +105,7 @@ def test_a_restart_keeps_the_view_and_clears_the_notices(browser, unread):
         expect(page.locator("#toast")).to_contain_text("does not answer")
         tracker, unread.rig._tracker = unread.rig._tracker, None  # as while a twin starts
         server.start()
-        expect(page.locator("#chips")).to_contain_text("Calibration none")
+        expect(page.locator("#chips")).to_contain_text("Calibration cannot be used")
         unread.rig._tracker = tracker
         for notice in ("#toast", "#faults", "#setup"):
             expect(page.locator(notice)).to_be_hidden()

@@ -49,7 +49,7 @@ def test_another_camera_changes_nothing_until_it_is_confirmed_and_there_is_a_way
         assert (opened_as, wired.rig.calibrated) == ([], True)
         choose(page, "Laptop")
         press(page, "Change the camera")
-        expect(page.locator("#chips")).to_contain_text("Calibration none")
+        expect(page.locator("#chips")).to_contain_text("Calibration cannot be used")
         visit(page, "1. Camera done")
         choose(page, "Twin")
         expect(page.locator("#chips")).to_contain_text("Calibration ±")

@@ -78,11 +78,12 @@ async function stop() {
 
 // When a notice comes or goes, something else slides under the finger. No press counts until it has settled.
 let settling;
-new ResizeObserver(() => {
+const shifts = new ResizeObserver(() => {
   $("main").classList.add("settling");
   clearTimeout(settling);
   settling = setTimeout(() => $("main").classList.remove("settling"), SETTLE_MS);
-}).observe($("#notices"));
+});
+for (const above of all("header, #notices")) shifts.observe(above);
 
 addEventListener("needsowner", () => (askForToken((wantsOwner = true)), scrollTo(0, 0)));
 $("#stop").onclick = stop;
