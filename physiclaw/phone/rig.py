@@ -127,7 +127,8 @@ class Rig:
             "error_mm": self._tracker and self._tracker.profile.error_mm,
             "camera": self._camera_supervisor.status(),
             "arm": self._arm_supervisor.status()
-            | {"firmware": arm.firmware, "heat": round(arm.heat, 2), "parked": arm.is_out_of_view},
+            | {"firmware": arm.firmware, "heat": round(arm.heat, 2), "parked": arm.is_out_of_view}
+            | {"located": arm.position is not None},
             "phone": {
                 "state": "paired" if self.bridge.pairing.paired else "not paired",
                 "error": self.phone_fault and self.phone_fault.to_json(),

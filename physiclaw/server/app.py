@@ -52,7 +52,10 @@ def control_app(
 ) -> FastAPI:
     """With a `helper`, calibration needs nobody. An `access_token` lets other machines call."""
     gate.services |= {service.name: service.bound(tasks) for service in CALLS}
-    rights, by_hand = Rights(owner_token, delegate_only), ByHand(gate, partial(troubles, rig, gate))
+    rights, by_hand = (
+        Rights(owner_token, delegate_only),
+        ByHand(gate, lambda: troubles(rig.status(), gate)),
+    )
     guarded = [Depends(rights.beyond_delegation)]
 
     async def call(tool: str, arguments: Mapping[str, Any]) -> Result:

@@ -71,7 +71,7 @@ class CalibrationJob:
         except PhysiclawError as error:
             kept = " The old profile was kept." if self._rig.calibrated else ""
             self._error = error.reworded(recovery=f"{error.recovery}{kept}".strip())
-            self.troubles = troubles(self._rig, gate)
+            self.troubles = troubles(self._rig.status(), gate)
         except Exception as error:
             self._error = PhysiclawError("calibration", f"a bug: {error!r}", "Please report it.")
             raise

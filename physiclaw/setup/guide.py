@@ -69,7 +69,7 @@ class Guide:
         rig.camera.identity = rig.camera.identity or self._progress.camera
 
     def state(self) -> dict[str, Any]:
-        bridge, now, status = self.rig.bridge, troubles(self.rig, self._gate), self.rig.status()
+        bridge, now = self.rig.bridge, troubles(status := self.rig.status(), self._gate)
         done = dict.fromkeys(("camera", "board", "calibration"), self.rig.calibrated)
         done |= {"phone": bridge.pairing.paired} | dict.fromkeys(self._progress.done, True)
         for step, device in (("camera", "camera"), ("board", "arm")):
@@ -119,7 +119,7 @@ class Guide:
                 test = ShortcutTest(name, False, True, self._test_shortcut(name))
             except PhysiclawError as error:
                 test = ShortcutTest(name, False, False, self._in_words(error))
-                test = replace(test, troubles=troubles(self.rig, self._gate))
+                test = replace(test, troubles=troubles(self.rig.status(), self._gate))
             finally:
                 self._test = test
 

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from physiclaw.body import Devices
+from typing import Any
+
 from physiclaw.control.gate import Gate
-from physiclaw.phone.rig import Rig
 
 
-def troubles(devices: Devices, gate: Gate) -> frozenset[str]:
-    status = devices.status()
+def troubles(status: dict[str, Any], gate: Gate) -> frozenset[str]:
+    """`status` is the devices'."""
     found = {name: isinstance(each, dict) and each.get("error") for name, each in status.items()}
     found |= {
         "stop": status["stopped"],
         "pause": gate.state.paused,
         "disk": status["problem"] and status["problem"]["phase"] == "storage",
-        "position": isinstance(devices, Rig) and devices.calibrated and not devices.arm.position,
+        "position": status.get("error_mm") is not None and not status["arm"]["located"],
     }
     refusals = gate.state.approvals.pending(False)
     return frozenset([*(name for name, is_so in found.items() if is_so), *refusals])
