@@ -39,7 +39,7 @@ def mistake(path: Path, at: Mark | None, reason: str, recovery: str) -> MistakeE
     return MistakeError(path, line, FlowError(reason, recovery))
 
 
-def read_documents(path: Path) -> list[Node]:
+def read_documents(path: Path, *, has_run: bool = False) -> list[Node]:
     try:
         with path.open("rb") as file:
             content = file.read(MOST_BYTES + 1)
@@ -48,11 +48,14 @@ def read_documents(path: Path) -> list[Node]:
         raise FlowError(reason, "Check the path.") from None
     if len(content) > MOST_BYTES:
         raise FlowError(f"{path} is over {MOST_BYTES // 1000} kB", "Split it.")
-    return documents(content, path)
+    return documents(content, path, has_run=has_run)
 
 
-def documents(content: str | bytes, path: Path) -> list[Node]:
-    """Aliases cannot make them large, nor endless, and no word of a value is dropped."""
+def documents(content: str | bytes, path: Path, *, has_run: bool = False) -> list[Node]:
+    """Aliases cannot make them large, nor endless, and no word of a value is dropped.
+
+    In a file that `has_run` in another program, words after " # " were a comment there too.
+    """
     try:
         roots: list[Node] = list(yaml.compose_all(content, yaml.BaseLoader))
     except yaml.MarkedYAMLError as error:
@@ -70,7 +73,7 @@ def documents(content: str | bytes, path: Path) -> list[Node]:
         if count > MOST_NODES:
             reason = f"it comes to over {MOST_NODES} keys and values"
             raise mistake(path, node.start_mark, reason, "Make it shorter.")
-        _require_nothing_dropped(node, path)
+        _require_nothing_dropped(node, path, has_run)
     return roots
 
 
@@ -95,7 +98,7 @@ def plain(node: Node) -> Any:
     return list(map(plain, node.value)) if isinstance(node, SequenceNode) else node.value
 
 
-def _require_nothing_dropped(node: Node, path: Path) -> None:
+def _require_nothing_dropped(node: Node, path: Path, has_run: bool) -> None:
     """YAML takes ` #1234` for a comment, and a leading `!word` or `&word` for a mark of its own."""
     if not (isinstance(node, ScalarNode) and (text := node.start_mark.buffer)):
         return
@@ -106,6 +109,8 @@ def _require_nothing_dropped(node: Node, path: Path) -> None:
         at, dropped = node.start_mark, mark[0]
     elif not node.style and (comment := _DOUBTFUL_COMMENT.match(text, end)):
         at, dropped = node.end_mark, comment[0].strip()
+        if has_run and re.match(r"#\s+\D", dropped):
+            return
         recovery += " If it is a comment, write two spaces before the # and one after it."
     else:
         return

@@ -136,7 +136,7 @@ class Converter:
         self.sub_flows: list[Path] = []
 
     def flow(self) -> str:
-        roots = read_documents(self._path)
+        roots = read_documents(self._path, has_run=True)
         if not roots or len(roots) > _DOCUMENTS or not isinstance(roots[-1], SequenceNode):
             recovery = "It has `appId`, then `---`, then a list of commands."
             raise mistake(self._path, None, "this is no Maestro flow", recovery)

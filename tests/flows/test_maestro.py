@@ -54,3 +54,8 @@ def test_a_sub_flow_gets_the_variables_that_it_uses_and_no_others(tmp_path):
     flow, problems = converted(tmp_path, "- runFlow: {file: b.yaml, env: {MODE: test}}")
     assert (flow.inputs, len(problems)) == ({"name": ""}, 1)
     assert flow.bound({"name": "Wren"})
+
+
+def test_a_comment_after_one_space_is_a_comment(tmp_path):
+    flow, problems = converted(tmp_path, "- tapOn: Sign in # the button at the top")
+    assert (flow.steps[0].given["label"], problems) == ("Sign in", [])
