@@ -17,6 +17,7 @@ from physiclaw.camera.quality import Quality
 from physiclaw.errors import PhysiclawError, TargetError
 from physiclaw.gestures import Motion, Press, Swipe
 from physiclaw.listing import PHONE, Box, Element, Listing, Rect, ScreenPoint
+from physiclaw.listing.diff import boxes
 from physiclaw.phone.agreement import check_screenshot
 from physiclaw.phone.approach import Approach
 from physiclaw.phone.button import Button
@@ -83,8 +84,12 @@ class Phone:
         if settled and rig.arm.moved_at < at and rig.clock.now() - at < _JUST_NOW_S:
             return settled
         before, listing = self._parsed, self._read(*self._view(rig.next_frame))
-        # A caret's blink is no change.
-        return listing if before and not before.listing.diff(listing).changed else self.peek()
+        if not before:
+            return self.peek()
+        # A caret's blink is no change, and a second look at a film would be no fresher.
+        diff = before.listing.diff(listing)
+        is_news = diff.scrolled or not all(map(self._settling.is_endless, boxes(diff)))
+        return self.peek() if diff.changed and is_news else listing
 
     def settle(self) -> Listing:
         """Each frame is read, and then held against the latest that the camera has."""

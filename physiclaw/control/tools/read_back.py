@@ -135,8 +135,9 @@ def _was_there(strokes: str, was: str) -> bool:
 
 def _has_more_letters(text: str, was: str, now: str) -> bool:
     """Whether its last word goes on, as it did not before. A caret can be read as an l."""
-    last = re.search(r"[A-Za-z]{2,}$", tidy(text))
-    endings = re.findall(rf"{last[0]}([A-Za-z]*)", now, re.IGNORECASE) if last else []
+    letter = "[A-Za-z]" if text[-1:].isascii() else f"[{_FIRST_CJK}-{_LAST_CJK}]"
+    last = re.search(f"{letter}{{2,}}$", tidy(text))
+    endings = re.findall(f"{last[0]}({letter}*)", now, re.IGNORECASE) if last else []
     return bool(endings) and all(
         _strokes(each) not in ("", "l") and not _was_there(_strokes(each), was) for each in endings
     )

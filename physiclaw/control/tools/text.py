@@ -48,6 +48,10 @@ class NoPasteError(TypingError):
     pass
 
 
+# A line's box ends less than this beyond its last letter.
+_SOME_OF_A_LETTER = 0.8
+
+
 class Clip(Arguments):
     text: Text
 
@@ -104,6 +108,8 @@ def type_text(call: ToolCall, typing: TypeOnPhone) -> Done:
         with call.resumable():
             return Done(f"the text was typed already; {press_return(call)}")
     focus = fields.focus(call, typing.into)
+    if focus.tapped:  # to run out of time later would leave a menu open, or half of the text
+        call.begin_step()
     call.screen.look_first()
     if text:
         found = (
@@ -167,6 +173,18 @@ def _clear(call: ToolCall, focus: Focus) -> str:
     return "the field offers no Select All, so it is empty or could not be cleared"
 
 
+def _caret_at_end(call: ToolCall, caret: Box) -> Box:
+    """A tap on a field's words leaves the caret among them, and Backspace spares what follows."""
+    rows = (e for e in call.screen.unredacted.elements if e.bbox.shares_line_with(caret))
+    for row in (e for e in rows if e.label and e.bbox.left < caret.left):
+        letter = row.bbox.width / len(row.label)
+        if caret.x < row.bbox.right - letter * _SOME_OF_A_LETTER:
+            end = replace(row.bbox, left=row.bbox.right, right=min(1, row.bbox.right + letter / 2))
+            call.perform(Gesture.press(Aim(end), may_be_late=False))
+            return call.screen.find_caret() or end
+    return caret
+
+
 def _erase(call: ToolCall, field: Box) -> bool:
     """For a field with no menu. A caption may stand before the caret too, and that one stays."""
     screen = call.screen
@@ -175,6 +193,7 @@ def _erase(call: ToolCall, field: Box) -> bool:
         line = (e for e in screen.unredacted.elements if e.bbox.shares_line_with(caret))
         return "".join(e.label for e in line if e.bbox.left < caret.left)
 
+    field = _caret_at_end(call, field)
     first = left = words_before(field)
     while screen.keyboard and left:
         press_backspace(call, len(left) + _UNREAD)
@@ -198,11 +217,12 @@ def _enter(call: ToolCall, text: str, typing: TypeText, focus: Focus) -> ReadBac
         was = without_field(before, field) if typing.clear and field else before
         return _read(call, text, was, field, by_keys)
 
+    field = None
     if call.has_shortcuts and (
         typing.method == "paste" or (typing.method == "auto" and not on_keypad)
     ):
         try:
-            found = read(paste(call, text, focus, clear=typing.clear), by_keys=False)
+            found = read(field := paste(call, text, focus, clear=typing.clear), by_keys=False)
         except NoPasteError:
             if not may_key:
                 raise
@@ -210,7 +230,7 @@ def _enter(call: ToolCall, text: str, typing: TypeText, focus: Focus) -> ReadBac
             if found != NOTHING_ARRIVED or not may_key:
                 return found
         screen.note("The field took no paste, so the keys were pressed.")
-    return read(_by_keys(call, text, typing, focus), by_keys=True)
+    return read(_by_keys(call, text, typing, focus) or field, by_keys=True)
 
 
 def _enter_secret(call: ToolCall, secret: str, typing: TypeText, focus: Focus) -> ReadBack:

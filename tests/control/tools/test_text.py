@@ -105,3 +105,8 @@ def test_every_printable_ascii_character_has_a_key(tmp_path, text):
     page = Form(gate.ios, "Sign in", shown=lambda text: "•" * min(20, len(text)))
     gate.call("type_text", {"secret": "word", "into": {"label": "Amount"}})
     assert (page.field.text, gate.ios.pastes) == (text, 0)
+
+
+def test_chinese_that_goes_on_after_the_text_is_a_mismatch(bare):
+    page = sending(bare.ios, shown=lambda text: text + "歌单")
+    assert ("mismatch" in submit(bare, "周末精选").outcome, page.pressed) == (True, [])
