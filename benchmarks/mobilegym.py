@@ -1,10 +1,11 @@
 """Android on MobileGym, a phone that we did not write, through the twin's camera and stylus.
 
-    python -m benchmarks.mobilegym apps|typing|play URL CHECKERS [--seed N] [--serve PORT]
+    python -m benchmarks.mobilegym apps|screens|typing|play URL CHECKERS [--seed N] [--serve PORT]
 
 URL is a running copy, and CHECKERS the folder with its `bench_env`, whose needs must be installed.
-`apps` opens, leaves and closes 15 apps. `typing` types 30 strings. In `play` the configured brain,
-or a model that is given `benchmarks/play.sh PORT help`, does tasks with approvals off.
+`apps` opens, leaves and closes 15 apps. `screens` lists 30 pages. `typing` types 30 strings. In
+`play` the configured brain, or a model that is given `benchmarks/play.sh PORT help`, does tasks
+with approvals off.
 """
 
 import argparse
@@ -12,10 +13,11 @@ import json
 import random
 import sys
 import time
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-from benchmarks.kits import UNASKED
+from benchmarks.kits import UNASKED, score
 from benchmarks.model_play import play_all
 from benchmarks.sweep import RESULTS, source_hash
 from benchmarks.web.gym import Gym
@@ -41,6 +43,21 @@ FIELDS = (
     ("calendar", "/new-event", {"bbox": [0.1, 0.29, 0.6, 0.32]}),
     ("contacts", "/contacts/new", None),
 )
+PAGES = {
+    "alipay": "/ /settings/payment/fast-pay /settings/general",
+    "calendar": "/ /new-event /settings",
+    "clock": "/alarm /timer",
+    "file_manager": "/",
+    "notes": "/ /folders /settings",
+    "settings": "/",
+    "sms": "/ /settings /settings/advanced",
+    "spotify": "/ /settings/playback /settings/data-saver",
+    "tencent_meeting": "/ /settings",
+    "weather": "/ /settings",
+    "wechat": "/ /settings/notifications /settings/privacy/add-me /settings/chat",
+    "wechat_reading": "/ /settings /settings/privacy",
+}
+_TRUTH = (Path(__file__).parent / "web" / "gym_truth.js").read_text("utf-8").partition("\n")[2]
 # Its keyboard has no capitals, and none of $ < > and the backtick.
 _SIGNS = "!\"#%&'()*+,-./:;=?@[\\]^_{|}~"
 _WORDS = "tea window order green travel quick friday pizza box jump review music invoice map lazy"
@@ -85,6 +102,20 @@ def apps(gate, gym, names):
         if number % 2 == 0:
             gym.evaluate("app => { __OS__.launchApp(app); setTimeout(__OS__.goHome, 500) }", app)
             time.sleep(1.5)
+
+
+def screens(gate, gym):
+    right, counts = Counter(), Counter()
+    for app, page in ((app, page) for app, pages in PAGES.items() for page in pages.split()):
+        gym.evaluate("([app, page]) => __OS__.openApp(app, page)", [app, page])
+        time.sleep(2.5)
+        scores = score(gate.call("peek", {}).listing, gym.evaluate(_TRUTH))
+        for measure, result in scores.items():
+            right[measure] += result["right"]
+            counts[measure] += result["of"]
+        print(app, page, {name: (r["of"] - r["right"], r["missed"]) for name, r in scores.items()})
+    for measure, count in counts.items():
+        print(f"Twin, {measure}: {right[measure]} of {count}")
 
 
 def strings(seed):
@@ -140,7 +171,7 @@ def report(rows):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("suite", choices=("apps", "typing", "play"))
+    parser.add_argument("suite", choices=("apps", "screens", "typing", "play"))
     parser.add_argument("url")
     parser.add_argument("checkers", type=Path)
     parser.add_argument("--seed", type=int, default=0, help="of the rig, the strings and the tasks")
@@ -161,6 +192,8 @@ def main():
         gym = Gym(wired.twin, options.url, options.checkers)
         if options.suite == "apps":
             report(apps(wired.gate, gym, list(APPS)[share]))
+        elif options.suite == "screens":
+            screens(wired.gate, gym)
         elif options.suite == "typing":
             report(typing(wired.gate, gym, list(enumerate(strings(seed)))[share]))
         else:
