@@ -14,6 +14,7 @@ from physiclaw.listing import Box, Diff, Element, Listing, quote
 from physiclaw.listing.amounts import money
 from physiclaw.listing.diff import boxes
 from physiclaw.listing.labels import Match, difference, tidy
+from physiclaw.listing.names import UNREADABLE
 from physiclaw.listing.sentences import with_wrapped
 from physiclaw.platforms.keyboard import Keyboard
 
@@ -192,6 +193,20 @@ def _is_cut_off(text: str, rows: list[Element], outline: Box) -> bool:
     return _strokes(text).startswith(shown) and room < _BY_CHANCE
 
 
+def _before_unread(text: str, rows: list[Element], listing: Listing) -> list[Element]:
+    """The row with the start of the text, if the next line is there but cut off or too faint."""
+    unread = [e.bbox for e in listing.elements if e.name == UNREADABLE]
+    return [
+        row
+        for row in rows
+        if len(start := _strokes(row.label)) > _BY_CHANCE and _strokes(text).startswith(start)
+        if any(
+            0 < box.y - row.bbox.bottom < row.bbox.height and box.left < row.bbox.x
+            for box in unread
+        )
+    ]
+
+
 def read_back(
     text: str,
     before: Listing,
@@ -222,6 +237,8 @@ def read_back(
     found = _judge_words(text, was, in_field)
     if found and found.verdict == "mismatch" and outline and _is_cut_off(text, in_field, outline):
         return _showing("partial", _words(in_field), ", and has no room for the rest")
+    if found and found.verdict == "mismatch" and (rows := _before_unread(text, in_field, after)):
+        return _showing("partial", _words(rows), ", and then a line that cannot be read")
     if not found and (found := _judge_words(text, was, new)) and found.verdict == "mismatch":
         likest = max(new, key=lambda e: fuzz.ratio(_strokes(text), _strokes(e.label)))
         found = _judge_words(text, was, _rows_of(likest.bbox, new))

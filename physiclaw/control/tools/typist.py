@@ -27,7 +27,9 @@ _SAME_FIT = 0.05
 
 def missing_key(typed: int) -> TypingError:
     reason = f"not every key is on the screen; {typed} characters were typed"
-    return TypingError(reason, "This keyboard may lack a sign, or capitals. Do without, or paste.")
+    return TypingError(
+        reason, "This keyboard may lack a sign, or capitals. Only an iPhone can paste."
+    )
 
 
 class Typist:

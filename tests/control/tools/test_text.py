@@ -7,7 +7,8 @@ import pytest
 from harness.bare import bare_gate
 from harness.screens import Buttons, Form
 from physiclaw import PhysiclawError
-from physiclaw.listing import Rect
+from physiclaw.control.tools.read_back import read_back
+from physiclaw.listing import Box, Element, Listing, Rect
 from physiclaw.sim.ios.typing import Field
 
 
@@ -110,3 +111,13 @@ def test_every_printable_ascii_character_has_a_key(tmp_path, text):
 def test_chinese_that_goes_on_after_the_text_is_a_mismatch(bare):
     page = sending(bare.ios, shown=lambda text: text + "歌单")
     assert ("mismatch" in submit(bare, "周末精选").outcome, page.pressed) == (True, [])
+
+
+@pytest.mark.parametrize(("name", "verdict"), [("unreadable", "partial"), (None, "mismatch")])
+def test_a_second_line_that_is_cut_off_is_no_mismatch(name, verdict):
+    first = Element(0, "text", "我这个月支付宝总支出", Box(0.16, 0.547, 0.56, 0.574), 1)
+    second = Element(1, "text" if name else "icon", "", Box(0.16, 0.57, 0.36, 0.592), 1, name=name)
+    found = read_back(
+        first.label + "还没有算清楚", Listing(()), Listing((first, second)), first.bbox
+    )
+    assert (found.verdict, found.has_arrived) == (verdict, False)
