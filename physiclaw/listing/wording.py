@@ -40,7 +40,7 @@ def _notes(rows: Sequence[Element]) -> Iterator[str]:
         yield ", ".join(named)
     if unreadable := [e for e in rows if e.name == UNREADABLE]:
         yield (
-            f"writing that cannot be read, as in a script that OCR lacks: {ids(unreadable)}. "
+            f"writing that cannot be read, as it is tiny or foreign: {ids(unreadable)}. "
             "`physiclaw models install --language CODE` adds ar, el, hi, ko, ru, th or vi"
         )
     for toggle in (e for e in rows if e.state and not e.label):

@@ -195,7 +195,7 @@ def test_unreadable_writing_is_listed_and_a_yes_to_it_asks(fonts, question):
     listing = screen_parser().see(drawn(rows)).listing
     (line,) = listing.named(UNREADABLE)
     assert (line.label, line.bbox.holds(0.5, 0.45)) == ("", True)
-    assert f"writing that cannot be read, as in a script that OCR lacks: {line.id}" in str(listing)
+    assert f"writing that cannot be read, as it is tiny or foreign: {line.id}" in str(listing)
     dangers = [danger_of(rows, tap, listing) for tap in (question, "OK", "Cancel", "Photos")]
     assert [bool(each and "cannot be read" in each.why) for each in dangers] == [
         True,

@@ -69,7 +69,8 @@ def _await_target(call: ToolCall, arguments: Arguments) -> None:
 def sequence(call: ToolCall, sequence: Sequence) -> Done:
     """Take several steps in one call. Use it for every step that you can foresee, even on pages
     not yet seen: each looks first, and a label that is not there presses nothing. It stops at a
-    step that fails or has no effect, and lists the screen. read_text keeps a page passed."""
+    step that fails or has no effect, and lists the screen. read_text keeps a page passed. It has
+    time for about 20 presses, or 50 keys."""
     lines: list[str] = []
     steps = sequence.actions
     for number, step in enumerate(steps, 1):
