@@ -151,6 +151,6 @@ def control_app(
 
     add_page(app)
     live = console_routes(rig_status, gate, tasks, rights, guide, by_hand)
-    for routes in (live, history_routes(gate), library_routes(gate, tasks, rights)):
+    for routes in (live, history_routes(gate, tasks), library_routes(gate, tasks, rights)):
         app.include_router(routes, dependencies=guarded, include_in_schema=False)
     return app

@@ -55,7 +55,7 @@ class _FlowRun(NamedTuple):
         if played:  # only now is it known which failures were got past
             steps = [
                 step | {"verdict": each.verdict}
-                for step, each in zip(steps, played.taken, strict=True)
+                for step, each in zip(steps, played.taken, strict=False)
             ]
         failed = played.step if played else None
         return task.state() | {

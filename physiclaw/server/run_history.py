@@ -17,6 +17,7 @@ from physiclaw.journal.trace import Trace
 from physiclaw.server.bodies import JsonBody
 from physiclaw.server.wording import step_in_words
 from physiclaw.settings import user_dir
+from physiclaw.tasks.delegation import Delegation
 
 RUNS_A_PAGE, STEPS_A_PAGE = 20, 50
 
@@ -30,7 +31,7 @@ def _is_recordable(step: JournalEntry) -> bool:
     return step.tool != PRIVATE and bool(succeeded([step]))
 
 
-def history_routes(gate: Gate) -> APIRouter:
+def history_routes(gate: Gate, tasks: Delegation) -> APIRouter:
     routes = APIRouter(prefix="/api/console")
 
     history = RunHistory(gate.state.folder)
@@ -66,6 +67,8 @@ def history_routes(gate: Gate) -> APIRouter:
 
     @routes.delete("/runs/{name}")
     def cancel(name: str) -> None:
+        if (task := tasks.latest) and task.name == name:
+            task.cancel()  # which also ends its wait for an answer
         gate.leases.cancel(name)
 
     @routes.get("/runs/{name}")
