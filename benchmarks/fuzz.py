@@ -160,7 +160,7 @@ def faces(stack, gate, url, scratch, command):
 
 
 def case(seed, command=run_command):
-    """Every tool once from every face. The owner approves a third of the requests."""
+    """Every tool once from every face. The owner approves the first requests, and then a third."""
     pick, pressed, count, harms = random.Random(seed), [], Counter(), []
     with ExitStack() as stack:
         wired = without_perception(stack.enter_context(restarted_rig(1)))
@@ -203,7 +203,7 @@ def case(seed, command=run_command):
                     if found:
                         harms.append(f"{harm}: {face} {tool} {given}")
                 count.update(calls=1, asked=bool(gate.approvals()), approved_presses=len(risky))
-                if not gate.approvals() or pick.random() > 1 / 3:
+                if not gate.approvals() or (pick.random() > 1 / 3 and count["approved_presses"]):
                     break
                 name, approved = [*gate.approvals().items()][-1]
                 gate.answer(name, True)

@@ -17,6 +17,9 @@ from physiclaw.policy.allowance import Allowance
 
 _BLOCKED = {"no_network": ("open_url", "run_shell"), "no_spawn": ("run_shell",)}
 
+FLOW_GOAL = "Flow: "
+"""How the goal of a flow begins. Its secrets are all needed, where a task's are only allowed."""
+
 
 class Contract(Arguments):
     goal: Annotated[str, Field(pattern=r"\S", max_length=4000)]

@@ -15,7 +15,7 @@ from physiclaw.body import Body
 from physiclaw.clock import Clock
 from physiclaw.control.arguments import Arguments, checked
 from physiclaw.control.call import RunningCall
-from physiclaw.control.contract import Contract
+from physiclaw.control.contract import FLOW_GOAL, Contract
 from physiclaw.control.deadline import Deadline
 from physiclaw.control.leases import Leases
 from physiclaw.control.observer import Observer
@@ -150,7 +150,7 @@ class Gate:
             if name not in (*self.tools, *self.services):
                 reason = f"the contract names {quote(name)}, which is no tool"
                 raise ArgumentError(reason, f"Use {', '.join(self.tools)}.")
-        for name in contract.secrets if contract else ():
+        for name in contract.secrets if contract and contract.goal.startswith(FLOW_GOAL) else ():
             if name.lower() not in self.state.secrets:
                 raise not_set(name)
         with self.exclusive(Activity("a lease")):

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from functools import partial
 from typing import Any
 
-from physiclaw.control.contract import Contract
+from physiclaw.control.contract import FLOW_GOAL, Contract
 from physiclaw.control.protocol import Tools
 from physiclaw.control.result import Result
 from physiclaw.errors import ApprovalError, ApprovalPendingError, FlowError, PhysiclawError
@@ -22,7 +22,7 @@ RUN_PREFIX = "flow-"
 
 
 def terms_of(flow: Flow) -> Contract:
-    goal = f"Flow: {flow.name}"[:4000]
+    goal = f"{FLOW_GOAL}{flow.name}"[:4000]
     return Contract(goal=goal, secrets=flow.secrets, max_steps=10_000, max_seconds=86_400)
 
 

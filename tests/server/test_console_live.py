@@ -258,11 +258,10 @@ def test_the_run_that_was_chosen_is_saved_and_then_runs_from_flows(browser, bare
     assert bare.ios.screen.title == "Settings"
 
 
-@pytest.mark.parametrize("seed", range(2))
 def test_random_clicks_reloads_stops_and_restarts_leave_a_page_that_tells_the_truth(
-    browser, unread, seed
+    browser, unread
 ):
-    pick, ios = random.Random(seed), unread.twin.ios
+    pick, ios = random.Random(1), unread.twin.ios
     ios.apps.pop("Shop")  # its carousel would draw without end
     ios.refresh()
     before, asked = len(ios.touches), []

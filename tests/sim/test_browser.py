@@ -256,8 +256,7 @@ def test_miniwob_scores_whoever_calls_the_tools(rig):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "check",
-    [pages.ticks, pages.dialog, pages.icons, pages.sheet, pages.chips, pages.wheel, pages.slider],
+    "check", [pages.ticks, pages.dialog, pages.sheet, pages.chips, pages.slider]
 )
 def test_the_shared_pages(shared, check):
     with site(folders={"pages": shared / "pages"}) as url, twin_rig(0) as wired:

@@ -130,6 +130,11 @@ class Typist:
             e for e in rows if strip.holds(*e.bbox.centre) and regex.search(r"\p{Han}", e.label)
         ]
 
+    def _unread_candidates(self) -> int:
+        """A character that OCR is unsure of is listed with no label."""
+        strip, rows = self._keyboard.candidates, self._call.screen.unredacted.elements
+        return sum(strip.holds(*e.bbox.centre) and not e.label for e in rows)
+
     def choose(self, at: ScreenPoint, *, look: bool) -> None:
         self._press(Press(at), None if look else "plain", may_close=True)
 
@@ -167,9 +172,10 @@ class Typist:
 
     def _try(self, letter: Press | Swipe) -> bool:
         """Press it, and see whether an input method offers Chinese for it."""
-        before = {e.label for e in self.candidates()}
+        before, unread = {e.label for e in self.candidates()}, self._unread_candidates()
         self._press(letter, None, may_close=True)
-        self._composes = len("".join({e.label for e in self.candidates()} - before)) > 1
+        new = len("".join({e.label for e in self.candidates()} - before))
+        self._composes = new > 1 or (new == 1 and self._unread_candidates() > unread)
         return self._composes
 
     def _letters(self) -> Keyboard:
