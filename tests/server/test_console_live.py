@@ -267,6 +267,8 @@ def test_random_clicks_reloads_stops_and_restarts_leave_a_page_that_tells_the_tr
     before, asked = len(ios.touches), []
     with console(browser, unread) as (page, server):
         page.on("request", lambda request: "/do/" in request.url and asked.append(request.url))
+        click_row(page, "Notes")  # the random ones may all come while the page takes no click
+        report(page).to_contain_text("Tapped")
         for _ in range(45):
             if (chance := pick.random()) < 0.08:
                 server.stop()
