@@ -56,6 +56,11 @@ def visit(page, name):
     page.get_by_role("link", name=name, exact=True).click()
 
 
+def start_task(page, goal):
+    page.get_by_label("Task", exact=True).fill(goal)
+    press(page, "Start")
+
+
 def row(page, label):
     return page.locator("#listing button").filter(has=page.get_by_text(label, exact=True))
 

@@ -12,7 +12,7 @@ from playwright.sync_api import Error, expect
 
 from benchmarks.web.packages import package
 from harness.agents import agent_for, flow_of, task_for
-from harness.browsers import click_row, console, press, row, visit
+from harness.browsers import click_row, console, press, row, start_task, visit
 from harness.commands import run
 from harness.errands import app, tap
 from harness.model_server import model_server
@@ -30,11 +30,6 @@ FLOW = "inputs: {app: }\nsteps:\n- open_app: ${app}\n- {expect: General, timeout
 
 def report(page):
     return expect(page.locator("#report"))
-
-
-def start_task(page, goal):
-    page.get_by_label("Task", exact=True).fill(goal)
-    press(page, "Start")
 
 
 @pytest.mark.parametrize("first", ["a reload", "many looks", "the token"])

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from harness.agents import agent_for
-from harness.browsers import click_row, console, opened, press, row, visit
+from harness.browsers import click_row, console, opened, press, row, start_task, visit
 from harness.commands import run, serving, until
 from harness.errands import app, tap
 from harness.rigs import launch, served
@@ -30,11 +30,6 @@ class Counting(Buttons):
     def draw(self, canvas):
         super().draw(canvas)
         canvas.text(60, 700, f"Pressed {len(self.pressed)} times")
-
-
-def start_task(page, goal):
-    page.get_by_label("Task", exact=True).fill(goal)
-    press(page, "Start")
 
 
 def everything_in(*folders):
