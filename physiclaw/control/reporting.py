@@ -58,6 +58,7 @@ class CallReport:
             error=done.error and self._told(done.error),
             secret=screen.may_show_secret,
             risky=self.is_risky,
+            doubtful=done.is_doubtful,
             opened=tuple(each.app for each in self.done if each.app),
             data=state.redact(done.data),
         )

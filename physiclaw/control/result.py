@@ -35,7 +35,8 @@ class Result(JsonData):
     `outcome` says what was done, `diff` what its `gestures` did to the screen, and `error` why a
     call that ran has `failed`. With `secret`, a secret was typed or shows: keep no picture.
     With `risky`, it made a press that could spend or destroy, or that had to be approved.
-    `opened` names the apps that it opened.
+    With `doubtful`, text that it typed was not seen to be right. `opened` names the apps that it
+    opened.
     """
 
     text: str
@@ -54,6 +55,7 @@ class Result(JsonData):
     error: _ErrorApart = field(default=None, compare=False)
     secret: bool = False
     risky: bool = False
+    doubtful: bool = False
     opened: tuple[str, ...] = ()
 
     @classmethod

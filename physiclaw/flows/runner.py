@@ -7,11 +7,12 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import zip_longest
 from typing import Any
 
 from physiclaw.control.protocol import Tools
 from physiclaw.control.result import Result
-from physiclaw.errors import ApprovalPendingError, PhysiclawError
+from physiclaw.errors import ApprovalPendingError, PhysiclawError, TypingError
 from physiclaw.flows.advance import AdvanceApprovals
 from physiclaw.flows.checks import Check
 from physiclaw.flows.results import FlowResult, StepResult, Verdict
@@ -89,7 +90,7 @@ class FlowRunner:
             raise errors[0]
 
     def _steps(self, steps: Sequence[Step], values: dict[str, str]) -> None:
-        for step in steps:
+        for step, following in zip_longest(steps, steps[1:]):
             began = self._tools.clock.now()
             self._step_runner.begin()
             if not self._in_popup:
@@ -97,6 +98,7 @@ class FlowRunner:
             try:
                 why_not = self._unmet_condition(step, values)
                 report = why_not or self._take(step, values)
+                self._require_check_of_doubtful_text(report, following)
             except PhysiclawError as error:
                 if not (isinstance(error, AbsentError) and step.options.optional):
                     if self._result.error is not error:  # or else an inner step has told of it
@@ -106,6 +108,11 @@ class FlowRunner:
                 why_not = report = error.reason
             if why_not or not (step.body or step.flow):
                 self._note(step, "skipped" if why_not else "ok", began, report)
+
+    def _require_check_of_doubtful_text(self, report: str, following: Step | None) -> None:
+        if self._step_runner.typed_doubtfully and not (following and following.kind == "expect"):
+            reason = f"what was typed may be wrong, and no `expect` follows ({report})"
+            raise TypingError(reason, "Put an `expect` for what the screen should show after it.")
 
     def _unmet_condition(self, step: Step, values: dict[str, str]) -> str | None:
         for check, wanted in step.conditions(values):

@@ -69,10 +69,11 @@ class StepRunner:
         self.screen: Result | None = None
         self.wanted, self.risky_calls = "", 0
         self._before: Result | None = None
-        self._has_acted = False
+        self._has_acted = self.typed_doubtfully = False
 
     def begin(self, wanted: str = "") -> None:
-        self.wanted, self._before, self._has_acted = wanted, self.screen, False
+        self.wanted, self._before = wanted, self.screen
+        self._has_acted = self.typed_doubtfully = False
 
     def evidence(self) -> tuple[Result | None, Result | None]:
         """The screen before and after the step, where the gate has given a picture of it."""
@@ -276,4 +277,6 @@ class StepRunner:
         self.risky_calls += result.risky
         if result.error:
             raise result.error
+        # No check could look at a secret.
+        self.typed_doubtfully |= result.doubtful and not result.secret
         return result

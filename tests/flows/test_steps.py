@@ -10,7 +10,7 @@ from PIL import Image
 from harness.agents import flow_of
 from harness.commands import run
 from harness.rigs import served
-from harness.screens import Buttons
+from harness.screens import Buttons, Form
 from physiclaw import PhysiclawError
 from physiclaw.flows import reports, suites
 from physiclaw.flows.film import film
@@ -248,3 +248,24 @@ def test_a_toast_that_the_last_press_brought_is_expected_though_it_has_gone(bare
     page.touched = toast
     text = "steps:\n- tap: Save\n- expect: Address saved\n- {expect: Address saved, timeout_s: 0}"
     assert verdicts(played(bare, tmp_path, text)) == ["ok", "ok", "failed"]
+
+
+@pytest.mark.parametrize(
+    "typing",
+    [
+        "type_text: {text: notes_2, into: Name}",
+        "fill: {fields: [{text: notes_2, into: Name}]}",
+        "sequence: {actions: [{tool_name: type_text, arg: {text: notes_2, into: Name}}]}",
+    ],
+)
+@pytest.mark.parametrize(
+    ("sign", "check", "passes"),
+    [("_", "", True), (",", "", False), (",", "- expect: {regex: notes.2}", True)],
+)
+def test_text_that_may_be_wrong_is_sent_only_once_the_flow_has_checked_it(
+    bare, tmp_path, typing, sign, check, passes
+):
+    page = Form(bare.ios, "Rename", placeholder="Name", shown=lambda text: text.replace("_", sign))
+    outcome = played(bare, tmp_path, f"steps:\n- {typing}\n{check}\n- tap: Rename")
+    assert outcome.status == ("passed" if passes else "failed"), outcome.explained()
+    assert page.pressed == (["Rename"] if passes else [])

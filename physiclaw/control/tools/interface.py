@@ -34,7 +34,7 @@ class Done(NamedTuple):
     listing: Literal["always", "if new", "never"] = "if new"
     """When the reply's text goes on to list the screen."""
     is_doubtful: bool = False
-    """What it typed was not seen to be right, so a sequence may not go on to press anything."""
+    """What it typed was not seen to be right, so a sequence or a flow may not go on to send it."""
 
 
 class Screen(Protocol):

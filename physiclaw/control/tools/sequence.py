@@ -73,7 +73,7 @@ def sequence(call: ToolCall, sequence: Sequence) -> Done:
     step that fails or has no effect, and lists the screen. read_text keeps a page passed. It has
     time for about 20 presses, or 50 keys."""
     lines: list[str] = []
-    steps = sequence.actions
+    steps, is_doubtful = sequence.actions, False
 
     def stopped(line: str, error: PhysiclawError, steps_done: int) -> Done:
         return Done("\n".join([*lines, line]), error=error, data={"steps_done": steps_done})
@@ -94,6 +94,7 @@ def sequence(call: ToolCall, sequence: Sequence) -> Done:
         place = f" at {done.target}" if done.target else ""
         effect = f" | {headline(diff)}" if diff else ""
         lines.append(f"{title} ok — {done.outcome}{place}{effect}")
+        is_doubtful |= done.is_doubtful
         if done.is_doubtful and any(later.tool_name not in _LOOKS for later in steps[number:]):
             reason = f"what step {number} typed may be wrong, so the rest were not taken"
             doubt = TypingError(reason, "Look at the field. If it is right, go on in a new call.")
@@ -103,4 +104,4 @@ def sequence(call: ToolCall, sequence: Sequence) -> Done:
             reason = f"step {number} had no visible effect, so the rest were not taken"
             stop = TargetError(reason, "It may be late: a wait_for step after it allows for that.")
             return stopped(f"{reason}. {stop.recovery}", stop, number)
-    return Done("\n".join(lines))
+    return Done("\n".join(lines), is_doubtful=is_doubtful)
