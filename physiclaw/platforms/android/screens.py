@@ -20,6 +20,8 @@ _MOST_UNNAMED, _NAME_WITHIN = 3, 0.075
 _LARGE_CLOCK, _MOST_ON_LOCK = 0.06, 22
 # Of the screen's height: the buttons of recents stand below this.
 _UNDER_CARDS = 0.7
+# With one of these in its title bar, a page is an app's. A launcher has no such bar.
+_APP_BAR_ICONS = ("back", "down", "menu", "more")
 
 
 def _words(pattern: str) -> re.Pattern[str]:
@@ -91,6 +93,12 @@ def _has_dock(listing: Listing) -> bool:
     return len(words) <= 1  # a search bar may have one
 
 
+def _has_app_bar(listing: Listing) -> bool:
+    layout = listing.layout
+    in_bar = (e for e in listing.below_status_bar if e.bbox.bottom < layout.title_bar)
+    return any(e.name in _APP_BAR_ICONS for e in in_bar)
+
+
 def _is_recents(listing: Listing) -> bool:
     low = Listing(tuple(e for e in listing.elements if e.bbox.y > _UNDER_CARDS))
     on_pixel = all(low.find_all(word) for word in ("Screenshot", "Select"))
@@ -114,7 +122,7 @@ def _kind(listing: Listing) -> Screen | None:
         return "keyboard"
     if _is_recents(listing):
         return "switcher"
-    if _has_dock(listing):
+    if _has_dock(listing) and not _has_app_bar(listing):
         return "home"
     return "lock" if not is_open and _is_lock_screen(listing) else None
 
