@@ -9,7 +9,7 @@ from string import ascii_letters, digits, punctuation
 from physiclaw.control.tools import pinyin
 from physiclaw.control.tools.interface import ToolCall
 from physiclaw.control.tools.typist import Typist, missing_key
-from physiclaw.errors import TypingError
+from physiclaw.errors import OutOfTimeError, TypingError
 from physiclaw.gestures import NO_GLIDE, Aim, Gesture, Press, Swipe
 from physiclaw.listing import Element, ScreenPoint
 from physiclaw.listing.keypad import lone_characters
@@ -73,7 +73,12 @@ def _type(call: ToolCall, typist: Typist, text: str, clear: Clear) -> None:
 
 def press_keys(call: ToolCall, text: str, clear: Clear = None) -> None:
     if keyboard := call.screen.keyboard:
-        _type(call, Typist(call, keyboard), text, clear)
+        typist = Typist(call, keyboard)
+        try:
+            _type(call, typist, text, clear)
+        except OutOfTimeError as error:
+            reason = f"{error.reason}; {typist.typed} characters were typed"
+            raise error.reworded(reason, "Look at the field, and type the rest.") from None
         return
     if not call.screen.takes_keys and not set(text) <= set(lone_characters(call.screen.unredacted)):
         raise TypingError("no keyboard shows, so nothing was typed", "Name the field in `into`.")

@@ -84,6 +84,5 @@ def type_chinese(call: ToolCall, typist: Typist, text: str) -> None:
             typist.erase(len(syllables[0]))
             reason = f"no candidate shows the next character; {typist.typed} characters were typed"
             raise TypingError(reason, "Look at the field, and put it another way.")
-        typist.choose(at, look=count == len(text))
-        typist.typed += count
+        typist.choose(at, count, look=count == len(text))
         text, syllables = text[count:], syllables[count:]

@@ -87,11 +87,10 @@ class Typist:
                 self._first_letter(character)
                 continue
             motion = self._reach(character)
-            self.typed += 1
             if left:  # a space or an apostrophe may bring the letters back, or turn Shift on
-                self._press(motion, None if character in " '`" else "character")
+                self._press(motion, None if character in " '`" else "character", types=1)
             else:
-                self._press(motion, None, may_close=True)
+                self._press(motion, None, may_close=True, types=1)
 
     def _first_letter(self, letter: str) -> None:
         """It shows whether an input method is on, whatever the keyboard seemed to say."""
@@ -135,8 +134,8 @@ class Typist:
         strip, rows = self._keyboard.candidates, self._call.screen.unredacted.elements
         return sum(strip.holds(*e.bbox.centre) and not e.label for e in rows)
 
-    def choose(self, at: ScreenPoint, *, look: bool) -> None:
-        self._press(Press(at), None if look else "plain", may_close=True)
+    def choose(self, at: ScreenPoint, characters: int, *, look: bool) -> None:
+        self._press(Press(at), None if look else "plain", may_close=True, types=characters)
 
     def use_pinyin(self, wanted: bool) -> None:
         """No two keyboards show their language alike, so a letter is tried, and taken back."""
@@ -231,8 +230,13 @@ class Typist:
             raise self._lacking(letter)
         return key
 
-    def _press(self, motion: Press | Swipe, kind: str | None, *, may_close: bool = False) -> None:
-        """What a key of no `kind` does is always looked at. The last one `may_close` the keys."""
+    def _press(
+        self, motion: Press | Swipe, kind: str | None, *, may_close: bool = False, types: int = 0
+    ) -> None:
+        """What a key of no `kind` does is always looked at. The last one `may_close` the keys.
+
+        It `types` so many characters of the text.
+        """
         screen = self._call.screen
         if self._has_closed and not screen.wait_until(lambda _: screen.keyboard, _LATE_S):
             raise missing_key(self.typed)
@@ -246,6 +250,7 @@ class Typist:
         typing_keys = (*before.typing_keys, motion.at)
         seen = screen.unredacted
         self._call.perform(Gesture(motion, "key", look_after=not is_blind, typing_keys=typing_keys))
+        self.typed += types
         if not is_blind and not seen.diff(screen.unredacted).changed:
             screen.wait_until(lambda _: seen.diff(screen.unredacted).changed, _LATE_S)
         after = foreseen if is_blind else screen.keyboard

@@ -212,6 +212,22 @@ def test_no_key_is_pressed_once_the_keyboard_has_gone(tmp_path):
     assert len(gate.ios.touches) == 1
 
 
+@pytest.mark.parametrize("text", ["pack my box with five jugs", "你好世界" * 3])
+def test_typing_that_runs_out_of_time_says_how_far_it_got(tmp_path, monkeypatch, text):
+    gate, field = in_a_note(tmp_path)
+    act = gate.phone.act
+
+    def slowly(*motion, **how):
+        gate.clock.sleep(9)
+        return act(*motion, **how)
+
+    monkeypatch.setattr(gate.phone, "act", slowly)
+    with pytest.raises(PhysiclawError, match="ran out of time") as caught:
+        gate.call("type_text", {"text": text})
+    assert text.startswith(field.text) and 0 < len(field.text) < len(text)
+    assert f"; {len(field.text)} characters were typed" in caught.value.reason
+
+
 def test_a_keyboard_that_always_shows_capitals_types_both_cases(tmp_path, monkeypatch):
     def in_capitals(self, x, y, words, size=17, *rest, draw=Canvas.text, **more):
         return draw(self, x, y, words.upper() if size == 22 else words, size, *rest, **more)
