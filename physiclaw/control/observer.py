@@ -80,7 +80,8 @@ class Observer:
         return seen
 
     def note(self, words: str) -> None:
-        self.notes.append(words)
+        if words not in self.notes:  # each step of a long call may say it
+            self.notes.append(words)
 
     def mention_late_effect(self) -> None:
         if note := self._state.self_changes.late_effect(self.seen):

@@ -283,3 +283,12 @@ def test_json_that_a_client_sends_as_a_string_is_taken(bare, arguments):
     bare.call("tap", arguments)
     bare.call("sequence", {"actions": json.dumps(steps(("tap", json.dumps(arguments)))["actions"])})
     assert page.pressed == ["3", "3"]
+
+
+def test_a_note_that_every_step_earns_is_given_once(bare):
+    page = Form(bare.ios, "Rename", placeholder="Name")
+    page.field._paste = page.field._focus  # the menu closes, and nothing comes
+    typing = steps(("type_text", {"text": "tea", "into": "Name"}), ("type_text", "pot"))
+    result = bare.call("sequence", typing)
+    assert page.field.text == "teapot"
+    assert sum("took no paste" in note for note in result.notes) == 1
