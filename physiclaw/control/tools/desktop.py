@@ -137,7 +137,7 @@ def type_text(call: ToolCall, typing: TypeKeys) -> Done:
     found = ReadBack("verified", has_arrived=True)
     for line, has_enter in (*((each, True) for each in lines), (last, False)):
         if line:
-            found = _write(call, line, before, aim)
+            found = _write(call, line, before, aim, clear=typing.clear)
         if has_enter:
             if not found.has_arrived:
                 return unsent(reported(call, text, found))
@@ -146,9 +146,10 @@ def type_text(call: ToolCall, typing: TypeKeys) -> Done:
     return reported(call, text, found)
 
 
-def _write(call: ToolCall, line: str, before: Listing, aim: Aim | None) -> ReadBack:
+def _write(call: ToolCall, line: str, before: Listing, aim: Aim | None, *, clear: bool) -> ReadBack:
     effect = call.perform(Gesture(gestures.Write(line), "key"))
-    found = read_back(line, before, after := call.screen.unredacted)
+    after = call.screen.unredacted
+    found = read_back(line, before, after, cleared=bool(clear and aim))
     if found.has_arrived and aim and _went_elsewhere(aim, before, after):
         return ReadBack("mismatch", f"the text has gone to another field than {aim.name}")
     is_wordless = call.secrets.is_entering or not any(map(str.isalnum, line))

@@ -215,8 +215,12 @@ def read_back(
     keyboard: Keyboard | None = None,
     *,
     by_keys: bool = False,
+    cleared: bool = False,
 ) -> ReadBack:
-    """Case and punctuation count only in text that was typed `by_keys`, which can miss."""
+    """Case and punctuation count only in text that was typed `by_keys`, which can miss.
+
+    Words that showed before may stand beside the text, unless the field was `cleared`.
+    """
     diff = before.diff(after)
     new = [e for e in diff.appeared if e.label and not (keyboard and e.bbox.y > keyboard.top)]
     in_field = _rows_of(field, new) if field else []
@@ -226,7 +230,8 @@ def read_back(
         in_field = inside
     # A line that has only grown at its end has not vanished.
     grown = {e for e in before.elements if any(each.bbox.holds(*e.bbox.centre) for each in new)}
-    was, now = _words([e for e in before.elements if e in grown or e in diff.vanished]), _words(new)
+    old = [] if cleared else [e for e in before.elements if e in grown or e in diff.vanished]
+    was, now = _words(old), _words(new)
     if _has_other_number(text, was, now, _words(in_field)):
         return _showing("mismatch", now)
     if _NUMBER.fullmatch(text) and _value(text) in map(_value, _NUMBER.findall(now)):

@@ -214,8 +214,7 @@ def _enter(call: ToolCall, text: str, typing: TypeText, focus: Focus) -> ReadBac
     may_key = typing.method == "auto" and screen.takes_keys and can_be_keyed(text)
 
     def read(field: Box | None, *, by_keys: bool) -> ReadBack:
-        was = without_field(before, field) if typing.clear and field else before
-        return _read(call, text, was, field, by_keys)
+        return _read(call, text, before, field, by_keys=by_keys, clear=typing.clear)
 
     field = None
     if call.has_shortcuts and (
@@ -244,8 +243,7 @@ def _enter_secret(call: ToolCall, secret: str, typing: TypeText, focus: Focus) -
     _by_keys(call, secret, typing, focus._replace(caret=caret))
     if caret and screen.takes_keys:  # the page may have changed around the field
         secrets.typed(secret, caret, before, screen.unredacted)
-    before = without_field(before, caret) if typing.clear and caret else before
-    found = _read(call, secret, before, caret, by_keys=True)
+    found = _read(call, secret, before, caret, by_keys=True, clear=typing.clear)
     if found.verdict != "unverifiable":
         secrets.was_readable(secret)
     return found
@@ -268,14 +266,17 @@ def _by_keys(call: ToolCall, text: str, typing: TypeText, focus: Focus) -> Box |
 
 
 def _read(
-    call: ToolCall, text: str, before: Listing, field: Box | None, by_keys: bool = False
+    call: ToolCall, text: str, before: Listing, field: Box | None, *, by_keys: bool, clear: bool
 ) -> ReadBack:
     """What seems wrong may be late or misread, so it is read once more."""
-    screen = call.screen
+    screen, cleared = call.screen, bool(clear and field)
+    before = without_field(before, field) if clear and field else before
 
     def read() -> ReadBack:
         after = screen.unredacted if call.secrets.is_entering else screen.seen
-        return read_back(text, before, after, field, screen.keyboard, by_keys=by_keys)
+        return read_back(
+            text, before, after, field, screen.keyboard, by_keys=by_keys, cleared=cleared
+        )
 
     found = read()
     if not (found.has_arrived or by_keys):

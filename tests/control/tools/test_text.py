@@ -114,6 +114,20 @@ def test_chinese_that_goes_on_after_the_text_is_a_mismatch(bare):
     assert ("mismatch" in submit(bare, "周末精选").outcome, page.pressed) == (True, [])
 
 
+@pytest.mark.parametrize("method", ["paste", "keys"])
+def test_old_text_that_was_not_cleared_is_not_excused_by_a_result_that_has_gone(bare, method):
+    class Search(Form):
+        def draw(self, canvas):
+            self.rows = [("emma", 0.5, 0.4)] if self.field.text in ("", "emma") else []
+            super().draw(canvas)
+
+    page = Search(bare.ios, shown=lambda text: text if text == "emma" else f"emma{text}")
+    page.field.text, page.field.focused = "emma", True
+    bare.ios.refresh()
+    result = bare.call("type_text", {"text": "ulysses", "clear": True, "method": method})
+    assert "mismatch" in result.outcome
+
+
 def test_text_may_go_on_from_a_line_that_was_read_in_pieces():
     def row(label, left, right):
         return Element(0, "text", label, Box(left, 0.6, right, 0.63), 1)

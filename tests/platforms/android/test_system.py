@@ -224,7 +224,8 @@ def test_typing_that_runs_out_of_time_says_how_far_it_got(tmp_path, monkeypatch,
     monkeypatch.setattr(gate.phone, "act", slowly)
     with pytest.raises(PhysiclawError, match="ran out of time") as caught:
         gate.call("type_text", {"text": text})
-    assert text.startswith(field.text) and 0 < len(field.text) < len(text)
+    assert text.startswith(field.text)
+    assert 0 < len(field.text) < len(text)
     assert f"; {len(field.text)} characters were typed" in caught.value.reason
 
 
