@@ -177,6 +177,8 @@ class StepRunner:
         def check(screen: Result) -> None:
             if not wait.is_over(screen.listing):
                 raise wait.failure(screen.listing)
+            if wait.gone:  # the tool sees that it stays away
+                self._call(step, "wait_for", wait.model_dump(exclude_unset=True) | {"timeout_s": 0})
 
         self._wait(step, Target(label=wait.words), check)
 

@@ -12,6 +12,7 @@ from harness.bare import bare_gate
 from harness.commands import run
 from harness.resources import ROOT
 from harness.rigs import served, twin_rig
+from harness.screens import Buttons
 from harness.scripted import Scripted, call, finish
 from physiclaw import PhysiclawError
 from physiclaw.flows import reports
@@ -37,7 +38,7 @@ def test_value_that_is_read_is_sent_and_teardown_goes_home(bare):
     [
         ("{wait_for: Nope, timeout_s: 1, optional: true}", "skipped", 1),
         ("wait_for: {label: Notes, gone: true, timeout_s: 4}", "failed", 4),
-        ("wait_for: {label: Nope, gone: true}", "ok", 0),
+        ("wait_for: {label: Nope, gone: true}", "ok", 1),
         ("wait_for: {label: Notes, gone: false}", "ok", 0),
     ],
 )
@@ -45,6 +46,13 @@ def test_wait_for_heeds_the_keys_beside_it(bare, tmp_path, step, verdict, second
     (taken,) = run_flow(flow_of(tmp_path, f"steps:\n- {step}"), bare, {}).taken
     assert taken.verdict == verdict
     assert seconds <= taken.seconds < seconds + 2
+
+
+def test_a_flow_does_not_take_a_label_that_blinks_off_for_gone(bare, tmp_path):
+    page = Buttons(bare.ios, "Photos")
+    bare.ios.after(0.9, lambda: page.rows.append(("Uploading", 0.5, 0.29)))
+    flow = flow_of(tmp_path, "steps:\n- wait_for: {label: Uploading, gone: true, timeout_s: 3}")
+    assert run_flow(flow, bare, {}).status == "failed"
 
 
 @pytest.mark.slow

@@ -110,13 +110,13 @@ def wait_for(call: ToolCall, wait: WaitFor) -> str:
     while True:
         if not screen.wait_until(wait.is_over, deadline - clock.now()):
             raise wait.failure(screen.seen, f" after {wait.timeout_s:g} s")
-        # It may have been caught as it faded in. A label that only passed by has still shown, but
-        # one that blinked off has not gone.
+        if wait.gone and screen.wait_until(lambda now: not wait.is_over(now), _STILL_S):
+            continue  # a label that pulses has not gone
+        # It may have been caught as it faded in. A label that only passed by has still shown.
         if screen.seen == screen.first or wait.is_over(screen.settle()):
-            break
+            return f"{quote(wait.words)} is {'gone' if wait.gone else 'there'}"
         if not wait.gone:
             return f"{quote(wait.words)} showed for a moment, and has gone again"
-    return f"{quote(wait.words)} is {'gone' if wait.gone else 'there'}"
 
 
 @tool(Risk.NONE, Arguments, BOTH, effect="harmless")

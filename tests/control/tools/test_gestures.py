@@ -212,10 +212,11 @@ def test_prices_that_repeat_do_not_decide_how_far_a_list_scrolled():
     assert page(0).diff(page(10)).scrolled == 0.6
 
 
-def test_a_label_that_only_blinks_off_has_not_gone(bare):
+@pytest.mark.parametrize("off_at_s", [0, 0.8])
+def test_a_label_that_only_blinks_off_has_not_gone(bare, off_at_s):
     page = Buttons(bare.ios, "Photos", "Uploading")
-    bare.ios.after(0.8, page.rows.pop)
-    bare.ios.after(1.4, lambda: page.rows.append(("Uploading", 0.5, 0.29)))
+    bare.ios.after(off_at_s, page.rows.pop)
+    bare.ios.after(off_at_s + 0.9, lambda: page.rows.append(("Uploading", 0.5, 0.29)))
     with pytest.raises(PhysiclawError, match="still on the screen"):
         bare.call("wait_for", {"label": "Uploading", "gone": True, "timeout_s": 5})
 
