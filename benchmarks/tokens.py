@@ -13,12 +13,12 @@ from physiclaw.listing.wording import HEADER
 
 _TASKS = """
 import json, sys
-from benchmarks import scripted, tasks
-heard, send = [], scripted.Scripted.send
+from benchmarks import tasks
+heard, send = [], tasks.Scripted.send
 def noting(self, answers, *more):
     heard.extend(answer.text for answer in answers)
     return send(self, answers, *more)
-scripted.Scripted.send = noting
+tasks.Scripted.send = noting
 right = [tasks.case(True, number)["right"] for number in range(int(sys.argv[1]))]
 print(json.dumps([sum(right), heard]))
 """
