@@ -15,6 +15,8 @@ _SAME_HEIGHT, _SAME_START = 0.011, 0.05
 _FEWEST_IN_COMMON = 2
 # Shares of the characters in both looks: the least that agree, and those of a page that stayed put.
 _LEAST_AGREED, _STAYED = 0.5, 0.9
+# A page stops short at its end, so the stroke's length outweighs no more agreement than this.
+_MOST_FOR_STROKE = 0.2
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,7 @@ def _distance(old: list[Element], new: list[Element], stroke: float) -> float | 
         both = [e for e in new if e.label and top <= e.bbox.y <= floor + _SAME_HEIGHT]
         agree = sum(any(_is_alike(a, e, shift) for a in old) for e in both)
         is_enough = agree >= _FEWEST_IN_COMMON and _agreed(old, both, shift) > _LEAST_AGREED
-        return is_enough, agree / (len(both) + 1) - abs(shift - stroke)
+        return is_enough, agree / (len(both) + 1) - min(abs(shift - stroke), _MOST_FOR_STROKE)
 
     best = max(shifts, key=fit, default=None)
     if best is None or not fit(best)[0]:

@@ -154,6 +154,18 @@ def test_looks_are_pieced_together_between_fixed_bars(names, stroke):
     assert page.lines() == [f'"Row {name}"' for name in names]
 
 
+def test_a_page_that_stops_short_at_its_end_repeats_no_rows():
+    rows = [each for month in range(8) for each in (f"{month}", "Spent", "Earned", "Transfer")]
+
+    def look(scrolled):
+        placed = ((label, 0.15 + 0.03 * n - scrolled) for n, label in enumerate(rows))
+        return Listing.of(text(label, y) for label, y in placed if 0.12 < y < 0.97)
+
+    page = LongPage(look(0))
+    assert page.add(look(0.12), 0.48)
+    assert page.lines() == [f'"{label}"' for label in rows]
+
+
 def test_badges_that_repeat_do_not_make_a_page_that_stayed_put_seem_to_have_moved():
     def inbox(scrolled):
         rows = [(f"A message from sender {n}", 0.2 + 0.12 * n - scrolled) for n in range(6)]
