@@ -18,6 +18,8 @@ from physiclaw.vision.wheels import Wheel, find_wheels, is_value, rank
 _SLOP = 0.012
 # Of the screen: a wheel with a row this near a place is the one meant by it.
 _SAME_WHEEL = 0.15
+# Of a row's pitch: how far the chosen value may lie from where the last one did.
+_IN_SLOT = 0.35
 # A wheel that still overshoots with strokes cut to this share lacks the value.
 _LEAST_GAIN = 0.5
 
@@ -30,7 +32,6 @@ class Pick(Arguments):
 
 
 def _wheels(call: ToolCall) -> list[Wheel]:
-
     return find_wheels(call.screen.seen, call.screen.pixels())
 
 
@@ -61,8 +62,9 @@ def _choose_wheel(call: ToolCall, pick: Pick) -> Wheel:
     return wheels[0]
 
 
-def _turn(call: ToolCall, wheel: Wheel, rows: float) -> Wheel:
-    way, middle = math.copysign(1, rows), wheel.chosen.bbox.centre
+def _turn(call: ToolCall, wheel: Wheel, middle: ScreenPoint, rows: float) -> Wheel:
+    """The chosen value is the one at `middle`. If that cannot be read, no other stands in."""
+    way = math.copysign(1, rows)
     left, right = call.screen.seen.layout.clear_columns
     x = min(right, max(left, middle.x))
     start = min(0.9, middle.y + way * wheel.pitch * min(1.5, abs(rows) / 2))
@@ -71,7 +73,10 @@ def _turn(call: ToolCall, wheel: Wheel, rows: float) -> Wheel:
     call.perform(Gesture(stroke, "scroll"))
     # Right after a turn, the values can be caught between two places.
     for _ in range(3):
-        if turned := _nearest(_wheels(call), middle):
+        level = [
+            w for w in _wheels(call) if abs(w.chosen.bbox.y - middle.y) < _IN_SLOT * wheel.pitch
+        ]
+        if turned := _nearest(level, middle):
             return turned
         call.screen.look()
     raise TargetError("the wheel can no longer be made out", "Look at the listing.")
@@ -82,6 +87,7 @@ def pick(call: ToolCall, pick: Pick) -> str:
     """Turn a picker wheel until a value is the chosen one."""
     call.screen.look_first()
     wheel, gain, stuck = _choose_wheel(call, pick), 1.0, 0
+    middle = wheel.chosen.bbox.centre
     # With no order to go by, it looks down the wheel and then up.
     searching, passed = [1, -1], {wheel.chosen.label}
     while not is_value(pick.label, wheel.chosen):
@@ -91,7 +97,7 @@ def pick(call: ToolCall, pick: Pick) -> str:
                 f"the wheel has no {quote(pick.label)}, and stands at {quote(old.chosen.label)}"
             )
             raise TargetError(reason, "Check the value against the listing.")
-        wheel = _turn(call, old, searching[0] * 3 if rows is None else rows * gain)
+        wheel = _turn(call, old, middle, searching[0] * 3 if rows is None else rows * gain)
         if rows is None:
             if wheel.chosen.label == old.chosen.label or (
                 wheel.chosen.label in passed and searching[0] > 0

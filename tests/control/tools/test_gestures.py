@@ -150,6 +150,23 @@ def test_a_wheels_order_tells_how_far_to_turn(shown, wanted, rows):
     assert Wheel(column, column[1]).rows_to(wanted) == rows
 
 
+@pytest.mark.parametrize(("off_by", "is_picked"), [(0.005, True), (0.025, False), (-0.05, False)])
+def test_a_value_that_is_not_in_the_wheels_slot_is_not_picked(bare, monkeypatch, off_by, is_picked):
+    def wheel(chosen, y):
+        rows = [text(f"{chosen + n}", 0.5, y + 0.05 * n) for n in (-1, 0, 1)]
+        return [Wheel(rows, rows[1])]
+
+    Buttons(bare.ios, "Alarm")
+    looks = iter([wheel(7, 0.5)])
+    found = lambda *_: next(looks, wheel(10, 0.5 + off_by))  # noqa: E731
+    monkeypatch.setattr("physiclaw.control.tools.picking.find_wheels", found)
+    try:
+        said = bare.call("pick", {"label": "10"}).outcome
+    except PhysiclawError as error:
+        said = error.reason
+    assert ('the wheel is on "10"' if is_picked else "can no longer be made out") in said
+
+
 def test_a_drag_that_would_pay_waits_for_the_owner(bare):
     Buttons(bare.ios, "Total $20.00", ("Slide to pay", 0.5, 0.8))
     ends = {"start": {"bbox": [0.2, 0.79, 0.24, 0.81]}, "end": {"bbox": [0.8, 0.79, 0.84, 0.81]}}
