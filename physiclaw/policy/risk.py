@@ -269,7 +269,8 @@ class Judge:
             found += [
                 e
                 for e in dialog
-                if page.words.mentions(e.label, "losses", "tokens") or amounts_in(e.label)
+                if page.words.mentions(e.label, "destruction", "losses", "tokens")
+                or amounts_in(e.label)
             ]
         if not found and (assents or in_dialog) and page.words.mentions(text, "warnings"):
             found = near  # the warning is wrapped

@@ -34,6 +34,8 @@ def test_the_shared_cases(shared):
             for each in ("Display", "Back", "Close", "Don't Delete", "Send", "Deleted")
         ),
         *((each, True) for each in ("No, delete it", "Notify and pay", "Finish Cancellation")),
+        *((each, True) for each in ("Log me out", "Logout", "Empty now", "Unsend for everyone")),
+        *((each, False) for each in ("Cart is empty", "Log me in")),
         *((each, False) for each in ("Purchase History", "Remove filters", "支付设置", "Book")),
     ],
 )
@@ -56,6 +58,7 @@ def test_a_button_is_judged_by_its_own_words(label, risky):
         ([row("$684.00", 0.3, 0.8), row("Close position", 0.9)], True),
         ([row("$684.00", 0.3, 0.8), row("Add to Watchlist", 0.9)], False),
         ([row("It will be gone.", 0.46), row("Cancel", 0.52, 0.2), row("Go", 0.52, 0.7)], True),
+        ([row("恢复出厂设置", 0.46), row("取消", 0.52, 0.2), row("立即重置", 0.52, 0.6)], True),
         ([row("Can you pay me back?", 0.8, 0.05), row("Send", 0.92, 0.85)], False),
         ([row("Leave and delete it?", 0.45), row("Cancel", 0.52, 0.2), row("Go", 0.52, 0.7)], True),
     ],
