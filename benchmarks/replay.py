@@ -41,9 +41,12 @@ def switch(hand):
 
 
 def message(hand):
+    def field(listing):  # a person would click it, however its faint "i" was read
+        return next(e for e in listing.elements if e.label.endswith("Message"))
+
     hand.open("Messages")
     hand.tap("Mum")
-    hand.on(lambda listing: listing.find("iMessage"), "type_text", text="Running late")
+    hand.on(field, "type_text", text="Running late")
     hand.tap("Send")
 
 
