@@ -27,6 +27,7 @@ _MOST_SWIPES, _KEPT = 15, 20
 # A longer message would not show whole above the keyboard. A Chinese character counts double.
 _LONGEST, _MOST_PARTS = 200, 6
 _BANNER_S = 6
+_LOST = "I lost my place in this thread. Please send again what I have not answered."
 # Of the screen, for a thread of pictures, which has no words to follow.
 _LEAST_MOVED = 0.05
 
@@ -110,11 +111,10 @@ class OwnersThread:
         if state.owner != self.owner:  # what it held before it was first watched is history
             state.inbox, state.outbox = [], [] if state.owner else state.outbox
             state.number = max([state.number, *filter(None, map(chat.number_of, thread))])
+            start = self._begin_at(thread, len(thread))
         elif start is None:
-            self.say("I lost my place in this thread. Please send again what I have not answered.")
-        if start is None:
-            state.thread = [replace(each, text=self._redact(each.text)) for each in thread]
-        for message in thread[start:] if start is not None else ():
+            start = self._find_new_place(thread)
+        for message in thread[start:]:
             is_errand = keep(message)
             text = HIDDEN if is_errand is None else self._redact(message.text)
             state.thread.append(replace(message, text=text, quote=""))
@@ -125,6 +125,23 @@ class OwnersThread:
                 state.yes_is_ambiguous |= not self.take_from_outbox(chat.number_of(message))
         state.owner, state.thread = self.owner, state.thread[-_KEPT:]
         state.save()
+
+    def _begin_at(self, thread: list[Message], start: int) -> int:
+        self.state.thread = [replace(m, text=self._redact(m.text)) for m in thread[:start]]
+        return start
+
+    def _find_new_place(self, thread: list[Message]) -> int:
+        """What shows may be an old page, after which come errands that are done.
+
+        Only a message that we have just sent is sure to come after all of those.
+        """
+        outbox = self.state.outbox
+        if not any(text.endswith(_LOST) for text in outbox):
+            self.say(_LOST)
+        for start, message in enumerate(thread):
+            if any(text.startswith(f"#{chat.number_of(message)} ") for text in outbox):
+                return self._begin_at(thread, start)
+        return len(thread)
 
     def _read(self) -> tuple[list[Message], int | None]:
         """The thread from a known message to its end, and where the news begins."""

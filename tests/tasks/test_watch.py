@@ -5,6 +5,7 @@ import json
 import pytest
 
 from benchmarks import week
+from harness.bare import bare_gate
 from harness.errands import app, tap
 from harness.household import Household, every_app, goals, household
 from harness.scripted import Scripted, call, finish, flip
@@ -12,6 +13,7 @@ from physiclaw.brain.model import ModelCall, Reply
 from physiclaw.platforms.chats.bubbles import Message
 from physiclaw.settings import user_dir
 from physiclaw.tasks.chat import continuation, meaning
+from physiclaw.tasks.thread import OwnersThread
 
 
 @pytest.mark.slow
@@ -92,6 +94,26 @@ def test_a_thread_whose_history_has_gone_runs_nothing_old(bare):
     bare.ios.threads["Mum"].clear()
     assert house.ask("Pay for something").startswith("I lost my place")
     assert goals(house) == ["First"]
+
+
+def test_a_thread_that_is_once_read_at_an_old_page_runs_nothing_again(bare, monkeypatch):
+    house = household(bare, *[finish()] * 4)
+    house.ask("First")
+    house.ask("Second")
+    read, old_pages = OwnersThread._read, [([Message(True, "First")], None)]
+    monkeypatch.setattr(OwnersThread, "_read", lambda t: old_pages.pop() if old_pages else read(t))
+    house.ask("Third")
+    assert goals(house) == ["First", "Second", "Third"]
+
+
+def test_a_message_beside_the_paste_menu_does_not_stop_a_reply(tmp_path):
+    gate = bare_gate(tmp_path, 1)  # on this phone, the menu opens just under a message
+    house = Household(gate, gate.ios, user_dir(), Scripted(finish()), "WeChat")
+    for number in range(12):
+        house.write(f"Buy tea, order {number}")
+    gate.clock.sleep(10)
+    house.watcher.look()
+    assert house.ask("Buy tea, order 12").startswith("Done")
 
 
 def test_the_state_of_version_1_keeps_its_place_and_its_tokens(bare, user_dir):
