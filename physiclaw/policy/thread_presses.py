@@ -27,7 +27,8 @@ def refuse_if_risky(gesture: Gesture, seen: Listing, own_words: Sequence[str]) -
     if not (has_dialog := is_veiled or seen.screen == "alert"):
         around = Rect(at.x - _ACROSS, at.y - _DOWN, at.x + _ACROSS, at.y + _DOWN)
         rows = [e for e in rows if e.bbox.overlap(around) and gesture.why == "press"]
-        rows = [e for e in rows if e.bbox.holds(*at)] or rows  # a menu opens among the messages
+        if gesture.target and (control := gesture.target.element) and control.label:
+            rows = [e for e in rows if e.label == control.label] or rows  # a menu lies over words
     judge = Judge(replace(seen, elements=tuple(rows)), own_words)
     danger = judge.motion(gesture.motion, pressing=gesture.why == "press")
     # The owner's name is in no language that the policy knows.

@@ -10,6 +10,7 @@ from harness.errands import app, tap
 from harness.household import Household, every_app, goals, household
 from harness.scripted import Scripted, call, finish, flip
 from physiclaw.brain.model import ModelCall, Reply
+from physiclaw.cli.platform_choice import phone_platform
 from physiclaw.platforms.chats.bubbles import Message
 from physiclaw.settings import user_dir
 from physiclaw.tasks.chat import continuation, meaning
@@ -114,6 +115,15 @@ def test_a_message_beside_the_paste_menu_does_not_stop_a_reply(tmp_path):
     gate.clock.sleep(10)
     house.watcher.look()
     assert house.ask("Buy tea, order 12").startswith("Done")
+
+
+def test_a_draft_under_the_paste_menu_does_not_stop_a_reply(tmp_path):
+    gate = bare_gate(tmp_path, 2)
+    house = household(gate, finish(), app="WhatsApp")
+    draft = "#1 Done: Buy tea, order 20. I have kept the steps, and will repeat them next time."
+    field = {"bbox": list(phone_platform().chat_app("WhatsApp", None).field)}
+    gate.call("type_text", {"text": draft, "into": field})
+    assert house.ask("Hello").startswith("Done")
 
 
 def test_the_state_of_version_1_keeps_its_place_and_its_tokens(bare, user_dir):
