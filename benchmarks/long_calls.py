@@ -85,7 +85,7 @@ CASES = [
         ["slide", {"label": "Volume", "value": "65%"}],
         fields={"Volume": "65", "Bass": "8"},
     ),
-    _case("read-list", "list", ["read_list"], says=r"\W+n?\W*".join(["Trees", *_TREES, "That"])),
+    _case("read-list", "list", ["read_list"], says=r"\W++n?\W*+".join(["Trees", *_TREES, "That"])),
     _case("under-the-button", "hidden", ["tap", {"label": "Kate"}], felt=["kate"]),
 ]
 
