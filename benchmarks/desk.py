@@ -21,12 +21,15 @@ _TIMING = """
 import json, statistics, sys, time, cv2
 from physiclaw.cli import seeing
 from physiclaw.settings import Settings
-load = getattr(seeing, "load_parser", None) or seeing.load_eyes  # its name in the first release
+if hasattr(seeing, "load_eyes"):  # the names in the first release
+    load, scale = seeing.load_eyes, {"point": 1}
+else:
+    load, scale = seeing.load_parser, {"px_per_pt": 1}
 parser, picture, times = load(Settings()), cv2.imread(sys.argv[1]), []
-parser.see(picture[:400, :400], px_per_pt=1)
+parser.see(picture[:400, :400], **scale)
 for _ in range(int(sys.argv[2])):
     start = time.perf_counter()
-    listing = parser.see(picture, px_per_pt=1).listing
+    listing = parser.see(picture, **scale).listing
     times.append(time.perf_counter() - start)
 print(json.dumps([statistics.median(times), [e.label for e in listing.elements if e.label]]))
 """
