@@ -174,7 +174,8 @@ def test_the_page_feels_the_stylus_with_its_path_and_timing(blind):
     blind.gate.call("swipe", at(150, 700) | {"direction": "up", "size": "l", "speed": "fast"})
     heights = [y for kind, _, _, y in evaluate("felt.splice(0)") if kind == "touchmove"]
     assert (len(heights) > 2, heights == sorted(heights, reverse=True)) == (True, True)
-    assert evaluate("scrollY") > 400
+    # A busy Chromium scrolls some frames after the touches.
+    until(lambda: evaluate("scrollY") > 400)
     blind.gate.call("swipe", at(85, 200) | {"direction": "right", "speed": "slow"})
     assert int(evaluate("level.value")) == pytest.approx(62, abs=3)
 
